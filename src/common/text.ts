@@ -1,0 +1,19 @@
+/** The first `length` code units, or one fewer where that would split a surrogate pair. */
+export function head(text: string, length: number): string {
+  const last = text.charCodeAt(length - 1);
+  return text.slice(0, last >= 0xd800 && last <= 0xdbff ? length - 1 : length);
+}
+
+/** At most `length` code units, with a mark where text was cut. */
+export function clip(text: string, length: number): string {
+  return text.length <= length ? text : `${head(text, length - 1)}…`;
+}
+
+export function oneLine(text: string): string {
+  return text.replace(/[\s\u0085]+/g, ' ').trim();
+}
+
+/** "1 file", "2 files". */
+export function count(amount: number, noun: string, plural = `${noun}s`): string {
+  return `${amount} ${amount === 1 ? noun : plural}`;
+}

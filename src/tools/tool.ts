@@ -1,0 +1,104 @@
+import type { z } from 'zod';
+import type { Locale, Localized, ToolImage } from '../common/result.js';
+import type { Mode, PolicyEngine } from '../policy/index.js';
+import type { StorageAdapter } from '../storage/adapter.js';
+
+/** `read` runs in parallel and unasked; `edit` changes files and is unasked unless configured; `change` asks. */
+export type ToolEffect = 'read' | 'edit' | 'change';
+
+/** Which arguments the policy must judge. Each holds a string or a list of strings. */
+export interface Touches<Key extends string = string> {
+  /** Confined to the workspace by real path; protected files are refused. */
+  paths?: readonly Key[];
+  /** Shell commands, judged by the command rules. */
+  commands?: readonly Key[];
+  /** Addresses, judged by the domain rules. */
+  urls?: readonly Key[];
+  /** Text that leaves the machine, refused when it holds a key, token or password. */
+  outbound?: readonly Key[];
+}
+
+/** What a tool returns. A plain string stands for `{ text }`. */
+export interface ToolOutput<Data = unknown> {
+  /** The tool's own words. */
+  text?: string;
+  /** Text from a page or another untrusted source. The model reads it inside the fence. */
+  content?: string;
+  image?: ToolImage;
+  pageId?: string;
+  data?: Data;
+}
+
+/** A question that is always put to the person: no grant or `allowEverything` answers it. */
+export interface Question {
+  title: Localized | string;
+  message: Localized | string;
+  /** What the person should look over first, such as a diff or a plan. */
+  detail?: string;
+}
+
+/** What a running tool is given. */
+export interface ToolContext {
+  signal: AbortSignal;
+  /** The real path of the folder to work in: the workspace, or in `builder` mode the task's worktree. */
+  root: string;
+  policy: PolicyEngine;
+  /** The most characters that a result should hold. */
+  resultChars: number;
+  /** The real, absolute path of a path in `root`. Throws a denial if it leads outside or to a protected file. */
+  resolvePath(path: string): Promise<string>;
+  /** Shows a line in the activity feed while the tool runs. */
+  progress(line: string): void;
+  /** Returns on a yes. Anything else ends the call as `declined`. */
+  confirm(question: Question): Promise<void>;
+}
+
+/** How a call counts when a run of activity is folded into one line. */
+export type ActivityKind = 'read' | 'search' | 'edit' | 'command' | 'browser' | 'other';
+
+/** A tool is a record: the pipeline applies every guard from what it declares. */
+export interface ToolDefinition<Input extends z.ZodObject = z.ZodObject, Data = unknown> {
+  name: string;
+  description: string;
+  input: Input;
+  /** Shown to the model in place of the schema made from `input`, for a tool that arrives with its own. */
+  inputSchema?: Record<string, unknown>;
+  effect: ToolEffect;
+  touches?: Touches<keyof z.output<Input> & string>;
+  /** Offered only in these modes. It narrows what the policy allows and never widens it. */
+  modes?: readonly Mode[];
+  /** Offered only while this module is enabled for the workspace. */
+  module?: string;
+  kind?: ActivityKind;
+  /** What the feed shows for a call; the tool's name by default. */
+  label?(args: z.output<Input>): Localized | string;
+  run(args: z.output<Input>, context: ToolContext): Promise<ToolOutput<Data> | string> | ToolOutput<Data> | string;
+}
+
+/** Declares a host's tool, with the types of its arguments inferred from `input`. */
+export function defineTool<Input extends z.ZodObject, Data = unknown>(
+  definition: ToolDefinition<Input, Data>,
+): ToolDefinition<Input, Data> {
+  return definition;
+}
+
+/** What a {@link ToolSource} may use of the session. */
+export interface ToolHost {
+  workspace: { root: string; trusted: boolean };
+  policy: PolicyEngine;
+  storage: StorageAdapter;
+  locale: Locale;
+  /** Replaces the tools that this source offers. */
+  offer(tools: readonly ToolDefinition[]): void;
+  /** Whether the person said yes. `tool` names the asker in the request. */
+  confirm(tool: string, question: Question): Promise<boolean>;
+  /** Sets the worktree in which files, commands and the preview work in `builder` mode. */
+  useTaskRoot(root: string | undefined): void;
+}
+
+/** Tools that come and go or hold state, such as an MCP server's. Pass one in the `tools` option. */
+export interface ToolSource {
+  /** Called once, and awaited by `BrowserSession.launch`. */
+  attach(host: ToolHost): Promise<void> | void;
+  close?(): Promise<void> | void;
+}
