@@ -1,0 +1,50 @@
+// Runs the suites in bench/suites/ against the built package and prints their tables.
+//
+//   npm run bench                    every suite
+//   npm run bench -- settle scaling  only these
+//   npm run bench -- --write         also rewrites their sections of docs/performance.md
+//
+// A suite exports a `title`, a `method` (a paragraph on how it measures) and `run()`, which resolves to Markdown.
+// It throws when a step gives a wrong result: a fast wrong answer is not a measurement.
+import { readdir, readFile, writeFile } from 'node:fs/promises';
+import { basename } from 'node:path';
+import { parseArgs } from 'node:util';
+import { describeMachine } from './support/machine.mjs';
+
+const SUITES = new URL('suites/', import.meta.url);
+const PAGE = new URL('../docs/performance.md', import.meta.url);
+
+const { values: flags, positionals } = parseArgs({ options: { write: { type: 'boolean' } }, allowPositionals: true });
+const known = (await readdir(SUITES)).filter((file) => file.endsWith('.mjs')).map((file) => basename(file, '.mjs'));
+const unknown = positionals.filter((name) => !known.includes(name));
+if (unknown.length > 0) {
+  console.error(`No suite is called ${unknown.join(' or ')}. The suites are: ${known.join(', ')}.`);
+  process.exit(2);
+}
+
+const machine = await describeMachine();
+console.log(machine);
+if (flags.write) await writeSection('machine', machine);
+
+for (const name of positionals.length > 0 ? positionals : known) {
+  try {
+    const { title, method, run } = await import(new URL(`${name}.mjs`, SUITES));
+    console.log(`\n## ${title}\n`);
+    const results = await run();
+    console.log(results);
+    if (flags.write) await writeSection(name, `## ${title}\n\n${method.trim()}\n\n${results}`);
+  } catch (error) {
+    console.error(`The ${name} suite failed:`, error);
+    process.exitCode = 1;
+  }
+}
+
+/** Replaces what lies between the section's markers, or adds the section at the end. */
+async function writeSection(name, markdown) {
+  const [open, close] = [`<!-- bench:${name} -->`, `<!-- /bench:${name} -->`];
+  const page = await readFile(PAGE, 'utf8');
+  const section = `${open}\n${markdown}\n${close}`;
+  const start = page.indexOf(open);
+  const end = page.indexOf(close) + close.length;
+  await writeFile(PAGE, start < 0 ? `${page}\n${section}\n` : page.slice(0, start) + section + page.slice(end));
+}

@@ -1,0 +1,30 @@
+import { existsSync } from 'node:fs';
+import { availableParallelism, cpus, totalmem, type } from 'node:os';
+import { delimiter, join } from 'node:path';
+import { execa } from 'execa';
+import { chromium } from 'playwright-core';
+
+const ON_PATH = ['chromium', 'chromium-browser', 'google-chrome'].flatMap((name) =>
+  (process.env.PATH ?? '').split(delimiter).map((folder) => join(folder, name)),
+);
+
+/** The one browser that every contender runs on. */
+export const executablePath =
+  process.env.TABWARDEN_BROWSER ?? ON_PATH.find((path) => existsSync(path)) ?? chromium.executablePath();
+
+/** Keeps the browser from doing work of its own while it is being timed. */
+export const QUIET_ARGS = [
+  '--disable-background-networking',
+  '--disable-component-update',
+  '--disable-gpu',
+  '--disable-quic',
+  '--disable-sync',
+  '--no-first-run',
+];
+
+export async function describeMachine() {
+  const { stdout } = await execa(executablePath, ['--version']);
+  const browser = stdout.match(/^\D+[\d.]+/)?.[0] ?? 'an unknown Chromium';
+  const hardware = `${availableParallelism()} cores (${cpus()[0]?.model}) and ${Math.round(totalmem() / 2 ** 30)} GiB`;
+  return `Measured on ${type()} with ${hardware}, Node ${process.versions.node} and ${browser}.`;
+}
