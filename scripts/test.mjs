@@ -1,0 +1,22 @@
+// Sets up, then runs vitest with the given arguments.
+import { readdirSync, readFileSync } from 'node:fs';
+import { join, sep } from 'node:path';
+import { EXTRAS } from './setup/extras.mjs';
+import { setUp } from './setup/index.mjs';
+import { fail, root, runInstalled, say } from './setup/shell.mjs';
+
+const missing = await setUp(EXTRAS);
+const isCi = !['', '0', 'false'].includes(process.env.CI ?? '');
+if (isCi && missing.length > 0) fail('CI runs every test, so it needs every package named above.');
+
+const leftOut = ['test', 'examples']
+  .flatMap((folder) => readdirSync(join(root, folder), { recursive: true }).map((path) => join(folder, path)))
+  .filter((path) => path.endsWith('.test.ts'))
+  .filter((path) => missing.some(({ mention }) => mention.test(readFileSync(join(root, path), 'utf8'))))
+  .map((path) => path.replaceAll(sep, '/'));
+
+const args = ['run', ...process.argv.slice(2), ...leftOut.map((path) => `--exclude=${path}`)];
+const passed = runInstalled('vitest/vitest.mjs', args, { stdio: 'inherit' });
+if (leftOut.length > 0)
+  say(`Not run, for want of ${missing.map(({ name }) => name).join(', ')}: ${leftOut.join(', ')}`);
+process.exitCode = passed ? 0 : 1;
