@@ -1,0 +1,115 @@
+import { type CommandPart, parseCommand, UNPARSED } from './parse.js';
+import { programName } from './wrappers.js';
+
+/** An entry of `allowed` or `denied`. */
+export interface Entry {
+  text: string;
+  /** The words of each command in it: more than one for an entry such as `curl * | sh`. */
+  commands: string[][];
+}
+
+const SYSTEM_FOLDER = /^(\/usr(\/local)?|\/opt\/homebrew)?\/s?bin\/(?=[^/]+$)/;
+const SHORT_OPTIONS = /^-[a-z]{1,4}$/i;
+
+/** `undefined` for text that could never match. */
+export function parseEntry(text: string): Entry | undefined {
+  const { parts, doubts } = parseCommand(text);
+  const [first] = parts;
+  if (!first || doubts.includes(UNPARSED)) return undefined;
+  const commands = /[|;&\n>]/.test(text.replace(/'[^']*'|"[^"]*"/g, '')) ? parts : [first];
+  const redirects = doubts.some((doubt) => doubt.includes('redirects'));
+  return { text, commands: redirects ? [] : commands.map(valuesOf) };
+}
+
+export function valuesOf({ words }: CommandPart): string[] {
+  return words.map(({ value }) => value);
+}
+
+/** Allowing is literal: `./git` or `/tmp/git` is not the `git` that the person meant. */
+export function allows({ commands }: Entry, part: CommandPart): boolean {
+  const [pattern] = commands;
+  if (!pattern || commands.length > 1) return false;
+  const words = withName(valuesOf(part), (name) => name.replace(SYSTEM_FOLDER, ''));
+  const expected = withName(pattern, (name) => name.replace(SYSTEM_FOLDER, ''));
+  return isGlob(expected) ? matchesLine(expected, words) : expected.every((word, index) => word === words[index]);
+}
+
+/** Denying is generous: the program may be in any folder, and its options in any order. */
+export function denies({ commands }: Entry, parts: CommandPart[]): boolean {
+  const deniesPart = (pattern: string[], part: CommandPart): boolean => {
+    const words = withName(valuesOf(part), programName);
+    const expected = withName(pattern, programName);
+    return isGlob(expected) ? matchesLine([...expected, '*'], words) : hasWords(expected, words);
+  };
+  return commands.length > 0 && commands.every((pattern) => parts.some((part) => deniesPart(pattern, part)));
+}
+
+/** Whether an expansion could turn the part into what the entry denies, as in `git $ACTION`. */
+export function mayDeny({ commands }: Entry, { words }: CommandPart): boolean {
+  const known = words.findIndex(({ dynamic }) => dynamic);
+  if (known < 1) return false;
+  const [name = '', next] = words.slice(0, known).map(({ value }) => value);
+  return commands.some(([program = '', operand = '']) => {
+    const otherSubcommand =
+      /^\w[\w-]*$/.test(operand) && next !== undefined && !next.startsWith('-') && next !== operand;
+    return programName(program) === programName(name) && !otherSubcommand;
+  });
+}
+
+/** For text whose meaning is in doubt: whether the entry's words occur anywhere in it, quoted or not. */
+export function occursIn({ text }: Entry, command: string): boolean {
+  const pattern = looseWords(text).join(' ').replace(/ \*$/, '');
+  return [command.replace(/\\[nt]|\\/g, ' '), command.replace(/\\\n?/g, '')].some((spelling) => {
+    const line = ` ${looseWords(spelling).join(' ')} `;
+    return matchesGlob(`* ${pattern} *`, line) || matchesGlob(`*/${pattern} *`, line);
+  });
+}
+
+function looseWords(text: string): string[] {
+  const bare = text.toLowerCase().replace(/['"]|\.exe\b/g, '');
+  return bare.replace(/:-/g, ' ').match(/>|[^\s;&|()<>`{}$=,[\]]+/g) ?? [];
+}
+
+function withName([name = '', ...args]: string[], rename: (name: string) => string): string[] {
+  return [rename(name), ...args];
+}
+
+function isGlob(words: string[]): boolean {
+  return words.some((word) => /[*?]/.test(word));
+}
+
+/** A last `*` also stands for no word at all. */
+function matchesLine(pattern: string[], words: string[]): boolean {
+  if (matchesGlob(pattern.join(' '), words.join(' '))) return true;
+  return pattern.at(-1) === '*' && matchesLine(pattern.slice(0, -1), words);
+}
+
+/** `*` and `?` over any characters. Path globs stop at slashes, and a regular expression could backtrack for ever. */
+function matchesGlob(pattern: string, text: string): boolean {
+  let at = 0;
+  let star = -1;
+  let retry = 0;
+  for (let index = 0; index < text.length; ) {
+    if (pattern[at] === '*') [star, retry] = [at++, index];
+    else if (pattern[at] === '?' || pattern[at] === text[index]) [at, index] = [at + 1, index + 1];
+    else if (star < 0) return false;
+    else [at, index] = [star + 1, ++retry];
+  }
+  return /^\**$/.test(pattern.slice(at));
+}
+
+function hasWords([program, ...expected]: string[], [name, ...args]: string[]): boolean {
+  if (program !== name) return false;
+  const isOption = (word: string | undefined): boolean => word?.startsWith('-') === true;
+  const letters = args.filter((word) => SHORT_OPTIONS.test(word)).join('');
+  const hasOption = (option: string): boolean =>
+    args.some((word) => word === option || word.startsWith(`${option}=`)) ||
+    (SHORT_OPTIONS.test(option) && [...option].every((letter) => letters.includes(letter)));
+  const operands = expected.filter((word) => !isOption(word));
+  for (const [index, word] of args.entries()) {
+    if (word === operands[0]) operands.shift();
+    // A word after an option may be its value, as in `git -C app push`.
+    else if (!isOption(word) && !isOption(args[index - 1])) break;
+  }
+  return operands.length === 0 && expected.filter(isOption).every(hasOption);
+}

@@ -1,0 +1,75 @@
+import { clip } from '../../common/text.js';
+import { allows, denies, type Entry, mayDeny, occursIn, parseEntry, valuesOf } from './entry.js';
+import { type CommandPart, parseCommand } from './parse.js';
+
+export interface CommandRules {
+  allowed?: readonly string[];
+  denied?: readonly string[];
+  /** A command that names such a file asks, even when it is allowed. */
+  isProtectedFile?(path: string): boolean;
+}
+
+export interface CommandDecision {
+  effect: 'allow' | 'ask' | 'deny';
+  reason: string;
+  rule: string;
+}
+
+/** What is wrong with an entry of `allowed` or `denied`, if anything. */
+export function commandEntryProblem(entry: string): string | undefined {
+  if (parseEntry(entry)) return undefined;
+  return 'is not a command; write its leading words, such as "git push", or a glob, such as "npm run *"';
+}
+
+/** Judges every part of a Bash command line: one denied part denies it, and all must be allowed to allow it. */
+export function decideCommand(command: string, rules: CommandRules): CommandDecision {
+  const allowed = entriesOf(rules.allowed);
+  const denied = entriesOf(rules.denied);
+  const { parts, inputs, doubts } = parseCommand(command);
+  if (denied.some((entry) => parts.some((part) => mayDeny(entry, part)))) {
+    doubts.push('has arguments that are known only when it runs');
+  }
+  const [doubt] = doubts;
+
+  const match = denied.find((entry) => denies(entry, parts));
+  if (match) return deny(match, `The command rules deny "${match.text}".`);
+  const mention = doubt && denied.find((entry) => occursIn(entry, command));
+  if (mention) return deny(mention, `The command ${doubt}, and holds "${mention.text}", which the command rules deny.`);
+
+  const verbatim = allowed.find(({ text }) => text.trim() === command.trim());
+  if (verbatim) return allow([verbatim]);
+  if (doubt) return ask('commands.unclear', `The command ${doubt}.`);
+  const paths = [...inputs, ...parts.flatMap(valuesOf).map((word) => word.replace(/^.*[=:@]/s, ''))];
+  const secret = paths.find((path) => path !== '' && rules.isProtectedFile?.(path));
+  if (secret) return ask('commands.protectedFile', `The command names the protected file "${clip(secret, 80)}".`);
+  return decideParts(parts, allowed);
+}
+
+function decideParts(parts: CommandPart[], allowed: Entry[]): CommandDecision {
+  const used = new Set<Entry>();
+  for (const part of parts) {
+    const words = valuesOf(part);
+    if (part.transparent && /^((\/usr)?\/bin\/)?[a-z]+$/.test(words[0] ?? '')) continue;
+    const entry = allowed.find((candidate) => allows(candidate, part));
+    if (!entry) return ask('commands.default', `"${clip(words.join(' '), 80)}" is not an allowed command.`);
+    used.add(entry);
+  }
+  return used.size > 0 ? allow([...used]) : ask('commands.default', 'The command runs no allowed program.');
+}
+
+function entriesOf(texts: readonly string[] = []): Entry[] {
+  return texts.flatMap((text) => parseEntry(text) ?? []);
+}
+
+function allow(entries: Entry[]): CommandDecision {
+  const names = entries.map(({ text }) => `"${text}"`).join(', ');
+  return { effect: 'allow', reason: `The command rules allow ${names}.`, rule: 'commands.allowed' };
+}
+
+function ask(rule: string, reason: string): CommandDecision {
+  return { effect: 'ask', reason, rule };
+}
+
+function deny(entry: Entry, reason: string): CommandDecision {
+  return { effect: 'deny', reason, rule: `commands.denied: ${entry.text}` };
+}
