@@ -1,14 +1,36 @@
+import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { defineConfig } from 'tsup';
 import { BUNDLE_SUFFIX, bundleForPage } from './scripts/page-bundle.js';
 
+/** What package.json exports. */
+const library = {
+  index: 'src/index.ts',
+  policy: 'src/policy/index.ts',
+  workspace: 'src/workspace/index.ts',
+  'ai-sdk': 'src/adapters/ai-sdk.ts',
+  anthropic: 'src/adapters/anthropic.ts',
+  langchain: 'src/adapters/langchain.ts',
+  mcp: 'src/adapters/mcp.ts',
+  openai: 'src/adapters/openai.ts',
+  'openai-agents': 'src/adapters/openai-agents.ts',
+};
+
+/** Files that are run, never imported, and so need no declarations. */
+const programs = { cli: 'src/cli/main.ts' };
+
+const written = (entries: Record<string, string>): Record<string, string> =>
+  Object.fromEntries(Object.entries(entries).filter(([, path]) => existsSync(path)));
+
 export default defineConfig({
-  entry: { index: 'src/index.ts' },
+  entry: written({ ...library, ...programs }),
+  // One copy of each class, so that `instanceof` holds whichever entry it came from.
+  splitting: true,
   format: 'esm',
   target: 'node20',
   clean: true,
   removeNodeProtocol: false,
-  dts: { compilerOptions: { ignoreDeprecations: '6.0' } },
+  dts: { entry: written(library), compilerOptions: { ignoreDeprecations: '6.0' } },
   esbuildPlugins: [
     {
       name: 'page-bundle',

@@ -14,7 +14,7 @@ export function aptInstall(packages) {
       env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' },
       stdio: ['ignore', 'ignore', 2],
     });
-  listsAreFresh ||= apt('update');
+  if (!listsAreFresh) listsAreFresh = apt('update');
   // Slim images tell dpkg to drop /usr/share/doc, where Python's manual lives.
   const keepManual = 'Dpkg::Options::=--path-include=/usr/share/doc/python3.11*';
   return apt('-o', keepManual, 'install', '--reinstall', '--no-install-recommends', ...packages);
