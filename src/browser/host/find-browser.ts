@@ -1,0 +1,77 @@
+import { accessSync, constants, statSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { delimiter, isAbsolute, join, resolve } from 'node:path';
+import { ToolFailure } from '../../common/failure.js';
+
+const COMMANDS = [
+  'google-chrome-stable',
+  'google-chrome',
+  'chrome',
+  'chromium',
+  'chromium-browser',
+  'microsoft-edge-stable',
+  'microsoft-edge',
+  'msedge',
+];
+
+/** The path of the browser to start: the one given, `TABWARDEN_BROWSER`, an installed one, or Playwright's download. */
+export async function findBrowser(executablePath?: string): Promise<string> {
+  const chosen = executablePath ?? process.env.TABWARDEN_BROWSER;
+  if (chosen) {
+    const found = [resolve(chosen), ...onPath(chosen)].find(isExecutable);
+    if (found) return found;
+    const source = executablePath ? 'browser.executablePath' : 'TABWARDEN_BROWSER';
+    throw await notFound(`${source} is ${JSON.stringify(chosen)}, which is not a program that can be run.`);
+  }
+  const installed = [...COMMANDS.flatMap(onPath), ...usualPlaces()].find(isExecutable);
+  if (installed) return installed;
+  const downloaded = (await import('playwright-core')).chromium.executablePath();
+  if (isExecutable(downloaded)) return downloaded;
+  throw await notFound('No Chrome, Chromium or Edge was found.');
+}
+
+async function notFound(cause: string): Promise<ToolFailure> {
+  // Another version of Playwright would download to a folder where ours does not look.
+  const { createRequire } = await import('node:module');
+  const { version } = createRequire(import.meta.url)('playwright-core/package.json') as { version: string };
+  return new ToolFailure(
+    'browser_not_found',
+    `${cause} Install a browser with "npx playwright-core@${version} install chromium", or set TABWARDEN_BROWSER to the path of one.`,
+  );
+}
+
+function onPath(command: string): string[] {
+  // A relative entry would let the current folder, which may be an untrusted project, supply the browser.
+  const folders = (process.env.PATH ?? '').split(delimiter).filter(isAbsolute);
+  return folders.map((folder) => join(folder, process.platform === 'win32' ? `${command}.exe` : command));
+}
+
+function usualPlaces(): string[] {
+  if (process.platform === 'darwin') {
+    return ['Google Chrome', 'Chromium', 'Microsoft Edge'].flatMap((name) =>
+      ['/', homedir()].map((root) => join(root, 'Applications', `${name}.app`, 'Contents/MacOS', name)),
+    );
+  }
+  if (process.platform === 'win32') {
+    const roots = ['LOCALAPPDATA', 'PROGRAMFILES', 'PROGRAMFILES(X86)'].flatMap((name) => process.env[name] ?? []);
+    return [
+      'Google/Chrome/Application/chrome.exe',
+      'Chromium/Application/chrome.exe',
+      'Microsoft/Edge/Application/msedge.exe',
+    ].flatMap((program) => roots.map((root) => join(root, program)));
+  }
+  return [
+    '/opt/google/chrome/chrome',
+    ...['/usr/bin', '/usr/local/bin', '/snap/bin'].flatMap((folder) => COMMANDS.map((name) => join(folder, name))),
+    '/opt/microsoft/msedge/msedge',
+  ];
+}
+
+function isExecutable(path: string): boolean {
+  try {
+    accessSync(path, constants.X_OK);
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}

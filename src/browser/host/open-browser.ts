@@ -1,0 +1,87 @@
+import type { Browser, BrowserType, LaunchOptions } from 'playwright-core';
+import { messageOf, ToolFailure } from '../../common/failure.js';
+import { clip } from '../../common/text.js';
+import { GATE_BROWSER_ARGS } from '../gate/network-gate.js';
+import { findBrowser } from './find-browser.js';
+import type { BrowserOptions } from './options.js';
+
+const CONNECT_TIMEOUT_MS = 20_000;
+
+// Playwright adds the switches that stop background requests, updates and sync.
+const ARGS = [...GATE_BROWSER_ARGS, '--disable-quic'];
+
+/** Starts the session's own browser, or attaches to the borrowed one. */
+export async function openBrowser(options: BrowserOptions): Promise<Browser> {
+  if (options.instance) return checked(options.instance);
+  const { chromium } = await import('playwright-core');
+  const endpoint = options.cdpEndpoint ?? options.wsEndpoint;
+  return endpoint ? attach(chromium, endpoint, options) : launch(chromium, options);
+}
+
+function checked(instance: Browser): Browser {
+  if (!instance.isConnected()) {
+    throw new ToolFailure('browser_unavailable', 'browser.instance is closed. Start a session with a running browser.');
+  }
+  if (instance.browserType().name() !== 'chromium') {
+    throw new ToolFailure('browser_unavailable', 'browser.instance must be a Chromium: Chrome, Chromium or Edge.');
+  }
+  return instance;
+}
+
+async function launch(chromium: BrowserType, options: BrowserOptions): Promise<Browser> {
+  // Playwright talks to it over a pipe, so it quits when this process ends, even by SIGKILL.
+  const launchOptions: LaunchOptions = {
+    executablePath: await findBrowser(options.executablePath),
+    headless: options.headless ?? true,
+    args: [...ARGS, ...(options.args ?? [])],
+    handleSIGINT: false,
+    handleSIGTERM: false,
+    handleSIGHUP: false,
+    timeout: 60_000,
+  };
+  const chromiumSandbox = process.getuid?.() !== 0;
+  try {
+    return await chromium.launch({ ...launchOptions, chromiumSandbox }).catch((error: unknown) => {
+      // Containers and some distributions forbid the namespaces that the sandbox needs.
+      if (chromiumSandbox && SANDBOX_REFUSED.test(messageOf(error))) return chromium.launch(launchOptions);
+      throw error;
+    });
+  } catch (error) {
+    const reason = /X ?server|\$DISPLAY/i.test(messageOf(error))
+      ? 'a visible window needs a display. Set DISPLAY, or use headless: true.'
+      : `${launchReason(error)} Check that it runs, or set TABWARDEN_BROWSER to another.`;
+    throw new ToolFailure('browser_unavailable', `${launchOptions.executablePath} did not start: ${reason}`, {
+      cause: error,
+    });
+  }
+}
+
+const SANDBOX_REFUSED = /sandboxing failed|No usable sandbox|SUID sandbox helper|Failed to move to new namespace/i;
+
+/** What the program last complained of, or else Playwright's own first line. */
+function launchReason(error: unknown): string {
+  const complaints = [...messageOf(error).matchAll(/\[pid=\d+\]\[err\] (.+)/g)];
+  return clip(complaints.at(-1)?.[1] ?? firstLine(error), 300).replace(/\.?$/, '.');
+}
+
+async function attach(chromium: BrowserType, endpoint: string, options: BrowserOptions): Promise<Browser> {
+  const common = { headers: options.headers, timeout: CONNECT_TIMEOUT_MS };
+  try {
+    if (options.cdpEndpoint) return await chromium.connectOverCDP(endpoint, { ...common, noDefaults: true });
+    const { executablePath, headless, args = [] } = options;
+    const launchOptions = { executablePath, headless, args: [...ARGS, ...args] };
+    return checked(await chromium.connect(endpoint, { ...common, launchOptions }));
+  } catch (error) {
+    // An endpoint's path and query are often its password.
+    const { origin } = new URL(endpoint);
+    const reason = firstLine(error).replace(/\b(?:http|ws)s?:\/\/\S+/g, origin);
+    throw new ToolFailure(
+      'browser_unavailable',
+      `Cannot attach to the browser at ${origin} (${reason}). Check that it is running and that the address is right.`,
+    );
+  }
+}
+
+function firstLine(error: unknown): string {
+  return (messageOf(error).split('\n')[0] ?? '').replace(/^browserType\.\w+: /, '').trim();
+}

@@ -1,0 +1,66 @@
+import type { Browser } from 'playwright-core';
+import { z } from 'zod';
+
+/** Which browser to use, and how. With none of `cdpEndpoint`, `wsEndpoint` and `instance`, the session starts its own. */
+export interface BrowserOptions {
+  /** Chrome, Chromium or Edge. By default `TABWARDEN_BROWSER`, or the first one found. */
+  executablePath?: string;
+  /** `false` shows a window. */
+  headless?: boolean;
+  /** More command-line switches. */
+  args?: string[];
+  /** 1280 by 720 by default; in a visible window, the window's size. `null` always follows the window. */
+  viewport?: { width: number; height: number } | null;
+  deviceScaleFactor?: number;
+  /** A proxy for what the domain rules let through. */
+  proxy?: { server: string; bypass?: string; username?: string; password?: string };
+  /** Attaches to a running Chrome, an Electron app or a browser service. */
+  cdpEndpoint?: string;
+  /** Connects to a Playwright server. */
+  wsEndpoint?: string;
+  /** Sent when connecting to `cdpEndpoint` or `wsEndpoint`, such as a service's token. */
+  headers?: Record<string, string>;
+  /** A Playwright Chromium that the host owns. Many sessions can share one. */
+  instance?: Browser;
+  /**
+   * In tabs of a borrowed browser that cannot be put behind the domain filter, accept a weaker one that sees HTTP
+   * requests but not WebSockets, service workers or WebRTC.
+   */
+  allowPartialFilter?: boolean;
+}
+
+const BORROWED = ['cdpEndpoint', 'wsEndpoint', 'instance'] as const;
+
+const pixels = z.number().int().min(1).max(10_000);
+
+function isBrowser(value: unknown): value is Browser {
+  return typeof value === 'object' && value !== null && 'newContext' in value && 'isConnected' in value;
+}
+
+export const browserOptionsSchema: z.ZodType<BrowserOptions> = z
+  .strictObject({
+    executablePath: z.string().min(1).optional(),
+    headless: z.boolean().optional(),
+    args: z.array(z.string()).optional(),
+    viewport: z.strictObject({ width: pixels, height: pixels }).nullable().optional(),
+    deviceScaleFactor: z.number().positive().max(10).optional(),
+    proxy: z
+      .strictObject({
+        server: z.string().min(1),
+        bypass: z.string().optional(),
+        username: z.string().optional(),
+        password: z.string().optional(),
+      })
+      .optional(),
+    cdpEndpoint: z.url({ protocol: /^(http|ws)s?$/, error: 'expected an http(s):// or ws(s):// address' }).optional(),
+    wsEndpoint: z.url({ protocol: /^(http|ws)s?$/, error: 'expected a ws(s):// address' }).optional(),
+    headers: z.record(z.string(), z.string()).optional(),
+    instance: z.custom<Browser>(isBrowser, 'expected a Playwright Browser').optional(),
+    allowPartialFilter: z.boolean().optional(),
+  })
+  .refine((options) => BORROWED.filter((name) => options[name]).length <= 1, `give only one of ${BORROWED.join(', ')}`)
+  .refine((options) => options.viewport !== null || !options.deviceScaleFactor, 'deviceScaleFactor needs a viewport');
+
+export function isBorrowed(options: BrowserOptions): boolean {
+  return BORROWED.some((name) => options[name]);
+}

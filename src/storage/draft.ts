@@ -1,0 +1,74 @@
+import { randomBytes } from 'node:crypto';
+import { type FileHandle, open, readdir, rename, rm } from 'node:fs/promises';
+import { basename, dirname, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { errorCode } from '../common/failure.js';
+
+/** How long another writer's draft may stand before that writer is taken to be stuck. */
+const PATIENCE_MS = 3_000;
+
+/**
+ * Replaces a file's content, atomically among processes. `produce` reads the file and returns its next content, or
+ * `undefined` to leave it.
+ *
+ * A writer's draft is also its lock: it creates the draft, and goes on only if it then sees no other. Breaking a lock
+ * means deleting that draft, after which its owner's rename fails and it starts again. So a wrong guess that a writer is
+ * dead loses nothing, which is not so with a separate lock file; and no signal handler is needed to clean up.
+ */
+export async function replaceFile(path: string, produce: () => Promise<string | undefined>): Promise<void> {
+  const firstSeen = new Map<string, number>();
+  for (let attempt = 0; ; attempt++) {
+    const draft = `${path}.${process.pid}.${randomBytes(6).toString('hex')}.draft`;
+    const handle = await open(draft, 'wx', 0o600);
+    try {
+      if (await isOnlyDraft(path, draft, firstSeen)) {
+        const content = await produce();
+        if (content === undefined || (await commit(handle, content, draft, path))) return;
+      }
+    } finally {
+      await handle.close();
+      await rm(draft, { force: true });
+    }
+    await sleep(Math.random() * Math.min(2 ** attempt, 50) + 1);
+  }
+}
+
+async function isOnlyDraft(path: string, own: string, firstSeen: Map<string, number>): Promise<boolean> {
+  const prefix = `${basename(path)}.`;
+  let alone = true;
+  for (const name of await readdir(dirname(path))) {
+    if (!name.startsWith(prefix) || !name.endsWith('.draft') || name === basename(own)) continue;
+    const since = firstSeen.get(name) ?? performance.now();
+    firstSeen.set(name, since);
+    const abandoned = !isRunning(Number.parseInt(name.slice(prefix.length), 10));
+    if (abandoned || performance.now() - since > PATIENCE_MS) await rm(join(dirname(path), name), { force: true });
+    else alone = false;
+  }
+  return alone;
+}
+
+function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return errorCode(error) === 'EPERM';
+  }
+}
+
+/** False when another writer took the draft away. */
+async function commit(handle: FileHandle, content: string, draft: string, path: string): Promise<boolean> {
+  await handle.writeFile(content);
+  await handle.datasync();
+  await handle.close();
+  for (let attempt = 0; ; attempt++) {
+    try {
+      await rename(draft, path);
+      return true;
+    } catch (error) {
+      if (errorCode(error) === 'ENOENT') return false;
+      // Windows refuses to replace a file for as long as a reader or a virus scanner has it open.
+      if (process.platform !== 'win32' || attempt === 20) throw error;
+      await sleep(50);
+    }
+  }
+}
