@@ -1,0 +1,42 @@
+import { isIPv6, type Socket } from 'node:net';
+import type { Endpoint } from '../../policy/domains.js';
+import { readByte, readBytes } from './read.js';
+
+// SOCKS5 is RFC 1928. Each length in it is one byte, so a handshake cannot exceed 519 bytes.
+const VERSION = 5;
+const CONNECT = 1;
+const METHOD = { none: 0, password: 2 };
+const ADDRESS = { ipv4: 1, name: 3, ipv6: 4 };
+
+function reply(code: number): Buffer {
+  return Buffer.from([VERSION, code, 0, ADDRESS.ipv4, 0, 0, 0, 0, 0, 0]);
+}
+
+export const SOCKS_REPLY = { connected: reply(0), failed: reply(1), denied: reply(2) };
+
+async function readHost(socket: Socket): Promise<string> {
+  const type = await readByte(socket);
+  if (type === ADDRESS.ipv4) return (await readBytes(socket, 4)).join('.');
+  if (type === ADDRESS.ipv6) return `[${(await readBytes(socket, 16)).toString('hex').replace(/.{4}(?!$)/g, '$&:')}]`;
+  if (type !== ADDRESS.name) throw new Error('unknown SOCKS address type');
+  const name = (await readBytes(socket, await readByte(socket))).toString('latin1');
+  return isIPv6(name) ? `[${name}]` : name;
+}
+
+async function readEndpoint(socket: Socket): Promise<Endpoint> {
+  return { host: await readHost(socket), port: (await readBytes(socket, 2)).readUInt16BE() };
+}
+
+/** Plays the server's part up to the request, and returns where the client wants to go. */
+export async function acceptSocks(client: Socket): Promise<Endpoint> {
+  if ((await readByte(client)) !== VERSION) throw new Error('not SOCKS5');
+  const methods = await readBytes(client, await readByte(client));
+  if (!methods.includes(METHOD.none)) throw new Error('no usable SOCKS method');
+  client.write(Buffer.from([VERSION, METHOD.none]));
+  const [version, command] = await readBytes(client, 3);
+  if (version !== VERSION || command !== CONNECT) throw new Error('not a SOCKS5 connect request');
+  const endpoint = await readEndpoint(client);
+  // The name goes into an address next, where these characters would make it read as another host.
+  if (!/^(\[[\da-f:.]+\]|[^\0- /\\?#@:%[\]\x7f-\xff]+)$/i.test(endpoint.host)) throw new Error('not a host name');
+  return endpoint;
+}

@@ -1,0 +1,48 @@
+import picomatch from 'picomatch';
+
+const USUAL_SECRETS = [
+  '.env*',
+  '*.env',
+  '.dev.vars',
+  'credentials.json',
+  '.credentials.json',
+  'client_secret*.json',
+  'service[-_]account*.json',
+  'secrets.{json,yaml,yml,toml}',
+  '*.{pem,key,p8,p12,pfx,ppk,jks,keystore,kdbx,tfstate,tfstate.backup}',
+  'id_{rsa,dsa,ecdsa,ed25519}*',
+  '.{npmrc,pypirc,netrc,pgpass,htpasswd,git-credentials}',
+  '_netrc',
+  '.{ssh,aws,gnupg,kube}',
+  '**/.docker/config.json',
+  // Its config may hold a token, and whoever writes its hooks runs code.
+  '.git',
+];
+
+/** As in .gitignore: a name matches at any depth, a path from the root, and a folder covers what is in it. */
+function expand(glob: string): string[] {
+  const trimmed = glob.trim().replaceAll('\\', '/').replace(/\/+$/, '');
+  const placed = trimmed.includes('/') ? trimmed.replace(/^\.?\//, '') : `**/${trimmed}`;
+  return [placed, `${placed}/**`];
+}
+
+/** Windows opens `key.pem.` and `key.pem::$DATA` as `key.pem`. */
+function withoutAliases(name: string): string {
+  return name.replace(/(?<=.):.*/s, '').replace(/(?<=[^. ])[. ]+$/, '');
+}
+
+/** Tells whether a path, relative to the workspace, is one of the usual secret files or matches `extraGlobs`. */
+export function protectedFileMatcher(extraGlobs: readonly string[] = []): (relativePath: string) => boolean {
+  // Case is ignored everywhere, because the file systems of macOS and Windows ignore it.
+  const globs = [...USUAL_SECRETS, ...extraGlobs].flatMap((glob) => expand(glob.normalize()));
+  const matches = picomatch(globs, { dot: true, nocase: true, nonegate: true, windows: false });
+  return (relativePath) => {
+    const names: string[] = [];
+    // A glob's wildcards stop at a line break, which a file name may hold.
+    for (const name of relativePath.normalize().replace(/[\n\r\u2028\u2029]/g, '_').split(/[\\/]/)) {
+      if (name === '..') names.pop();
+      else if (name !== '' && name !== '.') names.push(name);
+    }
+    return matches(names.join('/')) || matches(names.map(withoutAliases).join('/'));
+  };
+}

@@ -1,0 +1,87 @@
+import { z } from 'zod';
+import { domainPattern, exactly, validate } from './validation.js';
+
+/** The chat mode, which sets the kinds of tool that the agent has. */
+export type Mode = 'agent' | 'builder' | 'learn' | 'ask' | 'plan';
+
+/** `off` has no browser or preview, `view` looks without touching, `act` does both. */
+export type BrowserAccess = 'off' | 'view' | 'act';
+
+/** A policy's settings. Whatever is left out keeps its default or, in `update`, its present value. */
+export interface PolicyOptions {
+  /** `agent` by default. */
+  mode?: Mode;
+  /** `act` by default. */
+  browserAccess?: BrowserAccess;
+  /** Answers every question with yes. It lifts no denial. */
+  allowEverything?: boolean;
+  network?: {
+    /** The lists apply only while this is on. */
+    filter?: boolean;
+    allowedDomains?: readonly string[];
+    /** Beats `allowedDomains`. */
+    deniedDomains?: readonly string[];
+  };
+  /** `allow` opens password and card fields to the agent, for test apps. */
+  sensitiveFields?: 'protect' | 'allow';
+  commands?: {
+    /** These run unasked. */
+    allowed?: readonly string[];
+    /** These never run. */
+    denied?: readonly string[];
+  };
+  files?: {
+    /** Globs of files that are never read, served or uploaded, on top of the built-in ones. */
+    protected?: readonly string[];
+    /** Ask before each file edit. */
+    confirmEdits?: boolean;
+  };
+}
+
+/** The settings in force, with every default filled in and domains in their normal spelling. */
+export type PolicyConfig = { readonly [Key in keyof PolicyOptions]-?: Readonly<Required<PolicyOptions[Key] & {}>> };
+
+export const DEFAULT_CONFIG: PolicyConfig = {
+  mode: 'agent',
+  browserAccess: 'act',
+  allowEverything: false,
+  network: { filter: false, allowedDomains: [], deniedDomains: [] },
+  sensitiveFields: 'protect',
+  commands: { allowed: [], denied: [] },
+  files: { protected: [], confirmEdits: false },
+};
+
+const commandEntry = z.string().trim().min(1, 'an entry cannot be empty');
+
+const fileGlob = z
+  .string()
+  .regex(/[^\s./\\]/, 'a glob must name a file or folder')
+  .regex(/^(?!\s*!)/, 'a glob cannot start with "!": protection has no exceptions');
+
+const optionsSchema = exactly({
+  mode: z.enum(['agent', 'builder', 'learn', 'ask', 'plan']),
+  browserAccess: z.enum(['off', 'view', 'act']),
+  allowEverything: z.boolean(),
+  network: exactly({
+    filter: z.boolean(),
+    allowedDomains: z.array(domainPattern),
+    deniedDomains: z.array(domainPattern),
+  }).partial(),
+  sensitiveFields: z.enum(['protect', 'allow']),
+  commands: exactly({ allowed: z.array(commandEntry), denied: z.array(commandEntry) }).partial(),
+  files: exactly({ protected: z.array(fileGlob), confirmEdits: z.boolean() }).partial(),
+}).partial();
+
+/** A frozen copy of `base` under `changes`. Groups are merged; lists are replaced. */
+function overlay<T extends object>(base: T, changes: object | undefined): T {
+  const entries = Object.entries(base).map(([key, value]: [string, unknown]) => {
+    const changed: unknown = changes && Reflect.get(changes, key);
+    const isGroup = typeof value === 'object' && value !== null && !Array.isArray(value);
+    return [key, isGroup ? overlay(value, changed as object | undefined) : Object.freeze(changed ?? value)];
+  });
+  return Object.freeze(Object.fromEntries(entries));
+}
+
+export function applyOptions(base: PolicyConfig, options: PolicyOptions): PolicyConfig {
+  return overlay(base, validate(optionsSchema, options, 'policy'));
+}

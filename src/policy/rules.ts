@@ -1,0 +1,144 @@
+import { posix } from 'node:path';
+import { unescape as decodeLeniently } from 'node:querystring';
+import { protectedFileMatcher } from '../common/protected-files.js';
+import type { PolicyConfig } from './config.js';
+import { allow, ask, type Decision, deny } from './decision.js';
+import { endpointOf, parseUrl } from './domains.js';
+import { BROWSER_TOOLS, type BrowserToolRules, WORKSPACE_TOOLS } from './known-tools.js';
+import { type NetworkRules, networkRules } from './network.js';
+
+/** A call, as the policy sees it. With only `tool` and `effect`, a denial means that the tool is not offered. */
+export interface PolicyRequest {
+  tool: string;
+  /** Where the tool goes or, for a tool that works on an open page, that page's address. */
+  url?: string;
+  command?: string;
+  /** Relative to the workspace. It is judged as text here; a session also follows links. */
+  path?: string;
+  /** What a host's tool does. A tool that the policy does not know counts as `change`. */
+  effect?: 'read' | 'edit' | 'change';
+  /** Whether the call works in a task's worktree, as `builder` mode requires of changes. */
+  inWorktree?: boolean;
+  /** Whether `url` is on the server of a running preview. */
+  preview?: boolean;
+}
+
+const WORKTREE = /^\.tabwarden\/worktrees\/[^/]+\//;
+/** Documents that the browser makes itself. */
+const LOCAL_DOCUMENT = /^(about:(blank|srcdoc)([?#]|$)|chrome-error:)/;
+
+function tidy(path: string): string {
+  return posix.normalize(path.replaceAll('\\', '/'));
+}
+
+/** One configuration, compiled. Every method is pure. */
+export class Rules {
+  readonly config: PolicyConfig;
+  readonly #network: NetworkRules;
+  readonly #isProtected: (path: string) => boolean;
+
+  constructor(config: PolicyConfig) {
+    this.config = config;
+    this.#network = networkRules(config.network);
+    this.#isProtected = protectedFileMatcher(config.files.protected);
+  }
+
+  decide(request: PolicyRequest): Decision {
+    const browserTool = BROWSER_TOOLS.get(request.tool);
+    const ofTool = browserTool ? this.#browserTool(request, browserTool) : this.#hostTool(request);
+    const ofUrl = request.url === undefined ? undefined : this.#address(request.url, request, browserTool);
+    const ofPath = request.path === undefined ? undefined : this.#path(request.path);
+    const ofCommand = request.command === undefined ? undefined : this.#command(request.command);
+    const denial = [ofTool, ofUrl, ofPath, ofCommand].find((decision) => decision?.effect === 'deny');
+    if (denial) return denial;
+
+    // The command rules say whether a host's command needs a question; they do not answer a browser tool's.
+    const decision = ofCommand && !browserTool ? ofCommand : ofTool;
+    if (decision.effect !== 'ask' || !this.config.allowEverything) return decision;
+    return allow('allowEverything', 'Every question is answered with yes.');
+  }
+
+  decideHost(url: string, isPreview: boolean): Decision {
+    const endpoint = endpointOf(url);
+    if (endpoint) return this.#network(endpoint, isPreview);
+    const scheme = parseUrl(url)?.protocol;
+    if (scheme) return deny('scheme', `${scheme} addresses cannot be used. Use an http or https address.`);
+    return deny('scheme', 'That is not a valid address. Give a whole one, such as https://example.com/.');
+  }
+
+  isProtectedFile(path: string): boolean {
+    // A worktree is a copy of the workspace, so globs that start at the root hold inside it too.
+    return this.#isProtected(path) || this.#isProtected(tidy(path).replace(WORKTREE, ''));
+  }
+
+  #browserTool({ tool, url }: PolicyRequest, { modes, access, asks }: BrowserToolRules): Decision {
+    const { mode, browserAccess } = this.config;
+    if (!modes.includes(mode)) return deny(`mode: ${mode}`, `${tool} is not available in ${mode} mode.`);
+    if (browserAccess === 'off') return deny('browserAccess: off', 'Browser access is turned off.');
+    if (browserAccess === 'view' && access === 'act') {
+      return deny('browserAccess: view', `Browser access is view-only, and ${tool} acts on the page.`);
+    }
+    if (asks === 'always' || (asks === 'for-url' && url !== undefined)) {
+      return ask('confirm', `${tool} needs the user's approval.`);
+    }
+    return allow(`mode: ${mode}`, `${tool} is available in ${mode} mode.`);
+  }
+
+  #hostTool(request: PolicyRequest): Decision {
+    const { tool, command } = request;
+    const { mode, files } = this.config;
+    const rule = `mode: ${mode}`;
+    // A command can do anything, whatever its tool declares.
+    const effect = command === undefined ? (request.effect ?? WORKSPACE_TOOLS.get(tool) ?? 'change') : 'change';
+    if (effect === 'read') return allow(rule, `${tool} only reads.`);
+    if (mode === 'ask' || mode === 'plan') return deny(rule, `${tool} changes things, which ${mode} mode forbids.`);
+    if (mode === 'learn' && effect !== 'edit') return deny(rule, `learn mode allows file edits only, not ${tool}.`);
+    if (mode === 'builder' && !mayBeInWorktree(request)) {
+      return deny(rule, `In builder mode, ${tool} works only in a task's worktree. Create one first.`);
+    }
+    if (effect !== 'edit') return ask('confirm', `${tool} changes things, so it needs the user's approval.`);
+    if (files.confirmEdits) return ask('files.confirmEdits', "File edits need the user's approval.");
+    return allow(rule, `File edits are allowed in ${mode} mode.`);
+  }
+
+  #address(url: string, { preview = false }: PolicyRequest, tool: BrowserToolRules | undefined): Decision | undefined {
+    const parsed = parseUrl(url);
+    if (!tool || !parsed) return this.decideHost(url, preview);
+    if (parsed.protocol === 'file:') return this.#file(parsed, tool);
+    if (parsed.href === 'about:blank') return undefined;
+    if (tool.url === 'destination') {
+      if (/^https?:$/.test(parsed.protocol)) return this.decideHost(url, preview);
+      return deny('scheme', `${parsed.protocol} addresses cannot be opened. Use an http, https or file address.`);
+    }
+    if (LOCAL_DOCUMENT.test(parsed.href)) return undefined;
+    // A blob belongs to the site that made it.
+    return this.decideHost(parsed.protocol === 'blob:' ? parsed.pathname : url, preview);
+  }
+
+  #file(url: URL, tool: BrowserToolRules): Decision | undefined {
+    if (tool.url === 'content') {
+      return deny('scheme: file', 'A file:// page is only shown to the user. To work with it, use open_local_preview.');
+    }
+    if (tool.url === 'managed') return undefined;
+    // Windows fetches such a file from another machine, by a route that the domain rules cannot see.
+    if (url.host !== '' || /^\/(\/|%2f|%5c)/i.test(url.pathname)) {
+      return deny('scheme: file', 'A file on a network share cannot be opened.');
+    }
+    return this.#path(decodeLeniently(url.pathname));
+  }
+
+  #path(path: string): Decision | undefined {
+    const shown = JSON.stringify(path);
+    if (/^\.\.(\/|$)/.test(tidy(path))) return deny('files', `${shown} is outside the workspace.`);
+    return this.isProtectedFile(path) ? deny('files.protected', `${shown} is a protected file.`) : undefined;
+  }
+
+  #command(command: string): Decision {
+    return ask('commands', `${command} needs the user's approval.`);
+  }
+}
+
+/** Unless told, the path shows it. A request that names nothing to change only asks whether the tool is offered. */
+function mayBeInWorktree({ inWorktree, path, command, url }: PolicyRequest): boolean {
+  return inWorktree ?? (path === undefined ? command === undefined && url === undefined : WORKTREE.test(tidy(path)));
+}

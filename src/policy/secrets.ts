@@ -1,0 +1,54 @@
+import { z } from 'zod';
+import { ToolFailure } from '../common/failure.js';
+import { type DomainPattern, endpointOf, parseDomainPattern } from './domains.js';
+import { domainPattern, exactly, validate } from './validation.js';
+
+/** A value that the agent may enter by name, and never sees. */
+export interface Secret {
+  value: string;
+  /** The domain patterns of the frames in which it may be entered. */
+  domains: readonly string[];
+}
+
+const secretsSchema = z.record(
+  z.string().min(1),
+  exactly({
+    value: z.string().min(1, 'a secret cannot be empty'),
+    domains: z.array(domainPattern).min(1, 'name at least one domain on which it may be entered'),
+  }),
+);
+
+export class Secrets {
+  readonly #byName = new Map<string, { value: string; domains: DomainPattern[] }>();
+
+  constructor(option: Readonly<Record<string, Secret>> = {}) {
+    for (const [name, { value, domains }] of Object.entries(validate(secretsSchema, option, 'secrets'))) {
+      this.#byName.set(name, { value, domains: domains.map(parseDomainPattern) });
+    }
+  }
+
+  names(): string[] {
+    return [...this.#byName.keys()];
+  }
+
+  values(): string[] {
+    return [...this.#byName.values()].map(({ value }) => value);
+  }
+
+  /** The value to enter in a field whose own frame is at `frameUrl`. */
+  valueFor(name: string, frameUrl: string): string {
+    const secret = this.#byName.get(name);
+    if (!secret) {
+      const known = this.#byName.size > 0 ? `The secrets are: ${this.names().join(', ')}.` : 'None is set up.';
+      throw new ToolFailure('unknown_secret', `There is no secret named ${JSON.stringify(name)}. ${known}`, {
+        status: 'invalid_call',
+      });
+    }
+    const endpoint = endpointOf(frameUrl);
+    if (endpoint && secret.domains.some((domain) => domain.matches(endpoint))) return secret.value;
+    const domains = secret.domains.map(({ text }) => text).join(', ');
+    throw new ToolFailure('secret_domain', `${name} may be entered only on ${domains}, and this field is elsewhere.`, {
+      status: 'denied_by_policy',
+    });
+  }
+}

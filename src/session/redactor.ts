@@ -1,0 +1,85 @@
+import { DISTINCTIVE_LENGTH, SHORTEST_SECRET, secretPattern } from './secret-forms.js';
+
+const MARK = '[redacted]';
+/** A page can put any number of values into its fields, and each costs a scan of every result. */
+const MOST_TRACKED = 500;
+
+/** Takes known secrets out of text on its way to the model. */
+export class Redactor {
+  readonly #permanent = new Map<string, RegExp>();
+  readonly #fields = new Map<string, { value: string; isShrinking: boolean }>();
+  /** What fields held before they were cleared or retyped. */
+  readonly #earlier = new Set<string>();
+  #tracked: Map<string, RegExp> = new Map();
+  #isStale = false;
+
+  add(value: string): void {
+    const trimmed = value.trim();
+    if (trimmed.length >= SHORTEST_SECRET) this.#permanent.set(trimmed, secretPattern(trimmed));
+  }
+
+  /** Follows a protected field as it is typed into. Its values stay hidden, but not each prefix along the way. */
+  track(fieldKey: string, value: string): void {
+    const last = this.#fields.get(fieldKey) ?? { value: '', isShrinking: false };
+    if (value === last.value) return;
+    if (!value.startsWith(last.value) && !last.isShrinking) this.#earlier.add(last.value);
+    this.#fields.delete(fieldKey);
+    this.#fields.set(fieldKey, { value, isShrinking: last.value.startsWith(value) && value !== '' });
+    for (const known of [this.#fields, this.#earlier]) {
+      if (known.size > MOST_TRACKED) known.delete(known.keys().next().value ?? '');
+    }
+    this.#isStale = true;
+  }
+
+  text(text: string): string {
+    const spans: [start: number, end: number][] = [];
+    for (const pattern of this.#patterns()) {
+      for (const match of text.matchAll(pattern)) spans.push([match.index, match.index + match[0].length]);
+    }
+    // All are found before any is replaced, so that of two secrets that overlap neither is left half shown.
+    let result = '';
+    let position = 0;
+    for (const [start, end] of spans.sort(([a], [b]) => a - b)) {
+      if (start >= position) result += text.slice(position, start) + MARK;
+      position = Math.max(position, end);
+    }
+    return result + text.slice(position);
+  }
+
+  /** A copy of plain data with every string and key redacted. Instances of classes are passed as they are. */
+  deep<T>(value: T): T {
+    return this.#patterns().length === 0 ? value : (this.#copy(value, new Map()) as T);
+  }
+
+  #copy(value: unknown, copies: Map<object, object>): unknown {
+    if (typeof value === 'string') return this.text(value);
+    if (typeof value === 'number') {
+      const digits = String(value);
+      return digits.length >= DISTINCTIVE_LENGTH && this.text(digits) === MARK ? MARK : value;
+    }
+    if (typeof value !== 'object' || value === null) return value;
+    if (!Array.isArray(value) && ![Object.prototype, null].includes(Object.getPrototypeOf(value))) return value;
+    const known = copies.get(value);
+    if (known) return known;
+    const copy = Array.isArray(value) ? [] : {};
+    copies.set(value, copy);
+    for (const [key, item] of Object.entries(value)) {
+      // A short key is the name of a property far more often than it is a secret.
+      const name = key.length < DISTINCTIVE_LENGTH ? key : this.text(key);
+      const property = { value: this.#copy(item, copies), enumerable: true, writable: true, configurable: true };
+      Object.defineProperty(copy, name, property);
+    }
+    return copy;
+  }
+
+  #patterns(): RegExp[] {
+    if (this.#isStale) {
+      const values = [...this.#earlier, ...[...this.#fields.values()].map(({ value }) => value)]
+        .map((value) => value.trim())
+        .filter((value) => value.length >= SHORTEST_SECRET && !this.#permanent.has(value));
+      this.#tracked = new Map(values.map((value) => [value, this.#tracked.get(value) ?? secretPattern(value)]));
+      this.#isStale = false;
+    }
+    return [...this.#permanent.values(), ...this.#tracked.values()];
+  }
+}
