@@ -39,7 +39,10 @@ export function protectedFileMatcher(extraGlobs: readonly string[] = []): (relat
   return (relativePath) => {
     const names: string[] = [];
     // A glob's wildcards stop at a line break, which a file name may hold.
-    for (const name of relativePath.normalize().replace(/[\n\r\u2028\u2029]/g, '_').split(/[\\/]/)) {
+    for (const name of relativePath
+      .normalize()
+      .replace(/[\n\r\u2028\u2029]/g, '_')
+      .split(/[\\/]/)) {
       if (name === '..') names.pop();
       else if (name !== '' && name !== '.') names.push(name);
     }

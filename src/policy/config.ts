@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { commandEntryProblem } from './commands/index.js';
 import { domainPattern, exactly, validate } from './validation.js';
 
 /** The chat mode, which sets the kinds of tool that the agent has. */
@@ -51,7 +52,10 @@ export const DEFAULT_CONFIG: PolicyConfig = {
   files: { protected: [], confirmEdits: false },
 };
 
-const commandEntry = z.string().trim().min(1, 'an entry cannot be empty');
+const commandEntry = z.string().superRefine((entry, context) => {
+  const problem = commandEntryProblem(entry);
+  if (problem) context.addIssue(`${JSON.stringify(entry)} ${problem}`);
+});
 
 const fileGlob = z
   .string()

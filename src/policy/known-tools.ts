@@ -39,3 +39,13 @@ export const WORKSPACE_TOOLS: ReadonlyMap<string, HostEffect> = new Map([
   ['edit_file', 'edit'],
   ['run_in_terminal', 'change'],
 ]);
+
+/** These manage a worktree or a plan, so they need no worktree themselves, and put their own questions. */
+export const TOOLS_OF_ONE_MODE: ReadonlyMap<string, Mode> = new Map([
+  ['create_worktree', 'builder'],
+  ['diff_worktree', 'builder'],
+  ['checkpoint_worktree', 'builder'],
+  ['merge_worktree', 'builder'],
+  ['discard_worktree', 'builder'],
+  ['submit_plan', 'plan'],
+]);

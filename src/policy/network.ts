@@ -17,7 +17,8 @@ export function networkRules({ filter, allowedDomains, deniedDomains }: PolicyCo
     if (denial) return deny(`${DENIED_LIST_RULE}: ${denial.text}`, `${host} matches the denied domain ${denial.text}.`);
     if (isPreview) return allow('preview', 'The server of a running preview needs no entry in the allowed domains.');
     const match = allowed.find((pattern) => pattern.matches(endpoint));
-    if (match) return allow(`network.allowedDomains: ${match.text}`, `${host} matches the allowed domain ${match.text}.`);
+    if (match)
+      return allow(`network.allowedDomains: ${match.text}`, `${host} matches the allowed domain ${match.text}.`);
     if (allowed.length > 0) return deny('network.allowedDomains', `${host} is not among the allowed domains.`);
     if (denied.length > 0) return allow(DENIED_LIST_RULE, `${host} is not among the denied domains.`);
     return deny('network.filter', `The domain filter is on and both of its lists are empty, so ${host} is denied.`);

@@ -1,10 +1,11 @@
 import { posix } from 'node:path';
 import { unescape as decodeLeniently } from 'node:querystring';
 import { protectedFileMatcher } from '../common/protected-files.js';
+import { decideCommand } from './commands/index.js';
 import type { PolicyConfig } from './config.js';
 import { allow, ask, type Decision, deny } from './decision.js';
 import { endpointOf, parseUrl } from './domains.js';
-import { BROWSER_TOOLS, type BrowserToolRules, WORKSPACE_TOOLS } from './known-tools.js';
+import { BROWSER_TOOLS, type BrowserToolRules, TOOLS_OF_ONE_MODE, WORKSPACE_TOOLS } from './known-tools.js';
 import { type NetworkRules, networkRules } from './network.js';
 
 /** A call, as the policy sees it. With only `tool` and `effect`, a denial means that the tool is not offered. */
@@ -88,6 +89,9 @@ export class Rules {
     const { tool, command } = request;
     const { mode, files } = this.config;
     const rule = `mode: ${mode}`;
+    const onlyMode = TOOLS_OF_ONE_MODE.get(tool);
+    if (onlyMode && onlyMode !== mode) return deny(rule, `${tool} is available in ${onlyMode} mode only.`);
+    if (onlyMode) return allow(rule, `${tool} is available in ${mode} mode.`);
     // A command can do anything, whatever its tool declares.
     const effect = command === undefined ? (request.effect ?? WORKSPACE_TOOLS.get(tool) ?? 'change') : 'change';
     if (effect === 'read') return allow(rule, `${tool} only reads.`);
@@ -134,7 +138,7 @@ export class Rules {
   }
 
   #command(command: string): Decision {
-    return ask('commands', `${command} needs the user's approval.`);
+    return decideCommand(command, { ...this.config.commands, isProtectedFile: (path) => this.isProtectedFile(path) });
   }
 }
 

@@ -116,14 +116,21 @@ export class Questions {
     signal.throwIfAborted();
     const { tool } = question;
     if (!this.#confirm) {
-      throw declined('no_confirm', `${tool} needs the user's approval, but this session has no confirm adapter to ask with.`);
+      throw declined(
+        'no_confirm',
+        `${tool} needs the user's approval, but this session has no confirm adapter to ask with.`,
+      );
     }
     const [title, message] = [this.#inLocale(question.title), this.#inLocale(question.message)];
     let answer: ConfirmAnswer | undefined;
     try {
       answer = await this.#confirm({ ...question, title, message, canRemember, signal });
     } catch (cause) {
-      throw declined('confirm_failed', `${tool} did not run, because asking the user failed: ${messageOf(cause)}`, cause);
+      throw declined(
+        'confirm_failed',
+        `${tool} did not run, because asking the user failed: ${messageOf(cause)}`,
+        cause,
+      );
     }
     signal.throwIfAborted();
     if (answer?.allow === true) return answer;
