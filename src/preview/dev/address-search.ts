@@ -1,0 +1,53 @@
+import { setMaxListeners } from 'node:events';
+import { setTimeout as pause } from 'node:timers/promises';
+import { deferred, ignore } from '../../common/waiting.js';
+import { addressesIn, type PrintedAddress, wasTakenBefore } from './addresses.js';
+import { probe } from './probe.js';
+
+const RETRY_MS = 100;
+/** How long an address that serves no page, such as a back end's, waits for a better one to be printed. */
+const SECOND_BEST_MS = 5_000;
+const MOST_ADDRESSES = 20;
+
+/** Finds the dev server among the addresses that it prints, each confirmed over HTTP. None is ever guessed. */
+export class AddressSearch {
+  readonly #socketsBefore: Map<string, number>;
+  readonly #seen = new Set<string>();
+  readonly #ended = new AbortController();
+  readonly #found = deferred<URL>();
+  readonly found = this.#found.promise;
+  #hasLabelled = false;
+
+  constructor(socketsBefore: Map<string, number>) {
+    this.#socketsBefore = socketsBefore;
+    setMaxListeners(0, this.#ended.signal);
+  }
+
+  read(line: string): void {
+    for (const address of addressesIn(line)) {
+      // The first address with a label is the main one; those after it are aliases and side panels.
+      if (this.#hasLabelled && !address.labelled) continue;
+      const key = `${address.labelled} ${address.url.origin}`;
+      if (this.#seen.has(key) || this.#seen.size >= MOST_ADDRESSES) continue;
+      this.#seen.add(key);
+      this.#hasLabelled ||= address.labelled;
+      this.#confirm(address).catch(ignore);
+    }
+  }
+
+  end(): void {
+    this.#ended.abort();
+  }
+
+  async #confirm({ url, labelled }: PrintedAddress): Promise<void> {
+    const { signal } = this.#ended;
+    for (; ; await pause(RETRY_MS, undefined, { signal })) {
+      const answer = (await wasTakenBefore(url, this.#socketsBefore)) ? undefined : await probe(url, signal);
+      // 503 is a holding page, which Nuxt shows until it has built.
+      if (!answer || answer.status === 503) continue;
+      const isPage = answer.status !== 404 && !answer.type.includes('json');
+      if (!labelled && (!isPage || this.#hasLabelled)) await pause(SECOND_BEST_MS, undefined, { signal });
+      return this.#found.resolve(url);
+    }
+  }
+}

@@ -1,0 +1,57 @@
+import { readdir, readFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { foldersUp } from '../paths.js';
+import { FRAMEWORKS, type Framework, runsFramework } from './frameworks.js';
+
+export interface Manifest {
+  scripts: Record<string, string>;
+  dependencies: string[];
+  /** It is not valid JSON, and `dependencies` is a guess from its text. */
+  broken?: boolean;
+}
+
+export interface Project {
+  folder: string;
+  framework: Framework;
+  manifest: Manifest | undefined;
+}
+
+/** The framework project that a page belongs to. The nearest package.json ends the search, as does the root. */
+export async function findProject(root: string, page: string): Promise<Project | undefined> {
+  const names: string[] = [];
+  let configured: Project | undefined;
+  for (const folder of foldersUp(dirname(page), root)) {
+    const entries = await readdir(folder).catch((): string[] => []);
+    names.push(...entries);
+    const manifest = entries.includes('package.json') ? await readManifest(join(folder, 'package.json')) : undefined;
+    const framework = recognise(names, manifest);
+    if (manifest) return framework && { folder, framework, manifest };
+    configured ??= framework && { folder, framework, manifest };
+  }
+  return configured;
+}
+
+function recognise(names: string[], manifest: Manifest | undefined): Framework | undefined {
+  return FRAMEWORKS.find(
+    (framework) =>
+      names.some((name) => framework.config?.test(name)) ||
+      framework.packages.some((name) => manifest?.dependencies.includes(name)) ||
+      Object.values(manifest?.scripts ?? {}).some((script) => runsFramework(script, framework)),
+  );
+}
+
+async function readManifest(file: string): Promise<Manifest> {
+  const text = await readFile(file, 'utf8').catch(() => '');
+  try {
+    const { scripts, dependencies, devDependencies } = JSON.parse(text.replace(/^\uFEFF/, ''));
+    const commands = Object.entries(scripts ?? {}).filter(
+      (entry): entry is [string, string] => typeof entry[1] === 'string' && entry[1].trim() !== '',
+    );
+    return {
+      scripts: Object.fromEntries(commands),
+      dependencies: Object.keys({ ...dependencies, ...devDependencies }),
+    };
+  } catch {
+    return { scripts: {}, dependencies: text.split('"'), broken: true };
+  }
+}

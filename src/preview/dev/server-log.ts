@@ -1,0 +1,64 @@
+import type { Readable } from 'node:stream';
+import { stripVTControlCharacters } from 'node:util';
+import { clip } from '../../common/text.js';
+
+const LINE_CHARS = 500;
+const TAIL_LINES = 40;
+const TAIL_CHARS = 4_000;
+/** A line that stays without its ending for this long is taken as whole. */
+const UNFINISHED_LINE_MS = 1_500;
+const MOST_UNFINISHED_CHARS = 16_000;
+
+/** Calls `onLine` with each line that holds text, free of colour codes, however the writes were split. */
+export function readLines(stream: Readable, onLine: (line: string) => void): void {
+  let unfinished = '';
+  const deliver = (raw: string): void => {
+    const line = stripVTControlCharacters(raw).trimEnd();
+    if (line !== '') onLine(clip(line, LINE_CHARS));
+  };
+  const finish = (): void => {
+    deliver(unfinished);
+    unfinished = '';
+  };
+  const timer = setTimeout(finish, UNFINISHED_LINE_MS).unref();
+  stream.setEncoding('utf8').on('data', (chunk: string) => {
+    const lines = (unfinished + chunk).split(/[\r\n]/);
+    unfinished = lines.pop()?.slice(0, MOST_UNFINISHED_CHARS) ?? '';
+    for (const line of lines) deliver(line);
+    timer.refresh();
+  });
+  stream.on('end', finish);
+}
+
+/** A bounded run of log lines. */
+export class Excerpt {
+  readonly #keep: 'first' | 'last';
+  readonly #lines: string[] = [];
+  #dropped = 0;
+
+  constructor(keep: 'first' | 'last') {
+    this.#keep = keep;
+  }
+
+  add(line: string): void {
+    const isClosed = this.#keep === 'first' && this.#dropped > 0;
+    if (isClosed) this.#dropped++;
+    else this.#lines.push(line);
+    while (this.#lines.length > TAIL_LINES || this.#lines.join('\n').length > TAIL_CHARS) {
+      this.#lines.splice(this.#keep === 'first' ? -1 : 0, 1);
+      this.#dropped++;
+    }
+  }
+
+  toString(): string {
+    const mark = this.#dropped > 0 ? ['…'] : [];
+    return (this.#keep === 'first' ? [...this.#lines, ...mark] : [...mark, ...this.#lines]).join('\n');
+  }
+}
+
+/** The word in a path (`GET /error`, `src/error.tsx`) or a count (`0 errors`) is not one. */
+export function isErrorLine(line: string): boolean {
+  return /(?<![\w/\\.-])(?:[a-z]*error|failed to (?:compile|resolve|load)|build failed)(?![\w/\\-]|\.\w)|[✘⨯🚨]/iu.test(
+    line,
+  );
+}

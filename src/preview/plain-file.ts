@@ -1,0 +1,64 @@
+import { readFile, stat } from 'node:fs/promises';
+import { fileURLToPath, pathToFileURL } from 'node:url';
+import { confine } from '../common/confine.js';
+import { ignore } from '../common/waiting.js';
+import { slashed, type Workspace } from './paths.js';
+import { SaveWatcher } from './save-watcher.js';
+import type { PreviewChange } from './types.js';
+
+const REFERENCE = /(?:\b(?:src|href|poster)\s*=|\burl\(|@import(?!\s*url))\s*(?:"([^"]+)"|'([^']+)'|([^\s"'()>]+))/gi;
+const MOST_REFERENCES = 500;
+
+/** A page opened as `file://`. No server sees what it loads, so its markup and sheets are read for references. */
+export class PlainFile {
+  readonly url: string;
+  readonly #workspace: Workspace;
+  readonly #page: string;
+  readonly #watcher: SaveWatcher;
+
+  constructor(workspace: Workspace, page: string, onChange: (change: PreviewChange) => void) {
+    this.url = pathToFileURL(page).href;
+    this.#workspace = workspace;
+    this.#page = page;
+    this.#watcher = new SaveWatcher((files) => {
+      void this.watchReferences();
+      onChange({
+        action: 'reload',
+        paths: files.map((file) => slashed(workspace.root, file)),
+        urls: files.map((file) => pathToFileURL(file).href),
+        affects: (pageUrl) => fileAt(pageUrl) === page,
+      });
+    });
+  }
+
+  async watchReferences(): Promise<void> {
+    const files = new Set([this.#page]);
+    for (const file of files) {
+      const real = await confine(this.#workspace.root, file, this.#workspace.isProtected).catch(ignore);
+      if (!real) continue;
+      this.#watcher.add(file);
+      const hasReferences = file === this.#page || /\.css$/i.test(file);
+      if (!hasReferences || !(await stat(real).catch(ignore))?.isFile()) continue;
+      for (const match of (await readFile(real, 'utf8').catch(() => '')).matchAll(REFERENCE)) {
+        const target = fileAt(match[1] ?? match[2] ?? match[3] ?? '', pathToFileURL(file));
+        if (target && files.size < MOST_REFERENCES) files.add(target);
+      }
+    }
+  }
+
+  check(): void {
+    this.#watcher.check();
+  }
+
+  close(): Promise<void> {
+    return this.#watcher.close();
+  }
+}
+
+function fileAt(address: string, base?: URL): string | undefined {
+  try {
+    return fileURLToPath(new URL(address, base));
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,83 @@
+import { createHash } from 'node:crypto';
+import { readFileSync, statSync } from 'node:fs';
+import { sep } from 'node:path';
+import { type FSWatcher, watch } from 'chokidar';
+import { ignore } from '../common/waiting.js';
+
+interface Version {
+  stamp: string;
+  /** Kept for a file so fresh that a second write could get the same time stamp. */
+  hash?: string | undefined;
+}
+
+const MOST_FILES = 5_000;
+const POLL_MS = 1_000;
+const COARSEST_CLOCK_MS = 2_000;
+const MOST_HASHED_BYTES = 1_000_000;
+
+/**
+ * Tells when given files differ from how they were. The files themselves are the truth, and system events only a cue
+ * to look: so `check` finds a save whose event is still on its way, and a slow poll covers disks that send none.
+ */
+export class SaveWatcher {
+  readonly #versions = new Map<string, Version>();
+  readonly #onSaved: (files: string[]) => void;
+  readonly #cues: FSWatcher = watch([], { ignoreInitial: true, depth: 0 });
+  readonly #poll = setInterval(() => this.check(), POLL_MS).unref();
+  #closed = false;
+
+  constructor(onSaved: (files: string[]) => void) {
+    this.#onSaved = onSaved;
+    this.#cues.on('all', () => this.check()).on('error', ignore);
+  }
+
+  /** Call it before the file is read. The file need not exist. */
+  add(file: string): void {
+    if (this.#closed || this.#versions.has(file) || this.#versions.size >= MOST_FILES) return;
+    const version = versionOf(file);
+    this.#versions.set(file, version);
+    // Packages and missing files are left to the poll: watching a missing one means listing the folders above it.
+    if (version.stamp && !file.includes(`${sep}node_modules${sep}`)) this.#cues.add(file);
+  }
+
+  check(): void {
+    const saved: string[] = [];
+    for (const [file, before] of this.#versions) {
+      const now = versionOf(file);
+      const rewritten = before.hash !== undefined && before.hash !== (now.hash ?? hashOf(file));
+      if (now.stamp !== before.stamp || rewritten) saved.push(file);
+      if (now.stamp && !before.stamp) this.#cues.add(file);
+      this.#versions.set(file, now);
+    }
+    if (saved.length > 0) this.#onSaved(saved);
+  }
+
+  close(): Promise<void> {
+    this.#closed = true;
+    this.#versions.clear();
+    clearInterval(this.#poll);
+    return this.#cues.close();
+  }
+}
+
+function versionOf(file: string): Version {
+  try {
+    const stats = statSync(file, { throwIfNoEntry: false });
+    if (!stats?.isFile()) return { stamp: '' };
+    const racy = Date.now() - stats.ctimeMs < COARSEST_CLOCK_MS && stats.size <= MOST_HASHED_BYTES;
+    return {
+      stamp: `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`,
+      hash: racy ? hashOf(file) : undefined,
+    };
+  } catch {
+    return { stamp: '' };
+  }
+}
+
+function hashOf(file: string): string | undefined {
+  try {
+    return createHash('sha256').update(readFileSync(file)).digest('base64');
+  } catch {
+    return undefined;
+  }
+}

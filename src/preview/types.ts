@@ -1,0 +1,96 @@
+/** Why a framework project's page was opened as a plain file. */
+export type FallbackCode =
+  | 'untrusted_workspace'
+  | 'broken_package_json'
+  | 'no_script'
+  | 'command_denied'
+  | 'package_manager_missing'
+  | 'dependencies_missing'
+  | 'port_in_use'
+  | 'server_exited'
+  | 'start_timeout';
+
+/** Where a page can be seen, and what serves it. */
+export interface Preview {
+  /** The page's real path, relative to the root, with forward slashes. */
+  path: string;
+  url: string;
+  kind: 'static' | 'dev-server' | 'file';
+  /** The framework that was recognised, such as `Vite`. */
+  framework?: string;
+  /** What started the dev server, such as `pnpm run dev`. */
+  command?: string;
+  /** The dev server has no address for this file, so `url` is its home page. */
+  homeInstead?: boolean;
+  /** For `file`: why no server runs, and what to do about it. */
+  reason?: string;
+  code?: FallbackCode;
+  /** For `file`: the end of what the server printed, if it ran. The project's own words, so untrusted. */
+  logTail?: string;
+}
+
+/** Files that a static or plain-file preview loaded were saved. Dev servers update their pages themselves. */
+export interface PreviewChange {
+  /** `swap-styles` when only style sheets were saved and the page can keep its state. */
+  action: 'reload' | 'swap-styles';
+  /** The saved files, relative to the root. */
+  paths: string[];
+  /** The addresses at which they were loaded. */
+  urls: string[];
+  /** Whether a view that shows this address is out of date. */
+  affects(pageUrl: string): boolean;
+}
+
+/** A step in a dev server's start, or a line that it printed meanwhile. */
+export interface PreviewProgress {
+  /** The project's folder, relative to the root. */
+  project: string;
+  line: string;
+}
+
+/** A running dev server printed an error, or ended by itself. */
+export interface PreviewProblem {
+  kind: 'compile-error' | 'crash';
+  /** The server's origin. */
+  origin: string;
+  message: string;
+  /** What the server printed: the project's own words, so untrusted. */
+  logTail: string;
+}
+
+/** The events of a {@link PreviewManager}, by name. */
+export interface PreviewEvents {
+  change: PreviewChange;
+  progress: PreviewProgress;
+  problem: PreviewProblem;
+}
+
+/** What the preview asks of a policy. A `PolicyEngine` is one. */
+export interface PreviewPolicy {
+  decide(request: { tool: string; command: string }): { effect: string; reason: string };
+  isProtectedFile(path: string): boolean;
+}
+
+/** How dev servers are started. */
+export interface PreviewOptions {
+  /** How long a dev server may take to answer before the page opens as a plain file. Two minutes by default. */
+  startTimeoutMs?: number;
+  /** Laid over the host's environment for dev servers; `undefined` removes a variable. */
+  env?: Record<string, string | undefined>;
+}
+
+/** The options of a {@link PreviewManager}. */
+export interface PreviewManagerOptions extends PreviewOptions {
+  /** The workspace. Nothing outside it is served. */
+  root: string;
+  /** An untrusted workspace runs no script. True by default. */
+  trusted?: boolean;
+  /** Denied commands and protected files. Without one, the usual files are protected and no command is denied. */
+  policy?: PreviewPolicy;
+}
+
+/** The options of one `open` or `restart`. */
+export interface PreviewOpenOptions {
+  /** Ends the wait. A dev server that is starting carries on, for the next call. */
+  signal?: AbortSignal;
+}
