@@ -22,6 +22,13 @@ export const QUIET_ARGS = [
   '--no-first-run',
 ];
 
+export const RUNS_AS_ROOT = process.getuid?.() === 0;
+
+/** For a launcher that does not itself know that Chromium's sandbox cannot run as root. */
+export const RAW_LAUNCH_ARGS = RUNS_AS_ROOT ? [...QUIET_ARGS, '--no-sandbox'] : QUIET_ARGS;
+
+export const VIEWPORT = { width: 1280, height: 720 };
+
 export async function describeMachine() {
   const { stdout } = await execa(executablePath, ['--version']);
   const browser = stdout.match(/^\D+[\d.]+/)?.[0] ?? 'an unknown Chromium';

@@ -1,0 +1,157 @@
+import assert from 'node:assert/strict';
+import { installPeers, OURS, PEERS, refOf, TABWARDEN, takesPart, withDriver } from '../contenders/index.mjs';
+import { withSite } from '../site/server.mjs';
+import { number, spread, table } from '../support/format.mjs';
+import { median, repeat, timed, tokens } from '../support/measure.mjs';
+import { treeMemory } from '../support/memory.mjs';
+
+export const title = 'Beside the peers';
+
+export const method = `
+The contenders run in turn on the same Chromium and the same loopback pages, each in a process of its own, with no limit
+on the size of a result. The peers are pinned in [bench/package.json](../bench/package.json). "Tuned" is Playwright MCP
+with \`--timeout-settle=0 --codegen=none\`, DevTools MCP without its optional tool categories, and agent-browser with
+\`snapshot --delta\`. A step counts every call, and every token, that a model needs to know the result.
+
+- The document is \`library/stdtypes.html\` of Python's manual. The table has 5,000 rows with a button in each.
+- Before each timed read the page replaces all its elements with copies, so no cache helps.
+- The task is ten steps in a React to-do list: add four tasks, tick two, filter twice, delete one and clear the done.
+- Memory is the proportional set size of the tool and its browser after the work on the table.`;
+
+const ROUNDS = 3;
+const TASK_ROUNDS = 5;
+
+/** The control to use, the text to enter if any, and what the page says afterwards. */
+const TASK = [
+  ['textbox "New task"', 'Buy milk', '1 left, 1 shown'],
+  ['textbox "New task"', 'Walk the dog', '2 left, 2 shown'],
+  ['textbox "New task"', 'Pay rent', '3 left, 3 shown'],
+  ['textbox "New task"', 'Call the bank', '4 left, 4 shown'],
+  ['checkbox "Buy milk"', undefined, '3 left, 4 shown'],
+  ['checkbox "Pay rent"', undefined, '2 left, 4 shown'],
+  ['button "Active"', undefined, '2 left, 2 shown'],
+  ['button "Delete Walk the dog"', undefined, '1 left, 1 shown'],
+  ['button "All"', undefined, '1 left, 3 shown'],
+  ['button "Clear completed"', undefined, '1 left, 1 shown'],
+];
+
+const ROWS = {
+  readDocument: { label: 'read the document', time: '8 times as fast', tokens: '0.42' },
+  readTable: { label: 'read the table', time: '8 times as fast', tokens: '0.42' },
+  clickDocument: { label: 'click on the document', time: '12 times as fast', tokens: 'under 100' },
+  clickTable: { label: 'click on the table', time: '12 times as fast', tokens: 'under 100' },
+  task: { label: 'ten-step task', time: 'no slower', tokens: '0.4' },
+  start: { label: 'cold start to first snapshot', time: 'no slower than the MCP peers' },
+  definitions: { label: 'tool definitions', tokens: 'under 2,600' },
+};
+
+export async function run() {
+  await installPeers();
+  const results = new Map();
+  await withSite(async (site) => {
+    for (const contender of [...OURS, ...PEERS]) results.set(contender, await measure(contender, site));
+  });
+  return [againstTheBest(results), details(results), memory(results)].join('\n\n');
+}
+
+async function measure(contender, site) {
+  const result = {};
+  if (takesPart(contender, 'start')) result.start = { ms: await repeat(ROUNDS, () => coldStart(contender, site)) };
+  await withDriver(contender, async (driver) => {
+    if (takesPart(contender, 'definitions')) result.definitions = { tokens: tokens(await driver.definitions()) };
+    if (takesPart(contender, 'task')) result.task = summarize(await repeat(TASK_ROUNDS, () => task(driver, site)));
+    if (!takesPart(contender, 'click')) return;
+    const pages = [
+      ['Document', site.document, ['Truth Value Testing', 'Integer string conversion length limitation', 'Footnotes']],
+      ['Table', site.table(5000), ['Boris Orlov', '4999', 'End of orders']],
+    ];
+    for (const [page, url, texts] of pages) {
+      const snapshot = await driver.open(url);
+      const save = refOf(driver, snapshot, 'button "Save"');
+      result[`click${page}`] = summarize(await repeat(ROUNDS, (round) => click(driver, save, round + 1)));
+      if (takesPart(contender, 'read')) result[`read${page}`] = await read(driver, site, snapshot, texts);
+    }
+    if (takesPart(contender, 'read')) result.memory = await treeMemory(await driver.pid());
+  });
+  return result;
+}
+
+function coldStart(contender, site) {
+  const start = performance.now();
+  return withDriver(contender, async (driver) => {
+    assert.match(await driver.open(site.todo), /0 left, 0 shown/);
+    return performance.now() - start;
+  });
+}
+
+async function task(driver, site) {
+  let seen = await driver.open(site.todo);
+  const total = { ms: 0, tokens: 0 };
+  for (const [control, text, outcome] of TASK) {
+    const ref = refOf(driver, seen, control);
+    const { ms, value } = await timed(() => (text ? driver.enter(ref, text) : driver.click(ref)));
+    assert(value.includes(outcome), `After ${control}, expected "${outcome}" in:\n${value}`);
+    seen += `\n${value}`;
+    total.ms += ms;
+    total.tokens += tokens(value);
+  }
+  return total;
+}
+
+async function click(driver, ref, count) {
+  const { ms, value } = await timed(() => driver.click(ref));
+  assert(value.includes(`Saved ${count} times`), `Click ${count} is not in its result.`);
+  return { ms, tokens: tokens(value) };
+}
+
+async function read(driver, site, firstSnapshot, texts) {
+  const ms = await repeat(ROUNDS, async () => {
+    await site.rebuild();
+    const { ms, value } = await timed(driver.read);
+    for (const text of texts) assert(value.includes(text), `The read lacks "${text}".`);
+    return ms;
+  });
+  // Rebuilding the page drives the refs up, so tokens are those of the page as it was opened.
+  return { ms, tokens: tokens(firstSnapshot) };
+}
+
+function summarize(samples) {
+  return { ms: samples.map(({ ms }) => ms), tokens: median(samples.map(({ tokens }) => tokens)) };
+}
+
+function againstTheBest(results) {
+  const rows = Object.entries(ROWS).map(([key, target]) => {
+    const peers = key === 'start' ? PEERS.filter(({ mcp }) => mcp) : PEERS;
+    const theirs = peers.flatMap((peer) => results.get(peer)[key] ?? []);
+    const ours = results.get(TABWARDEN)[key];
+    const speed = () => Math.min(...theirs.map(({ ms }) => median(ms))) / median(ours.ms);
+    const share = () => ours.tokens / Math.min(...theirs.map(({ tokens }) => tokens));
+    return [
+      target.label,
+      target.time ? `${number(speed())} times as fast` : '',
+      target.time ?? '',
+      target.tokens ? `${share().toFixed(2)} (${number(ours.tokens)} tokens)` : '',
+      target.tokens ?? '',
+    ];
+  });
+  return table(['Tabwarden against the best peer', 'time', 'target', 'share of tokens', 'target'], rows);
+}
+
+function details(results) {
+  const rows = Object.entries(ROWS).flatMap(([key, { label }]) =>
+    [...results]
+      .filter(([, result]) => result[key])
+      .map(([{ name }, { [key]: row }], index) => [
+        index ? '' : label,
+        name,
+        row.ms ? spread(row.ms) : '',
+        row.tokens ?? '',
+      ]),
+  );
+  return table(['work', 'contender', 'ms', 'tokens'], rows);
+}
+
+function memory(results) {
+  const rows = [...results].filter(([, { memory }]) => memory).map(([{ name }, { memory }]) => [name, memory]);
+  return table(['contender', 'memory, MB'], rows);
+}
