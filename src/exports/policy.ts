@@ -6,6 +6,8 @@ export {
   PolicyEngine,
   type PolicyOptions,
   type PolicyRequest,
+  parseSettings,
+  type Settings,
 } from '../policy/index.js';
 export type { Secret } from '../policy/secrets.js';
 export type { Grant, GrantOptions, GrantScope, Permissions } from '../session/permissions.js';

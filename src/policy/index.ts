@@ -2,3 +2,4 @@ export type { BrowserAccess, Mode, PolicyConfig, PolicyOptions } from './config.
 export type { Decision } from './decision.js';
 export { PolicyEngine } from './engine.js';
 export type { PolicyRequest } from './rules.js';
+export { parseSettings, type Settings } from './settings.js';

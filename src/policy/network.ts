@@ -6,16 +6,17 @@ export type NetworkRules = (endpoint: Endpoint, isPreview: boolean) => Decision;
 
 /** The start of the `rule` of a host that is denied by name, and not merely left off the allowed list. */
 export const DENIED_LIST_RULE = 'network.deniedDomains';
+export const PREVIEW_RULE = 'preview';
 
 export function networkRules({ filter, allowedDomains, deniedDomains }: PolicyConfig['network']): NetworkRules {
   const allowed = allowedDomains.map(parseDomainPattern);
-  const denied = deniedDomains.map(parseDomainPattern);
+  const denied = filter ? deniedDomains.map(parseDomainPattern) : [];
   return (endpoint, isPreview) => {
-    if (!filter) return allow('network.filter', 'The domain filter is off.');
     const { host } = endpoint;
     const denial = denied.find((pattern) => pattern.matches(endpoint));
     if (denial) return deny(`${DENIED_LIST_RULE}: ${denial.text}`, `${host} matches the denied domain ${denial.text}.`);
-    if (isPreview) return allow('preview', 'The server of a running preview needs no entry in the allowed domains.');
+    if (isPreview) return allow(PREVIEW_RULE, 'The server of a running preview needs no entry in the allowed domains.');
+    if (!filter) return allow('network.filter', 'The domain filter is off.');
     const match = allowed.find((pattern) => pattern.matches(endpoint));
     if (match)
       return allow(`network.allowedDomains: ${match.text}`, `${host} matches the allowed domain ${match.text}.`);

@@ -5,6 +5,7 @@ import { ignore } from '../common/waiting.js';
 import { endpointOf, parseDomainPattern } from '../policy/domains.js';
 import { domainPattern, exactly, validate } from '../policy/validation.js';
 import type { StorageAdapter } from '../storage/adapter.js';
+import { damaged, parseVersioned } from '../storage/errors.js';
 
 /** How long a yes is remembered: until the session closes, for this workspace, or for every workspace. */
 export type GrantScope = 'session' | 'workspace' | 'global';
@@ -32,24 +33,14 @@ const STORED_SCOPES = ['workspace', 'global'] as const;
 const limits = { tool: z.string().min(1), domain: domainPattern.optional(), command: z.string().min(1).optional() };
 const optionsSchema = exactly({ ...limits, scope: z.enum(['session', ...STORED_SCOPES]).default('session') });
 // Strict, because a key that is not understood could be a limit, and ignoring it would widen the grant.
-const storeSchema = z.strictObject({
-  version: z.literal(FORMAT_VERSION),
-  grants: z.array(z.strictObject({ id: z.string(), ...limits })),
-});
+const storedSchema = z.array(z.strictObject({ id: z.string(), ...limits }));
 
 function decode(text: string | undefined, key: string): StoredGrant[] {
   if (text === undefined) return [];
-  let stored: { version?: unknown } | null = null;
-  try {
-    stored = JSON.parse(text);
-    return storeSchema.parse(stored).grants;
-  } catch (cause) {
-    const isNewer = typeof stored?.version === 'number' && stored.version > FORMAT_VERSION;
-    const problem = isNewer
-      ? `are in a newer format (version ${stored?.version}). Upgrade Tabwarden to use them`
-      : 'cannot be read. Repair or delete that entry';
-    throw new Error(`The permissions stored under "${key}" ${problem}; they were left as they are.`, { cause });
-  }
+  const what = `The list of permissions stored as "${key}"`;
+  const grants = storedSchema.safeParse(parseVersioned(text, FORMAT_VERSION, what).grants);
+  if (!grants.success) throw damaged(what);
+  return grants.data;
 }
 
 /** The person's remembered answers. Stored ones are read afresh each time, so other processes see a revocation. */

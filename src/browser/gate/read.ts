@@ -18,3 +18,18 @@ export function readBytes(socket: Socket, length: number): Promise<Buffer> {
 export async function readByte(socket: Socket): Promise<number> {
   return (await readBytes(socket, 1)).readUInt8();
 }
+
+const LONGEST_HEAD = 512 * 1024;
+
+/** The lines of an HTTP message's head. Its body stays in the socket. */
+export async function readHead(socket: Socket): Promise<string[]> {
+  let received = Buffer.alloc(0);
+  while (received.length < LONGEST_HEAD) {
+    received = Buffer.concat([received, await readBytes(socket, Math.max(socket.readableLength, 1))]);
+    const end = received.indexOf('\r\n\r\n');
+    if (end < 0) continue;
+    socket.unshift(received.subarray(end + 4));
+    return received.toString('latin1', 0, end).split('\r\n');
+  }
+  throw new Error('the HTTP headers are too long');
+}

@@ -1,6 +1,8 @@
 import { isIPv6, type Socket } from 'node:net';
 import type { Endpoint } from '../../policy/domains.js';
+import { withoutBrackets } from './direct.js';
 import { readByte, readBytes } from './read.js';
+import { LOGIN_REFUSED, type Login } from './upstream.js';
 
 // SOCKS5 is RFC 1928. Each length in it is one byte, so a handshake cannot exceed 519 bytes.
 const VERSION = 5;
@@ -39,4 +41,28 @@ export async function acceptSocks(client: Socket): Promise<Endpoint> {
   // The name goes into an address next, where these characters would make it read as another host.
   if (!/^(\[[\da-f:.]+\]|[^\0- /\\?#@:%[\]\x7f-\xff]+)$/i.test(endpoint.host)) throw new Error('not a host name');
   return endpoint;
+}
+
+function counted(text: string): Buffer {
+  const bytes = Buffer.from(text);
+  if (bytes.length > 255) throw new Error('a name or password is too long for SOCKS');
+  return Buffer.concat([Buffer.from([bytes.length]), bytes]);
+}
+
+/** Plays the client's part. The proxy gets the name, so that it is the one to look it up. */
+export async function requestSocks(proxy: Socket, { host, port }: Endpoint, login: Login | undefined): Promise<void> {
+  proxy.write(Buffer.from(login ? [VERSION, 2, METHOD.none, METHOD.password] : [VERSION, 1, METHOD.none]));
+  const [version, method] = await readBytes(proxy, 2);
+  if (version !== VERSION) throw new Error('the proxy does not speak SOCKS5');
+  if (login && method === METHOD.password) {
+    proxy.write(Buffer.concat([Buffer.from([1]), counted(login.username), counted(login.password)]));
+    if ((await readBytes(proxy, 2))[1] !== 0) throw new Error(LOGIN_REFUSED);
+  } else if (method !== METHOD.none) {
+    throw new Error(LOGIN_REFUSED);
+  }
+  const request = Buffer.from([VERSION, CONNECT, 0, ADDRESS.name]);
+  proxy.write(Buffer.concat([request, counted(withoutBrackets(host)), Buffer.from([port >> 8, port & 255])]));
+  const [, code] = await readBytes(proxy, 3);
+  if (code !== 0) throw new Error(`the proxy could not or would not connect (SOCKS reply ${code})`);
+  await readEndpoint(proxy);
 }

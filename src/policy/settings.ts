@@ -1,0 +1,112 @@
+import { type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
+import { messageOf } from '../common/failure.js';
+import type { PolicyConfig } from './config.js';
+import { parseDomainPattern } from './domains.js';
+import { decodeSettings } from './settings-encoding.js';
+
+const DATA_STORAGE = ['default', 'global', 'workspace', 'ephemeral'] as const;
+
+/** What {@link parseSettings} found. A setting that the file leaves out has its default. */
+export interface Settings {
+  /** Options for `new PolicyEngine` or `policy.update`. */
+  policy: Pick<PolicyConfig, 'network'>;
+  dataStorage: (typeof DATA_STORAGE)[number];
+}
+
+interface Entry {
+  /** Nested keys, joined with dots. */
+  key: string;
+  value: Node;
+}
+
+class Mistake extends Error {
+  readonly offset: number;
+
+  constructor(where: { offset: number }, message: string) {
+    super(message);
+    this.offset = where.offset;
+  }
+}
+
+function lineAt(text: string, offset: number): number {
+  return text.slice(0, offset).split(/\r\n?|\n/).length;
+}
+
+function* entriesOf(object: Node, prefix = ''): Generator<Entry> {
+  for (const [name, value] of (object.children ?? []).map((property) => property.children ?? [])) {
+    if (!name || !value) continue;
+    const key = `${prefix}${name.value}`;
+    yield { key, value };
+    // A .code-workspace file holds its settings under this key.
+    if (value.type === 'object') yield* entriesOf(value, key === 'settings' ? '' : `${key}.`);
+  }
+}
+
+function parseEntries(text: string): Entry[] {
+  const errors: ParseError[] = [];
+  const root = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  if (errors[0]) {
+    const problem = printParseErrorCode(errors[0].error).replace(/\B[A-Z]/g, ' $&');
+    throw new Mistake(errors[0], `this is not valid JSON (${problem.toLowerCase()})`);
+  }
+  if (root && root.type !== 'object') throw new Mistake(root, 'the settings must be an object, in braces');
+  return root ? [...entriesOf(root)] : [];
+}
+
+function readChoice<Choice extends string>(node: Node, key: string, choices: readonly Choice[]): Choice {
+  const choice = choices.find((each) => each === String(node.value).trim().toLowerCase());
+  if (choice === undefined) throw new Mistake(node, `${key} must be one of ${choices.join(', ')}`);
+  return choice;
+}
+
+function readDomains(node: Node, key: string): string[] {
+  return (node.type === 'array' ? (node.children ?? []) : [node]).map((item) => {
+    if (item.type !== 'string') throw new Mistake(item, `${key} must be a list of domains, each in quotes`);
+    try {
+      return parseDomainPattern(item.value).text;
+    } catch (error) {
+      throw new Mistake(item, `in ${key}, ${messageOf(error)}`);
+    }
+  });
+}
+
+function readSettings(text: string): Settings {
+  const entries = parseEntries(text);
+
+  function setting<T>(key: string, read: (node: Node, key: string) => T): T | undefined {
+    let first: { value: T; line: number } | undefined;
+    for (const entry of entries) {
+      if (entry.key.replace(/\s/g, '').toLowerCase() !== key.toLowerCase() || entry.value.type === 'null') continue;
+      // An editor would ignore it, though its author believes that it is in force.
+      if (entry.key !== key) throw new Mistake(entry.value, `${JSON.stringify(entry.key)} must be spelled "${key}"`);
+      const value = read(entry.value, key);
+      first ??= { value, line: lineAt(text, entry.value.offset) };
+      if (String(value) !== String(first.value)) {
+        throw new Mistake(entry.value, `${key} has another value on line ${first.line}. Keep one of the two`);
+      }
+    }
+    return first?.value;
+  }
+
+  const network = {
+    filter: setting('chat.agent.networkFilter', (node, key) => readChoice(node, key, ['true', 'false'])) === 'true',
+    allowedDomains: setting('chat.agent.allowedNetworkDomains', readDomains) ?? [],
+    deniedDomains: setting('chat.agent.deniedNetworkDomains', readDomains) ?? [],
+  };
+  const dataStorage = setting('workbench.browser.dataStorage', (node, key) => readChoice(node, key, DATA_STORAGE));
+  return { policy: { network }, dataStorage: dataStorage ?? 'default' };
+}
+
+/**
+ * Reads the domain rules and the site-data scope from an editor's settings.json, given as text or as the file's bytes.
+ * Throws, with the line, on anything that is broken or could mean two things.
+ */
+export function parseSettings(contents: string | Uint8Array): Settings {
+  const text = decodeSettings(contents);
+  try {
+    return readSettings(text);
+  } catch (error) {
+    if (!(error instanceof Mistake)) throw error;
+    throw new SyntaxError(`Invalid settings, line ${lineAt(text, error.offset)}: ${error.message}.`);
+  }
+}
