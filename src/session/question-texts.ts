@@ -11,7 +11,7 @@ export interface CallToPermit {
 }
 
 /** Shows the characters that could hide or reorder part of what the person approves. */
-function visible(text: string): string {
+export function visible(text: string): string {
   return text.replace(/(?![\n\t])[\p{Cc}\p{Cf}]/gu, (mark) => `\\u{${mark.codePointAt(0)?.toString(16)}}`);
 }
 

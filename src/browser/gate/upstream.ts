@@ -85,7 +85,8 @@ export function findUpstream(option: ProxyOptions | undefined, browserArgs: read
     throw new TypeError('--proxy-pac-url is not supported. Name the proxy in browser.proxy.');
   }
   const server = argValue(browserArgs, '--proxy-server');
-  if (server) return parseUpstream({ server, bypass: argValue(browserArgs, '--proxy-bypass-list') }, '--proxy-server', true);
+  if (server)
+    return parseUpstream({ server, bypass: argValue(browserArgs, '--proxy-bypass-list') }, '--proxy-server', true);
   const { env } = process;
   const variable = VARIABLES.find((name) => env[name]);
   if (!variable) return undefined;
