@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { z } from 'zod';
 import type { StorageAdapter } from '../storage/adapter.js';
+import { damaged, parseVersioned } from '../storage/errors.js';
 
 export interface ModulesOptions {
   storage: StorageAdapter;
@@ -10,7 +11,7 @@ export interface ModulesOptions {
   onChange(): void;
 }
 
-const stored = z.object({ version: z.literal(1), switches: z.array(z.tuple([z.string(), z.boolean()])) });
+const switchList = z.array(z.tuple([z.string(), z.boolean()]));
 
 /** Named groups of tools, switched on and off for one workspace. The switches outlive the process. */
 export class Modules {
@@ -63,11 +64,10 @@ export class Modules {
   }
 
   #parse(text: string | undefined): Map<string, boolean> {
-    try {
-      return new Map(text === undefined ? [] : stored.parse(JSON.parse(text)).switches);
-    } catch (cause) {
-      const advice = 'They were left as they are: update Tabwarden, or delete that key from the storage.';
-      throw new Error(`The module switches at "${this.#key}" are damaged or of a newer format. ${advice}`, { cause });
-    }
+    if (text === undefined) return new Map();
+    const what = `The list of modules ("${this.#key}")`;
+    const parsed = switchList.safeParse(parseVersioned(text, 1, what).switches);
+    if (!parsed.success) throw damaged(what);
+    return new Map(parsed.data);
   }
 }

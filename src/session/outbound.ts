@@ -1,3 +1,5 @@
+import { SHORTEST_SECRET, secretPattern } from './secret-forms.js';
+
 const TOKEN_SHAPES: [kind: string, shape: RegExp][] = [
   ['a private key', /-----BEGIN [A-Z ]{0,20}PRIVATE KEY( BLOCK)?-----(?:\s|\\n)*(?:[\w+/]{16}|Proc-Type|Version|$)/],
   ['an AWS access key', /\b(?:AKIA|ASIA)[A-Z0-9]{16}\b/],
@@ -33,15 +35,14 @@ const SECRET_PLACES: [kind: string, place: RegExp, isSecret: (value: string) => 
   ],
 ];
 
-/** Shorter secrets count only as whole words, or a PIN would match inside every hash. */
-const SHORT_SECRET = 6;
-
 /** The kind of secret that the text holds, such as "a GitHub token"; never the secret itself. */
 export function findSecret(text: string, knownSecrets: Iterable<string> = []): string | undefined {
   const visible = text.normalize('NFKC').replace(/\p{Cf}/gu, '');
   const spellings = [...new Set([text, visible, percentDecoded(visible)])];
   for (const secret of knownSecrets) {
-    if (spellings.some((spelling) => holds(spelling, secret))) return 'a configured secret';
+    if (secret.length < SHORTEST_SECRET) continue;
+    const pattern = secretPattern(secret);
+    if (spellings.some((spelling) => spelling.search(pattern) >= 0)) return 'a configured secret';
   }
   for (const spelling of spellings) {
     for (const [kind, shape] of TOKEN_SHAPES) if (shape.test(spelling)) return kind;
@@ -50,15 +51,6 @@ export function findSecret(text: string, knownSecrets: Iterable<string> = []): s
     }
   }
   return undefined;
-}
-
-function holds(text: string, secret: string): boolean {
-  if (secret.length < SHORT_SECRET) return secret !== '' && text.split(/[\s"'=:,;&?/.()]+/).includes(secret);
-  const bytes = Buffer.from(secret);
-  const encoded = [bytes.toString('hex'), bytes.toString('base64url'), bytes.toString('base64').replace(/=+$/, '')];
-  const forms = [secret, secret.replaceAll(' ', '+'), JSON.stringify(secret).slice(1, -1), ...encoded];
-  const lowered = text.toLowerCase();
-  return forms.some((form) => lowered.includes(form.toLowerCase()));
 }
 
 function percentDecoded(text: string): string {

@@ -1,0 +1,101 @@
+import { join } from 'node:path';
+import { ToolFailure } from '../common/failure.js';
+import type { FileChange } from './file-change.js';
+import { type BuilderIdentity, git, gitList } from './git.js';
+import { changedFiles } from './merge.js';
+
+/** A task's worktree. */
+export interface Worktree {
+  taskId: string;
+  branch: string;
+  /** The task's copy of the workspace folder. */
+  root: string;
+}
+
+/** What a task changes. Paths are relative to the top of the repository. */
+export interface WorktreeDiff {
+  files: Pick<FileChange, 'path' | 'status'>[];
+  /** A unified diff of them all, but for the content of protected files. */
+  diff: string;
+}
+
+/** What a checkpoint did. */
+export interface Checkpoint {
+  commit: string;
+  /** False when there was nothing new to commit. */
+  created: boolean;
+  /** Protected files that changed. They are never committed. */
+  leftOut: string[];
+}
+
+export interface Repository {
+  top: string;
+  /** The workspace's place in the repository: empty, or a path with a last slash. */
+  prefix: string;
+  identity: BuilderIdentity;
+  isProtected(path: string): boolean;
+}
+
+/** The git operations inside one task's worktree. */
+export class Task {
+  readonly repository: Repository;
+  readonly folder: string;
+  readonly worktree: Worktree;
+
+  constructor(repository: Repository, folder: string, taskId: string) {
+    this.repository = repository;
+    this.folder = folder;
+    this.worktree = { taskId, branch: `tabwarden/${taskId}`, root: join(folder, repository.prefix.slice(0, -1)) };
+  }
+
+  /** In a folder that is not a worktree, git would find the person's repository above it and work there. */
+  async exists(): Promise<boolean> {
+    return (await git(this.folder, ['rev-parse', '--show-prefix']).catch(() => undefined)) === '';
+  }
+
+  async checkpoint(message: string): Promise<Checkpoint> {
+    const leftOut = await this.#stage();
+    const created = (await git(this.folder, ['status', '--porcelain', '-z', '--untracked-files=no']))
+      .split('\0')
+      .some((line) => /^\w/.test(line));
+    const { identity } = this.repository;
+    if (created) await git(this.folder, ['commit', '--quiet', '--file=-'], { input: message, identity });
+    return { commit: await git(this.folder, ['rev-parse', 'HEAD']), created, leftOut };
+  }
+
+  /** What the task has done, committed or not, that the person's branch does not have. */
+  async unmerged(): Promise<WorktreeDiff & { leftOut: string[] }> {
+    const leftOut = await this.#stage();
+    const head = await git(this.repository.top, ['rev-parse', 'HEAD']);
+    const base = await git(this.folder, ['merge-base', head, 'HEAD']);
+    return { ...(await this.diffBetween(base, await git(this.folder, ['write-tree']))), leftOut };
+  }
+
+  async diffBetween(from: string, to: string): Promise<WorktreeDiff> {
+    const { top } = this.repository;
+    const files = await changedFiles(top, from, to);
+    const hidden = files.filter(({ path }) => this.#isProtected(path)).map(({ path }) => path);
+    const exclusions = hidden.map((path) => `:(exclude,literal)${path}`);
+    const patch = await git(top, ['diff-tree', '-r', '-p', '--no-ext-diff', from, to, '--', '.', ...exclusions]);
+    const notes = hidden.map((path) => `Protected file ${path} differs\n`);
+    return { files, diff: notes.join('') + (patch && `${patch}\n`) };
+  }
+
+  /** Stages every change but those to protected files, which it returns. */
+  async #stage(): Promise<string[]> {
+    const conflicts = await gitList(this.folder, ['diff-files', '-z', '--name-only', '--diff-filter=U']);
+    if (conflicts.length > 0) {
+      const message = 'These files in the worktree are in conflict. Resolve them, and "git add" them.';
+      throw new ToolFailure('merge_conflict', message, { content: [...new Set(conflicts)].join('\n') });
+    }
+    const changed = await gitList(this.folder, ['ls-files', '-z', '--modified', '--others', '--exclude-standard']);
+    const input = changed.flatMap((path) => (this.#isProtected(path) ? [] : `${path}\0`)).join('');
+    await git(this.folder, ['update-index', '--add', '--remove', '--replace', '-z', '--stdin'], { input });
+    return changed.filter((path) => this.#isProtected(path));
+  }
+
+  #isProtected(path: string): boolean {
+    const { prefix, isProtected } = this.repository;
+    return isProtected(path.startsWith(prefix) ? path.slice(prefix.length) : path);
+  }
+}

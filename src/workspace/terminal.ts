@@ -1,0 +1,115 @@
+import { existsSync, statSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { z } from 'zod';
+import { ToolFailure } from '../common/failure.js';
+import { type ProcessExit, type ProcessTree, startProcessTree } from '../common/process-tree.js';
+import { clip, oneLine } from '../common/text.js';
+import { ignore, untilAborted, within } from '../common/waiting.js';
+import { defineTool, type ToolContext, type ToolDefinition, type ToolOutput } from '../tools/tool.js';
+import type { ChangeLog } from './change-log.js';
+import { contentChars } from './read-file.js';
+import { TerminalOutput } from './terminal-output.js';
+
+/** How `run_in_terminal` runs commands. */
+export interface TerminalOptions {
+  /** Bash by default; on Windows, the one that comes with Git. The command rules read Bash syntax only. */
+  shell?: string;
+  /** Laid over the host's environment; `undefined` removes a variable. */
+  env?: Record<string, string | undefined>;
+  /** The deadline for a call that names none: 120,000 by default. */
+  timeoutMs?: number;
+}
+
+const DEFAULT_TIMEOUT_MS = 120_000;
+const LONGEST_TIMEOUT_MS = 3_600_000;
+/** No one is there to page through output or to answer a prompt. */
+const UNATTENDED = { NO_COLOR: '1', TERM: 'dumb', PAGER: 'cat', GIT_PAGER: 'cat', GIT_TERMINAL_PROMPT: '0' };
+
+export class Terminal {
+  readonly #options: TerminalOptions;
+  readonly #log: ChangeLog;
+  readonly #running = new Set<ProcessTree>();
+
+  constructor(log: ChangeLog, options: TerminalOptions = {}) {
+    this.#options = options;
+    this.#log = log;
+  }
+
+  tool(): ToolDefinition {
+    const { timeoutMs: usualTimeout = DEFAULT_TIMEOUT_MS } = this.#options;
+    return defineTool({
+      name: 'run_in_terminal',
+      description:
+        'Run a Bash command in a new shell, with no input, and get its exit code and the end of its output. ' +
+        'Whatever it started ends with it, so it cannot leave a server running.',
+      input: z.object({
+        command: z.string().regex(/\S/, 'must not be blank'),
+        cwd: z.string().optional().describe('A folder in the workspace; its root by default'),
+        timeoutMs: z.int().min(1).max(LONGEST_TIMEOUT_MS).optional().describe(`${usualTimeout} by default`),
+      }),
+      effect: 'change',
+      kind: 'command',
+      touches: { commands: ['command'], paths: ['cwd'] },
+      label({ command }) {
+        const line = clip(oneLine(command), 120);
+        return { en: `Run ${line}`, ru: `Запуск ${line}` };
+      },
+      run: async ({ command, cwd, timeoutMs = usualTimeout }, context) => {
+        const folder = cwd ? await context.resolvePath(cwd) : context.root;
+        if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) {
+          throw new ToolFailure('not_a_folder', `"${cwd ?? '.'}" is not a folder. Check "cwd".`);
+        }
+        return this.#log.watch(context.root, () => this.#run(command, folder, timeoutMs, context));
+      },
+    });
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([...this.#running].map((tree) => tree.stop()));
+  }
+
+  async #run(command: string, cwd: string, timeoutMs: number, context: ToolContext): Promise<ToolOutput> {
+    context.signal.throwIfAborted();
+    const shell = this.#options.shell ?? findBash();
+    const tree = startProcessTree(command, { cwd, shell, env: { ...UNATTENDED, ...this.#options.env } });
+    this.#running.add(tree);
+    const lines = new TerminalOutput((line) => context.progress(line));
+    lines.follow(tree.stdout);
+    lines.follow(tree.stderr);
+    let exit: ProcessExit | undefined;
+    try {
+      exit = await within(untilAborted(tree.exited, context.signal), timeoutMs, ignore);
+    } finally {
+      await tree.stop();
+      this.#running.delete(tree);
+    }
+
+    const { output, omittedBytes } = lines.finish(contentChars(context));
+    const content = output || undefined;
+    const cut = omittedBytes > 0 ? ` The first ${omittedBytes} bytes of its output are left out.` : '';
+    if (!exit) {
+      const advice = 'Raise timeoutMs, or run a command that ends by itself.';
+      throw new ToolFailure('timeout', `The command was stopped after ${timeoutMs} ms. ${advice}${cut}`, { content });
+    }
+    if (exit.error) throw noShell(`The shell "${shell}" did not start (${exit.error.message}).`);
+    const ending = exit.signal ? `The command was ended by ${exit.signal}.` : `Exit code ${exit.code}.`;
+    const data = { exitCode: exit.code, signal: exit.signal, output, omittedBytes };
+    return { text: ending + (cut || (content ? '' : ' No output.')), content, data };
+  }
+}
+
+/** Never cmd.exe: it would split a command differently from the rules that judged it. */
+function findBash(): string {
+  if (process.platform !== 'win32') return existsSync('/bin/bash') ? '/bin/bash' : '/bin/sh';
+  const besideGit = (process.env.PATH ?? '')
+    .split(delimiter)
+    .filter((folder) => existsSync(join(folder, 'git.exe')))
+    .flatMap((folder) => [join(folder, '../bin/bash.exe'), join(folder, '../../bin/bash.exe')]);
+  const bash = besideGit.find((file) => existsSync(file));
+  if (!bash) throw noShell('Bash was not found beside Git for Windows.');
+  return bash;
+}
+
+function noShell(problem: string): ToolFailure {
+  return new ToolFailure('no_shell', `${problem} Ask the person to install Bash, or to set the terminal.shell option.`);
+}

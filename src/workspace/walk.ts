@@ -1,0 +1,53 @@
+import { readdir, readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import ignore, { type Ignore } from 'ignore';
+
+export interface WalkedFile {
+  /** Relative to the root, with forward slashes. */
+  path: string;
+  /** Listed in a .gitignore. Ignored folders are not entered at all. */
+  ignored: boolean;
+}
+
+interface IgnoreFile {
+  /** The folder that its rules are relative to: empty, or with a last slash. */
+  base: string;
+  rules: Ignore;
+}
+
+const NEVER_ENTERED = new Set(['.git', '.tabwarden', 'node_modules']);
+
+/**
+ * The regular files at or under `start`, in order of name. Links are not followed.
+ * Asking for an ignored path by name lifts the rules that hide it.
+ */
+export async function* walk(root: string, start = ''): AsyncGenerator<WalkedFile> {
+  async function* enter(base: string, inherited: IgnoreFile[]): AsyncGenerator<WalkedFile> {
+    const entries = await readdir(join(root, base), { withFileTypes: true }).catch(() => []);
+    const hasRules = entries.some((entry) => entry.name === '.gitignore' && entry.isFile());
+    const files = hasRules ? [...inherited, await readRules(root, base, '.gitignore')] : inherited;
+    for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) {
+      const path = base + entry.name;
+      const askedFor = `${start}/`.startsWith(`${path}/`);
+      if (!askedFor && (NEVER_ENTERED.has(entry.name) || (start !== '' && !path.startsWith(`${start}/`)))) continue;
+      const ignored = isIgnored(entry.isDirectory() ? `${path}/` : path, files);
+      if (entry.isFile()) yield { path, ignored: ignored && !askedFor };
+      else if (entry.isDirectory() && (askedFor || !ignored)) yield* enter(`${path}/`, ignored ? [] : files);
+    }
+  }
+  yield* enter('', [await readRules(root, '', '.git/info/exclude')]);
+}
+
+async function readRules(root: string, base: string, name: string): Promise<IgnoreFile> {
+  const text = await readFile(join(root, base, name), 'utf8').catch(() => '');
+  return { base, rules: ignore({ ignorecase: process.platform !== 'linux', allowRelativePaths: true }).add(text) };
+}
+
+/** The deepest file that speaks of the path decides. */
+function isIgnored(path: string, files: IgnoreFile[]): boolean {
+  for (const { base, rules } of files.toReversed()) {
+    const { ignored, unignored } = rules.test(path.slice(base.length));
+    if (ignored || unignored) return ignored;
+  }
+  return false;
+}

@@ -1,0 +1,83 @@
+import { realpathSync } from 'node:fs';
+import { resolve } from 'node:path';
+import type { Mode } from '../policy/index.js';
+import type { ToolHost, ToolSource } from '../tools/tool.js';
+import { ChangeLog, type Review } from './change-log.js';
+import { charactersOf } from './encoding.js';
+import type { BuilderIdentity } from './git.js';
+import { submitPlanTool } from './plan.js';
+import { readFileTool } from './read-file.js';
+import { searchFilesTool } from './search-files.js';
+import { Terminal, type TerminalOptions } from './terminal.js';
+import { shownPath } from './text-file.js';
+import { worktreeTools } from './worktree-tools.js';
+import { Worktrees } from './worktrees.js';
+import { writeFileTools } from './write-files.js';
+
+/** The options of {@link workspaceTools}. */
+export interface WorkspaceToolsOptions {
+  /** `false` leaves out `run_in_terminal`. */
+  terminal?: TerminalOptions | false;
+  /** The author and committer of the builder's commits. */
+  builder?: BuilderIdentity;
+  /** The mode that an approved plan switches to: `agent` by default. */
+  modeAfterPlan?: Exclude<Mode, 'plan'>;
+  /** The single-byte code page of files that are not Unicode, such as `koi8-r`. Guessed by default. */
+  codePage?: string;
+}
+
+/** The tools of the edit loop, and the host's view of what they do. Its methods work once the session is launched. */
+export interface WorkspaceTools extends ToolSource {
+  readonly worktrees: Worktrees;
+  /** Everything that the agent has changed, by file tools, commands and merges, as diffs. */
+  review(): Promise<Review>;
+  /** Starts the review afresh, once the person has seen it. No file changes. */
+  clearReview(): void;
+  /** Adds to the review what `work` changes under `root`, for a host's own tool that writes files. */
+  track<T>(root: string, work: () => Promise<T>): Promise<T>;
+  /** Whether the file, or what it links to, is closed to the agent: for a lock icon in a file explorer. */
+  isProtected(path: string): boolean;
+}
+
+/** File, search, terminal, worktree and plan tools for one session. Pass the result in the `tools` option. */
+export function workspaceTools(options: WorkspaceToolsOptions = {}): WorkspaceTools {
+  const { codePage } = options;
+  if (codePage !== undefined) charactersOf(codePage);
+  let attached: ToolHost | undefined;
+  const host = (): ToolHost => {
+    if (attached) return attached;
+    throw new Error('These workspace tools have no session. Pass them in the tools option of BrowserSession.launch.');
+  };
+  const log = new ChangeLog((path) => host().policy.isProtectedFile(path), codePage);
+  const terminal = options.terminal === false ? undefined : new Terminal(log, options.terminal);
+  const worktrees = new Worktrees(host, log, options.builder);
+
+  return {
+    worktrees,
+    attach(session): void {
+      if (attached) throw new Error('These workspace tools serve another session. Call workspaceTools() for each.');
+      attached = session;
+      const files = [readFileTool(codePage), searchFilesTool(codePage), ...writeFileTools(log, codePage)];
+      // Even an allowed `npm test` or a checkout runs what the project says.
+      const running = session.workspace.trusted ? [terminal?.tool() ?? [], worktreeTools(worktrees)].flat() : [];
+      session.offer([...files, ...running, submitPlanTool(options.modeAfterPlan)]);
+    },
+    close: () => terminal?.close(),
+    review: () => log.review(),
+    clearReview: () => log.clear(),
+    track: (root, work) => log.watch(root, work),
+    isProtected(path): boolean {
+      const { workspace, policy } = host();
+      const file = resolve(workspace.root, path);
+      return [file, realPathOf(file)].some((name) => policy.isProtectedFile(shownPath(workspace.root, name)));
+    },
+  };
+}
+
+function realPathOf(file: string): string {
+  try {
+    return realpathSync(file);
+  } catch {
+    return file;
+  }
+}

@@ -1,0 +1,77 @@
+import { z } from 'zod';
+import { count } from '../common/text.js';
+import { defineTool, type ToolDefinition } from '../tools/tool.js';
+import type { Worktrees } from './worktrees.js';
+
+export function worktreeTools(worktrees: Worktrees): ToolDefinition[] {
+  const modes = ['builder'] as const;
+  return [
+    defineTool({
+      name: 'create_worktree',
+      description:
+        "Start or resume a task in a git worktree of its own. Do this first: files, commands and the preview then work there, and the person's working copy stays as it is.",
+      input: z.object({ taskId: z.string().describe('A short name, such as new-header') }),
+      effect: 'edit',
+      modes,
+      label: ({ taskId }) => ({ en: `Start the task ${taskId}`, ru: `Начало задачи ${taskId}` }),
+      async run({ taskId }) {
+        const data = await worktrees.create(taskId);
+        const state = data.resumed
+          ? `Resumed the task on the branch ${data.branch}.`
+          : `Started the branch ${data.branch} from the last commit, without the person's uncommitted changes.`;
+        return { text: `${state} Relative paths now lead into its worktree.`, data };
+      },
+    }),
+    defineTool({
+      name: 'diff_worktree',
+      description: "Show the task's changes that are not merged yet, committed or not.",
+      input: z.object({}),
+      effect: 'read',
+      modes,
+      label: () => ({ en: "Show the task's changes", ru: 'Просмотр изменений задачи' }),
+      async run() {
+        const data = await worktrees.diff();
+        return { text: `${count(data.files.length, 'file')} changed.`, content: data.diff || undefined, data };
+      },
+    }),
+    defineTool({
+      name: 'checkpoint_worktree',
+      description: "Commit the task's changes to its own branch.",
+      input: z.object({ message: z.string().regex(/\S/, 'must not be blank').describe('The commit message') }),
+      effect: 'edit',
+      modes,
+      label: () => ({ en: 'Save a checkpoint', ru: 'Сохранение контрольной точки' }),
+      async run({ message }) {
+        const data = await worktrees.checkpoint(message);
+        const state = `${data.created ? 'Committed as' : 'Nothing new since'} ${data.commit.slice(0, 12)}.`;
+        const leftOut = data.leftOut.length > 0 ? ` ${count(data.leftOut.length, 'protected file')} left out.` : '';
+        return { text: state + leftOut, data };
+      },
+    }),
+    defineTool({
+      name: 'merge_worktree',
+      description: "Show the person the task's diff and, if they agree, merge it into their branch.",
+      input: z.object({}),
+      effect: 'edit',
+      modes,
+      label: () => ({ en: 'Merge the task', ru: 'Слияние задачи' }),
+      async run(_, context) {
+        const data = await worktrees.merge(undefined, (question) => context.confirm(question));
+        const merged = `Merged ${count(data.files.length, 'file')}. The worktree stays until discard_worktree.`;
+        return { text: data.files.length > 0 ? merged : 'There is nothing to merge.', data };
+      },
+    }),
+    defineTool({
+      name: 'discard_worktree',
+      description: "Delete the task's worktree and branch. The person is asked if it has changes that are not merged.",
+      input: z.object({}),
+      effect: 'edit',
+      modes,
+      label: () => ({ en: 'Discard the task', ru: 'Удаление задачи' }),
+      async run(_, context) {
+        await worktrees.discard(undefined, (question) => context.confirm(question));
+        return 'The worktree and its branch are gone.';
+      },
+    }),
+  ];
+}

@@ -1,0 +1,215 @@
+import { existsSync } from 'node:fs';
+import { mkdir, readdir, realpath, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { invalidCall, ToolFailure } from '../common/failure.js';
+import { count } from '../common/text.js';
+import { ignore } from '../common/waiting.js';
+import type { Question, ToolHost } from '../tools/tool.js';
+import type { ChangeLog } from './change-log.js';
+import { type BuilderIdentity, git } from './git.js';
+import { assertNothingOverwritten, mergedCommit } from './merge.js';
+import { type Checkpoint, type Repository, Task, type Worktree, type WorktreeDiff } from './task.js';
+
+/** Puts a question to the person, and throws unless they say yes. */
+type Ask = (question: Question) => Promise<void>;
+
+/** What a merge brought into the person's branch. */
+export interface Merge extends WorktreeDiff {
+  /** Where their branch now stands. */
+  commit: string;
+}
+
+const DEFAULT_IDENTITY: BuilderIdentity = { name: 'Tabwarden Builder', email: 'builder@tabwarden.invalid' };
+const FOLDER = join('.tabwarden', 'worktrees');
+/** Safe as a folder's name and as a branch's. */
+const TASK_ID = /^(?!.*(\.\.|\.$|\.lock$))[\p{L}\p{N}][\p{L}\p{N}_.-]{0,63}$/u;
+
+/** A git worktree per task. Where `taskId` is optional, the current task is meant. Methods throw a `ToolFailure`. */
+export class Worktrees {
+  readonly #host: () => ToolHost;
+  readonly #log: ChangeLog;
+  readonly #identity: BuilderIdentity;
+  #current: Worktree | undefined;
+  #queue: Promise<unknown> = Promise.resolve();
+
+  /** @internal */
+  constructor(host: () => ToolHost, log: ChangeLog, identity: BuilderIdentity = DEFAULT_IDENTITY) {
+    this.#host = host;
+    this.#log = log;
+    this.#identity = identity;
+  }
+
+  /** The worktree in which `builder` mode works. */
+  get current(): Worktree | undefined {
+    return this.#current;
+  }
+
+  /** Every task's worktree, those of earlier sessions too. */
+  async list(): Promise<Worktree[]> {
+    const names = await readdir(join(this.#host().workspace.root, FOLDER)).catch(() => []);
+    const tasks = await Promise.all(names.filter((name) => TASK_ID.test(name)).map((name) => this.#task(name)));
+    const present = await Promise.all(tasks.map((task) => task.exists()));
+    return tasks.filter((_, index) => present[index]).map(({ worktree }) => worktree);
+  }
+
+  /** Starts a task from the last commit, or resumes it, and makes it the current one. */
+  create(taskId: string): Promise<Worktree & { resumed: boolean }> {
+    return this.#inTurn(async () => {
+      const task = await this.#task(taskId);
+      const { worktree, folder, repository } = task;
+      const present = await task.exists();
+      const resumed = present || (await git(repository.top, ['branch', '--list', worktree.branch])) !== '';
+      if (!present) {
+        await this.#makeFolder();
+        // `--force` takes over the record of a worktree whose folder was deleted by hand.
+        const from = resumed ? ['--force', folder, worktree.branch] : ['-b', worktree.branch, folder, 'HEAD'];
+        await git(repository.top, ['worktree', 'add', ...from]);
+      }
+      await mkdir(worktree.root, { recursive: true });
+      this.#use(worktree);
+      return { ...worktree, resumed };
+    });
+  }
+
+  /** What the task has done, committed or not, that the person's branch does not have. */
+  diff(taskId?: string): Promise<WorktreeDiff> {
+    return this.#inTurn(async () => {
+      const { files, diff } = await (await this.#existing(taskId)).unmerged();
+      return { files, diff };
+    });
+  }
+
+  /** Commits the task's changes to its own branch. */
+  checkpoint(message: string, taskId?: string): Promise<Checkpoint> {
+    return this.#inTurn(async () => (await this.#existing(taskId)).checkpoint(message));
+  }
+
+  /** Shows the person the diff, and on a yes merges exactly that into their branch. The worktree stays. */
+  async merge(taskId?: string, /** @internal */ ask = this.#asker('merge_worktree')): Promise<Merge> {
+    const task = await this.#existing(taskId);
+    const { top, identity } = task.repository;
+    const { taskId: id, branch, root } = task.worktree;
+    const { commit: tip } = await this.checkpoint(`Work on ${id}`, id);
+    const position = (): Promise<string> => git(top, ['rev-parse', 'HEAD', '--abbrev-ref', 'HEAD']);
+    const before = await position();
+    const [head = '', target = ''] = before.split('\n');
+    const commit = await mergedCommit(top, { head, tip, message: `Merge ${branch}`, identity });
+    const { files, diff } = await task.diffBetween(head, commit);
+    if (files.length === 0) return { commit: head, files, diff };
+    await assertNothingOverwritten(top, files);
+
+    await ask({
+      title: { en: 'Merge Changes?', ru: 'Слить изменения?' },
+      message: {
+        en: `The task "${id}" changes ${count(files.length, 'file')} in ${target}.`,
+        ru: `Задача «${id}» меняет файлы в ${target}: ${files.length}.`,
+      },
+      detail: diff,
+    });
+
+    return this.#inTurn(async () => {
+      if ((await position()) !== before) {
+        throw new ToolFailure(
+          'branch_moved',
+          'The branch moved while the person decided, so nothing was changed. Merge again.',
+        );
+      }
+      await assertNothingOverwritten(top, files);
+      const args = ['merge', '--ff-only', '--no-squash', '--no-autostash', '--no-overwrite-ignore', commit];
+      await this.#log.watch(this.#host().workspace.root, () => git(top, args, { identity }));
+      this.#log.clear(root);
+      return { commit, files, diff };
+    });
+  }
+
+  /** Deletes the task's worktree and branch. Asks first if that would lose work. */
+  async discard(taskId?: string, /** @internal */ ask = this.#asker('discard_worktree')): Promise<void> {
+    const task = await this.#existing(taskId);
+    const { taskId: id, branch, root } = task.worktree;
+    // A worktree in the middle of a conflict has no diff, and must still be possible to discard.
+    const work = await this.#inTurn(() => task.unmerged()).catch(ignore);
+    if (!work || work.files.length + work.leftOut.length > 0) {
+      await ask({
+        title: { en: 'Discard Changes?', ru: 'Отбросить изменения?' },
+        message: {
+          en: `The task "${id}" has changes that were not merged. They will be lost.`,
+          ru: `В задаче «${id}» есть неслитые изменения. Они будут потеряны.`,
+        },
+        detail: work?.diff,
+      });
+    }
+    await this.#inTurn(async () => {
+      await git(task.repository.top, ['worktree', 'remove', '--force', task.folder]);
+      if (this.#current?.taskId === id) this.#use(undefined);
+      this.#log.clear(root);
+      await git(task.repository.top, ['update-ref', '-d', `refs/heads/${branch}`]);
+    });
+  }
+
+  #use(worktree: Worktree | undefined): void {
+    this.#current = worktree;
+    this.#host().useTaskRoot(worktree?.root);
+  }
+
+  #asker(tool: string): Ask {
+    return async (question) => {
+      if (await this.#host().confirm(tool, question)) return;
+      throw new ToolFailure('declined', 'The person did not agree, so nothing was changed.', { status: 'declined' });
+    };
+  }
+
+  /** Git locks the index, so the host's calls and the agent's take turns. */
+  #inTurn<T>(work: () => Promise<T>): Promise<T> {
+    const result = this.#queue.then(work);
+    this.#queue = result.catch(ignore);
+    return result;
+  }
+
+  /** The folder ignores itself, so none of the person's files needs a line about it. */
+  async #makeFolder(): Promise<void> {
+    const { root } = this.#host().workspace;
+    for (const path of [join(root, '.tabwarden'), join(root, FOLDER)]) {
+      await mkdir(path, { recursive: true });
+      if ((await realpath(path)) !== path) {
+        throw new ToolFailure(
+          'linked_folder',
+          `${path} is a link, and worktrees must stay in the workspace. Remove it.`,
+        );
+      }
+    }
+    const rules = join(root, FOLDER, '.gitignore');
+    if (!existsSync(rules)) await writeFile(rules, '*\n', { flag: 'wx' });
+  }
+
+  async #existing(taskId = this.#current?.taskId): Promise<Task> {
+    const task = taskId === undefined ? undefined : await this.#task(taskId);
+    if (task && (await task.exists())) return task;
+    throw new ToolFailure('no_worktree', 'The task has no worktree. Call create_worktree first.');
+  }
+
+  async #task(taskId: string): Promise<Task> {
+    if (!TASK_ID.test(taskId)) {
+      throw invalidCall(
+        '"taskId" must be up to 64 letters, digits, dashes, underscores and dots, such as "new-header".',
+      );
+    }
+    return new Task(await this.#repository(), join(this.#host().workspace.root, FOLDER, taskId), taskId);
+  }
+
+  async #repository(): Promise<Repository> {
+    const { workspace, policy } = this.#host();
+    if (!workspace.trusted) {
+      const message = 'Git can run what a repository configures, so an untrusted workspace has no worktrees.';
+      throw new ToolFailure('untrusted_workspace', message, { status: 'denied_by_policy' });
+    }
+    const found = await git(workspace.root, ['rev-parse', '--show-toplevel', '--show-prefix', 'HEAD']).catch(
+      (cause) => {
+        if (cause.code !== 'git_failed') throw cause;
+        const message = 'A worktree needs a git repository with at least one commit. Ask the person to make one.';
+        throw new ToolFailure('no_repository', message, { cause, content: cause.content });
+      },
+    );
+    const [top = '', prefix = ''] = found.split('\n');
+    return { top, prefix, identity: this.#identity, isProtected: (path) => policy.isProtectedFile(path) };
+  }
+}

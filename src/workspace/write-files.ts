@@ -1,0 +1,112 @@
+import { existsSync } from 'node:fs';
+import { z } from 'zod';
+import { invalidCall, ToolFailure } from '../common/failure.js';
+import { clip } from '../common/text.js';
+import { defineTool, type ToolContext, type ToolDefinition, type ToolOutput } from '../tools/tool.js';
+import type { ChangeLog } from './change-log.js';
+import { encode } from './encoding.js';
+import { describeChange, type FileChange } from './file-change.js';
+import { restoreLineEnds, withLf } from './line-ends.js';
+import { readTextFile, shownPath, type TextFile, writeWhole } from './text-file.js';
+
+/** The model wrote the change itself, so it reads only the start of a long diff. The host gets all of it. */
+const ECHOED_DIFF_CHARS = 4_000;
+const LISTED_MATCHES = 10;
+
+const pathArgument = z.string().min(1).describe('Relative to the workspace');
+
+export function writeFileTools(log: ChangeLog, codePage?: string): ToolDefinition[] {
+  /** Writes `text` in the encoding of `old`, the file as it is now, if there is one. */
+  async function save(
+    file: string,
+    old: TextFile | undefined,
+    text: string,
+    { root, signal }: ToolContext,
+  ): Promise<ToolOutput<FileChange>> {
+    const path = shownPath(root, file);
+    const bytes = old ? encode({ ...old, text }) : Buffer.from(text);
+    if (old?.bytes.equals(bytes)) {
+      return { text: `${path} already has this content.`, data: { path, status: 'modified', diff: '' } };
+    }
+    signal.throwIfAborted();
+    await writeWhole(file, path, bytes);
+    log.record(root, path, old?.bytes ?? 'absent');
+    const data = describeChange(path, old?.bytes ?? 'absent', bytes, codePage);
+    const content = data.diff && clip(withLf(data.diff).trimEnd(), ECHOED_DIFF_CHARS);
+    return { text: `${old ? 'Changed' : 'Created'} ${path}.`, content, data };
+  }
+
+  const createFile = defineTool({
+    name: 'create_file',
+    description: 'Create a file in the workspace, with its folders. To change part of a file, use edit_file.',
+    input: z.object({
+      path: pathArgument,
+      content: z.string(),
+      overwrite: z.boolean().optional().describe('Replace the file if it exists'),
+    }),
+    effect: 'edit',
+    kind: 'edit',
+    touches: { paths: ['path'] },
+    label: ({ path }) => ({ en: `Create ${path}`, ru: `Создание ${path}` }),
+    async run({ path, content, overwrite }, context) {
+      if (/[\\/]$/.test(path)) throw invalidCall('"path" must name a file; its folders are created with it.');
+      const file = await context.resolvePath(path);
+      if (!existsSync(file)) return save(file, undefined, content, context);
+      if (!overwrite) {
+        throw new ToolFailure('file_exists', `"${path}" already exists. Use edit_file, or pass overwrite: true.`);
+      }
+      const old = await readTextFile(file, path, codePage);
+      const text = old.bom ? content.replace(/^\uFEFF/, '') : content;
+      return save(file, old, /[\r\n]/.test(old.text) ? restoreLineEnds(old.text, fromModel(text)) : text, context);
+    },
+  });
+
+  const editFile = defineTool({
+    name: 'edit_file',
+    description: 'Replace text in a file. oldText must match in exactly one place, unless replaceAll is set.',
+    input: z.object({
+      path: pathArgument,
+      oldText: z.string().min(1).describe('The exact text, with its indentation and without line numbers'),
+      newText: z.string(),
+      replaceAll: z.boolean().optional(),
+    }),
+    effect: 'edit',
+    kind: 'edit',
+    touches: { paths: ['path'] },
+    label: ({ path }) => ({ en: `Edit ${path}`, ru: `Правка ${path}` }),
+    async run({ path, oldText, newText, replaceAll }, context) {
+      const file = await context.resolvePath(path);
+      const old = await readTextFile(file, path, codePage);
+      const text = withLf(old.text);
+      const wanted = fromModel(oldText);
+      const first = text.indexOf(wanted);
+      if (first < 0) throw noMatch(path, text, wanted);
+      if (!replaceAll && text.includes(wanted, first + 1)) throw ambiguous(path, text, wanted);
+      const edited = text.replaceAll(wanted, () => fromModel(newText));
+      return save(file, old, restoreLineEnds(old.text, edited), context);
+    },
+  });
+
+  return [createFile, editFile];
+}
+
+function fromModel(text: string): string {
+  return text.replaceAll('\r\n', '\n');
+}
+
+function noMatch(path: string, text: string, wanted: string): ToolFailure {
+  const loose = (value: string): string => value.normalize().replace(/\s+/g, '');
+  let hint = 'Read the file again, and copy the text exactly.';
+  if (/^\d+\t/.test(wanted)) hint = 'Leave out the line numbers that read_file adds.';
+  else if (loose(text).includes(loose(wanted))) hint = `It differs only in spacing or in Unicode form. ${hint}`;
+  return new ToolFailure('no_match', `"oldText" does not occur in "${path}", so nothing was changed. ${hint}`);
+}
+
+function ambiguous(path: string, text: string, wanted: string): ToolFailure {
+  const lines: (number | '…')[] = [];
+  for (let at = text.indexOf(wanted); at >= 0 && lines.at(-1) !== '…'; at = text.indexOf(wanted, at + 1)) {
+    lines.push(lines.length < LISTED_MATCHES ? text.slice(0, at).split('\n').length : '…');
+  }
+  const problem = `"oldText" occurs more than once in "${path}" (lines ${lines.join(', ')}), so nothing was changed.`;
+  return new ToolFailure('ambiguous_match', `${problem} Add the lines around it, or pass replaceAll: true.`);
+}
