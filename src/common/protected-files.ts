@@ -23,7 +23,9 @@ const USUAL_SECRETS = [
 function expand(glob: string): string[] {
   const trimmed = glob.trim().replaceAll('\\', '/').replace(/\/+$/, '');
   const placed = trimmed.includes('/') ? trimmed.replace(/^\.?\//, '') : `**/${trimmed}`;
-  return [placed, `${placed}/**`];
+  // Brackets are glob syntax, and also part of real names, such as app/(admin)/[id].
+  const readings = new Set([placed, placed.replace(/[()[\]]/g, '\\$&')]);
+  return [...readings].flatMap((each) => [each, `${each}/**`]);
 }
 
 /** Windows opens `key.pem.` and `key.pem::$DATA` as `key.pem`. */

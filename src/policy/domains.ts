@@ -51,11 +51,12 @@ function splitPattern(pattern: string): { name: string; port: number | undefined
   }
   const authority = pattern
     .replace(/^(?:(?:[a-z][a-z\d+-]*|\*):)?\/\//i, '')
-    .replace(/[/\\?#].*/s, '')
+    .replace(pattern.includes('//') ? /[/\\?#].*/s : /[/\\].*/s, '')
     .replace(/^.*@/s, '');
   if (isIPv6(authority)) return { name: `[${authority}]`, port: undefined };
   const [, name, port] = /^(\[.*\]|[^:]+)(?::(\d+|\*))?$/.exec(authority) ?? [];
-  if (name === undefined || /^https?\/\//i.test(pattern)) throw new Error(GRAMMAR);
+  // Outside a URL, a question mark was meant as a wildcard.
+  if (name === undefined || /[?#]/.test(name) || /^https?\/\//i.test(pattern)) throw new Error(GRAMMAR);
   if (port === undefined || port === '*') return { name, port: undefined };
   if (Number(port) < 1 || Number(port) > 65_535) throw new Error('a port is a number from 1 to 65535');
   return { name, port: Number(port) };

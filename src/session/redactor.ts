@@ -1,30 +1,33 @@
-import { DISTINCTIVE_LENGTH, SHORTEST_SECRET, secretPattern } from './secret-forms.js';
+import { DISTINCTIVE_LENGTH, type Finder, finderFor, readingsOf } from './secret-forms.js';
 
 const MARK = '[redacted]';
+/** Shorter values occur in any text, so hiding them would ruin the page and show what they are. */
+const SHORTEST_SECRET = 3;
 /** A page can put any number of values into its fields, and each costs a scan of every result. */
 const MOST_TRACKED = 500;
 
 /** Takes known secrets out of text on its way to the model. */
 export class Redactor {
-  readonly #permanent = new Map<string, RegExp>();
+  readonly #permanent = new Map<string, Finder>();
   readonly #fields = new Map<string, { value: string; isShrinking: boolean }>();
   /** What fields held before they were cleared or retyped. */
   readonly #earlier = new Set<string>();
-  #tracked: Map<string, RegExp> = new Map();
+  #tracked: Map<string, Finder> = new Map();
   #isStale = false;
 
   add(value: string): void {
     const trimmed = value.trim();
-    if (trimmed.length >= SHORTEST_SECRET) this.#permanent.set(trimmed, secretPattern(trimmed));
+    if (trimmed.length >= SHORTEST_SECRET) this.#permanent.set(trimmed, finderFor(trimmed));
   }
 
   /** Follows a protected field as it is typed into. Its values stay hidden, but not each prefix along the way. */
   track(fieldKey: string, value: string): void {
     const last = this.#fields.get(fieldKey) ?? { value: '', isShrinking: false };
     if (value === last.value) return;
-    if (!value.startsWith(last.value) && !last.isShrinking) this.#earlier.add(last.value);
+    const isShrinking = last.value.slice(0, -1) === value;
+    if (!value.startsWith(last.value) && !(isShrinking && last.isShrinking)) this.#earlier.add(last.value);
     this.#fields.delete(fieldKey);
-    this.#fields.set(fieldKey, { value, isShrinking: last.value.startsWith(value) && value !== '' });
+    this.#fields.set(fieldKey, { value, isShrinking });
     for (const known of [this.#fields, this.#earlier]) {
       if (known.size > MOST_TRACKED) known.delete(known.keys().next().value ?? '');
     }
@@ -32,15 +35,18 @@ export class Redactor {
   }
 
   text(text: string): string {
-    const spans: [start: number, end: number][] = [];
-    for (const pattern of this.#patterns()) {
-      for (const match of text.matchAll(pattern)) spans.push([match.index, match.index + match[0].length]);
-    }
+    const finders = this.#finders();
+    if (finders.length === 0 || text.length < SHORTEST_SECRET) return text;
+    const spans = readingsOf(text).flatMap((reading) =>
+      finders
+        .flatMap((find) => find(reading.text))
+        .map(([start, end]) => [reading.origin(start), reading.origin(end)] as const),
+    );
     // All are found before any is replaced, so that of two secrets that overlap neither is left half shown.
     let result = '';
     let position = 0;
     for (const [start, end] of spans.sort(([a], [b]) => a - b)) {
-      if (start >= position) result += text.slice(position, start) + MARK;
+      if (start > position || result === '') result += text.slice(position, start) + MARK;
       position = Math.max(position, end);
     }
     return result + text.slice(position);
@@ -48,7 +54,7 @@ export class Redactor {
 
   /** A copy of plain data with every string and key redacted. Instances of classes are passed as they are. */
   deep<T>(value: T): T {
-    return this.#patterns().length === 0 ? value : (this.#copy(value, new Map()) as T);
+    return this.#finders().length === 0 ? value : (this.#copy(value, new Map()) as T);
   }
 
   #copy(value: unknown, copies: Map<object, object>): unknown {
@@ -72,12 +78,12 @@ export class Redactor {
     return copy;
   }
 
-  #patterns(): RegExp[] {
+  #finders(): Finder[] {
     if (this.#isStale) {
       const values = [...this.#earlier, ...[...this.#fields.values()].map(({ value }) => value)]
         .map((value) => value.trim())
         .filter((value) => value.length >= SHORTEST_SECRET && !this.#permanent.has(value));
-      this.#tracked = new Map(values.map((value) => [value, this.#tracked.get(value) ?? secretPattern(value)]));
+      this.#tracked = new Map(values.map((value) => [value, this.#tracked.get(value) ?? finderFor(value)]));
       this.#isStale = false;
     }
     return [...this.#permanent.values(), ...this.#tracked.values()];
