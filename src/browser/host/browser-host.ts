@@ -1,112 +1,119 @@
-import type { Browser, BrowserContext, Page } from 'playwright-core';
+import type { Page } from 'playwright-core';
 import { ToolFailure } from '../../common/failure.js';
 import { ignore, within } from '../../common/waiting.js';
-import type { Decision } from '../../policy/index.js';
-import type { StorageAdapter } from '../../storage/adapter.js';
-import type { StorageScope } from '../../storage/scope.js';
-import { NetworkGate } from '../gate/network-gate.js';
-import { openBrowser } from './open-browser.js';
-import { type BrowserOptions, isBorrowed } from './options.js';
+import { SiteStore } from '../../storage/site-store.js';
+import { type BrowserHostOptions, isBorrowed } from './options.js';
+import { RunningBrowser } from './running-browser.js';
 
-export interface BrowserHostOptions {
-  browser: BrowserOptions;
-  storage: StorageAdapter;
-  scope: StorageScope;
-  workspaceRoot: string;
-  decide(url: string): Decision;
-  /** Whether the domain filter is on. */
-  filtering(): boolean;
-  /** Runs first in every document of the contexts that the host makes. */
-  initScript: string;
-  /** Hears of each page that `newPage` did not make. */
-  onPage(page: Page): void;
-  onError(error: Error): void;
-}
+/** How long close() waits for a browser that is still starting. One that starts later is closed then. */
+const STARTING_MS = 5_000;
 
 /** Supplies pages: from a browser that it starts or borrows, behind the network gate, with the kept site data. */
 export class BrowserHost {
   readonly #options: BrowserHostOptions;
-  #running: Promise<{ browser: Browser; gate: NetworkGate; context: BrowserContext }> | undefined;
-  #gate: NetworkGate | undefined;
+  readonly #store: SiteStore | undefined;
+  #starting: Promise<RunningBrowser> | undefined;
+  #running: RunningBrowser | undefined;
+  #stopListening: () => void = ignore;
   #died = false;
-  #closed = false;
-  readonly #making = new Set<Promise<Page>>();
+  #relaunched = false;
+  #closing: Promise<void> | undefined;
 
   constructor(options: BrowserHostOptions) {
+    const { storage, scope, workspaceRoot } = options;
     this.#options = options;
+    this.#store = scope === 'ephemeral' ? undefined : new SiteStore(storage, scope, workspaceRoot);
   }
 
+  /** Attaches to a borrowed browser, so that its tabs are known and a wrong setting fails at once. */
   async prepare(): Promise<void> {
     if (isBorrowed(this.#options.browser)) await this.#start();
   }
 
+  /** Starts the browser on first need, and again after it has died. */
   async newPage(): Promise<Page> {
-    const making = (await this.#start()).context.newPage();
-    this.#making.add(making);
-    return making.finally(() => this.#making.delete(making));
+    const running = await this.#start();
+    try {
+      return await running.newPage();
+    } catch (error) {
+      // It died a moment ago, and this call was the first to find out.
+      if (running.browser.isConnected()) throw error;
+      return (await this.#start()).newPage();
+    }
   }
 
   /** Call before the agent is given a page that `newPage` did not make, such as one that the person shares. */
-  async adopt(_page: Page): Promise<void> {}
+  async adopt(page: Page): Promise<void> {
+    await this.#running?.guard.adopt(page);
+  }
 
   /** Why the agent may not use this page under the present domain rules, if it may not. */
-  unfilteredReason(_page: Page): string | undefined {
-    return undefined;
+  unfilteredReason(page: Page): string | undefined {
+    return this.#running?.guard.unfilteredReason(page);
   }
 
+  /** True once after a browser has taken the place of one that died. */
   takeRelaunchNotice(): boolean {
-    const died = this.#died;
-    this.#died = false;
-    return died;
+    const relaunched = this.#relaunched;
+    this.#relaunched = false;
+    return relaunched;
   }
 
+  /** Call when the policy has changed. */
   enforce(): void {
-    this.#gate?.enforce();
+    this.#running?.gate.enforce();
+    this.#running?.guard.enforce();
   }
 
   failureFor(url: string): string | undefined {
-    return this.#gate?.failureFor(url);
+    return this.#running?.gate.failureFor(url);
   }
 
   async clearStorage(): Promise<void> {
-    await (await this.#running)?.context.clearCookies();
+    await this.#closing;
+    await this.#starting?.catch(ignore);
+    if (this.#running) await this.#running.clearStorage();
+    else await this.#store?.clear();
   }
 
-  async close(): Promise<void> {
-    this.#closed = true;
-    const running = await this.#running?.catch(ignore);
-    const owned = this.#options.browser.instance ? running?.context : running?.browser;
-    if (owned) await within(owned.close().catch(ignore), 5_000, ignore);
-    await running?.gate.close();
+  /** Saves, and lets the browser go. It never rejects, and every step has a deadline. */
+  close(): Promise<void> {
+    this.#closing ??= this.#close();
+    return this.#closing;
   }
 
-  #start(): Promise<{ browser: Browser; gate: NetworkGate; context: BrowserContext }> {
-    if (this.#closed) throw new ToolFailure('session_closed', 'The session is closed.');
-    this.#running ??= this.#open().catch((error: unknown) => {
+  async #close(): Promise<void> {
+    const starting = this.#starting?.catch(ignore);
+    const closed = starting?.then(async (running) => {
+      this.#stopListening();
+      await running?.close().catch(this.#options.onError);
       this.#running = undefined;
+    });
+    if (starting && (await within(starting, STARTING_MS, ignore))) await closed;
+  }
+
+  async #start(): Promise<RunningBrowser> {
+    if (!this.#closing) this.#starting ??= this.#open();
+    const running = await this.#starting;
+    if (this.#closing || !running) throw new ToolFailure('session_closed', 'The session is closed.');
+    return running;
+  }
+
+  async #open(): Promise<RunningBrowser> {
+    const running = await RunningBrowser.start(this.#options, this.#store).catch((error: unknown) => {
+      this.#starting = undefined;
       throw error;
     });
-    return this.#running;
-  }
-
-  async #open(): Promise<{ browser: Browser; gate: NetworkGate; context: BrowserContext }> {
-    const { browser: options, decide, initScript, onPage } = this.#options;
-    const browser = await openBrowser(options);
-    const gate = await NetworkGate.start({ decide, upstream: options.proxy });
-    this.#gate = gate;
-    browser.on('disconnected', () => {
-      if (this.#closed) return;
+    const onDeath = (): void => {
       this.#died = true;
+      this.#starting = undefined;
       this.#running = undefined;
-      void gate.close();
-    });
-    const { viewport, deviceScaleFactor } = options;
-    const context = await browser.newContext({ proxy: gate.proxy, viewport, deviceScaleFactor });
-    await context.addInitScript(initScript);
-    context.on('page', async (page) => {
-      const made = await Promise.all([...this.#making].map((making) => making.catch(ignore)));
-      if (!made.includes(page)) onPage(page);
-    });
-    return { browser, gate, context };
+      running.close().catch(ignore);
+    };
+    running.browser.once('disconnected', onDeath);
+    this.#stopListening = (): void => void running.browser.off('disconnected', onDeath);
+    this.#relaunched ||= this.#died;
+    this.#running = running;
+    return running;
   }
 }

@@ -1,21 +1,24 @@
+import { readFile } from 'node:fs/promises';
 import type { Browser, BrowserType, LaunchOptions } from 'playwright-core';
 import { messageOf, ToolFailure } from '../../common/failure.js';
 import { clip } from '../../common/text.js';
-import { GATE_BROWSER_ARGS } from '../gate/network-gate.js';
+import { ignore, within } from '../../common/waiting.js';
 import { findBrowser } from './find-browser.js';
 import type { BrowserOptions } from './options.js';
+import { switchesWith } from './switches.js';
 
 const CONNECT_TIMEOUT_MS = 20_000;
+const CLOSE_TIMEOUT_MS = 3_000;
 
-// Playwright adds the switches that stop background requests, updates and sync.
-const ARGS = [...GATE_BROWSER_ARGS, '--disable-quic'];
-
-/** Starts the session's own browser, or attaches to the borrowed one. */
-export async function openBrowser(options: BrowserOptions): Promise<Browser> {
+/**
+ * Starts the session's own browser, or attaches to the borrowed one. With `tunnel`, a Playwright server's browser
+ * reaches this machine when it asks for localhost.
+ */
+export async function openBrowser(options: BrowserOptions, tunnel = false): Promise<Browser> {
   if (options.instance) return checked(options.instance);
   const { chromium } = await import('playwright-core');
   const endpoint = options.cdpEndpoint ?? options.wsEndpoint;
-  return endpoint ? attach(chromium, endpoint, options) : launch(chromium, options);
+  return endpoint ? attach(chromium, endpoint, options, tunnel) : launch(chromium, options);
 }
 
 function checked(instance: Browser): Browser {
@@ -33,7 +36,7 @@ async function launch(chromium: BrowserType, options: BrowserOptions): Promise<B
   const launchOptions: LaunchOptions = {
     executablePath: await findBrowser(options.executablePath),
     headless: options.headless ?? true,
-    args: [...ARGS, ...(options.args ?? [])],
+    args: switchesWith(options.args),
     handleSIGINT: false,
     handleSIGTERM: false,
     handleSIGHUP: false,
@@ -64,13 +67,31 @@ function launchReason(error: unknown): string {
   return clip(complaints.at(-1)?.[1] ?? firstLine(error), 300).replace(/\.?$/, '.');
 }
 
-async function attach(chromium: BrowserType, endpoint: string, options: BrowserOptions): Promise<Browser> {
+async function attach(
+  chromium: BrowserType,
+  endpoint: string,
+  options: BrowserOptions,
+  tunnel: boolean,
+): Promise<Browser> {
   const common = { headers: options.headers, timeout: CONNECT_TIMEOUT_MS };
   try {
     if (options.cdpEndpoint) return await chromium.connectOverCDP(endpoint, { ...common, noDefaults: true });
-    const { executablePath, headless, args = [] } = options;
-    const launchOptions = { executablePath, headless, args: [...ARGS, ...args] };
-    return checked(await chromium.connect(endpoint, { ...common, launchOptions }));
+    // The gate's switches leave a browser with no way out but the gate.
+    const args = tunnel ? options.args : switchesWith(options.args);
+    const connect = (executablePath: string | undefined): Promise<Browser> =>
+      chromium.connect(endpoint, {
+        ...common,
+        exposeNetwork: tunnel ? '<loopback>' : undefined,
+        // A server heeds the path and the switches only if it was started with --unsafe.
+        launchOptions: { executablePath, headless: options.headless, args },
+      });
+    const connecting = connect(options.executablePath).catch(async (error: unknown) => {
+      // A server on this machine that has no download of its own can use the browser that is installed here.
+      const isHere = /^(localhost|127\.0\.0\.1|\[::1\])$/.test(new URL(endpoint).hostname);
+      if (isHere && /Executable doesn't exist/.test(messageOf(error))) return connect(await findBrowser());
+      throw error;
+    });
+    return checked(await connecting);
   } catch (error) {
     // An endpoint's path and query are often its password.
     const { origin } = new URL(endpoint);
@@ -84,4 +105,23 @@ async function attach(chromium: BrowserType, endpoint: string, options: BrowserO
 
 function firstLine(error: unknown): string {
   return (messageOf(error).split('\n')[0] ?? '').replace(/^browserType\.\w+: /, '').trim();
+}
+
+/** Ends the connection, and with it a browser of our own: by force, if it does not answer. */
+export async function closeBrowser(browser: Browser, pid: number | undefined): Promise<void> {
+  await within(browser.close().catch(ignore), CLOSE_TIMEOUT_MS, () => {
+    // Playwright makes it the leader of a process group, except on Windows.
+    if (pid && browser.isConnected()) process.kill(process.platform === 'win32' ? pid : -pid, 'SIGKILL');
+  }).catch(ignore);
+}
+
+/** The id of a browser that this process started, unless something stands between the two. */
+export async function processOf(browser: Browser): Promise<number | undefined> {
+  const session = await browser.newBrowserCDPSession();
+  const { processInfo } = await session.send('SystemInfo.getProcessInfo');
+  await session.detach();
+  const pid = processInfo.find(({ type }) => type === 'browser')?.id;
+  if (process.platform !== 'linux') return pid;
+  // In a Flatpak or a container, the browser's id for itself is some other process's here.
+  return (await readFile(`/proc/${pid}/status`, 'utf8')).includes(`\nPPid:\t${process.pid}\n`) ? pid : undefined;
 }

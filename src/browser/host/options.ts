@@ -1,5 +1,8 @@
-import type { Browser } from 'playwright-core';
+import type { Browser, Page } from 'playwright-core';
 import { z } from 'zod';
+import type { Decision } from '../../policy/index.js';
+import type { StorageAdapter } from '../../storage/adapter.js';
+import type { StorageScope } from '../../storage/scope.js';
 
 /** Which browser to use, and how. With none of `cdpEndpoint`, `wsEndpoint` and `instance`, the session starts its own. */
 export interface BrowserOptions {
@@ -63,4 +66,19 @@ export const browserOptionsSchema: z.ZodType<BrowserOptions> = z
 
 export function isBorrowed(options: BrowserOptions): boolean {
   return BORROWED.some((name) => options[name]);
+}
+
+export interface BrowserHostOptions {
+  browser: BrowserOptions;
+  storage: StorageAdapter;
+  scope: StorageScope;
+  workspaceRoot: string;
+  decide(url: string): Decision;
+  /** Whether the domain filter is on. */
+  filtering(): boolean;
+  /** Runs first in every document of the contexts that the host makes. */
+  initScript: string;
+  /** Hears of each page that `newPage` did not make. */
+  onPage(page: Page): void;
+  onError(error: Error): void;
 }

@@ -1,0 +1,4 @@
+declare module '*.js?bundle' {
+  const script: string;
+  export default script;
+}

@@ -1,0 +1,63 @@
+import { cookieOf } from '../../../storage/cookies.js';
+import { changesBetween, type Entries, filterEntries, NO_ENTRIES, withChanges } from '../../../storage/entries.js';
+import type { SiteIndex, SiteStore } from '../../../storage/site-store.js';
+import type { LiveData } from './live-data.js';
+
+/** Keeps a context's cookies and the stored ones alike, in both directions. */
+export class CookieSync {
+  readonly #live: LiveData;
+  readonly #store: SiteStore;
+  // The two sides as they were when last alike. They differ where the browser refused or adjusted a cookie.
+  #inBrowser = NO_ENTRIES;
+  #inStore = NO_ENTRIES;
+
+  constructor(live: LiveData, store: SiteStore) {
+    this.#live = live;
+    this.#store = store;
+  }
+
+  /** Returns the store's index. If that tells of a later clear, nothing was done. */
+  async exchange(clearedAt: number): Promise<SiteIndex | undefined> {
+    const live = await this.#live.readCookies();
+    const ours = changesBetween(this.#inBrowser, live);
+    const index = await (ours.length > 0 ? this.#store.saveCookies(ours, clearedAt) : this.#store.readIndex());
+    if (!index || index.clearedAt > clearedAt) return index;
+    this.#inBrowser = live;
+    this.#inStore = withChanges(this.#inStore, ours);
+    await this.receive(index.cookies);
+    return index;
+  }
+
+  /** Takes in what others changed. */
+  async receive(stored: Entries): Promise<void> {
+    const theirs = changesBetween(this.#inStore, stored);
+    if (theirs.length > 0) {
+      // What a page has changed in the meantime is newer still.
+      const now = await this.#live.readCookies();
+      const due = theirs.filter(({ key }) => now.get(key) === this.#inBrowser.get(key));
+      await this.#live.changeCookies(due);
+      const taken = await this.#live.readCookies();
+      const results = due.map((change) => ({ ...change, after: taken.get(change.key) }));
+      this.#inBrowser = withChanges(this.#inBrowser, results);
+    }
+    this.#inStore = stored;
+  }
+
+  /** Removes every cookie, except those that these hosts have set since the last exchange. */
+  async followClear(sparedHosts: readonly string[]): Promise<void> {
+    const live = await this.#live.readCookies();
+    const spared = filterEntries(live, (key, entry) => {
+      const { domain } = cookieOf(entry);
+      const isSpared = sparedHosts.some((host) => (domain[0] === '.' ? `.${host}`.endsWith(domain) : host === domain));
+      const old = this.#inBrowser.get(key);
+      return isSpared && (old === undefined || cookieOf(old).value !== cookieOf(entry).value);
+    });
+    await this.#live.changeCookies(changesBetween(live, spared));
+    this.forget();
+  }
+
+  forget(): void {
+    this.#inBrowser = NO_ENTRIES;
+    this.#inStore = NO_ENTRIES;
+  }
+}

@@ -1,0 +1,151 @@
+import { ignore } from '../../../common/waiting.js';
+import { StorageError } from '../../../storage/errors.js';
+import type { SiteIndex, SiteStore } from '../../../storage/site-store.js';
+import { CookieSync } from './cookie-sync.js';
+import { type LiveData, originOf } from './live-data.js';
+import { OriginSync } from './origin-sync.js';
+
+/** How often to look for changes that come with no request: a script's writes, another process's saves. */
+const IDLE_MS = 1_500;
+/** How long after a response to save, so that the page can first act on it. */
+const SOON_MS = 150;
+/** The rest between saves, as a multiple of what the last one took, and its ceiling. */
+const REST = 5;
+const LONGEST_REST_MS = 3_000;
+
+const MAY_LOG_IN = new Set(['document', 'fetch', 'xhr']);
+
+/** Decides when a context's site data is saved. Nothing that the agent does waits for a save. */
+export class SiteKeeper {
+  readonly #live: LiveData;
+  readonly #store: SiteStore;
+  readonly #cookies: CookieSync;
+  readonly #origins: OriginSync;
+  readonly #onError: (error: Error) => void;
+  readonly #reported = new Set<string>();
+  /** When each origin was first asked for anything since the last save. */
+  #firstRequests = new Map<string, number>();
+  /** Unknown until the store has been read once. */
+  #clearedAt: number | undefined;
+  #turn: Promise<unknown> = Promise.resolve();
+  #next: { at: number; timer: NodeJS.Timeout } | undefined;
+  #restUntil = 0;
+  #saving = false;
+  #stopped = false;
+
+  constructor(live: LiveData, store: SiteStore, onError: (error: Error) => void) {
+    this.#live = live;
+    this.#store = store;
+    this.#onError = onError;
+    this.#cookies = new CookieSync(live, store);
+    this.#origins = new OriginSync(live, store, (error) => this.#report(error));
+    live.context.on('request', (request) => {
+      const origin = originOf(request.url());
+      if (!origin || this.#firstRequests.has(origin) || !MAY_LOG_IN.has(request.resourceType())) return;
+      this.#firstRequests.set(origin, Date.now());
+    });
+    live.context.on('response', (response) => {
+      if (MAY_LOG_IN.has(response.request().resourceType())) this.#saveIn(SOON_MS);
+    });
+    live.context.on('close', () => this.#stop());
+  }
+
+  /** Puts the stored cookies in place. A store that fails is reported, and the browser starts without it. */
+  async start(reading: Promise<SiteIndex | undefined>): Promise<void> {
+    await this.#inTurn(async () => this.#load(await reading)).catch((error: unknown) => this.#report(error));
+    this.#saveIn(IDLE_MS);
+  }
+
+  clear(): Promise<void> {
+    return this.#inTurn(async () => {
+      try {
+        this.#clearedAt = await this.#store.clear();
+        await this.#origins.expect([], this.#clearedAt);
+      } finally {
+        await this.#live.clear(this.#origins.known);
+        this.#origins.forget(this.#origins.known);
+        this.#cookies.forget();
+      }
+    });
+  }
+
+  /** Saves for the last time. */
+  async finish(): Promise<void> {
+    if (this.#stopped) return;
+    this.#stop();
+    await this.#inTurn(() => this.#save(true));
+  }
+
+  async #load(index: SiteIndex | undefined): Promise<number> {
+    this.#clearedAt = index?.clearedAt ?? 0;
+    if (index) {
+      await Promise.all([this.#cookies.receive(index.cookies), this.#origins.expect(index.origins, index.clearedAt)]);
+    }
+    return this.#clearedAt;
+  }
+
+  async #save(last: boolean): Promise<void> {
+    const requests = this.#firstRequests;
+    this.#firstRequests = new Map();
+    try {
+      let clearedAt = this.#clearedAt ?? (await this.#load(await this.#store.readIndex()));
+      let index = await this.#cookies.exchange(clearedAt);
+      while (index && index.clearedAt > clearedAt) {
+        clearedAt = index.clearedAt;
+        await this.#followClear(clearedAt, new Map([...this.#firstRequests, ...requests]));
+        index = await this.#cookies.exchange(clearedAt);
+      }
+      await this.#origins.expect(index?.origins ?? [], clearedAt);
+      await this.#origins.save(last);
+    } catch (error) {
+      this.#report(error);
+    }
+  }
+
+  /** Another process cleared the scope. Of what is unsaved, only that from sites first contacted afterwards stays. */
+  async #followClear(clearedAt: number, firstRequests: Map<string, number>): Promise<void> {
+    const spared = [...firstRequests].filter(([, time]) => time > clearedAt).map(([origin]) => origin);
+    const cleared = this.#origins.known.filter((origin) => !spared.includes(origin));
+    await this.#cookies.followClear(spared.map((origin) => new URL(origin).hostname));
+    await this.#live.clearOrigins(cleared);
+    this.#origins.forget(cleared);
+    this.#clearedAt = clearedAt;
+  }
+
+  #saveIn(ms: number): void {
+    const at = Math.max(performance.now() + ms, this.#restUntil);
+    if (this.#stopped || (this.#next && this.#next.at <= at)) return;
+    clearTimeout(this.#next?.timer);
+    this.#next = { at, timer: setTimeout(() => void this.#onTime(), at - performance.now()).unref() };
+  }
+
+  async #onTime(): Promise<void> {
+    this.#next = undefined;
+    if (this.#saving || performance.now() + 1 < this.#restUntil) return this.#saveIn(SOON_MS);
+    this.#saving = true;
+    const start = performance.now();
+    await this.#inTurn(() => this.#save(false));
+    this.#saving = false;
+    this.#restUntil = performance.now() + Math.min((performance.now() - start) * REST, LONGEST_REST_MS);
+    this.#saveIn(IDLE_MS);
+  }
+
+  #inTurn<T>(work: () => Promise<T>): Promise<T> {
+    const outcome = this.#turn.then(work);
+    this.#turn = outcome.catch(ignore);
+    return outcome;
+  }
+
+  #stop(): void {
+    this.#stopped = true;
+    clearTimeout(this.#next?.timer);
+  }
+
+  /** Once for each message. A browser that has gone is not the store's failure, and is reported elsewhere. */
+  #report(error: unknown): void {
+    if (!(error instanceof StorageError) || this.#reported.has(error.message)) return;
+    if (this.#live.context.isClosed() || !this.#live.context.browser()?.isConnected()) return;
+    this.#reported.add(error.message);
+    this.#onError(error);
+  }
+}
