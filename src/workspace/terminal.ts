@@ -24,6 +24,8 @@ const DEFAULT_TIMEOUT_MS = 120_000;
 const LONGEST_TIMEOUT_MS = 3_600_000;
 /** No one is there to page through output or to answer a prompt. */
 const UNATTENDED = { NO_COLOR: '1', TERM: 'dumb', PAGER: 'cat', GIT_PAGER: 'cat', GIT_TERMINAL_PROMPT: '0' };
+/** At level 0, Bash takes the socket that Node gives it for a remote login, and loads aliases from ~/.bashrc. */
+const NESTED_SHELL = { SHLVL: '1' };
 
 export class Terminal {
   readonly #options: TerminalOptions;
@@ -71,7 +73,11 @@ export class Terminal {
   async #run(command: string, cwd: string, timeoutMs: number, context: ToolContext): Promise<ToolOutput> {
     context.signal.throwIfAborted();
     const shell = this.#options.shell ?? findBash();
-    const tree = startProcessTree(command, { cwd, shell, env: { ...UNATTENDED, ...this.#options.env } });
+    const tree = startProcessTree(command, {
+      cwd,
+      shell,
+      env: { ...UNATTENDED, ...NESTED_SHELL, ...this.#options.env },
+    });
     this.#running.add(tree);
     const lines = new TerminalOutput((line) => context.progress(line));
     lines.follow(tree.stdout);

@@ -1,4 +1,5 @@
-import { type CommandPart, parseCommand, UNPARSED } from './parse.js';
+import { posix } from 'node:path';
+import { type CommandPart, parseCommand, REDIRECTS, UNPARSED } from './parse.js';
 import { programName } from './wrappers.js';
 
 /** An entry of `allowed` or `denied`. */
@@ -14,11 +15,12 @@ const SHORT_OPTIONS = /^-[a-z]{1,4}$/i;
 /** `undefined` for text that could never match. */
 export function parseEntry(text: string): Entry | undefined {
   const { parts, doubts } = parseCommand(text);
-  const [first] = parts;
-  if (!first || doubts.includes(UNPARSED)) return undefined;
-  const commands = /[|;&\n>]/.test(text.replace(/'[^']*'|"[^"]*"/g, '')) ? parts : [first];
-  const redirects = doubts.some((doubt) => doubt.includes('redirects'));
-  return { text, commands: redirects ? [] : commands.map(valuesOf) };
+  if (doubts.includes(UNPARSED)) return undefined;
+  // A redirect is matched as text, by `occursIn`.
+  if (doubts.includes(REDIRECTS)) return { text, commands: [] };
+  if (parts.length === 0) return undefined;
+  const isList = /[|;&\n]/.test(text.replace(/'[^']*'|"[^"]*"/g, ''));
+  return { text, commands: (isList ? parts : parts.slice(0, 1)).map(valuesOf) };
 }
 
 export function valuesOf({ words }: CommandPart): string[] {
@@ -29,16 +31,24 @@ export function valuesOf({ words }: CommandPart): string[] {
 export function allows({ commands }: Entry, part: CommandPart): boolean {
   const [pattern] = commands;
   if (!pattern || commands.length > 1) return false;
-  const words = withName(valuesOf(part), (name) => name.replace(SYSTEM_FOLDER, ''));
-  const expected = withName(pattern, (name) => name.replace(SYSTEM_FOLDER, ''));
-  return isGlob(expected) ? matchesLine(expected, words) : expected.every((word, index) => word === words[index]);
+  const withoutSystemFolder = (name: string): string => name.replace(SYSTEM_FOLDER, '');
+  const expected = withName(pattern, withoutSystemFolder);
+  // `npx vitest` allows the `vitest` that it names. A bare `npx` does not allow whatever follows it.
+  for (let outer: CommandPart | undefined = part; outer; outer = outer.launcher) {
+    if (!outer.words.slice(0, expected.length).some((word) => word === part.words[0])) return false;
+    const words = withName(valuesOf(outer), withoutSystemFolder);
+    if (isGlob(expected) ? matchesLine(expected, words) : expected.every((word, at) => word === words[at])) return true;
+  }
+  return false;
 }
 
 /** Denying is generous: the program may be in any folder, and its options in any order. */
 export function denies({ commands }: Entry, parts: CommandPart[]): boolean {
   const deniesPart = (pattern: string[], part: CommandPart): boolean => {
-    const words = withName(valuesOf(part), programName);
-    const expected = withName(pattern, programName);
+    const namesFolder = /\/[^/]*[*?][^/]*$/.test(pattern[0] ?? '');
+    const rename = namesFolder ? posix.normalize : programName;
+    const words = withName(valuesOf(part), rename);
+    const expected = withName(pattern.length > 1 && pattern.at(-1) === '*' ? pattern.slice(0, -1) : pattern, rename);
     return isGlob(expected) ? matchesLine([...expected, '*'], words) : hasWords(expected, words);
   };
   return commands.length > 0 && commands.every((pattern) => parts.some((part) => deniesPart(pattern, part)));

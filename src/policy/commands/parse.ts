@@ -6,6 +6,8 @@ export interface CommandPart {
   words: ShellWord[];
   /** It only hands on to other parts, as `env` and `sh -c` do. */
   transparent: boolean;
+  /** The part that runs it and holds its words, as `npx vitest` does for `vitest`. */
+  launcher?: CommandPart;
 }
 
 export interface ParsedCommand {
@@ -17,6 +19,7 @@ export interface ParsedCommand {
 }
 
 export const UNPARSED = 'cannot be parsed';
+export const REDIRECTS = 'redirects into a file';
 const COMPUTED = 'runs something that is known only when it runs';
 const DEEPEST_WRAPPING = 16;
 
@@ -45,15 +48,16 @@ function visit(node: SyntaxNode, found: ParsedCommand, depth: number): void {
   forEachChild(node, (child) => visit(child, found, depth));
 }
 
-function addPart(words: ShellWord[], found: ParsedCommand, depth: number): void {
+function addPart(words: ShellWord[], found: ParsedCommand, depth: number, launcher?: CommandPart): void {
   const [name, ...args] = words;
   if (!name) return;
   if (depth > DEEPEST_WRAPPING) throw new RangeError('Wrapped too deeply');
   const { commands = [], scripts = [], variables = [], transparent, unclear } = unwrap(programName(name.value), args);
-  found.parts.push({ words, transparent: transparent === true });
+  const part = { words, transparent: transparent === true, launcher };
+  found.parts.push(part);
   if (unclear || name.dynamic || scripts.some(({ dynamic }) => dynamic)) found.doubts.push(COMPUTED);
   for (const variable of variables) addVariable(variable, found);
-  for (const command of commands) addPart(command, found, depth + 1);
+  for (const command of commands) addPart(command, found, depth + 1, part);
   for (const script of scripts) visit(parse(script.value), found, depth + 1);
 }
 
@@ -65,7 +69,7 @@ function addRedirect({ operator, target }: Redirect, found: ParsedCommand): void
   const { value, dynamic } = target ? toWord(target) : { value: '', dynamic: true };
   const betweenStreams = operator.endsWith('&') && /^(\d+-?|-)$/.test(value);
   if (betweenStreams || /^\/dev\/(null|stdout|stderr)$/.test(value)) return;
-  if (operator !== '<') found.doubts.push('redirects into a file');
+  if (operator !== '<') found.doubts.push(REDIRECTS);
   else if (dynamic || value.startsWith('/dev/')) found.doubts.push('reads from a device or a computed path');
   else found.inputs.push(value);
 }
