@@ -30,11 +30,11 @@ export class BrowserHost {
     if (isBorrowed(this.#options.browser)) await this.#start();
   }
 
-  /** Starts the browser on first need, and again after it has died. */
-  async newPage(): Promise<Page> {
+  /** Starts the browser on first need, and again after it has died. The page shares the site data of `beside`. */
+  async newPage(beside?: Page): Promise<Page> {
     const running = await this.#start();
     try {
-      return await running.newPage();
+      return await running.newPage(beside);
     } catch (error) {
       // It died a moment ago, and this call was the first to find out.
       if (running.browser.isConnected()) throw error;

@@ -74,8 +74,10 @@ export class RunningBrowser {
     }
   }
 
-  async newPage(): Promise<Page> {
-    const page = await this.#pageInScope();
+  async newPage(beside?: Page): Promise<Page> {
+    const context = beside?.context();
+    const isUsable = context?.browser() === this.browser && !context.isClosed();
+    const page = await (isUsable ? this.#pageIn(context) : this.#pageInScope());
     await this.guard.adopt(page);
     return page;
   }
