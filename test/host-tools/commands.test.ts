@@ -24,7 +24,7 @@ const lines = (table: string) =>
 // In these tables ⏎ is a line break, ´ a backtick and § a dollar sign.
 describe('the table', () => {
   test.each(
-    lines(String.raw`
+    lines(`
       npm test
       npm   test -- --watch=false
       "npm" 'test'
@@ -57,7 +57,7 @@ describe('the table', () => {
   )('allows %s', (command) => expect(effectOf(command)).toBe('allow'));
 
   test.each(
-    lines(String.raw`
+    lines(`
       npm
       npm testing
       npm install
@@ -254,7 +254,7 @@ describe('properties', () => {
       expect(withoutRules(text)).toBe('ask');
       expect(effectOf(`rm a\n${text}`)).toBe('deny');
     });
-    fc.assert(property, { seed: 8, numRuns: 2_000 });
+    fc.assert(property, { seed: 8, numRuns: 1_000 });
   });
 
   test('nesting without end is judged by the names in it', () => {

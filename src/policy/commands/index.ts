@@ -15,6 +15,8 @@ export interface CommandDecision {
   rule: string;
 }
 
+const parsedLists = new WeakMap<readonly string[], Entry[]>();
+
 /** What is wrong with an entry of `allowed` or `denied`, if anything. */
 export function commandEntryProblem(entry: string): string | undefined {
   if (parseEntry(entry)) return undefined;
@@ -58,7 +60,9 @@ function decideParts(parts: CommandPart[], allowed: Entry[]): CommandDecision {
 }
 
 function entriesOf(texts: readonly string[] = []): Entry[] {
-  return texts.flatMap((text) => parseEntry(text) ?? []);
+  const entries = parsedLists.get(texts) ?? texts.flatMap((text) => parseEntry(text) ?? []);
+  if (Object.isFrozen(texts)) parsedLists.set(texts, entries);
+  return entries;
 }
 
 function allow(entries: Entry[]): CommandDecision {
