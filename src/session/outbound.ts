@@ -1,4 +1,5 @@
-import { SHORTEST_SECRET, secretPattern } from './secret-forms.js';
+import { Redactor } from './redactor.js';
+import { readingsOf } from './secret-forms.js';
 
 const TOKEN_SHAPES: [kind: string, shape: RegExp][] = [
   ['a private key', /-----BEGIN [A-Z ]{0,20}PRIVATE KEY( BLOCK)?-----(?:\s|\\n)*(?:[\w+/]{16}|Proc-Type|Version|$)/],
@@ -38,23 +39,16 @@ const SECRET_PLACES: [kind: string, place: RegExp, isSecret: (value: string) => 
 /** The kind of secret that the text holds, such as "a GitHub token"; never the secret itself. */
 export function findSecret(text: string, knownSecrets: Iterable<string> = []): string | undefined {
   const visible = text.normalize('NFKC').replace(/\p{Cf}/gu, '');
-  const spellings = [...new Set([text, visible, percentDecoded(visible)])];
-  for (const secret of knownSecrets) {
-    if (secret.length < SHORTEST_SECRET) continue;
-    const pattern = secretPattern(secret);
-    if (spellings.some((spelling) => spelling.search(pattern) >= 0)) return 'a configured secret';
-  }
-  for (const spelling of spellings) {
+  const redactor = new Redactor();
+  for (const secret of knownSecrets) redactor.add(secret);
+  if ([text, visible].some((spelling) => redactor.text(spelling) !== spelling)) return 'a configured secret';
+  for (const { text: spelling } of readingsOf(visible)) {
     for (const [kind, shape] of TOKEN_SHAPES) if (shape.test(spelling)) return kind;
     for (const [kind, place, isSecret] of SECRET_PLACES) {
       for (const [, value = ''] of spelling.matchAll(place)) if (isSecret(value)) return kind;
     }
   }
   return undefined;
-}
-
-function percentDecoded(text: string): string {
-  return text.replace(/(?:%[0-9a-f]{2})+/gi, (run) => Buffer.from(run.replaceAll('%', ''), 'hex').toString());
 }
 
 function isPlaceholder(value: string): boolean {
