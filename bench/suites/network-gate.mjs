@@ -4,7 +4,7 @@ import { fileURLToPath } from 'node:url';
 import { Worker } from 'node:worker_threads';
 import { build } from 'esbuild';
 import { chromium } from 'playwright-core';
-import { PolicyEngine } from '../../dist/index.js';
+import { PolicyEngine } from '../../dist/policy.js';
 import { spread, table } from '../support/format.mjs';
 import { executablePath, QUIET_ARGS } from '../support/machine.mjs';
 import { median, repeat, timed } from '../support/measure.mjs';
