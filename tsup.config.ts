@@ -30,7 +30,7 @@ export default defineConfig({
   target: 'node20',
   clean: true,
   removeNodeProtocol: false,
-  dts: { entry: written(library), compilerOptions: { ignoreDeprecations: '6.0' } },
+  dts: { entry: written(library), compilerOptions: { ignoreDeprecations: '6.0', stripInternal: true } },
   esbuildPlugins: [
     {
       name: 'page-bundle',

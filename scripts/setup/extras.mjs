@@ -11,6 +11,7 @@ export const EXTRAS = [
     isPresent: () => existsSync('/usr/share/doc/python3.11/html/library/stdtypes.html'),
   },
   { name: 'xvfb', purpose: 'a screen for visible windows', mention: /xvfb/i, isPresent: () => isOnPath('Xvfb') },
+  { name: 'openssl', purpose: 'test certificates', mention: /'openssl'/, isPresent: () => isOnPath('openssl') },
   { name: 'git', purpose: 'worktrees', mention: /\bgit\(|'git'/, isPresent: () => isOnPath('git') },
 ];
 
