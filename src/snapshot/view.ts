@@ -1,0 +1,107 @@
+import { ToolFailure } from '../common/failure.js';
+import { type SnapshotChange, SnapshotDiffer } from './differ.js';
+import { UNCHANGED } from './escape.js';
+import { refsIn } from './lines.js';
+import { cutPart } from './paging.js';
+
+/** One reading of a page. */
+export interface Snapshot {
+  /** Rises with each reading of a tab. */
+  serial: number;
+  /** Changes when the tab loads another document. */
+  document: number;
+  title: string;
+  url: string;
+  text: string;
+}
+
+/** The readings in which the model last saw a ref: when it made its call, and by now. */
+export interface Sighting {
+  whenCalled: number;
+  latest: number;
+}
+
+/** A text on its way to the model. */
+export interface Passage {
+  kind: SnapshotChange['kind'] | 'part';
+  text: string;
+  from: Snapshot;
+  /** Set when a cursor resumes it. */
+  resumed?: { id: number; offset: number };
+}
+
+const REMEMBERED_DELIVERIES = 40;
+const REMEMBERED_PASSAGES = 4;
+
+/** What the model has been shown of one page. */
+export class View {
+  readonly #differ = new SnapshotDiffer();
+  readonly #unfinished = new Map<number, Passage>();
+  #deliveries: { serial: number; at: number; refs: Set<number> | 'all' }[] = [];
+  #lastWhole: string | undefined;
+  #passages = 0;
+  /** The last snapshot that the model was brought up to, whole or by a diff. */
+  baseline: Snapshot | undefined;
+
+  /** After an action: only the change. */
+  change(snapshot: Snapshot): Passage {
+    if (snapshot.document !== this.baseline?.document) this.#differ.reset();
+    this.baseline = snapshot;
+    return { ...this.#differ.diff(snapshot.text), from: snapshot };
+  }
+
+  /** For a read: the whole page, unless the model has exactly that and has been told of no change since. */
+  whole(snapshot: Snapshot, always: boolean): Passage {
+    const { title, url } = this.baseline ?? {};
+    const same = this.change(snapshot).kind === 'unchanged' && title === snapshot.title && url === snapshot.url;
+    return same && !always && snapshot.text === this.#lastWhole
+      ? { kind: 'unchanged', text: UNCHANGED, from: snapshot }
+      : { kind: 'full', text: snapshot.text, from: snapshot };
+  }
+
+  /** Continues the reading that was cut, not a fresh one, so that no line is missed or repeated. */
+  resume(cursor: string, document: number): Passage {
+    const [, id = Number.NaN, offset = 0] = /^c(\d+)-(\d+)$/.exec(cursor.trim())?.map(Number) ?? [];
+    const passage = this.#unfinished.get(id);
+    if (passage?.from.document !== document || offset >= passage.text.length) {
+      throw new ToolFailure('stale_cursor', 'That cursor is unknown or has expired. Call read_page without a cursor.');
+    }
+    return { ...passage, kind: 'part', resumed: { id, offset } };
+  }
+
+  /** Cuts the passage to `room` characters, and records what the model gets to see. */
+  deliver(passage: Passage, room: number): { text: string; outline?: string; cursor?: string } {
+    const { text, rest } = cutPart(passage.text, passage.resumed?.offset ?? 0, room);
+    const refs = rest || passage.kind === 'part' ? refsIn(text) : 'all';
+    this.recordSighting(passage.from.serial, refs);
+    if (passage.kind === 'full') this.#lastWhole = rest ? undefined : text;
+    if (!rest) return { text };
+
+    const id = passage.resumed?.id ?? ++this.#passages;
+    this.#unfinished.set(id, passage);
+    this.#unfinished.delete(this.#passages - REMEMBERED_PASSAGES);
+    return { text, outline: rest.outline, cursor: `c${id}-${rest.offset}` };
+  }
+
+  recordSighting(serial: number, refs: Set<number> | 'all'): void {
+    this.#deliveries = [...this.#deliveries.slice(-REMEMBERED_DELIVERIES), { serial, at: performance.now(), refs }];
+  }
+
+  sightingOf(ref: number, calledAt: number): Sighting {
+    const showing = this.#deliveries.filter(({ refs }) => refs === 'all' || refs.has(ref));
+    const latest = showing.at(-1)?.serial ?? 0;
+    return { latest, whenCalled: showing.findLast(({ at }) => at <= calledAt)?.serial ?? latest };
+  }
+
+  /** The model's context no longer holds earlier results. */
+  forget(): void {
+    this.#differ.reset();
+    this.baseline = undefined;
+    this.#lastWhole = undefined;
+  }
+
+  /** What was read under the old rules must not be handed out under the new ones. */
+  dropCursors(): void {
+    this.#unfinished.clear();
+  }
+}
