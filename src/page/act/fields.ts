@@ -1,0 +1,140 @@
+import { oneLine } from '../../common/text.js';
+import type { Choice, Field, FieldKind } from '../protocol.js';
+import { checkedState, isControl, isDisabled, scrolls, valueOfField } from '../read/index.js';
+import type { Tree } from '../tree.js';
+
+const PICKER_FORMS: Record<string, string> = {
+  color: '#rrggbb',
+  date: 'YYYY-MM-DD',
+  'datetime-local': 'YYYY-MM-DDTHH:MM',
+  month: 'YYYY-MM',
+  range: 'a number',
+  time: 'HH:MM',
+  week: 'YYYY-Www',
+};
+const FIELDS = 'input:not([type=hidden]),textarea,select,[contenteditable]:not([contenteditable=false])';
+
+function kindOf(element: Element): FieldKind {
+  if (checkedState(element) !== null) return 'toggle';
+  if (element instanceof HTMLInputElement) {
+    if (element.type in PICKER_FORMS) return 'picker';
+    return /^(?:button|file|image|reset|submit)$/.test(element.type) ? 'other' : 'text';
+  }
+  if (element instanceof HTMLTextAreaElement) return 'text';
+  if (element instanceof HTMLSelectElement) return 'select';
+  if (element instanceof HTMLOptionElement) return 'option';
+  if (element.matches('iframe,frame')) return 'frame';
+  return element instanceof HTMLElement &&
+    (element.isContentEditable || ('editContext' in element && element.editContext))
+    ? 'rich'
+    : 'other';
+}
+
+/** The field that is meant by a label, or by a wrapper or component with one field in it. */
+export function fieldFor(element: Element, tree: Tree): Element {
+  if (kindOf(element) !== 'other') return element;
+  if (element instanceof HTMLLabelElement && element.control) return element.control;
+  const inside = [...(tree.bridge.shadowRootOf(element) ?? element).querySelectorAll(FIELDS)];
+  const [only, another] = inside.filter((field) => field.checkVisibility());
+  return only && !another ? only : element;
+}
+
+export function inspectField(element: Element, tree: Tree): Omit<Field, 'handle' | 'isItself' | 'protected'> {
+  const kind = kindOf(element);
+  const input = element as Partial<HTMLInputElement>;
+  const readonly = input.readOnly || element.ariaReadOnly === 'true' ? 'readonly' : undefined;
+  const focused = tree.focused();
+  return {
+    kind,
+    value: kind === 'toggle' ? (checkedState(element) ?? '') : valueOfField(element),
+    locked: isDisabled(element) ? 'disabled' : readonly,
+    multiline: !(element instanceof HTMLInputElement),
+    focused: focused !== null && (focused === element || (kind === 'rich' && focused.contains(element))),
+    maxLength: input.maxLength !== undefined && input.maxLength >= 0 ? input.maxLength : undefined,
+    expects: element instanceof HTMLInputElement ? expectedForm(element) : undefined,
+    objection: input.value ? input.validationMessage || undefined : undefined,
+    frameUrl: location.href.startsWith('about:') ? origin : location.href,
+  };
+}
+
+function expectedForm({ type, min, max, step }: HTMLInputElement): string | undefined {
+  const form = type === 'number' ? 'a number' : PICKER_FORMS[type];
+  const [least, most] = type === 'range' ? [min || '0', max || '100'] : [min, max];
+  const bounds = [least && `from ${least}`, most && `up to ${most}`, step && `in steps of ${step}`];
+  return form && [form, ...bounds].filter(Boolean).join(' ');
+}
+
+/** The value as the input would store it, or undefined if it would be thrown away. Tried on a spare input. */
+export function parseValue({ type }: HTMLInputElement, text: string): string | undefined {
+  const spare = document.createElement('input');
+  spare.type = type === 'range' ? 'number' : type;
+  const value = type === 'time' ? text.trim().replace(/^\d:/, '0$&') : text.trim();
+  if (type === 'color') return /^#[\da-f]{6}$/i.test(value) ? value.toLowerCase() : undefined;
+  spare.value = value;
+  return spare.value || (value === '' && type !== 'range') ? spare.value : undefined;
+}
+
+/** Pickers have no keyboard input that works in every locale, so the value is set as the picker itself would set it. */
+export function setValue(input: HTMLInputElement, value: string): void {
+  input.focus();
+  input.value = value;
+  announce(input);
+}
+
+/** Chooses by label, then by value. A select that takes several takes them separated by commas or line breaks. */
+export function chooseByLabel(select: HTMLSelectElement, text: string): Choice {
+  const options = [...select.options].filter((option) => !option.matches(':disabled'));
+  const find = (wanted: string): HTMLOptionElement | undefined =>
+    options.find(({ label }) => oneLine(label) === oneLine(wanted)) ??
+    options.find(({ value }) => value === wanted) ??
+    options.find(({ label }) => oneLine(label).toLowerCase() === oneLine(wanted).toLowerCase());
+  const wanted = find(text) || !select.multiple ? [text] : text.split(/[,\n]/).filter((part) => part.trim());
+  const chosen = wanted.map(find);
+  if (chosen.includes(undefined)) return { choices: options.map(({ label }) => label) };
+  return choose(select, (option) => chosen.includes(option));
+}
+
+export function choose(
+  select: HTMLSelectElement,
+  isChosen: (option: HTMLOptionElement) => boolean,
+): { chosen: string } {
+  select.focus();
+  const chosen = [...select.options].filter(isChosen);
+  for (const option of select.options) option.selected = chosen.includes(option);
+  announce(select);
+  return { chosen: chosen.map(({ label }) => label).join(', ') };
+}
+
+/** Scrolls a container that is no widget as the key would, and says whether it did. A widget handles its own keys. */
+export function scrollByKey(element: Element, key: string): boolean {
+  const { clientHeight, scrollHeight } = element;
+  const page = clientHeight * 0.875;
+  const distances = new Map([
+    ['ArrowDown', 40],
+    ['ArrowUp', -40],
+    ['PageDown', page],
+    ['PageUp', -page],
+    ['End', scrollHeight],
+    ['Home', -scrollHeight],
+  ]);
+  const top = distances.get(key);
+  const handlesKeys = kindOf(element) !== 'other' || (isControl(element) && element.matches(':focus-within'));
+  if (top === undefined || handlesKeys || !scrolls(element, getComputedStyle(element))) return false;
+  element.scrollBy({ top, behavior: 'instant' });
+  return true;
+}
+
+/** Submits the field's form where Enter would not: in a text area it adds a line. Returns whether it did. */
+export function submitFrom(field: Element): boolean {
+  const form = (field as Partial<HTMLInputElement>).form ?? field.closest('form');
+  if (!form || (field instanceof HTMLInputElement && kindOf(field) === 'text')) return false;
+  const submitter = [...form.elements].find((control) => (control as HTMLButtonElement).type === 'submit');
+  if (submitter instanceof HTMLElement) submitter.click();
+  else form.requestSubmit();
+  return true;
+}
+
+function announce(field: Element): void {
+  field.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
+  field.dispatchEvent(new Event('change', { bubbles: true }));
+}

@@ -1,0 +1,59 @@
+import { Channel } from './channel.js';
+
+/** Our world's end of the channel: what the hooks in the page's world know. Without hooks, it knows nothing. */
+export class Bridge {
+  /** Elements with a listener of their own for a press. */
+  readonly listening = new WeakSet<Element>();
+  /** Framework roots, which listen on behalf of what is inside them. */
+  readonly delegating = new WeakSet<Element>();
+  readonly channel: Channel;
+  readonly #closedRoots = new WeakMap<Element, ShadowRoot>();
+  #hasClosedRoots = false;
+  #carrier: Event | undefined;
+  #answer = '';
+
+  constructor(secret: string) {
+    this.channel = new Channel(secret);
+    this.channel.on('answer', ({ detail }) => {
+      this.#answer = detail;
+    });
+    this.channel.on('carrier', (event) => {
+      this.#carrier = event;
+    });
+    this.channel.on('node', ({ detail }) => this.#learn(this.#carrier?.target, detail));
+  }
+
+  /** Catches up with the listeners and shadow roots that the page has added. */
+  sync(): void {
+    this.channel.send('nodes');
+  }
+
+  shadowRootOf(element: Element): ShadowRoot | null {
+    return element.shadowRoot ?? (this.#hasClosedRoots ? (this.#closedRoots.get(element) ?? null) : null);
+  }
+
+  work(): { awaited: number; timers: number; requests: number } {
+    const [awaited = 0, timers = 0, requests = 0] = this.#ask('status').split(' ').map(Number);
+    return { awaited, timers, requests };
+  }
+
+  /** Whether the page's code that has just run was going on before the action. */
+  inBackground(): boolean {
+    return this.#ask('cause') === 'background';
+  }
+
+  #ask(topic: 'status' | 'cause'): string {
+    this.#answer = '';
+    this.channel.send(topic);
+    return this.#answer;
+  }
+
+  #learn(node: EventTarget | null | undefined, fact: string): void {
+    if (node instanceof ShadowRoot) {
+      this.#closedRoots.set(node.host, node);
+      this.#hasClosedRoots = true;
+    } else if (node instanceof Element) {
+      (fact === 'delegates' ? this.delegating : this.listening).add(node);
+    }
+  }
+}

@@ -1,0 +1,56 @@
+import { intercept } from './intercept.js';
+import type { Cause, Ledger } from './ledger.js';
+
+/** Longer timers hide toasts and expire sessions; they do not deliver an action's result. */
+const LONGEST_TIMEOUT_MS = 1100;
+/** The first tick of a short interval is awaited, because RxJS debounces with one. */
+const LONGEST_INTERVAL_MS = { load: 100, action: 600, rest: 0 };
+/** A busy page runs its timers late, but a hidden frame never gets its animation frame. */
+const PATIENCE_MS = { timer: Number.POSITIVE_INFINITY, frame: 250 };
+
+const { apply } = Reflect;
+const sourceOf = Function.prototype.call.bind(Function.prototype.toString) as (callback: unknown) => string;
+
+export function watchTimers(ledger: Ledger): void {
+  const timers = new Map<unknown, Cause>();
+  const frames = new Map<unknown, Cause>();
+
+  function schedule(name: string, open: Map<unknown, Cause>, longestMs: () => number): void {
+    const kind = open === frames ? 'frame' : 'timer';
+    intercept(window, name, (proceed, args) => {
+      const callback = args[0];
+      if (typeof callback !== 'function') return proceed();
+      const delay = (kind === 'timer' && Number(args[1])) || 0;
+      const patience = delay <= longestMs() ? PATIENCE_MS[kind] : Number.NEGATIVE_INFINITY;
+      const cause = ledger.start(kind, `${name} ${delay} ${sourceOf(callback).length}`, patience);
+      args[0] = function (this: unknown, ...given: unknown[]): unknown {
+        ledger.enter(cause);
+        if (name !== 'setInterval') end(open, id);
+        else if (cause) cause.until = 0;
+        return apply(callback, this, given);
+      };
+      const id = proceed(args);
+      if (cause) open.set(id, cause);
+      return id;
+    });
+  }
+
+  function end(open: Map<unknown, Cause>, id: unknown): void {
+    ledger.finish(open.get(id));
+    open.delete(id);
+  }
+
+  function cancel(name: string, open: Map<unknown, Cause>): void {
+    intercept(window, name, (proceed, args) => {
+      end(open, args[0]);
+      return proceed();
+    });
+  }
+
+  schedule('setTimeout', timers, () => LONGEST_TIMEOUT_MS);
+  schedule('setInterval', timers, () => LONGEST_INTERVAL_MS[ledger.phase]);
+  schedule('requestAnimationFrame', frames, () => 0);
+  cancel('clearTimeout', timers);
+  cancel('clearInterval', timers);
+  cancel('cancelAnimationFrame', frames);
+}

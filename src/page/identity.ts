@@ -1,0 +1,158 @@
+import type { Sighting } from '../snapshot/view.js';
+import { nextFrame } from './frames.js';
+
+/** A control as a reading showed it. */
+export interface Shown {
+  element: Element;
+  role: string;
+  name: string;
+}
+
+/** What tells a control from its twins: its name, and the text of the row `depth` levels above it. */
+interface Print {
+  serial: number;
+  name: string;
+  row: string;
+  depth: number;
+}
+
+const ROW = 'tr,li,[role=row],[role=listitem]';
+const ROW_TEXT_CHARS = 400;
+const REMEMBERED_PRINTS = 8;
+/** A counter that ticks each second shows itself within this time. */
+const TICK_MS = 1200;
+const TIME =
+  /\d\d?:\d\d(?::\d\d)?(?:[.,]\d+)?(?:\s?[AP]M)?|just now|только что|(?:\d+|an?|a few)\s?\p{L}+\s(?:ago|назад)/giu;
+
+/** Knows whether an element is still what the model was shown. A list that reuses its rows keeps the elements. */
+export class Identity {
+  readonly #history = new WeakMap<Element, Print[]>();
+  readonly #nameOf: (element: Element) => string;
+
+  constructor(nameOf: (element: Element) => string) {
+    this.#nameOf = nameOf;
+  }
+
+  record(serial: number, controls: readonly Shown[]): void {
+    const twins = twinsOf(controls);
+    const rowTexts = new Map<Element, string>();
+    for (const { element, name } of controls) {
+      const depth = addressOf(element) ? 0 : rowDepth(element, twins.get(element));
+      const print = { serial, name, depth, row: rowOf(element, depth, rowTexts) };
+      const history = this.#history.get(element);
+      const last = history?.at(-1);
+      if (!history) this.#history.set(element, [print]);
+      else if (last?.name !== name || last.row !== print.row) history.push(print);
+      if (history && history.length > REMEMBERED_PRINTS) history.splice(1, 1);
+    }
+  }
+
+  async holds(element: Element, { whenCalled, latest }: Sighting): Promise<boolean> {
+    const shown = this.#printAt(element, latest);
+    if (!shown) return true;
+    const look = (): string => timeless(`${this.#nameOf(element)}\n${rowOf(element, shown.depth)}`);
+    const then = timeless(`${shown.name}\n${shown.row}`);
+    const now = look();
+
+    // An earlier call of the same batch may have shifted the rows, and the model has not read its result yet.
+    const planned = this.#printAt(element, whenCalled) ?? shown;
+    if (hasMoved(element, planned)) return false;
+    if (now === then) return true;
+    if (numberless(now) !== numberless(then) || hasMoved(element, shown)) return false;
+
+    // Only numbers differ: "Order 17" has become "Order 18", or a counter has ticked. A counter ticks again.
+    for (const end = performance.now() + TICK_MS; performance.now() < end; ) {
+      await nextFrame();
+      if (look() !== now) return !hasMoved(element, shown);
+    }
+    return false;
+  }
+
+  /** A quick test for the moment of the press: has the row been given to something else since this call? */
+  watch(element: Element): () => boolean {
+    const depth = this.#history.get(element)?.at(-1)?.depth ?? 0;
+    const print = { serial: 0, name: '', depth, row: rowOf(element, depth) };
+    return () => !hasMoved(element, print);
+  }
+
+  #printAt(element: Element, serial: number): Print | undefined {
+    const history = this.#history.get(element);
+    return history?.findLast((print) => print.serial <= serial) ?? history?.[0];
+  }
+}
+
+const timeless = (text: string): string => text.replace(TIME, '');
+const numberless = (text: string): string => text.replace(/\d+(?:[.,]\d+)*/g, '0');
+
+/** Whether what stood in the element's row now stands in another. */
+function hasMoved(element: Element, print: Print): boolean {
+  const row = ancestor(element, print.depth);
+  const was = timeless(print.row);
+  if (print.depth === 0 || timeless(textOf(row)) === was) return false;
+  return [...(row.parentElement?.children ?? [])].some((sibling) => timeless(textOf(sibling)) === was);
+}
+
+/** For each control that shares its role and name with others, the nearest of them. */
+function twinsOf(controls: readonly Shown[]): Map<Element, Element[]> {
+  const twins = new Map<Element, Element[]>();
+  const latest = new Map<string, Element>();
+  for (const { element, role, name } of controls) {
+    const key = `${role} ${name}`;
+    const previous = latest.get(key);
+    latest.set(key, element);
+    twins.set(element, previous ? [previous] : []);
+    if (previous) twins.get(previous)?.push(element);
+  }
+  return twins;
+}
+
+/** How far up the element's row is: a table row or list item, or the box that is repeated for each of its twins. */
+function rowDepth(element: Element, twins: Element[] = []): number {
+  const marked = element.closest(ROW);
+  let depth = 0;
+  for (let box = element, parent = parentOf(box); parent; box = parent, parent = parentOf(box), depth++) {
+    if (box === marked && (box.localName === 'tr' || box.textContent.trim() !== element.textContent.trim())) {
+      return depth;
+    }
+    if (marked?.localName === 'tr') continue;
+    const twin = twins.find((other) => parent.contains(other) || parent.contains(hostOf(other)));
+    if (twin) return ancestor(twin, depth).localName === box.localName ? depth : 0;
+    if (twins.length === 0 && !marked) break;
+  }
+  return 0;
+}
+
+function rowOf(element: Element, depth: number, known = new Map<Element, string>()): string {
+  if (depth === 0) return addressOf(element);
+  const row = ancestor(element, depth);
+  const text = known.get(row) ?? textOf(row);
+  known.set(row, text);
+  return text;
+}
+
+/** Where a link leads says which link it is. */
+function addressOf(element: Element): string {
+  const address = element.localName === 'a' ? (element.getAttribute('href') ?? '') : '';
+  return address.length > 2 && !address.startsWith('javascript:') ? address : '';
+}
+
+function textOf(row: Element): string {
+  const text = (row.shadowRoot?.textContent.slice(-ROW_TEXT_CHARS) ?? '') + row.textContent.slice(0, ROW_TEXT_CHARS);
+  // An editable row keeps its name in a field.
+  return text + (row.querySelector<HTMLInputElement>('input[type=text],input:not([type])')?.value ?? '');
+}
+
+function hostOf(element: Element): Element | null {
+  const root = element.getRootNode();
+  return root instanceof ShadowRoot ? (hostOf(root.host) ?? root.host) : null;
+}
+
+function parentOf(element: Element): Element | null {
+  return element.parentElement ?? (element.parentNode instanceof ShadowRoot ? element.parentNode.host : null);
+}
+
+function ancestor(element: Element, depth: number): Element {
+  let found = element;
+  for (let level = 0; level < depth; level++) found = parentOf(found) ?? found;
+  return found;
+}

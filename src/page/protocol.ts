@@ -1,0 +1,92 @@
+/** What crosses between Node and the engine in a page. All of it is plain JSON. */
+
+/** A ref's number, or a negative number for an element that is held without having a ref. */
+export type Handle = number;
+
+export interface Point {
+  x: number;
+  y: number;
+}
+
+export interface Box extends Point {
+  width: number;
+  height: number;
+}
+
+/** Refs are numbered by Node, so that they stay unique across a tab's frames and documents. */
+export interface Numbering {
+  serial: number;
+  nextRef: number;
+  /** The last serial whose answer arrived. Refs given out in an answer that was lost are taken back. */
+  acknowledged: number;
+}
+
+export interface ReadRequest {
+  /** Read this element alone. */
+  root?: Handle;
+  urls: boolean;
+  /** Whether password and card fields keep their values to themselves. */
+  protect: boolean;
+}
+
+/** A key that is stable for the field, and what it holds. */
+export type ProtectedValue = [key: string, value: string];
+
+export interface Reading {
+  text: string;
+  title: string;
+  url: string;
+  /** The frame elements whose marks stand in `text`, in order. */
+  frames: Handle[];
+  protectedValues: ProtectedValue[];
+}
+
+export interface Settled {
+  /** Work that the action started and that has not ended. */
+  pending: string[];
+  /** Texts that appeared during the wait. */
+  appeared: string[];
+}
+
+export type Aim =
+  | { point: Point; scrolled: boolean }
+  | { problem: 'hidden'; hoverAt?: Point }
+  | { problem: 'covered'; by: string }
+  | { problem: 'disabled' | 'offscreen' };
+
+export interface AimOptions {
+  /**
+   * `press` needs the element enabled, and to be the first control under the point. `reach` needs it uncovered.
+   * `type` lets its own widget cover it, and `drop` lets anything.
+   */
+  purpose: 'press' | 'reach' | 'type' | 'drop';
+  /** `always` is for an element that is in its own frame's viewport, but not in the page's. */
+  scroll: 'always' | 'if-needed' | 'never';
+}
+
+/** `replaced`: the element had been given to another row. `missed`: something else was under the pointer. */
+export type PressVerdict = 'unseen' | 'landed' | 'missed' | 'replaced';
+
+export type FieldKind = 'text' | 'rich' | 'picker' | 'select' | 'option' | 'toggle' | 'frame' | 'other';
+
+export interface Field {
+  handle: Handle;
+  /** False when a label or wrapper was asked about, and this is the field that it stands for. */
+  isItself: boolean;
+  kind: FieldKind;
+  /** The text, the chosen labels, or `true` or `false` for a toggle. */
+  value: string;
+  protected: boolean;
+  locked?: 'disabled' | 'readonly';
+  multiline: boolean;
+  focused: boolean;
+  maxLength?: number;
+  /** The form that values take, for inputs that have one. */
+  expects?: string;
+  /** The browser's objection to the present value. */
+  objection?: string;
+  /** The address of the field's own frame. */
+  frameUrl: string;
+}
+
+export type Choice = { chosen: string } | { choices: string[] };

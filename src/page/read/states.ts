@@ -1,0 +1,61 @@
+import { quote } from '../../snapshot/escape.js';
+
+const LISTED_OPTIONS = 25;
+const TYPED_INPUTS = /^(?:color|date|datetime-local|file|month|time|week)$/;
+const VALUELESS_INPUTS = /^(?:button|checkbox|image|radio|reset|submit)$/;
+
+export function isDisabled(element: Element): boolean {
+  return element.matches(':disabled') || element.closest('[aria-disabled=true]') !== null;
+}
+
+/** `true`, `false` or `mixed` for whatever can be ticked; otherwise null. */
+export function checkedState(element: Element): string | null {
+  if (element instanceof HTMLInputElement && (element.type === 'checkbox' || element.type === 'radio')) {
+    return element.indeterminate && element.type === 'checkbox' ? 'mixed' : String(element.checked);
+  }
+  return element.getAttribute('aria-checked');
+}
+
+/** What a field holds, as a person sees it. */
+export function valueOfField(element: Element): string {
+  if (element instanceof HTMLSelectElement) return Array.from(element.selectedOptions, (o) => o.label).join(', ');
+  if (element instanceof HTMLTextAreaElement) return element.value;
+  if (element instanceof HTMLInputElement) {
+    if (element.files) return Array.from(element.files, (file) => file.name).join(', ');
+    return VALUELESS_INPUTS.test(element.type) ? '' : element.value;
+  }
+  if (element instanceof HTMLElement && element.isContentEditable) return element.innerText.replace(/\n$/, '');
+  return element.getAttribute('aria-valuetext') ?? element.getAttribute('aria-valuenow') ?? '';
+}
+
+/** What follows a control's ref, each part with a space before it. */
+export function statesOf(element: Element, isProtected: boolean): string {
+  const aria = (name: string): string | null => element.getAttribute(`aria-${name}`);
+  const native = element as Partial<HTMLInputElement & HTMLOptionElement>;
+  const value = valueOfField(element);
+  const checked = checkedState(element);
+  const expanded = element.localName === 'summary' ? String(element.matches('[open] > *')) : aria('expanded');
+  let states = '';
+  if (element instanceof HTMLInputElement && TYPED_INPUTS.test(element.type)) states += ` type=${element.type}`;
+  if (isProtected) states += value ? ' protected filled' : ' protected empty';
+  else if (value) states += ` value=${quote(value)}`;
+  if (checked === 'true') states += ' checked';
+  if (checked === 'mixed' || aria('pressed') === 'mixed') states += ' mixed';
+  if (aria('pressed') === 'true') states += ' pressed';
+  if (native.selected || aria('selected') === 'true') states += ' selected';
+  if (expanded) states += expanded === 'true' ? ' expanded' : ' collapsed';
+  if ((aria('current') ?? 'false') !== 'false') states += ' current';
+  if (native.required || aria('required') === 'true') states += ' required';
+  if (native.readOnly || aria('readonly') === 'true') states += ' readonly';
+  if (aria('invalid') === 'true' || (native.validity && element.matches(':user-invalid'))) states += ' invalid';
+  if (isDisabled(element)) states += ' disabled';
+  return element instanceof HTMLSelectElement && element.type === 'select-one' && element.size <= 1
+    ? states + optionsOf(element)
+    : states;
+}
+
+function optionsOf({ options }: HTMLSelectElement): string {
+  const labels = [...options].filter((option) => !option.hidden).map((option) => quote(option.label));
+  const more = labels.length - LISTED_OPTIONS;
+  return ` options=(${labels.slice(0, LISTED_OPTIONS).join(', ')}${more > 0 ? `, ${more} more` : ''})`;
+}
