@@ -1,0 +1,94 @@
+import type { CDPSession, Download, Page } from 'playwright-core';
+import { ignore } from '../common/waiting.js';
+import { cancelOversized, saveDownload } from './downloads.js';
+import type { Environment } from './environment.js';
+import type { NewEvent } from './event-log.js';
+import { reportProblems } from './page-events.js';
+import { Traffic } from './traffic.js';
+import type { World } from './world.js';
+import { Worlds } from './worlds.js';
+
+export interface Link {
+  session: CDPSession;
+  worlds: Worlds;
+}
+
+/** All that is tied to one Playwright page. A tab that is brought back after a crash gets a new one. */
+export class Connection {
+  readonly page: Page;
+  readonly traffic: Traffic;
+  readonly #environment: Environment;
+  readonly #downloads = new Set<Download>();
+  #session: Promise<CDPSession> | undefined;
+  #link: Promise<Link> | undefined;
+
+  /** `reporter` gives nothing while the agent may not see the tab. */
+  constructor(page: Page, environment: Environment, reporter: () => ((event: NewEvent) => void) | undefined) {
+    this.page = page;
+    this.#environment = environment;
+    this.traffic = new Traffic(page);
+    reportProblems(page, environment, (event) => reporter()?.(event));
+    page.on('download', async (download) => {
+      this.#downloads.add(download);
+      this.traffic.start(download, `the download of ${download.suggestedFilename()}`);
+      this.traffic.met('download');
+      this.traffic.met('popup');
+      const report = reporter();
+      const event = await saveDownload(download, environment);
+      report?.(event);
+      this.#downloads.delete(download);
+      this.traffic.finish(download);
+    });
+  }
+
+  /** Made on first need, so that nothing of ours runs in a tab that the person keeps private. */
+  link(): Promise<Link> {
+    this.#link ??= this.#connect();
+    return this.#link;
+  }
+
+  async title(): Promise<string> {
+    const { currentIndex, entries } = await (await this.#attach()).send('Page.getNavigationHistory');
+    return entries[currentIndex]?.title ?? '';
+  }
+
+  #attach(): Promise<CDPSession> {
+    this.#session ??= this.page.context().newCDPSession(this.page);
+    return this.#session;
+  }
+
+  async #connect(): Promise<Link> {
+    const session = await this.#attach();
+    // A page's target and its main frame have one id, and the browser tells it even while the page is stuck.
+    const mainFrameId = (await session.send('Target.getTargetInfo')).targetInfo.targetId;
+    const worlds = new Worlds(this.page, session, mainFrameId, (world) => this.#followProtectedFields(world));
+    this.traffic.listen(session, mainFrameId);
+    session.on('Page.domContentEventFired', () => worlds.main().catch(ignore));
+    this.#limitDownloads(session);
+    session.send('Page.enable', { enableFileChooserOpenedEvent: true }).catch(ignore);
+    return { session, worlds };
+  }
+
+  async #followProtectedFields(world: World): Promise<void> {
+    for (;;) {
+      const values = await world.call('nextProtectedValue').catch(ignore);
+      if (!values) return;
+      if (this.#environment.protectsFields()) for (const entry of values) this.#environment.redactor.track(...entry);
+    }
+  }
+
+  #limitDownloads(session: CDPSession): void {
+    const addresses = new Map<string, string>();
+    session.on('Page.downloadWillBegin', ({ guid, url }) => {
+      addresses.set(guid, url);
+      if (![...this.#downloads].some((download) => download.url() === url)) this.traffic.expect('download');
+    });
+    session.on('Page.downloadProgress', ({ guid, state, receivedBytes, totalBytes }) => {
+      const isOver = Math.max(receivedBytes, totalBytes) > this.#environment.limits.downloadBytes;
+      for (const download of this.#downloads) {
+        if (isOver && download.url() === addresses.get(guid)) cancelOversized(download);
+      }
+      if (state !== 'inProgress') addresses.delete(guid);
+    });
+  }
+}

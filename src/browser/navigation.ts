@@ -1,0 +1,51 @@
+import { ToolFailure } from '../common/failure.js';
+import { ignore, untilAborted, within } from '../common/waiting.js';
+import type { Operation } from './operation.js';
+import type { Tab } from './tab.js';
+
+const PROBE_MS = 600;
+
+/** Each of these only starts the navigation; `settle` waits for it and judges it. */
+export async function goTo(operation: Operation, url: string): Promise<void> {
+  const { session } = await operation.link();
+  const { traffic } = operation.tab.connection;
+  traffic.expect('navigation');
+  const { errorText, isDownload } = await operation.step(() => session.send('Page.navigate', { url }));
+  if (errorText === 'net::ERR_ABORTED' || isDownload) traffic.met('navigation');
+  else if (errorText) traffic.failure ??= { url, error: errorText, at: performance.now() };
+}
+
+export async function goThroughHistory(operation: Operation, direction: 'back' | 'forward'): Promise<void> {
+  const { session } = await operation.link();
+  const { currentIndex, entries } = await operation.step(() => session.send('Page.getNavigationHistory'));
+  const index = currentIndex + (direction === 'back' ? -1 : 1);
+  const entry = entries[index];
+  // A new tab starts on a blank page, which is no place to go back to.
+  if (!entry || (index === 0 && entry.url === 'about:blank')) {
+    throw new ToolFailure('no_history', `There is no page to go ${direction} to. Navigate to a url instead.`);
+  }
+  operation.tab.connection.traffic.expect('navigation');
+  await operation.step(() => session.send('Page.navigateToHistoryEntry', { entryId: entry.id }));
+}
+
+export async function reload(operation: Operation): Promise<void> {
+  const { session } = await operation.link();
+  operation.tab.connection.traffic.expect('navigation');
+  await operation.step(() => session.send('Page.reload'));
+}
+
+/** Whether the page can take a navigation, once any script that it is stuck in has been stopped. */
+export async function rouse(tab: Tab, signal: AbortSignal): Promise<boolean> {
+  if (tab.state === 'crashed') return false;
+  if (tab.dialog || tab.connection.traffic.navigation) return true;
+  const { session } = await untilAborted(tab.connection.link(), signal);
+  const answer = session.send('Runtime.evaluate', { expression: '0' }).then(
+    () => true,
+    () => tab.state === 'open',
+  );
+  const answers = (): Promise<boolean> =>
+    within(untilAborted(answer, signal), PROBE_MS, () => tab.dialog !== undefined);
+  if (await answers()) return true;
+  session.send('Runtime.terminateExecution').catch(ignore);
+  return answers();
+}

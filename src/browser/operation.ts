@@ -1,0 +1,107 @@
+import { ToolFailure } from '../common/failure.js';
+import { ignore, untilAborted, within } from '../common/waiting.js';
+import type { Engine } from '../page/engine.js';
+import type { Link } from './connection.js';
+import type { Limits } from './environment.js';
+import type { Tab } from './tab.js';
+import { type Answer, Gone, type World } from './world.js';
+
+/** A page that keeps loading other documents is given up on after this many. */
+const MOST_DOCUMENTS = 6;
+
+/** One call's work on one tab. Each wait goes through it, so each has a deadline and ends on a dialog, a crash or an abort. */
+export class Operation {
+  readonly tab: Tab;
+  readonly limits: Limits;
+  /** When the model made the call, by `performance.now()`. */
+  readonly calledAt: number;
+  readonly startedAt = performance.now();
+  readonly signal: AbortSignal;
+  readonly end: () => void;
+
+  constructor(tab: Tab, signal: AbortSignal, calledAt = performance.now()) {
+    this.tab = tab;
+    this.limits = tab.environment.limits;
+    this.calledAt = calledAt;
+    const halt = new AbortController();
+    this.signal = AbortSignal.any([signal, halt.signal]);
+    this.end = tab.on('halt', (reason) => halt.abort(reason));
+    if (tab.obstacle) halt.abort(tab.obstacle);
+  }
+
+  /** Starts `work` unless the operation is over, and waits for it. */
+  async step<T>(work: () => Promise<T>, ms = this.limits.actionTimeoutMs): Promise<T> {
+    this.signal.throwIfAborted();
+    const started = untilAborted(work(), this.signal);
+    return within(started, ms, async () => {
+      // The browser holds a page's messages back while its next document is on the way.
+      if (!this.tab.connection.traffic.navigation) throw unresponsive(ms);
+      await this.arrival();
+      return within(started, ms, () => Promise.reject(unresponsive(ms)));
+    });
+  }
+
+  /** A step that sends input. The tab remembers it, so that a person who takes over can wait for the last of it. */
+  input<T>(send: () => Promise<T>): Promise<T> {
+    return this.step(() => {
+      const sent = send();
+      this.tab.lastInput = sent.catch(ignore);
+      return sent;
+    });
+  }
+
+  call<Method extends keyof Engine>(
+    world: World,
+    method: Method,
+    ...args: Parameters<Engine[Method]>
+  ): Promise<Answer<Method>> {
+    return this.step(() => world.call(method, ...args));
+  }
+
+  link(): Promise<Link> {
+    return this.step(() => this.tab.connection.link());
+  }
+
+  /** Runs `work` on the top document, and again on the next one if the page navigates meanwhile. */
+  async inMain<T>(work: (world: World) => Promise<T>): Promise<T> {
+    const { worlds } = await this.link();
+    for (let attempt = 1; ; attempt++) {
+      let world: World | undefined;
+      try {
+        await this.arrival();
+        world = await this.step(() => worlds.main());
+        return await work(world);
+      } catch (error) {
+        if (!(error instanceof Gone) || world?.isLost === false) throw error;
+        if (attempt < MOST_DOCUMENTS) continue;
+        throw new ToolFailure('timeout', 'The page keeps reloading or redirecting. Go to another address.');
+      }
+    }
+  }
+
+  /** Waits for a navigation under way to bring its document, and stops one that takes too long. */
+  async arrival(): Promise<void> {
+    const { traffic } = this.tab.connection;
+    const { navigationTimeoutMs } = this.limits;
+    const end = performance.now() + navigationTimeoutMs;
+    while (traffic.navigation) {
+      if (performance.now() >= end) {
+        const content = traffic.navigation.url();
+        const { session } = await this.link();
+        await within(session.send('Page.stopLoading').catch(ignore), 1000, ignore);
+        traffic.navigation = undefined;
+        const message = `The server did not answer within ${navigationTimeoutMs} ms, so loading was stopped.`;
+        throw new ToolFailure('timeout', `${message} Check that it is running, then try again.`, { content });
+      }
+      await untilAborted(traffic.changed(end - performance.now()), this.signal);
+    }
+  }
+}
+
+function unresponsive(ms: number): ToolFailure {
+  return new ToolFailure(
+    'timeout',
+    `The page did not respond within ${Math.round(ms)} ms; a script may be stuck. ` +
+      'Try again, or bring it back with navigate_page type "reload".',
+  );
+}

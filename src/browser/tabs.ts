@@ -1,0 +1,160 @@
+import type { Page } from 'playwright-core';
+import { Emitter } from '../common/emitter.js';
+import { ToolFailure } from '../common/failure.js';
+import { ignore, untilAborted, within } from '../common/waiting.js';
+import type { Environment } from './environment.js';
+import type { BrowserHost } from './host/browser-host.js';
+import { Tab } from './tab.js';
+
+const CLOSE_MS = 3000;
+const REMEMBERED_CLOSED = 200;
+
+/** A session's tabs: the agent's, and the person's, of which the agent sees only those that are shared. */
+export class Tabs extends Emitter<{ change: undefined }> {
+  readonly #host: BrowserHost;
+  readonly #environment: Environment;
+  readonly #tabs = new Map<string, Tab>();
+  /** For each tab that the agent knew and that has closed, whether it went with the browser. */
+  readonly #closed = new Map<string, () => boolean>();
+  #made = 0;
+  #opening = 0;
+
+  constructor(host: BrowserHost, environment: Environment) {
+    super();
+    this.#host = host;
+    this.#environment = environment;
+  }
+
+  all(): Tab[] {
+    return [...this.#tabs.values()];
+  }
+
+  find(id: string): Tab | undefined {
+    return this.#tabs.get(id);
+  }
+
+  /** A tab for the agent. A private tab fails exactly as one that never existed. */
+  get(id: string): Tab {
+    const tab = this.#tabs.get(id);
+    if (tab?.isVisible) return tab;
+    const open = this.all().flatMap((each) => (each.isVisible ? each.id : []));
+    const next = open.length > 0 ? `The open pages are: ${open.join(', ')}.` : 'No page is open.';
+    if (this.#closed.get(id)?.()) {
+      throw new ToolFailure('browser_crashed', `Page ${id} was lost when the browser quit. Open it again.`);
+    }
+    if (this.#closed.has(id)) throw new ToolFailure('page_closed', `Page ${id} is closed. ${next}`);
+    throw new ToolFailure('unknown_page', `There is no page with that pageId. ${next}`);
+  }
+
+  async open(owner: Tab['owner'], signal: AbortSignal): Promise<Tab> {
+    const { openPages } = this.#environment.limits;
+    if (owner === 'agent' && this.#agentPages() + this.#opening >= openPages) {
+      throw new ToolFailure('too_many_pages', `${openPages} pages are open, which is the limit. Close one first.`);
+    }
+    this.#opening++;
+    try {
+      return this.#add(await this.#newPage(signal), owner);
+    } finally {
+      this.#opening--;
+    }
+  }
+
+  /** Gives a crashed or hung tab a fresh page. */
+  async revive(tab: Tab, signal: AbortSignal): Promise<void> {
+    const fresh = await this.#newPage(signal, tab.page);
+    const viewport = tab.page.viewportSize();
+    tab.replace(fresh).close().catch(ignore);
+    if (viewport) await untilAborted(fresh.setViewportSize(viewport), signal);
+  }
+
+  /** Takes in a page that someone else opened. A popup belongs to whoever has its opener. */
+  async admit(page: Page): Promise<void> {
+    const openerPage = await page.opener();
+    const opener = this.all().find((tab) =>
+      openerPage ? tab.page === openerPage : tab.connection.traffic.expectsPopupAt(page.url()),
+    );
+    if (opener?.owner === 'agent' && this.#agentPages() >= this.#environment.limits.openPages) {
+      opener.report({ kind: 'tab', text: 'a new tab was closed, because too many pages are open' });
+      page.close().catch(ignore);
+    } else if (page.isClosed()) {
+      opener?.report({ kind: 'tab', text: 'a new tab opened and closed itself' });
+    } else {
+      const tab = this.#add(page, opener?.owner ?? 'person');
+      tab.opener = opener;
+      if (opener?.isVisible) {
+        await this.share(tab).catch(ignore);
+        const address = this.#environment.mayShow(tab.url) ? ` ${tab.url}` : '';
+        opener.report({ kind: 'tab', text: `new tab: pageId ${tab.id}${address}`, pageId: tab.id });
+      }
+    }
+    opener?.connection.traffic.met('popup');
+  }
+
+  async share(tab: Tab): Promise<void> {
+    await this.#host.adopt(tab.page);
+    this.requireFiltered(tab);
+    tab.shared = true;
+    tab.connection
+      .link()
+      .then(({ worlds }) => worlds.main())
+      .catch(ignore);
+    this.emit('change', undefined);
+  }
+
+  /** Its popups were shared because it was. */
+  unshare(tab: Tab): void {
+    tab.shared = false;
+    for (const other of this.all()) if (other.opener === tab) this.unshare(other);
+    this.emit('change', undefined);
+  }
+
+  requireFiltered(tab: Tab): void {
+    const reason = this.#host.unfilteredReason(tab.page);
+    if (reason) throw new ToolFailure('unfiltered_page', reason, { status: 'denied_by_policy' });
+  }
+
+  async close(tab: Tab): Promise<void> {
+    tab.opener = undefined;
+    await within(tab.page.close().catch(ignore), CLOSE_MS, ignore);
+    this.#remove(tab);
+  }
+
+  async #newPage(signal: AbortSignal, beside?: Page): Promise<Page> {
+    const making = this.#host.newPage(beside);
+    return untilAborted(making, signal).catch((error: unknown) => {
+      making.then((page) => page.close()).catch(ignore);
+      throw error;
+    });
+  }
+
+  #agentPages(): number {
+    return this.all().filter(({ owner }) => owner === 'agent').length;
+  }
+
+  #add(page: Page, owner: Tab['owner']): Tab {
+    const tab = new Tab(`p${++this.#made}`, page, owner, this.#environment);
+    this.#tabs.set(tab.id, tab);
+    tab.on('closed', () => this.#remove(tab));
+    tab.refreshTitle();
+    tab.on('changed', () => this.emit('change', undefined));
+    this.emit('change', undefined);
+    return tab;
+  }
+
+  #remove(tab: Tab): void {
+    if (!this.#tabs.delete(tab.id)) return;
+    if (tab.isVisible) {
+      this.#closed.set(tab.id, diedWith(tab.page));
+      const [oldest = ''] = this.#closed.keys();
+      if (this.#closed.size > REMEMBERED_CLOSED) this.#closed.delete(oldest);
+      tab.opener?.report({ kind: 'tab', text: `tab closed: pageId ${tab.id}`, pageId: tab.id });
+    }
+    this.emit('change', undefined);
+  }
+}
+
+/** Asked later, because pages close a moment before their browser is known to be gone. */
+function diedWith(page: Page): () => boolean {
+  const browser = page.context().browser();
+  return () => browser?.isConnected() === false;
+}

@@ -1,0 +1,20 @@
+import type { ToolStatus } from '../common/result.js';
+import type { ActivityKind } from '../tools/tool.js';
+
+/** One step in a feed. A call emits it as `running`, again for each line of progress, and last with its status. */
+export interface ActivityEvent {
+  /** The same in all of one call's events. */
+  id: number;
+  tool: string;
+  kind: ActivityKind;
+  /** For people, in the session's language. Show it as plain text. */
+  label: string;
+  status: 'running' | ToolStatus;
+  /** Milliseconds since the epoch. */
+  start: number;
+  durationMs?: number;
+  /** What the model read. */
+  output?: string;
+  progress?: string;
+  pageId?: string;
+}

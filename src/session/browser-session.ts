@@ -1,0 +1,211 @@
+import { type LiveView, type LiveViewOptions, openLiveView } from '../browser/live-view.js';
+import type { Page, Tab } from '../browser/tab.js';
+import type { ToolResult } from '../common/result.js';
+import { ignore, within } from '../common/waiting.js';
+import type { PolicyEngine } from '../policy/index.js';
+import type { PreviewManager } from '../preview/preview-manager.js';
+import { fileStorage } from '../storage/file.js';
+import { listBrowserPages, listPages } from '../tools/list-browser-pages.js';
+import type { ToolDefinition, ToolSource } from '../tools/tool.js';
+import { toolHost } from './contexts.js';
+import { instructions } from './instructions.js';
+import { Modules } from './modules.js';
+import { checkOptions, resolveRoot, type SessionOptions } from './options.js';
+import { Parts, type SessionEvents } from './parts.js';
+import type { Permissions } from './permissions.js';
+import { type CallOptions, Pipeline } from './pipeline.js';
+import type { ToolInfo } from './registry.js';
+import { TypedCalls } from './typed-calls.js';
+import { openUserPage } from './user-page.js';
+
+/** A tab as the person sees it. Never pass this to the model: it names private tabs too. */
+export interface PageInfo {
+  pageId: string;
+  title: string;
+  url: string;
+  owner: 'agent' | 'person';
+  /** Whether the agent can use it. */
+  shared: boolean;
+}
+
+/** How long a host's tool source, a dev server or running code may hold up `close`. */
+const CLOSE_MS = 10_000;
+
+/** A browser and a live preview for one agent, under a policy. */
+export class BrowserSession extends TypedCalls implements AsyncDisposable {
+  /** The rules in force. `policy.update` takes effect at once. */
+  readonly policy: PolicyEngine;
+  /** The answers that the person has asked to have remembered. */
+  readonly permissions: Permissions;
+  /** Switches groups of the host's tools on and off. */
+  readonly modules: Modules;
+  readonly #parts: Parts;
+  readonly #pipeline: Pipeline;
+  readonly #sources: ToolSource[] = [];
+  readonly #closed = new AbortController();
+  readonly #stopFollowingPolicy: () => void;
+  #closing: Promise<void> | undefined;
+
+  private constructor(parts: Parts, modules: Modules) {
+    super();
+    this.policy = parts.policy;
+    this.permissions = parts.permissions;
+    this.modules = modules;
+    this.#parts = parts;
+    this.#pipeline = new Pipeline(parts);
+    this.#stopFollowingPolicy = parts.policy.onChange(() => parts.applyPolicy());
+  }
+
+  /** Makes a session. A browser of its own starts on first need. Rejects on a bad option, naming it. */
+  static async launch(options: SessionOptions = {}): Promise<BrowserSession> {
+    checkOptions(options);
+    const root = await resolveRoot(options.workspace?.root);
+    const storage = options.storage ?? fileStorage();
+    const parts: Parts = new Parts(options, { root, storage, isModuleEnabled: (name) => modules.isEnabled(name) });
+    const onChange = (): void => parts.announceTools();
+    const modules: Modules = await Modules.load({ storage, workspaceRoot: root, enabled: options.modules, onChange });
+    const session = new BrowserSession(parts, modules);
+    try {
+      await session.#attach(options.tools ?? []);
+      await parts.host.prepare();
+      return session;
+    } catch (error) {
+      await session.close();
+      throw error;
+    }
+  }
+
+  /** Runs a tool by name, as a model asks for it. It never rejects: the result's `status` says how it went. */
+  call(name: string, args?: unknown, options?: CallOptions): Promise<ToolResult> {
+    return this.#pipeline.call(String(name), args, options ?? {});
+  }
+
+  /** The tools that the policy offers now. */
+  tools(): ToolInfo[] {
+    return this.#parts.registry.offered();
+  }
+
+  /** Rules for the system prompt. */
+  instructions(): string {
+    const names = this.tools().map(({ name }) => name);
+    return instructions(names, this.#parts.secrets.names());
+  }
+
+  /** Returns a function that removes the listener. A listener that throws is reported as an `error` event. */
+  on<Name extends keyof SessionEvents>(name: Name, listener: (event: SessionEvents[Name]) => unknown): () => void {
+    return this.#parts.events.on(name, listener);
+  }
+
+  /** Removes a listener. */
+  off<Name extends keyof SessionEvents>(name: Name, listener: (event: SessionEvents[Name]) => unknown): void {
+    this.#parts.events.off(name, listener);
+  }
+
+  /** Call it after compacting the model's context: the next result on each page holds the whole page. */
+  forgetSnapshots(): void {
+    for (const tab of this.#parts.tabs.all()) tab.view.forget();
+  }
+
+  /** The text of `list_browser_pages`, to put into the model's context on each turn. */
+  describePages(): string {
+    const { tabs, guard, results } = this.#parts;
+    const { effect, reason } = this.policy.decide({ tool: listBrowserPages.name });
+    return effect === 'deny' ? reason : results.text(listPages(tabs, (url) => guard.mayList(url)));
+  }
+
+  /** Every tab, the person's too, for the host's own interface. */
+  pages(): PageInfo[] {
+    return this.#parts.tabs
+      .all()
+      .map(({ id, title, url, owner, isVisible }) => ({ pageId: id, title, url, owner, shared: isVisible }));
+  }
+
+  /** The Playwright page, for the host's own trusted code. No tool's guard applies to it, but the domain rules do. */
+  page(pageId: string): Page {
+    return this.#tab(pageId).page;
+  }
+
+  /** The previews of the folder that tools work in, for a host's retry button or its own view. */
+  get preview(): PreviewManager {
+    return this.#parts.previews.manager;
+  }
+
+  /** Opens a tab of the person's. The agent learns nothing of it but that it exists, until it is shared. */
+  async openUserPage(url: string): Promise<{ pageId: string }> {
+    return { pageId: (await openUserPage(this.#parts, url, this.#closed.signal)).id };
+  }
+
+  /** Lets the agent use one of the person's tabs, and the popups that it opens from now on. */
+  async share(pageId: string): Promise<void> {
+    await this.#parts.tabs.share(this.#tab(pageId));
+  }
+
+  /** Makes a shared tab private again, ending any call on it. */
+  unshare(pageId: string): void {
+    this.#parts.tabs.unshare(this.#tab(pageId));
+  }
+
+  /** Holds the agent's browser calls until `handBack`. Once it resolves, no more of the agent's input reaches a page. */
+  takeOver(): Promise<void> {
+    return this.#parts.control.takeOver();
+  }
+
+  /** Lets held calls go on. The next result tells the agent that the person had control. */
+  handBack(): void {
+    this.#parts.control.handBack();
+  }
+
+  /** Whether the person has control. */
+  get isTakenOver(): boolean {
+    return this.#parts.control.isTakenOver;
+  }
+
+  /** Streams a page's frames to the host's own panel, and takes the person's pointer and keys. */
+  async liveView(pageId: string, options: LiveViewOptions): Promise<LiveView> {
+    return openLiveView(this.page(pageId), options);
+  }
+
+  /** Clears the site data of the scope in use, in the browser and in storage. */
+  clearStorage(): Promise<void> {
+    return this.#parts.host.clearStorage();
+  }
+
+  /** Ends running calls, saves site data, and stops all that the session started. It always resolves. */
+  close(): Promise<void> {
+    this.#closing ??= this.#close();
+    return this.#closing;
+  }
+
+  /** Closes the session at the end of an `await using` block. */
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.close();
+  }
+
+  async #attach(tools: readonly (ToolDefinition | ToolSource)[]): Promise<void> {
+    const isSource = (tool: ToolDefinition | ToolSource): tool is ToolSource => 'attach' in Object(tool);
+    this.#parts.provide(
+      this,
+      tools.filter((tool): tool is ToolDefinition => !isSource(tool)),
+    );
+    for (const source of tools.filter(isSource)) {
+      this.#sources.push(source);
+      await source.attach(toolHost(this.#parts, source, this.#closed.signal));
+    }
+  }
+
+  async #close(): Promise<void> {
+    const { host, previews, codeRuns, reportError } = this.#parts;
+    this.#stopFollowingPolicy();
+    this.#pipeline.close();
+    this.#closed.abort(new Error('The session is closed. Launch another to go on.'));
+    const others = [codeRuns, previews, ...this.#sources].map(async (part) => part.close?.());
+    const bounded = others.map((closing) => within(closing, CLOSE_MS, ignore));
+    await Promise.all([host.close(), ...bounded].map((closing) => closing.catch(reportError)));
+  }
+
+  #tab(pageId: string): Tab {
+    const tab = this.#parts.tabs.find(pageId);
+    if (!tab) throw new Error(`No page ${JSON.stringify(pageId)} is open. session.pages() lists those that are.`);
+    return tab;
+  }
+}

@@ -1,0 +1,122 @@
+import { relative } from 'node:path';
+import type { Tab } from '../browser/tab.js';
+import type { Tabs } from '../browser/tabs.js';
+import { confine } from '../common/confine.js';
+import { ToolFailure } from '../common/failure.js';
+import type { Decision, PolicyEngine, PolicyRequest } from '../policy/index.js';
+import type { Touches } from '../tools/tool.js';
+import { findSecret } from './outbound.js';
+import type { CallToPermit } from './question-texts.js';
+import type { Entry, Registry } from './registry.js';
+
+export interface GuardParts {
+  policy: PolicyEngine;
+  registry: Registry;
+  tabs: Tabs;
+  isPreview(url: string): boolean;
+  /** The folder that tools work in, and whether it is a task's worktree. */
+  place(): { root: string; inWorktree: boolean };
+  /** Whether the text holds a configured secret or the value of a protected field. */
+  holdsKnownSecret(text: string): boolean;
+}
+
+/** Applies the policy to what a tool declares that it touches. Every denial of a call starts here. */
+export class Guard {
+  readonly #parts: GuardParts;
+
+  constructor(parts: GuardParts) {
+    this.#parts = parts;
+  }
+
+  requireOffered(entry: Entry): void {
+    enforce(this.#parts.registry.availability(entry));
+  }
+
+  /** Throws a denial, or returns the questions that the call needs a yes to. */
+  async judge(entry: Entry, args: Record<string, unknown>): Promise<CallToPermit[]> {
+    const { name: tool, effect, touches } = entry.tool;
+    const values = (kind: keyof Touches): string[] =>
+      (touches?.[kind] ?? [])
+        .flatMap((key) => args[key] ?? [])
+        .map((value) => (typeof value === 'string' ? value : JSON.stringify(value)));
+    this.requireOffered(entry);
+    for (const text of values('outbound')) this.#requireNoSecret(text);
+    const { root, inWorktree } = this.#parts.place();
+    const paths = await Promise.all(values('paths').map(async (path) => relative(root, await this.resolvePath(path))));
+
+    const decide = (request: Omit<PolicyRequest, 'tool'>): Decision =>
+      enforce(this.#decide({ tool, effect, inWorktree, ...request }));
+    for (const path of paths) decide({ path });
+    const urls = values('urls');
+    const commands = values('commands');
+    const asked = (subjects: Omit<CallToPermit, 'tool'>[]): CallToPermit[] =>
+      subjects.filter((subject) => decide(subject).effect === 'ask').map((subject) => ({ tool, ...subject }));
+    const aboutUrls = asked(urls.map((url) => ({ url })));
+
+    if (entry.isBuiltIn) {
+      const tab = typeof args.pageId === 'string' ? this.#parts.tabs.get(args.pageId) : undefined;
+      if (!tab || entry.tool.leavesPage) return aboutUrls;
+      this.#parts.tabs.requireFiltered(tab);
+      const code = entry.tool.code?.(args);
+      const aboutPage = asked([{ url: tab.url, code }]);
+      return code === undefined ? [] : aboutPage;
+    }
+    // The command rules alone decide whether a command needs a question.
+    const others = (): CallToPermit[] => (urls.length > 0 ? aboutUrls : asked([{ path: paths[0] }]));
+    const questions = commands.length > 0 ? asked(commands.map((command) => ({ command }))) : others();
+    return questions.map((question) => ({ ...question, args }));
+  }
+
+  resolvePath(path: string): Promise<string> {
+    return confine(this.#parts.place().root, path, (each) => this.#parts.policy.isProtectedFile(each));
+  }
+
+  decideAt(tool: string, url: string): Decision {
+    return this.#decide({ tool, url });
+  }
+
+  requireAllowed(tool: string, url: string): void {
+    enforce(this.decideAt(tool, url));
+  }
+
+  /** Throws unless the agent may see what the tab holds, where it is now. */
+  requireAccess(tab: Tab): void {
+    if (!tab.isVisible) this.#parts.tabs.get(tab.id);
+    this.#parts.tabs.requireFiltered(tab);
+    enforce(this.#ofContent(tab.url));
+  }
+
+  mayShow(url: string): boolean {
+    // Only a frame can be at a data: address, and it holds what its parent gave it.
+    return url.startsWith('data:') || this.#ofContent(url).effect !== 'deny';
+  }
+
+  /** A file's address may be listed, though not its content. */
+  mayList(url: string): boolean {
+    return url.startsWith('file:') || this.mayShow(url);
+  }
+
+  /** The rules on addresses alone. Which tools may look is the mode's business. */
+  #ofContent(url: string): Decision {
+    return this.decideAt(url.startsWith('file:') ? 'screenshot_page' : 'open_local_preview', url);
+  }
+
+  #decide(request: PolicyRequest): Decision {
+    const preview = request.url !== undefined && this.#parts.isPreview(request.url);
+    return this.#parts.policy.decide({ ...request, preview });
+  }
+
+  #requireNoSecret(text: string): void {
+    const kind = this.#parts.holdsKnownSecret(text) ? 'a secret or password' : findSecret(text);
+    if (!kind) return;
+    const message = `The text holds ${kind}, so it was not sent. Take that out, and try again.`;
+    throw new ToolFailure('secret_in_text', message, { status: 'denied_by_policy' });
+  }
+}
+
+function enforce(decision: Decision): Decision {
+  const { effect, reason, rule } = decision;
+  if (effect !== 'deny') return decision;
+  const status = /^(?:mode|commands)/.test(rule) ? 'denied_by_rule' : 'denied_by_policy';
+  throw new ToolFailure('denied', `${reason} (rule: ${rule})`, { status });
+}

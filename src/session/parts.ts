@@ -1,0 +1,151 @@
+import { join, resolve } from 'node:path';
+import type { Environment, Limits } from '../browser/environment.js';
+import { BrowserHost } from '../browser/host/browser-host.js';
+import { Tabs } from '../browser/tabs.js';
+import { INIT_SCRIPT } from '../browser/world.js';
+import { Emitter } from '../common/emitter.js';
+import { messageOf } from '../common/failure.js';
+import type { Locale } from '../common/result.js';
+import { type Decision, PolicyEngine } from '../policy/index.js';
+import { Secrets } from '../policy/secrets.js';
+import type { StorageAdapter } from '../storage/adapter.js';
+import { resolveScope } from '../storage/scope.js';
+import { CodeRuns } from '../tools/code/code-runs.js';
+import { Previews } from '../tools/preview/previews.js';
+import type { ToolDefinition } from '../tools/tool.js';
+import type { ActivityEvent } from './activity.js';
+import { Control } from './control.js';
+import { Guard } from './guard.js';
+import { resolveLimits, type SessionOptions } from './options.js';
+import { Permissions } from './permissions.js';
+import { Questions } from './questions.js';
+import { Redactor } from './redactor.js';
+import { Registry } from './registry.js';
+import { Results } from './results.js';
+
+/** What a session tells its host. */
+export interface SessionEvents {
+  /** A call started, made progress or ended. */
+  activity: ActivityEvent;
+  /** What `tools()` returns has changed. */
+  tools: undefined;
+  /** What `pages()` returns has changed. */
+  pages: undefined;
+  /** Something failed outside any call: a save of site data, or one of the host's own listeners. */
+  error: Error;
+}
+
+export interface Foundation {
+  root: string;
+  storage: StorageAdapter;
+  isModuleEnabled(name: string): boolean;
+}
+
+/** The parts of a session, wired together. */
+export class Parts {
+  readonly events: Emitter<SessionEvents> = new Emitter((error, name) => name !== 'error' && this.reportError(error));
+  readonly redactor = new Redactor();
+  readonly codeRuns = new CodeRuns();
+  readonly workspace: { root: string; trusted: boolean };
+  readonly storage: StorageAdapter;
+  readonly locale: Locale;
+  readonly limits: Limits;
+  readonly policy: PolicyEngine;
+  readonly secrets: Secrets;
+  readonly permissions: Permissions;
+  readonly questions: Questions;
+  readonly results: Results;
+  readonly registry: Registry;
+  readonly previews: Previews;
+  readonly host: BrowserHost;
+  readonly tabs: Tabs;
+  readonly control: Control;
+  readonly guard: Guard;
+  taskRoot: string | undefined;
+  #offered = '';
+
+  constructor(options: SessionOptions, { root, storage, isModuleEnabled }: Foundation) {
+    const policy = options.policy instanceof PolicyEngine ? options.policy : new PolicyEngine(options.policy);
+    const { redactor, reportError: onError } = this;
+    const trusted = options.workspace?.trusted ?? true;
+    this.workspace = { root, trusted };
+    this.storage = storage;
+    this.policy = policy;
+    this.locale = options.locale ?? 'en';
+    this.limits = resolveLimits(options.limits);
+    this.secrets = new Secrets(options.secrets);
+    for (const value of this.secrets.values()) redactor.add(value);
+    this.permissions = new Permissions({ storage, workspaceRoot: root, onError });
+    this.questions = new Questions({ confirm: options.confirm, permissions: this.permissions, locale: this.locale });
+    this.results = new Results(redactor, this.limits.resultChars);
+    this.registry = new Registry(policy, isModuleEnabled);
+    this.previews = new Previews({
+      root: () => this.place().root,
+      tabs: () => this.tabs,
+      trusted,
+      policy,
+      options: options.preview ?? {},
+    });
+
+    const isPreview = (url: string): boolean => this.previews.serves(url);
+    const decideHost = (url: string): Decision => policy.decideHost(url, { preview: isPreview(url) });
+    this.host = new BrowserHost({
+      browser: options.browser ?? {},
+      storage,
+      scope: resolveScope(options.dataStorage, options.workspace),
+      workspaceRoot: root,
+      decide: decideHost,
+      filtering: () => policy.config.network.filter,
+      initScript: INIT_SCRIPT,
+      onPage: (page) => this.tabs.admit(page).catch(onError),
+      onError,
+    });
+    const environment: Environment = {
+      limits: this.limits,
+      downloadsDir: resolve(root, options.downloadsDir ?? join('.tabwarden', 'downloads')),
+      protectsFields: () => policy.config.sensitiveFields !== 'allow',
+      mayShow: (url) => this.guard.mayShow(url),
+      decideHost,
+      failureFor: (url) => this.host.failureFor(url),
+      redactor,
+    };
+    this.tabs = new Tabs(this.host, environment);
+    this.tabs.on('change', () => this.events.emit('pages', undefined));
+    this.control = new Control(this.tabs);
+    this.guard = new Guard({
+      policy,
+      registry: this.registry,
+      tabs: this.tabs,
+      isPreview,
+      place: () => this.place(),
+      holdsKnownSecret: (text) => redactor.text(text) !== text,
+    });
+  }
+
+  /** The folder that tools work in. */
+  place(): { root: string; inWorktree: boolean } {
+    const taskRoot = this.policy.config.mode === 'builder' ? this.taskRoot : undefined;
+    return { root: taskRoot ?? this.workspace.root, inWorktree: taskRoot !== undefined };
+  }
+
+  provide(source: unknown, tools: readonly ToolDefinition[]): void {
+    this.registry.provide(source, tools);
+    this.announceTools();
+  }
+
+  announceTools(): void {
+    const before = this.#offered;
+    this.#offered = JSON.stringify(this.registry.offered());
+    if (this.#offered !== before) this.events.emit('tools', undefined);
+  }
+
+  applyPolicy(): void {
+    this.host.enforce();
+    for (const tab of this.tabs.all()) tab.view.dropCursors();
+    this.announceTools();
+  }
+
+  readonly reportError = (error: unknown): void => {
+    this.events.emit('error', error instanceof Error ? error : new Error(messageOf(error)));
+  };
+}

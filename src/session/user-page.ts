@@ -1,0 +1,30 @@
+import { causeOf } from '../browser/page-events.js';
+import type { Tab } from '../browser/tab.js';
+import { messageOf } from '../common/failure.js';
+import { ignore, untilAborted } from '../common/waiting.js';
+import { address } from '../tools/shared/arguments.js';
+import type { Parts } from './parts.js';
+
+/** Opens a tab for the person, and waits for its document, though not past a dialog, which is theirs to answer. */
+export async function openUserPage({ tabs, limits }: Parts, given: string, closed: AbortSignal): Promise<Tab> {
+  closed.throwIfAborted();
+  const { data: url } = address.safeParse(given);
+  if (!url) throw new Error(`${JSON.stringify(given)} is not an address. Give one such as https://example.com/.`);
+  const tab = await tabs.open('person', closed);
+  const { page, environment } = tab;
+  try {
+    await untilAborted(page.goto(url, { waitUntil: 'commit', timeout: limits.navigationTimeoutMs }), closed);
+  } catch (error) {
+    await tabs.close(tab);
+    const { effect, reason } = environment.decideHost(url);
+    const [failure = ''] = /net::\w+|Timeout \d+ms exceeded/.exec(messageOf(error)) ?? messageOf(error).split('\n');
+    const cause = effect === 'deny' && url.startsWith('http') ? reason : causeOf(url, failure, environment);
+    throw new Error(`${url} did not load: ${cause}`, { cause: error });
+  }
+  if (!tab.dialog) {
+    const options = { timeout: Math.max(limits.settleMs, 1) };
+    await Promise.race([page.waitForLoadState('load', options), page.waitForEvent('dialog', options)]).catch(ignore);
+  }
+  await tab.refreshTitle();
+  return tab;
+}

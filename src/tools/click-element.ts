@@ -1,0 +1,70 @@
+import { z } from 'zod';
+import type { ReadBack } from '../browser/filling.js';
+import type { Operation } from '../browser/operation.js';
+import { aimAt, click } from '../browser/pointer.js';
+import { requireOpen } from '../browser/protected-fields.js';
+import { findTarget, type Target } from '../browser/targets.js';
+import { ToolFailure } from '../common/failure.js';
+import { ignore } from '../common/waiting.js';
+import { quote } from '../snapshot/escape.js';
+import { defineBrowserTool } from './browser-tool.js';
+import { hasTarget, labelled, pageId, subjectOf, TARGET_NEEDED, target } from './shared/arguments.js';
+import { act, type Done } from './shared/operate.js';
+
+export const clickElement = defineBrowserTool({
+  name: 'click_element',
+  description:
+    'Click an element. Like every action, it waits for its effects and returns what changed ' +
+    '(- old line, + new line) or <unchanged>, so you need not read the page again.',
+  input: z
+    .strictObject({
+      pageId,
+      ...target,
+      button: z.enum(['left', 'right', 'middle']).optional(),
+      dblClick: z.boolean().optional(),
+    })
+    .refine(hasTarget, TARGET_NEEDED),
+  effect: 'change',
+  label: (args) => labelled('Click', 'Нажать', subjectOf(args)),
+
+  run: (args, context) =>
+    act(context, args.pageId, async (operation) => {
+      const { button = 'left', dblClick } = args;
+      const found = await findTarget(operation, args);
+      const field = await operation.call(found.world, 'field', found.handle, true);
+      if (field.kind === 'option') return chooseOption(operation, found);
+      if (field.kind === 'select' && field.isItself && button === 'left') return openSelect(operation, found);
+      // The middle button pastes on Linux.
+      if (button === 'middle') requireOpen(operation, field);
+      await click(operation, found, { button, clickCount: dblClick ? 2 : 1 });
+      const isToggling = field.kind === 'toggle' && field.isItself && button === 'left' && !dblClick;
+      const readBacks = isToggling && field.value !== 'true' ? [stillUnticked(operation, found, field.value)] : [];
+      return { text: `${dblClick ? 'Double-clicked' : 'Clicked'} ${found.label}.`, readBacks };
+    }),
+});
+
+async function chooseOption(operation: Operation, option: Target): Promise<Done> {
+  const { world, handle, label } = option;
+  await aimAt(operation, option, 'press');
+  const { select, chosen } = await operation.input(() => world.call('chooseOption', handle));
+  const readBack: ReadBack = async () => {
+    const { value = chosen } = (await operation.call(world, 'field', select).catch(ignore)) ?? {};
+    if (value === chosen) return undefined;
+    throw new ToolFailure('value_rejected', 'The page did not keep that choice.', { content: `holds ${quote(value)}` });
+  };
+  return { text: `Selected ${label}.`, readBacks: [readBack] };
+}
+
+/** The browser's own list is no part of the page, and would swallow the next click. */
+async function openSelect(operation: Operation, select: Target): Promise<Done> {
+  await click(operation, select);
+  await operation.call(select.world, 'closePicker', select.handle).catch(ignore);
+  return { text: `Clicked ${select.label}. To choose in it, call type_in_page with the option's label as text.` };
+}
+
+function stillUnticked(operation: Operation, { world, handle, label }: Target, before: string): ReadBack {
+  return async () => {
+    const after = await operation.call(world, 'field', handle).catch(ignore);
+    return after?.value === before ? `${label} is still not checked` : undefined;
+  };
+}

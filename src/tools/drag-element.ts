@@ -1,0 +1,37 @@
+import { z } from 'zod';
+import { drag } from '../browser/pointer.js';
+import { requireOpen } from '../browser/protected-fields.js';
+import { findTarget } from '../browser/targets.js';
+import { defineBrowserTool } from './browser-tool.js';
+import { labelled, optionalText, pageId } from './shared/arguments.js';
+import { act } from './shared/operate.js';
+
+export const dragElement = defineBrowserTool({
+  name: 'drag_element',
+  description: 'Drag one element onto another.',
+  input: z
+    .strictObject({
+      pageId,
+      fromRef: optionalText,
+      fromSelector: optionalText,
+      fromElement: optionalText,
+      toRef: optionalText,
+      toSelector: optionalText,
+      toElement: optionalText,
+    })
+    .refine(({ fromRef, fromSelector }) => fromRef ?? fromSelector, 'give fromRef or fromSelector')
+    .refine(({ toRef, toSelector }) => toRef ?? toSelector, 'give toRef or toSelector'),
+  effect: 'change',
+  label: (args) => labelled('Drag', 'Перетащить', args.fromElement ?? args.fromRef ?? args.fromSelector),
+
+  run: (args, context) =>
+    act(context, args.pageId, async (operation) => {
+      const from = await findTarget(operation, { ref: args.fromRef, selector: args.fromSelector });
+      const to = await findTarget(operation, { ref: args.toRef, selector: args.toSelector });
+      // Selected text can be dragged out of a field, and into one.
+      for (const { world, handle } of [from, to])
+        requireOpen(operation, await operation.call(world, 'field', handle, true));
+      await drag(operation, from, to);
+      return { text: `Dragged ${from.label} to ${to.label}.` };
+    }),
+});

@@ -1,0 +1,86 @@
+import { z } from 'zod';
+import { Filling, type ReadBack } from '../browser/filling.js';
+import { pressKey } from '../browser/keyboard.js';
+import type { Operation } from '../browser/operation.js';
+import { settle } from '../browser/settle.js';
+import { DialogOpened } from '../browser/tab.js';
+import { findTarget } from '../browser/targets.js';
+import { ToolFailure } from '../common/failure.js';
+import { count } from '../common/text.js';
+import { defineBrowserTool } from './browser-tool.js';
+import { entryOf, hasTarget, labelled, optionalText, pageId, TARGET_NEEDED } from './shared/arguments.js';
+import { act } from './shared/operate.js';
+
+const field = z
+  .strictObject({
+    ref: optionalText,
+    selector: optionalText,
+    element: optionalText,
+    value: z.string().optional().describe('Text, an option label, or true/false for a checkbox'),
+    secret: optionalText,
+  })
+  .refine(hasTarget, TARGET_NEEDED)
+  .refine(({ value, secret }) => (secret ? !value : value !== undefined), 'give either value or secret');
+
+/** Failures that may only mean that an earlier field's effects are not in yet: a country fills its list of cities. */
+const MAY_BE_EARLY = new Set(['value_rejected', 'disabled', 'not_visible', 'covered']);
+
+export const fillForm = defineBrowserTool({
+  name: 'fill_form',
+  description: 'Fill several fields in one call, in order.',
+  input: z.strictObject({
+    pageId,
+    fields: z.array(field).min(1).max(200),
+    submit: z.boolean().optional().describe('Submit the form afterwards'),
+  }),
+  effect: 'change',
+  label: () => labelled('Fill a form', 'Заполнить форму'),
+
+  run: (args, context) =>
+    act(context, args.pageId, async (operation) => {
+      // Every field is found and judged first, so that a bad one leaves the form untouched.
+      const fillings: Filling[] = [];
+      for (const [index, each] of args.fields.entries()) {
+        const entry = entryOf({ text: each.value, secret: each.secret }, context);
+        const prepare = async (): Promise<Filling> =>
+          Filling.prepare(operation, await findTarget(operation, each), entry);
+        fillings.push(await explained(prepare, `Field ${index + 1} is at fault, and none was filled.`));
+      }
+      const readBacks: ReadBack[] = [];
+      for (const [index, filling] of fillings.entries()) {
+        const progress = `That is field ${index + 1}: those before it were filled, those after it were not.`;
+        readBacks.push(await explained(() => enter(operation, filling, index > 0), progress));
+      }
+
+      const text = `Filled ${count(fillings.length, 'field')}`;
+      const { world, handle } = (fillings.at(-1) as Filling).target;
+      if (!args.submit) {
+        // Leaving a field is what makes a page take and check its value.
+        await operation.input(() => world.call('blur'));
+        return { text: `${text}.`, readBacks };
+      }
+      const remarks: string[] = [];
+      for (const readBack of readBacks) remarks.push((await explained(readBack, 'The form was not submitted.')) ?? '');
+      if (!(await operation.input(() => world.call('submitFrom', handle)))) await pressKey(operation, 'Enter');
+      return { text: `${text} and submitted.`, readBacks: remarks.map((remark) => async () => remark) };
+    }),
+});
+
+async function enter(operation: Operation, filling: Filling, followsAnother: boolean): Promise<ReadBack> {
+  try {
+    return await filling.enter();
+  } catch (error) {
+    if (!followsAnother || !(error instanceof ToolFailure) || !MAY_BE_EARLY.has(error.code)) throw error;
+    await settle(operation, { keepWatching: true });
+    return filling.enter();
+  }
+}
+
+async function explained<T>(work: () => Promise<T>, more: string): Promise<T> {
+  try {
+    return await work();
+  } catch (error) {
+    if (!(error instanceof ToolFailure) || error instanceof DialogOpened) throw error;
+    throw new ToolFailure(error.code, `${error.message} ${more}`, error);
+  }
+}

@@ -1,0 +1,75 @@
+import { z } from 'zod';
+import { goTo } from '../browser/navigation.js';
+import type { Tab } from '../browser/tab.js';
+import { ToolFailure } from '../common/failure.js';
+import { type BrowserContext, defineBrowserTool } from './browser-tool.js';
+import { address, labelled } from './shared/arguments.js';
+import { arrive } from './shared/operate.js';
+
+/** The person is offered each of their tabs once. */
+const offered = new WeakSet<Tab>();
+const STUCK = 'The page hung or crashed as it loaded, and was closed. Try again, or try another address.';
+const stay = async (): Promise<void> => undefined;
+
+export const openBrowserPage = defineBrowserTool({
+  name: 'open_browser_page',
+  description:
+    'Open an address in a new tab. Returns its pageId and a snapshot, with each control as: role "name" [ref]. ' +
+    'Reuses your tab that is already there.',
+  input: z.strictObject({ url: address, forceNew: z.boolean().optional().describe('Open another tab anyway') }),
+  effect: 'read',
+  touches: { urls: ['url'] },
+  label: ({ url }) => labelled('Open', 'Открыть', url),
+
+  async instead({ url, forceNew }, context) {
+    const { host } = new URL(url);
+    const isOnHost = (tab: Tab): boolean => URL.canParse(tab.url) && new URL(tab.url).host === host;
+    const theirs = context.tabs.all().findLast((tab) => !tab.isVisible && !offered.has(tab) && isOnHost(tab));
+    if (forceNew || !host || !theirs || existing(url, context)) return undefined;
+    const question = {
+      title: { en: 'Share Browser Tab?', ru: 'Поделиться вкладкой?' },
+      message: {
+        en: `The agent wants to open ${url}. You have a tab open on ${host}. Share that tab with it instead?`,
+        ru: `Агент хочет открыть ${url}. У вас уже открыта вкладка на ${host}. Поделиться ею с агентом?`,
+      },
+    };
+    const isAccepted = await context.offer(question, theirs);
+    if (!isAccepted) offered.add(theirs);
+    // The tab may have gone elsewhere while the question waited, and the yes was for this host.
+    if (!isAccepted || theirs.state !== 'open' || !isOnHost(theirs)) return undefined;
+    await context.control();
+    await context.tabs.share(theirs);
+    return arrive(context, theirs, `The user shared their own tab on that site. pageId: ${theirs.id}.`, stay);
+  },
+
+  async run({ url, forceNew }, context) {
+    const known = forceNew ? undefined : existing(url, context);
+    if (known) {
+      await context.previews.refresh(known, context);
+      return arrive(context, known, `Already open. pageId: ${known.id}.`, stay);
+    }
+    const tab = await context.tabs.open('agent', context.signal);
+    try {
+      const output = await arrive(context, tab, `Opened. pageId: ${tab.id}.`, (operation) => goTo(operation, url));
+      tab.opened = { asked: url, landed: tab.url };
+      return output;
+    } catch (error) {
+      // The model is given no id for a page that did not load, so its tab must not stay behind.
+      await context.tabs.close(tab);
+      throw isStuck(error) ? new ToolFailure(error.code, STUCK) : error;
+    }
+  },
+});
+
+function existing(url: string, { tabs }: BrowserContext): Tab | undefined {
+  const isThere = ({ url: now, opened }: Tab): boolean =>
+    now === url || (opened?.asked === url && opened.landed === now);
+  return tabs
+    .all()
+    .find((tab) => tab.isVisible && tab.state === 'open' && !tab.connection.traffic.unreachable && isThere(tab));
+}
+
+/** Such a failure advises a reload, which a closed tab cannot have. */
+function isStuck(error: unknown): error is ToolFailure {
+  return error instanceof ToolFailure && error.message.includes('"reload"');
+}

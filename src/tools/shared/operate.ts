@@ -1,0 +1,114 @@
+import { capture } from '../../browser/capture.js';
+import type { ReadBack } from '../../browser/filling.js';
+import { Operation } from '../../browser/operation.js';
+import { beginWatch, settle } from '../../browser/settle.js';
+import { DialogOpened, type Tab } from '../../browser/tab.js';
+import { ToolFailure } from '../../common/failure.js';
+import { ignore } from '../../common/waiting.js';
+import type { BrowserContext, BrowserOutput } from '../browser-tool.js';
+import { noteMessages, type PageData, report } from './report.js';
+
+export type PageOutput = BrowserOutput<PageData>;
+
+/** What an action has done, in our own words, and how to check it once the page has settled. */
+export interface Done {
+  text: string;
+  readBacks?: ReadBack[];
+}
+
+/** Failures after which the model needs to see how the page has changed. */
+const SHOWS_CHANGE = new Set(['stale_ref', 'covered', 'not_visible', 'disabled', 'value_rejected', 'not_editable']);
+const SHOW_ONLY = 'A file:// page is only shown to the user: you cannot read or operate it.';
+
+/** Runs `work` on a tab. A dialog that opens meanwhile ends the call at once, as its result, after the words `said`. */
+export async function operate<Output extends BrowserOutput>(
+  context: BrowserContext,
+  tab: Tab,
+  work: (operation: Operation) => Promise<Output>,
+  said?: string,
+): Promise<Output | PageOutput> {
+  const operation = new Operation(tab, context.signal, context.calledAt);
+  try {
+    return await work(operation);
+  } catch (error) {
+    context.signal.throwIfAborted();
+    // Playwright's own error can come first, and says less.
+    const cause = operation.signal.aborted ? operation.signal.reason : error;
+    if (cause instanceof DialogOpened) return report(tab, { text: said });
+    throw cause;
+  } finally {
+    operation.end();
+  }
+}
+
+/** Performs an action, waits for what it causes, and reports the change. */
+export function act(
+  context: BrowserContext,
+  pageId: string,
+  perform: (operation: Operation) => Promise<Done>,
+): Promise<PageOutput> {
+  const tab = context.tabs.get(pageId);
+  if (tab.obstacle) throw withContent(tab.obstacle, report(tab, {}).content);
+  return operate(context, tab, async (operation) => {
+    let hasBegun = false;
+    try {
+      await beginWatch(operation);
+      hasBegun = true;
+      return await conclude(context, operation, await perform(operation));
+    } catch (error) {
+      if (hasBegun && tab.state === 'closed' && tab.page.context().browser()?.isConnected() !== false) {
+        return report(tab, { text: `Page ${tab.id} closed itself.` });
+      }
+      if (!(error instanceof ToolFailure) || !SHOWS_CHANGE.has(error.code)) throw error;
+      const change = await describeChange(context, operation).catch(ignore);
+      throw withContent(error, [change?.content, change?.data?.cursor && change.footer].filter(Boolean).join('\n'));
+    }
+  });
+}
+
+/** Waits for the page to settle, and reports its change, or with `whole` all of it. */
+export async function conclude(
+  context: BrowserContext,
+  operation: Operation,
+  { text, readBacks = [] }: Done,
+  whole = false,
+): Promise<PageOutput> {
+  const { tab } = operation;
+  const outcome = await settle(operation);
+  if (whole && tab.url.startsWith('file:')) return report(tab, { text: `${text} ${SHOW_ONLY}` });
+  const remarks: string[] = [];
+  for (const readBack of readBacks) remarks.push((await readBack()) ?? '');
+  const before = tab.view.baseline;
+  const snapshot = await capture(operation, { settleUntil: outcome.deadline });
+  context.requireAccess(tab);
+  if (snapshot.document === before?.document) noteMessages(tab, outcome, before, snapshot);
+  const passage = whole ? tab.view.whole(snapshot, true) : tab.view.change(snapshot);
+  return report(tab, { text, remarks, passage, before, pending: outcome.pending });
+}
+
+/** Starts a navigation, and reports the whole of the page that it leads to. */
+export function arrive(
+  context: BrowserContext,
+  tab: Tab,
+  text: string,
+  navigate: (operation: Operation) => Promise<void>,
+): Promise<PageOutput> {
+  const work = async (operation: Operation): Promise<PageOutput> => {
+    await navigate(operation);
+    return conclude(context, operation, { text }, true);
+  };
+  return operate(context, tab, work, text);
+}
+
+/** The change since the model last saw the page, with no wait. */
+export async function describeChange(context: BrowserContext, operation: Operation): Promise<PageOutput> {
+  const { tab } = operation;
+  const before = tab.view.baseline;
+  const snapshot = await capture(operation);
+  context.requireAccess(tab);
+  return report(tab, { passage: tab.view.change(snapshot), before });
+}
+
+function withContent({ code, message, status, content }: ToolFailure, more?: string): ToolFailure {
+  return new ToolFailure(code, message, { status, content: [content, more].filter(Boolean).join('\n') });
+}

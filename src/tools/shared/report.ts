@@ -1,0 +1,116 @@
+import type { PageEvent } from '../../browser/event-log.js';
+import type { Outcome } from '../../browser/settle.js';
+import type { Tab } from '../../browser/tab.js';
+import { clip } from '../../common/text.js';
+import { inertLine, quote, UNCHANGED } from '../../snapshot/escape.js';
+import { showsText } from '../../snapshot/query.js';
+import type { Passage, Snapshot } from '../../snapshot/view.js';
+import type { BrowserOutput } from '../browser-tool.js';
+
+/** A dialog or file chooser that waits for `handle_dialog`. */
+export interface WaitingDialog {
+  /** `alert`, `confirm`, `prompt`, `beforeunload` or `filechooser`. */
+  type: string;
+  message: string;
+}
+
+/** What a result says about a page. */
+export interface PageData {
+  pageId: string;
+  title: string;
+  url: string;
+  /** What `snapshot` holds: the whole page, its change, a part of it, `<unchanged>`, or nothing. */
+  kind: 'full' | 'diff' | 'part' | 'unchanged' | 'none';
+  snapshot: string;
+  /** Pass it to `read_page` for what follows. */
+  cursor?: string;
+  events: PageEvent[];
+  dialog?: WaitingDialog;
+  /** Work that the call started and that had not ended when it returned. */
+  pending: string[];
+}
+
+export interface Report {
+  /** Our own words on what was done. */
+  text?: string;
+  /** Words that hold text from the page. */
+  remarks?: string[];
+  passage?: Passage;
+  /** What the model had seen before, so that the title and address are given only when they are news. */
+  before?: Snapshot;
+  pending?: string[];
+}
+
+/** The fence, and the footer with its cursor. */
+const WRAPPING_CHARS = 100;
+const SMALLEST_PART = 40;
+const MOST_MESSAGES = 5;
+
+/** Sets out a result on a page: what was done, where the page is, what happened, and what it shows. */
+export function report(
+  tab: Tab,
+  { text, remarks = [], passage, before, pending = [] }: Report,
+): BrowserOutput<PageData> {
+  const { limits, redactor, mayShow } = tab.environment;
+  const fit = (line: string): string => clip(inertLine(redactor.text(line)), Math.min(limits.resultChars / 8, 500));
+  const { title, url } = passage?.from ?? { title: mayShow(tab.url) ? tab.title : '', url: tab.url };
+  const dialog = waitingDialog(tab);
+  const said = [text, dialog && adviceOn(dialog), pending.length > 0 && 'Some work is still pending.'];
+  const lead = said.filter(Boolean).join(' ');
+  const isFresh = passage?.kind === 'full' || passage?.kind === 'part';
+  const { events, lines } = tab.events.take(limits.resultChars / 4, { redact: (t) => redactor.text(t), mayShow });
+  const head = [
+    ...remarks,
+    passage && title && (isFresh || title !== before?.title) && `Title: ${fit(title)}`,
+    passage && (isFresh || url !== before?.url) && `URL: ${fit(url)}`,
+    dialog?.message && `! ${dialog.type} dialog: ${quote(fit(dialog.message))}`,
+    pending.length > 0 && `! pending: ${fit(pending.slice(0, 5).join(', '))}`,
+    ...lines,
+  ].filter(Boolean);
+
+  const room = limits.resultChars - WRAPPING_CHARS - lead.length - head.join('\n').length;
+  const body = passage && tab.view.deliver(passage, Math.max(room, SMALLEST_PART));
+  const isUnchanged = passage?.kind === 'unchanged';
+  const shown = isUnchanged ? undefined : body?.text || (passage?.kind === 'full' && '… the page shows nothing');
+  return {
+    pageId: tab.id,
+    text: lead,
+    content: [...head, shown, body?.outline].filter(Boolean).join('\n'),
+    footer: body?.cursor ? `For the rest, call read_page with cursor: "${body.cursor}"` : isUnchanged ? UNCHANGED : '',
+    data: {
+      pageId: tab.id,
+      title,
+      url,
+      kind: passage?.kind ?? 'none',
+      snapshot: body?.text ?? '',
+      ...(body?.cursor && { cursor: body.cursor }),
+      events,
+      ...(dialog && { dialog }),
+      pending,
+    },
+  };
+}
+
+/** A toast can be gone before the wait is over. What appeared, and is in neither snapshot, becomes an event. */
+export function noteMessages(tab: Tab, { appeared }: Outcome, before: Snapshot | undefined, now: Snapshot): void {
+  const texts = appeared.map((text) => tab.environment.redactor.text(text)).filter((text) => /\p{L}/u.test(text));
+  const isNew = (text: string): boolean => !showsText(now.text, text) && !showsText(before?.text ?? '', text);
+  // A text that grew, or counted, is one message: its last state.
+  const numberless = texts.map((text) => text.replace(/\d+/g, '0'));
+  const finals = texts.filter(
+    (_, at) => !numberless.slice(at + 1).some((later) => later.startsWith(numberless[at] ?? '')),
+  );
+  for (const text of finals.filter(isNew).slice(-MOST_MESSAGES)) {
+    tab.report({ kind: 'message', text: `shown briefly: ${text}` });
+  }
+}
+
+function waitingDialog({ dialog, chooser }: Tab): WaitingDialog | undefined {
+  return dialog ? { type: dialog.type(), message: dialog.message() } : chooser && { type: 'filechooser', message: '' };
+}
+
+function adviceOn({ type }: WaitingDialog): string {
+  if (type === 'filechooser') return 'A file chooser is waiting: answer it with handle_dialog and selectFiles.';
+  const about = type === 'beforeunload' ? ', which asks whether to leave the page,' : '';
+  return `A dialog (${type})${about} is waiting: answer it with handle_dialog.`;
+}

@@ -1,0 +1,82 @@
+import { z } from 'zod';
+import { Filling } from '../browser/filling.js';
+import { focused, pressKey, spellKey } from '../browser/keyboard.js';
+import type { Operation } from '../browser/operation.js';
+import { aimAt } from '../browser/pointer.js';
+import { findTarget, type Target } from '../browser/targets.js';
+import { ToolFailure } from '../common/failure.js';
+import { defineBrowserTool } from './browser-tool.js';
+import { entryOf, hasTarget, labelled, optionalText, pageId, subjectOf, target } from './shared/arguments.js';
+import { act, type Done } from './shared/operate.js';
+
+export const typeInPage = defineBrowserTool({
+  name: 'type_in_page',
+  description:
+    'Enter text or press a key. With a target, text replaces its value (a select takes a label, a date YYYY-MM-DD); ' +
+    'without, it goes to the focus. To scroll, press PageDown or End on a scrollable ref.',
+  input: z
+    .strictObject({
+      pageId,
+      ...target,
+      text: z.string().optional(),
+      key: z.string().optional().describe('e.g. Enter, Tab, Control+a'),
+      secret: optionalText.describe('Name of a secret to enter'),
+      submit: z.boolean().optional().describe('Press Enter afterwards'),
+    })
+    .refine(
+      ({ text, key, secret }) => [text, key, secret].filter(Boolean).length === 1 || (text === '' && !key && !secret),
+      'give exactly one of text, key and secret. To press Enter after text, use submit',
+    ),
+  effect: 'change',
+  label: (args) =>
+    args.key ? labelled('Press', 'Нажать', args.key) : labelled('Type in', 'Ввести текст:', subjectOf(args) ?? '…'),
+
+  run(args, context) {
+    const key = args.key && spellKey(args.key);
+    return act(context, args.pageId, async (operation) => {
+      const found = hasTarget(args) ? await findTarget(operation, args) : undefined;
+      if (key) return press(operation, key, found, args.submit);
+
+      const filling = await Filling.prepare(
+        operation,
+        found ?? (await focusedField(operation)),
+        entryOf(args, context),
+      );
+      const readBack = await filling.enter(!found);
+      const text = `Typed ${args.secret ? 'the secret ' : ''}into ${filling.target.label}`;
+      if (!args.submit) return { text: `${text}.`, readBacks: [readBack] };
+      // Read back first: a wrong value must not be sent, and sending often clears the field.
+      const remark = await readBack();
+      await pressKey(operation, 'Enter');
+      return { text: `${text} and pressed Enter.`, readBacks: [async () => remark] };
+    });
+  },
+});
+
+async function press(operation: Operation, key: string, on: Target | undefined, submit = false): Promise<Done> {
+  const done = { text: `Pressed ${key}.` };
+  if (on) {
+    const { world, handle, label } = on;
+    await aimAt(operation, on, 'type');
+    if (await operation.input(() => world.call('scrollByKey', handle, key))) return done;
+    const field = await operation.call(world, 'field', handle, true);
+    if (!(await operation.input(() => world.call('focusForKeys', field.isItself ? handle : field.handle)))) {
+      throw new ToolFailure(
+        'not_editable',
+        `The page keeps the focus from ${label}, so no key was pressed. Click it first.`,
+      );
+    }
+  }
+  await pressKey(operation, key);
+  if (submit && key !== 'Enter') await pressKey(operation, 'Enter');
+  return done;
+}
+
+async function focusedField(operation: Operation): Promise<Target> {
+  const { target: found, field } = await focused(operation);
+  if (field.kind !== 'other') return found;
+  throw new ToolFailure(
+    'not_editable',
+    'No field has the focus, so nothing was typed. Give the ref of one, or use key.',
+  );
+}
