@@ -3,12 +3,15 @@ import type { BrowserContext } from '../tools/browser-tool.js';
 import type { ToolContext, ToolHost, ToolSource } from '../tools/tool.js';
 import type { Parts } from './parts.js';
 
-export function toolContext(
-  parts: Parts,
-  tool: string,
-  signal: AbortSignal,
-  progress: (line: string) => void,
-): ToolContext {
+/** A call's ties to the host that made it. */
+export interface Caller {
+  signal: AbortSignal;
+  /** The host's own signal, for work that outlives the call. */
+  hostSignal: AbortSignal | undefined;
+  progress(line: string): void;
+}
+
+export function toolContext(parts: Parts, tool: string, { signal, progress }: Caller): ToolContext {
   return {
     signal,
     progress,
@@ -20,15 +23,12 @@ export function toolContext(
   };
 }
 
-export function browserContext(
-  parts: Parts,
-  tool: string,
-  signal: AbortSignal,
-  progress: (line: string) => void,
-): BrowserContext {
+export function browserContext(parts: Parts, tool: string, caller: Caller): BrowserContext & Caller {
+  const { signal, hostSignal } = caller;
   const { tabs, secrets, previews, codeRuns, guard, questions, control } = parts;
   return {
-    ...toolContext(parts, tool, signal, progress),
+    ...toolContext(parts, tool, caller),
+    hostSignal,
     tabs,
     secrets,
     previews,

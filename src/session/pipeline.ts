@@ -1,14 +1,14 @@
+import { AsyncResource } from 'node:async_hooks';
 import { ToolFailure } from '../common/failure.js';
 import type { Localized, ToolResult } from '../common/result.js';
 import { ignore, untilAborted } from '../common/waiting.js';
-import type { BrowserOutput } from '../tools/browser-tool.js';
 import type { ActivityEvent } from './activity.js';
-import { browserContext, toolContext } from './contexts.js';
 import { parseArguments } from './parse.js';
 import type { Parts } from './parts.js';
 import { type Place, Queue, type Ticket } from './queue.js';
 import type { Entry } from './registry.js';
 import { asFailure } from './results.js';
+import { runCall } from './run-call.js';
 
 /** What a host can pass with a call. */
 export interface CallOptions {
@@ -16,14 +16,6 @@ export interface CallOptions {
   signal?: AbortSignal;
   /** Hears each line of progress, such as a command's output. */
   onProgress?(line: string): void;
-}
-
-interface Call<Kind extends Entry = Entry> {
-  entry: Kind;
-  args: Record<string, unknown>;
-  signal: AbortSignal;
-  ticket: Ticket;
-  progress(line: string): void;
 }
 
 /** The one path of every call: parse, decide, ask, queue, run, report. */
@@ -53,12 +45,13 @@ export class Pipeline {
     };
     const abort = new AbortController();
     const interrupt = (): void => abort.abort(interrupted('interrupted', 'The call was interrupted'));
-    const progress = (line: string): void => {
+    // Bound here, or a call that a listener makes would count as the tool's own and go ahead of the queue.
+    const progress = AsyncResource.bind((line: string): void => {
       if (activity.status !== 'running') return;
       const shown = redactor.text(line);
       events.emit('activity', { ...activity, progress: shown });
       Promise.resolve(shown).then(onProgress).catch(ignore);
-    };
+    });
 
     let ticket: Ticket | undefined;
     let result: ToolResult;
@@ -76,8 +69,7 @@ export class Pipeline {
       ticket = this.#queue.join(this.#placeOf(entry, args), (reason) => abort.abort(reason));
       events.emit('activity', { ...activity });
 
-      const call = { args, signal: abort.signal, ticket, progress };
-      const running = entry.isBuiltIn ? this.#runBuiltIn({ ...call, entry }) : this.#runHostTool({ ...call, entry });
+      const running = runCall(this.#parts, { entry, args, signal: abort.signal, hostSignal: signal, ticket, progress });
       const output = await untilAborted(running, abort.signal);
       result = results.ok({ ...output, text: [...this.#notices(entry), output.text].filter(Boolean).join(' ') });
     } catch (error) {
@@ -108,58 +100,6 @@ export class Pipeline {
       abort.abort(interrupted('session_closed', 'The session was closed during the call'));
   }
 
-  /** Asks before it waits, so that calls made together put one question. */
-  async #runBuiltIn(call: Call<Entry & { isBuiltIn: true }>): Promise<BrowserOutput> {
-    const { guard, control, tabs, previews } = this.#parts;
-    const { entry, args, signal } = call;
-    const context = browserContext(this.#parts, entry.tool.name, signal, call.progress);
-    const questions = await guard.judge(entry, args);
-    const alternative = await entry.tool.instead?.(args, context);
-    if (alternative) return alternative;
-    for (const question of questions) await this.#parts.questions.permit(question, signal);
-
-    await untilAborted(call.ticket.turn, signal);
-    const tab = typeof args.pageId === 'string' ? tabs.get(args.pageId) : undefined;
-    await control.agentHasIt(signal);
-    if (tab) await previews.refresh(tab, context);
-    await this.#judgeAgain(call, questions);
-    await control.agentHasIt(signal);
-    signal.throwIfAborted();
-    try {
-      return await entry.tool.run(args, context);
-    } finally {
-      // Whatever came of it, nothing of a page goes out if the rules, or the page, have moved meanwhile.
-      guard.requireOffered(entry);
-      if (tab && tab.state !== 'closed' && !entry.tool.leavesPage && !tab.connection.traffic.unreachable)
-        guard.requireAccess(tab);
-    }
-  }
-
-  /** Waits before it asks, so that the person answers for one change at a time and a no spares them the rest. */
-  async #runHostTool(call: Call<Entry & { isBuiltIn: false }>): Promise<BrowserOutput> {
-    const { entry, args, signal } = call;
-    await untilAborted(call.ticket.turn, signal);
-    await this.#judgeAgain(call, []);
-    signal.throwIfAborted();
-    const output = await entry.tool.run(args, toolContext(this.#parts, entry.tool.name, signal, call.progress));
-    const { text, content, image, pageId, data } =
-      typeof output === 'string' ? { ...NO_OUTPUT, text: output } : (output ?? NO_OUTPUT);
-    return { text: text || (content ? '' : 'Done.'), content, image, pageId, data };
-  }
-
-  /** The rules, or the page, may have changed while the call waited. It goes on only once nothing is left to ask. */
-  async #judgeAgain({ entry, args, signal }: Call, answered: object[]): Promise<void> {
-    const keyOf = (question: object): string => JSON.stringify({ ...question, args: undefined });
-    const known = new Set(answered.map(keyOf));
-    for (;;) {
-      if (this.#parts.registry.find(entry.tool.name) === undefined) throw this.#parts.registry.unknown(entry.tool.name);
-      const open = (await this.#parts.guard.judge(entry, args)).find((question) => !known.has(keyOf(question)));
-      if (!open) return;
-      await this.#parts.questions.permit(open, signal);
-      known.add(keyOf(open));
-    }
-  }
-
   #placeOf(entry: Entry, args: Record<string, unknown>): Place {
     const { effect, touches, name } = entry.tool;
     if (!entry.isBuiltIn)
@@ -185,22 +125,14 @@ export class Pipeline {
   }
 }
 
-const NO_OUTPUT: BrowserOutput = {};
-
 function kindOf(entry: Entry | undefined): ActivityEvent['kind'] {
   if (!entry) return 'other';
   if (entry.isBuiltIn) return 'browser';
   const { kind, effect, touches } = entry.tool;
-  return (
-    kind ??
-    (touches?.commands
-      ? 'command'
-      : effect === 'edit'
-        ? 'edit'
-        : effect === 'read' && touches?.paths
-          ? 'read'
-          : 'other')
-  );
+  if (kind) return kind;
+  if (touches?.commands) return 'command';
+  if (effect === 'edit') return 'edit';
+  return effect === 'read' && touches?.paths ? 'read' : 'other';
 }
 
 function interrupted(code: string, what: string): ToolFailure {

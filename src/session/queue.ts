@@ -1,6 +1,7 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
 import { ToolFailure } from '../common/failure.js';
 import type { ToolResult } from '../common/result.js';
-import { deferred } from '../common/waiting.js';
+import { deferred, ignore, within } from '../common/waiting.js';
 
 /** Where a call stands in line. */
 export interface Place {
@@ -15,38 +16,67 @@ export interface Place {
 export interface Ticket {
   /** Resolves when the calls ahead have ended. */
   turn: Promise<unknown>;
+  /** Runs a host's code in this turn. Calls that it makes go ahead of this one, or each would wait for the other. */
+  hold<T>(work: () => Promise<T>): Promise<T>;
   leave(result: ToolResult): void;
 }
 
 interface Waiting extends Place {
   ahead: Waiting[];
   left: Promise<void>;
+  /** The host's code, which may run on after an interrupted call has returned. */
+  work?: Promise<unknown>;
   cancel(reason: ToolFailure): void;
 }
+
+/** How long an interrupted tool may keep its turn while it stops, so that the next change does not overlap it. */
+const STOPPING_MS = 5_000;
 
 /** Keeps calls in order where order matters. */
 export class Queue {
   readonly #calls = new Set<Waiting>();
+  /** The calls from inside which the present code was called. */
+  readonly #callers = new AsyncLocalStorage<Waiting[]>();
 
   /** `cancel` is called if a call ahead is declined or interrupted: this one was planned on that one's success. */
   join(place: Place, cancel: (reason: ToolFailure) => void): Ticket {
-    const isAhead = ({ lane, isEdit }: Waiting): boolean =>
-      isEdit === true || (lane !== undefined && lane === place.lane);
-    const ahead = place.jumps ? [] : [...this.#calls].filter(isAhead);
+    const callers = this.#callers.getStore() ?? [];
     const left = deferred();
-    const call: Waiting = { ...place, ahead, left: left.promise, cancel };
+    const call: Waiting = { ...place, ahead: this.#aheadOf(place, callers), left: left.promise, cancel };
     this.#calls.add(call);
+    const remove = (): void => {
+      this.#calls.delete(call);
+      // While it is on, it slows every promise in the process.
+      if (this.#calls.size === 0) this.#callers.disable();
+      left.resolve();
+    };
     return {
-      turn: Promise.all(ahead.map((other) => other.left)),
+      turn: Promise.all(call.ahead.map((other) => other.left)),
+      hold: (work) => {
+        if (place.lane === undefined) return work();
+        const running = this.#callers.run([...callers, call], work);
+        call.work = running.catch(ignore);
+        return running;
+      },
       leave: ({ status, stop }) => {
-        this.#calls.delete(call);
         for (const other of this.#calls) {
           if (stop && other.ahead.includes(call)) other.cancel(skipped(status === 'declined' ? status : 'interrupted'));
         }
         call.ahead = [];
-        left.resolve();
+        if (status === 'interrupted' && call.work) void within(call.work, STOPPING_MS, ignore).then(remove);
+        else remove();
       },
     };
+  }
+
+  #aheadOf({ lane, jumps }: Place, callers: Waiting[]): Waiting[] {
+    if (jumps) return [];
+    const blocked = new Set(callers.filter((caller) => this.#calls.has(caller)));
+    if (blocked.size > 0) {
+      for (const call of this.#calls) if (call.ahead.some((other) => blocked.has(other))) blocked.add(call);
+    }
+    const matters = (call: Waiting): boolean => call.isEdit === true || (lane !== undefined && call.lane === lane);
+    return [...this.#calls].filter((call) => matters(call) && !blocked.has(call));
   }
 }
 

@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { defineTool, memoryStorage, PolicyEngine, summarizeActivity } from 'tabwarden';
 import { describe, expect, test } from 'vitest';
 import { z } from 'zod';
@@ -77,6 +78,34 @@ describe('order', () => {
     expect(started).toEqual(['a']);
   });
 
+  test('a change waits until an interrupted one has stopped', async () => {
+    const { tool, started, open } = gated('save', 'edit');
+    const { session } = await host({ tools: [tool] });
+    const controller = new AbortController();
+    const first = session.call('save', { id: 'a' }, { signal: controller.signal });
+    await expect.poll(() => started).toEqual(['a']);
+    controller.abort();
+    await first;
+    const second = session.call('save', { id: 'b' });
+    await setImmediate();
+    expect(started).toEqual(['a']);
+    open();
+    expect((await second).status).toBe('ok');
+  });
+
+  test('a tool, and the person who is asked about it, can make calls of their own', async () => {
+    const save = gated('save', 'edit');
+    save.open();
+    const run = async () => (await session.call('save', { id: 'inner' })).text;
+    const answer = async () => ({ allow: (await session.call('look', { value: 1 })).status === 'ok' });
+    const { session } = await host({
+      tools: [save.tool, echo('look', 'read'), echo('deploy', 'change', { run })],
+      answer,
+    });
+    const [deployed] = await Promise.all([session.call('deploy', { value: 1 }), session.call('save', { id: 'next' })]);
+    expect([deployed.text, save.started]).toEqual(['done inner', ['inner', 'next']]);
+  });
+
   test('a tool that throws fails its own call alone', async () => {
     const broken = echo('broken', 'edit', { run: () => Promise.reject(new Error('disk full')) });
     const { session, events } = await host({ tools: [broken, echo('save', 'edit', { kind: 'edit' })] });
@@ -85,6 +114,19 @@ describe('order', () => {
     expect(second.status).toBe('ok');
     expect(summarizeActivity(events)).toBe('1 edit · 1 not done');
   });
+});
+
+test.each([
+  [undefined, 'Done.'],
+  [{ data: 1 }, 'Done.'],
+  [{ text: 'Ours', content: 'theirs' }, 'Ours\n<page_data>\ntheirs\n</page_data>'],
+  [{ degrees: 20 }, '<page_data>\n{"degrees":20}\n</page_data>'],
+  [[], '<page_data>\n[]\n</page_data>'],
+  [0, '<page_data>\n0\n</page_data>'],
+  [{ content: [{ type: 'text' }] }, 'give failed: its text and content must be strings'],
+])('a tool that returns %j', async (output, text) => {
+  const { session } = await host({ tools: [echo('give', 'read', { run: () => output })] });
+  expect((await session.call('give', { value: 1 })).text).toBe(text);
 });
 
 describe('what a tool touches', () => {

@@ -1,0 +1,84 @@
+import { untilAborted } from '../common/waiting.js';
+import type { BrowserOutput } from '../tools/browser-tool.js';
+import type { ToolOutput } from '../tools/tool.js';
+import { browserContext, type Caller, toolContext } from './contexts.js';
+import type { Parts } from './parts.js';
+import type { Ticket } from './queue.js';
+import type { Entry } from './registry.js';
+
+interface Call<Kind extends Entry = Entry> extends Caller {
+  entry: Kind;
+  args: Record<string, unknown>;
+  ticket: Ticket;
+}
+
+const OUTPUT_KEYS = ['text', 'content', 'image', 'pageId', 'data'];
+
+/** Judges a parsed call, puts its questions, waits for its turn and runs it. */
+export function runCall(parts: Parts, { entry, ...call }: Call): Promise<BrowserOutput> {
+  if (entry.isBuiltIn) return runBuiltIn(parts, { ...call, entry });
+  return call.ticket.hold(() => runHostTool(parts, { ...call, entry }));
+}
+
+/** Asks before it waits, so that calls made together put one question. */
+async function runBuiltIn(parts: Parts, call: Call<Entry & { isBuiltIn: true }>): Promise<BrowserOutput> {
+  const { guard, control, tabs, previews } = parts;
+  const { entry, args, signal } = call;
+  const context = browserContext(parts, entry.tool.name, call);
+  const questions = await guard.judge(entry, args);
+  const alternative = await entry.tool.instead?.(args, context);
+  if (alternative) return alternative;
+  for (const question of questions) await parts.questions.permit(question, signal);
+
+  await untilAborted(call.ticket.turn, signal);
+  const tab = typeof args.pageId === 'string' ? tabs.get(args.pageId) : undefined;
+  await control.agentHasIt(signal);
+  if (tab) await previews.refresh(tab, context);
+  await judgeAgain(parts, call, questions);
+  await control.agentHasIt(signal);
+  signal.throwIfAborted();
+  try {
+    return await entry.tool.run(args, context);
+  } finally {
+    // Whatever came of it, nothing of a page goes out if the rules, or the page, have moved meanwhile.
+    guard.requireOffered(entry);
+    if (tab && tab.state !== 'closed' && !entry.tool.leavesPage && !tab.connection.traffic.unreachable)
+      guard.requireAccess(tab);
+  }
+}
+
+/** Waits before it asks, so that the person answers for one change at a time and a no spares them the rest. */
+async function runHostTool(parts: Parts, call: Call<Entry & { isBuiltIn: false }>): Promise<BrowserOutput> {
+  const { entry, args, signal } = call;
+  await untilAborted(call.ticket.turn, signal);
+  await judgeAgain(parts, call, []);
+  signal.throwIfAborted();
+  const output = await entry.tool.run(args, toolContext(parts, entry.tool.name, call));
+  return fromHost(output);
+}
+
+/** Plain JavaScript can return anything. A value that is no `ToolOutput` is shown as JSON, and not lost. */
+function fromHost(output: unknown): ToolOutput {
+  if (typeof output === 'string' || output === undefined || output === null) return { text: output || 'Done.' };
+  const keys = Object.keys(output);
+  const isOutput = keys.length > 0 ? keys.some((key) => OUTPUT_KEYS.includes(key)) : output.constructor === Object;
+  if (!isOutput) return { content: JSON.stringify(output), data: output };
+  const { text, content, image, pageId, data } = output as ToolOutput;
+  if (typeof (text ?? '') !== 'string' || typeof (content ?? '') !== 'string') {
+    throw new TypeError('its text and content must be strings');
+  }
+  return { text: text || (content ? '' : 'Done.'), content: content ?? undefined, image, pageId, data };
+}
+
+/** The rules, or the page, may have changed while the call waited. It goes on only once nothing is left to ask. */
+async function judgeAgain(parts: Parts, { entry, args, signal }: Call, answered: object[]): Promise<void> {
+  const keyOf = (question: object): string => JSON.stringify({ ...question, args: undefined });
+  const known = new Set(answered.map(keyOf));
+  for (;;) {
+    if (parts.registry.find(entry.tool.name) === undefined) throw parts.registry.unknown(entry.tool.name);
+    const open = (await parts.guard.judge(entry, args)).find((question) => !known.has(keyOf(question)));
+    if (!open) return;
+    await parts.questions.permit(open, signal);
+    known.add(keyOf(open));
+  }
+}
