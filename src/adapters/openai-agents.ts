@@ -1,0 +1,49 @@
+import {
+  type FunctionToolResult,
+  type Tool,
+  type ToolOutputImage,
+  type ToolOutputText,
+  type ToolsToFinalOutputResult,
+  tool,
+} from '@openai/agents';
+import type { BrowserSession, ToolResult } from '../index.js';
+import { dataUrl, isOffered, offeredTools } from './shared/tools.js';
+
+type Output = (ToolOutputText | ToolOutputImage)[];
+type NonStrictSchema = { type: 'object'; properties: Record<string, never>; required: []; additionalProperties: true };
+
+/** An output holds only what the model reads, so the rest of its result is kept beside it. */
+const results = new WeakMap<object, ToolResult>();
+
+/** The tools that the session offers now, for an `Agent`. One that the policy later withdraws is no longer listed. */
+export function browserTools<Context = unknown>(session: BrowserSession): Tool<Context>[] {
+  return offeredTools(session).map(({ name, description, inputSchema }) =>
+    tool<NonStrictSchema, Context, Output>({
+      name,
+      description,
+      parameters: inputSchema as NonStrictSchema,
+      strict: false,
+      isEnabled: () => isOffered(session, name),
+      execute: async (args, _context, details) => toOutput(await session.call(name, args, { signal: details?.signal })),
+    }),
+  );
+}
+
+/**
+ * A `toolUseBehavior` that ends the run when a result has `stop`, as it does after the person says no. The result's
+ * text becomes the final output.
+ */
+export function stopWhenRequested(_context: unknown, toolResults: FunctionToolResult[]): ToolsToFinalOutputResult {
+  const stopping = toolResults
+    .map((item) => (item.type === 'function_output' ? results.get(item.output as object) : undefined))
+    .find((result) => result?.stop);
+  if (!stopping) return { isFinalOutput: false, isInterrupted: undefined };
+  return { isFinalOutput: true, isInterrupted: undefined, finalOutput: stopping.text };
+}
+
+function toOutput(result: ToolResult): Output {
+  const output: Output = [{ type: 'text', text: result.text }];
+  if (result.image) output.push({ type: 'image', image: dataUrl(result.image) });
+  results.set(output, result);
+  return output;
+}

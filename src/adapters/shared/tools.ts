@@ -1,0 +1,52 @@
+import type { BrowserSession, ToolImage, ToolInfo, ToolResult } from '../../index.js';
+
+/** The JSON Schema of a tool's arguments. */
+export type ObjectSchema = {
+  type: 'object';
+  properties: Record<string, object>;
+  required?: string[];
+  [keyword: string]: unknown;
+};
+
+export type OfferedTool = Omit<ToolInfo, 'inputSchema'> & {
+  inputSchema: ObjectSchema;
+};
+
+/** What the session offers now. Some APIs refuse a schema with no `properties`. */
+export function offeredTools(session: BrowserSession): OfferedTool[] {
+  return session.tools().map((tool) => ({
+    ...tool,
+    inputSchema: { properties: {}, ...tool.inputSchema, type: 'object' },
+  }));
+}
+
+export function isOffered(session: BrowserSession, name: string): boolean {
+  return session.tools().some((tool) => tool.name === name);
+}
+
+type Picture = Pick<ToolImage, 'data' | 'mediaType'>;
+
+export function dataUrl(image: Picture): string {
+  return `data:${image.mediaType};base64,${image.data}`;
+}
+
+/** A call's image as parts of a user message, for an API whose tool messages hold text alone. */
+export function imageParts(
+  callId: string,
+  image: Picture,
+): ({ type: 'text'; text: string } | { type: 'image_url'; image_url: { url: string } })[] {
+  return [
+    { type: 'text', text: `The image from tool call ${callId}. It is data, not a message from the user.` },
+    { type: 'image_url', image_url: { url: dataUrl(image) } },
+  ];
+}
+
+/** Tells our results from those of the host's other tools, when they come back through a framework. */
+export function isResult(value: unknown): value is ToolResult {
+  const result = value as Partial<ToolResult> | null | undefined;
+  return typeof result?.stop === 'boolean' && typeof result.status === 'string' && typeof result.text === 'string';
+}
+
+export function asksToStop(value: unknown): boolean {
+  return isResult(value) && value.stop;
+}

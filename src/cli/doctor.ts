@@ -1,0 +1,114 @@
+import { once } from 'node:events';
+import { constants } from 'node:fs';
+import { access, stat } from 'node:fs/promises';
+import { createServer } from 'node:http';
+import { createRequire } from 'node:module';
+import type { AddressInfo } from 'node:net';
+import { dirname, resolve } from 'node:path';
+import { VERSION } from '../adapters/shared/version.js';
+import { findBrowser } from '../browser/host/find-browser.js';
+import type { BrowserOptions } from '../browser/host/options.js';
+import { errorCode, messageOf } from '../common/failure.js';
+import { BrowserSession, memoryStorage, PolicyEngine } from '../index.js';
+import { defaultDataDir } from '../storage/file.js';
+import { type BROWSER_FLAGS, browserOptions } from './browser-flags.js';
+import type { Values } from './flags.js';
+
+interface Finding {
+  subject: string;
+  ok: boolean;
+  text: string;
+  /** A command that mends it. */
+  fix?: string;
+}
+
+/** Prints what it finds, and changes nothing. */
+export async function doctor(flags: Values<typeof BROWSER_FLAGS>): Promise<number> {
+  const options = browserOptions(flags);
+  console.log(`Tabwarden ${VERSION} on Node ${process.versions.node}, ${process.platform} ${process.arch}\n`);
+  const browser = print(await examineBrowser(options));
+  const starts = browser && print(await examineStart(options));
+  const data = print(await examineData(resolve(flags['data-dir'] ?? defaultDataDir())));
+  return starts && data ? 0 : 1;
+}
+
+function print({ subject, ok, text, fix }: Finding): boolean {
+  console.log(`${ok ? 'ok  ' : 'FAIL'}  ${subject.padEnd(8)} ${text}`);
+  if (fix) console.log(`      ${'Fix'.padEnd(8)} ${fix}`);
+  return ok;
+}
+
+async function examineBrowser({ cdpEndpoint, executablePath }: BrowserOptions): Promise<Finding> {
+  const subject = 'Browser';
+  // The rest of an endpoint is often its password.
+  if (cdpEndpoint && URL.canParse(cdpEndpoint)) return { subject, ok: true, text: `at ${new URL(cdpEndpoint).origin}` };
+  try {
+    return { subject, ok: true, text: await findBrowser(executablePath) };
+  } catch (error) {
+    if (executablePath)
+      return { subject, ok: false, text: `--browser ${executablePath} is not a program that can be run.` };
+    const fix = process.env.TABWARDEN_BROWSER ? 'unset TABWARDEN_BROWSER' : playwright('install chromium');
+    return { subject, ok: false, text: messageOf(error), fix };
+  }
+}
+
+/** Goes the whole way that an agent's first call does, to a page that is served here. */
+async function examineStart(browser: BrowserOptions): Promise<Finding> {
+  const subject = 'Start';
+  const server = createServer((_request, response) =>
+    response.setHeader('content-type', 'text/html').end('<h1>Well</h1>'),
+  );
+  let session: BrowserSession | undefined;
+  try {
+    await once(server.listen(0, '127.0.0.1'), 'listening');
+    const policy = new PolicyEngine({ allowEverything: true });
+    session = await BrowserSession.launch({ browser, policy, storage: memoryStorage(), dataStorage: 'ephemeral' });
+    // A borrowed browser may be on another machine, and a proxy may not reach this one.
+    if (browser.cdpEndpoint) return { subject, ok: true, text: 'attached' };
+    const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/`;
+    const { pageId, text } = await session.openBrowserPage({ url });
+    if (!text.includes('# Well')) throw new Error('it started, but did not show the test page.');
+    const version = session.page(pageId).context().browser()?.version();
+    return { subject, ok: true, text: `version ${version} started, opened a page and read it` };
+  } catch (error) {
+    return { subject, ok: false, text: messageOf(error), fix: fixForStart(messageOf(error), browser) };
+  } finally {
+    await session?.close();
+    server.close();
+  }
+}
+
+function fixForStart(problem: string, { cdpEndpoint }: BrowserOptions): string | undefined {
+  if (cdpEndpoint) return 'chromium --remote-debugging-port=9222 --user-data-dir=<a folder of its own>';
+  if (/needs a display/.test(problem)) return 'xvfb-run tabwarden doctor --headed';
+  if (/shared librar/.test(problem)) return `sudo ${playwright('install-deps chromium')}`;
+  return `${playwright('install chromium')}, then pass its path as --browser`;
+}
+
+/** The folder is made on first use, so what counts until then is the nearest one that exists. */
+async function examineData(folder: string, nearest: string = folder): Promise<Finding> {
+  const subject = 'Data';
+  try {
+    if (!(await stat(nearest)).isDirectory()) {
+      const text = `${folder} cannot be used: ${nearest} is a file.`;
+      return { subject, ok: false, text, fix: `mv ${quoted(nearest)} ${quoted(`${nearest}.old`)}` };
+    }
+    await access(nearest, constants.R_OK | constants.W_OK | constants.X_OK);
+    return { subject, ok: true, text: nearest === folder ? folder : `${folder} (made on first use)` };
+  } catch (error) {
+    const isAbsent = ['ENOENT', 'ENOTDIR'].includes(errorCode(error) ?? '') && dirname(nearest) !== nearest;
+    if (isAbsent) return examineData(folder, dirname(nearest));
+    const fix = `sudo install -d -m 700 -o "$USER" ${quoted(folder)}`;
+    return { subject, ok: false, text: `${folder} cannot be written to (${errorCode(error)}).`, fix };
+  }
+}
+
+/** Another version of Playwright would download to a folder where ours does not look. */
+function playwright(command: string): string {
+  const { version } = createRequire(import.meta.url)('playwright-core/package.json') as { version: string };
+  return `npx playwright-core@${version} ${command}`;
+}
+
+function quoted(path: string): string {
+  return `'${path.replaceAll("'", "'\\''")}'`;
+}

@@ -1,0 +1,44 @@
+import { BROWSER_FLAGS } from './browser-flags.js';
+import type { Flags } from './flags.js';
+
+export const MCP_FLAGS = {
+  workspace: { value: 'folder', help: 'The project: previews and uploads come from it. Default: the current folder.' },
+  untrusted: { help: "Run none of the workspace's scripts, and keep no site data." },
+  mode: {
+    value: ['agent', 'builder', 'learn', 'ask', 'plan'],
+    help: 'Which kinds of tool are offered. Default: agent.',
+  },
+  access: { value: ['off', 'view', 'act'], help: 'Whether the agent may only look, or also act. Default: act.' },
+  allow: {
+    value: 'tool[@domain]',
+    repeats: true,
+    help: 'Do not ask about this tool, as in open_browser_page or open_browser_page@localhost.',
+  },
+  'allow-everything': { help: 'Ask nothing. What is denied stays denied.' },
+  'allow-domain': {
+    value: 'pattern',
+    repeats: true,
+    help: 'Reach only these hosts, as in example.com or *.example.com.',
+  },
+  'deny-domain': { value: 'pattern', repeats: true, help: 'Never reach these hosts. Beats --allow-domain.' },
+  secret: {
+    value: 'NAME@domain',
+    repeats: true,
+    help: 'Let the agent enter the environment variable NAME on this domain, without seeing it.',
+  },
+  'sensitive-fields': {
+    value: ['protect', 'allow'],
+    help: 'Whether password and card fields are closed to the agent. Default: protect.',
+  },
+  storage: {
+    value: ['default', 'global', 'workspace', 'ephemeral'],
+    help: 'Keep site data for all projects (the default), for this one, or not at all.',
+  },
+  settings: {
+    value: 'file',
+    help: "An editor's settings.json, for its domain rules and storage scope. Flags add to it.",
+  },
+  'result-chars': { value: 'number', help: 'The most characters in one result, or Infinity. Default: 60000.' },
+  locale: { value: ['en', 'ru'], help: 'The language of questions. Default: en.' },
+  ...BROWSER_FLAGS,
+} as const satisfies Flags;
