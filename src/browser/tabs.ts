@@ -10,12 +10,14 @@ const CLOSE_MS = 3000;
 const REMEMBERED_CLOSED = 200;
 
 /** A session's tabs: the agent's, and the person's, of which the agent sees only those that are shared. */
-export class Tabs extends Emitter<{ change: undefined }> {
+export class Tabs extends Emitter<{ change: undefined; added: Tab }> {
   readonly #host: BrowserHost;
   readonly #environment: Environment;
   readonly #tabs = new Map<string, Tab>();
   /** For each tab that the agent knew and that has closed, whether it went with the browser. */
   readonly #closed = new Map<string, () => boolean>();
+  /** Borrowed tabs take a moment to share, and an unshare in that moment must win. */
+  readonly #sharing = new WeakSet<Tab>();
   #made = 0;
   #opening = 0;
 
@@ -91,8 +93,13 @@ export class Tabs extends Emitter<{ change: undefined }> {
   }
 
   async share(tab: Tab): Promise<void> {
-    await this.#host.adopt(tab.page);
     this.requireFiltered(tab);
+    const adopting = this.#host.adopt(tab.page);
+    if (adopting) {
+      this.#sharing.add(tab);
+      await adopting;
+      if (!this.#sharing.has(tab)) return;
+    }
     tab.shared = true;
     tab.connection
       .link()
@@ -103,9 +110,16 @@ export class Tabs extends Emitter<{ change: undefined }> {
 
   /** Its popups were shared because it was. */
   unshare(tab: Tab): void {
-    tab.shared = false;
-    for (const other of this.all()) if (other.opener === tab) this.unshare(other);
+    const descends = (each: Tab | undefined): boolean => each !== undefined && (each === tab || descends(each.opener));
+    for (const each of this.all().filter(descends)) {
+      this.#sharing.delete(each);
+      each.shared = false;
+    }
     this.emit('change', undefined);
+  }
+
+  canShare(tab: Tab): boolean {
+    return tab.state === 'open' && this.#host.unfilteredReason(tab.page) === undefined;
   }
 
   requireFiltered(tab: Tab): void {
@@ -137,6 +151,7 @@ export class Tabs extends Emitter<{ change: undefined }> {
     tab.on('closed', () => this.#remove(tab));
     tab.refreshTitle();
     tab.on('changed', () => this.emit('change', undefined));
+    this.emit('added', tab);
     this.emit('change', undefined);
     return tab;
   }

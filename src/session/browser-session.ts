@@ -162,7 +162,7 @@ export class BrowserSession extends TypedCalls implements AsyncDisposable {
 
   /** Streams a page's frames to the host's own panel, and takes the person's pointer and keys. */
   async liveView(pageId: string, options: LiveViewOptions): Promise<LiveView> {
-    return openLiveView(this.page(pageId), options);
+    return openLiveView(this.page(pageId), options, this.#parts.reportError);
   }
 
   /** Clears the site data of the scope in use, in the browser and in storage. */

@@ -5,6 +5,13 @@ import { type Deferred, deferred, ignore, untilAborted, within } from '../common
 /** How long to wait for input that is already on its way to a page. One that is stuck never confirms it. */
 const LAST_INPUT_MS = 2000;
 
+function takenOver(): ToolFailure {
+  return new ToolFailure(
+    'taken_over',
+    'The user took over the browser during this call, so it may be partly done. Read the page before you go on.',
+  );
+}
+
 /** Who has the browser: the agent, or the person who has taken over. */
 export class Control {
   readonly #tabs: Tabs;
@@ -13,6 +20,7 @@ export class Control {
 
   constructor(tabs: Tabs) {
     this.#tabs = tabs;
+    tabs.on('added', (tab) => this.isTakenOver && tab.yieldToPerson(takenOver()));
   }
 
   get isTakenOver(): boolean {
@@ -21,11 +29,7 @@ export class Control {
 
   async takeOver(): Promise<void> {
     this.#handedBack ??= deferred();
-    const reason = new ToolFailure(
-      'taken_over',
-      'The user took over the browser during this call, so it may be partly done. Read the page before you go on.',
-    );
-    await Promise.all(this.#tabs.all().map((tab) => within(tab.yieldToPerson(reason), LAST_INPUT_MS, ignore)));
+    await Promise.all(this.#tabs.all().map((tab) => within(tab.yieldToPerson(takenOver()), LAST_INPUT_MS, ignore)));
   }
 
   handBack(): void {

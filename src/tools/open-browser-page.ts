@@ -6,8 +6,6 @@ import { type BrowserContext, defineBrowserTool } from './browser-tool.js';
 import { address, labelled } from './shared/arguments.js';
 import { arrive } from './shared/operate.js';
 
-/** The person is offered each of their tabs once. */
-const offered = new WeakSet<Tab>();
 const STUCK = 'The page hung or crashed as it loaded, and was closed. Try again, or try another address.';
 const stay = async (): Promise<void> => undefined;
 
@@ -24,7 +22,7 @@ export const openBrowserPage = defineBrowserTool({
   async instead({ url, forceNew }, context) {
     const { host } = new URL(url);
     const isOnHost = (tab: Tab): boolean => URL.canParse(tab.url) && new URL(tab.url).host === host;
-    const theirs = context.tabs.all().findLast((tab) => !tab.isVisible && !offered.has(tab) && isOnHost(tab));
+    const theirs = context.tabs.all().findLast((tab) => !tab.isVisible && isOnHost(tab) && context.tabs.canShare(tab));
     if (forceNew || !host || !theirs || existing(url, context)) return undefined;
     const question = {
       title: { en: 'Share Browser Tab?', ru: 'Поделиться вкладкой?' },
@@ -34,10 +32,10 @@ export const openBrowserPage = defineBrowserTool({
       },
     };
     const isAccepted = await context.offer(question, theirs);
-    if (!isAccepted) offered.add(theirs);
-    // The tab may have gone elsewhere while the question waited, and the yes was for this host.
-    if (!isAccepted || theirs.state !== 'open' || !isOnHost(theirs)) return undefined;
+    if (!isAccepted) return undefined;
     await context.control();
+    // The tab may have gone elsewhere in the meantime, and the yes was for this host.
+    if (!isOnHost(theirs) || !context.tabs.canShare(theirs)) return undefined;
     await context.tabs.share(theirs);
     return arrive(context, theirs, `The user shared their own tab on that site. pageId: ${theirs.id}.`, stay);
   },
@@ -50,10 +48,15 @@ export const openBrowserPage = defineBrowserTool({
     }
     const tab = await context.tabs.open('agent', context.signal);
     try {
+      await context.control();
       const output = await arrive(context, tab, `Opened. pageId: ${tab.id}.`, (operation) => goTo(operation, url));
       tab.opened = { asked: url, landed: tab.url };
       return output;
     } catch (error) {
+      // The person may have taken over for the sake of this very tab.
+      if (error instanceof ToolFailure && error.code === 'taken_over') {
+        throw new ToolFailure(error.code, `${error.message} Its pageId is ${tab.id}.`);
+      }
       // The model is given no id for a page that did not load, so its tab must not stay behind.
       await context.tabs.close(tab);
       throw isStuck(error) ? new ToolFailure(error.code, STUCK) : error;

@@ -1,6 +1,7 @@
 import type { Page } from 'playwright-core';
 import { ToolFailure } from '../../common/failure.js';
 import { ignore, within } from '../../common/waiting.js';
+import { StorageError } from '../../storage/errors.js';
 import { SiteStore } from '../../storage/site-store.js';
 import { type BrowserHostOptions, isBorrowed } from './options.js';
 import { RunningBrowser } from './running-browser.js';
@@ -17,11 +18,16 @@ export class BrowserHost {
   #stopListening: () => void = ignore;
   #died = false;
   #relaunched = false;
+  #storageTrouble: string | undefined;
   #closing: Promise<void> | undefined;
 
   constructor(options: BrowserHostOptions) {
     const { storage, scope, workspaceRoot } = options;
-    this.#options = options;
+    const onError = (error: Error): void => {
+      if (error instanceof StorageError) this.#storageTrouble = error.message;
+      options.onError(error);
+    };
+    this.#options = { ...options, onError };
     this.#store = scope === 'ephemeral' ? undefined : new SiteStore(storage, scope, workspaceRoot);
   }
 
@@ -42,9 +48,9 @@ export class BrowserHost {
     }
   }
 
-  /** Call before the agent is given a page that `newPage` did not make, such as one that the person shares. */
-  async adopt(page: Page): Promise<void> {
-    await this.#running?.guard.adopt(page);
+  /** Call before the agent is given a page that `newPage` did not make. Most need nothing, and give no promise. */
+  adopt(page: Page): Promise<void> | undefined {
+    return this.#running?.guard.adopt(page);
   }
 
   /** Why the agent may not use this page under the present domain rules, if it may not. */
@@ -57,6 +63,13 @@ export class BrowserHost {
     const relaunched = this.#relaunched;
     this.#relaunched = false;
     return relaunched;
+  }
+
+  /** Once after the store has failed, for the model to pass on: a host need not be listening for errors. */
+  takeStorageNotice(): string | undefined {
+    const trouble = this.#storageTrouble;
+    this.#storageTrouble = undefined;
+    return trouble && `Logins may not be kept, which the user should know: ${trouble}`;
   }
 
   /** Call when the policy has changed. */

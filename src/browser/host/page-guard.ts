@@ -35,7 +35,8 @@ export class PageGuard {
       await filterRequests(context, this.#isDenied);
   }
 
-  adopt(page: Page): Promise<void> {
+  adopt(page: Page): Promise<void> | undefined {
+    if (this.#contexts.has(page.context()) && !this.#fitness.ungated) return undefined;
     const adoption = this.#adopted.get(page) ?? this.#adopt(page);
     this.#adopted.set(page, adoption);
     return adoption;
@@ -59,7 +60,7 @@ export class PageGuard {
   async #adopt(page: Page): Promise<void> {
     const isOwners = !this.#contexts.has(page.context());
     const steps: Promise<Undo>[] = [];
-    if (this.#options.browser.allowPartialFilter && (isOwners || this.#fitness.ungated)) {
+    if (this.#options.browser.allowPartialFilter) {
       steps.push(filterRedirects(page, this.#isDenied));
       if (isOwners) steps.push(filterRequests(page, this.#isDenied));
     }

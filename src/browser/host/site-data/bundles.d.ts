@@ -1,4 +1,0 @@
-declare module '*.js?bundle' {
-  const script: string;
-  export default script;
-}
