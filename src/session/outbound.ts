@@ -55,8 +55,9 @@ function isPlaceholder(value: string): boolean {
   return /^(?:[$<{[%]|(?:your|my)?[_-]?(?:pass(?:word)?|pwd|secret)$|your[_-]|[*x.…]+$)/i.test(value);
 }
 
-/** Neither a placeholder nor code, such as `process.env.PASSWORD` or `getPassword()`. */
+/** Not a placeholder, a path as in `PWD=/srv/app`, or code such as `process.env.PASSWORD` or `getPassword()`. */
 function isLiteral(value: string): boolean {
+  if (/^[.~]?(?:\/[a-z_.][\w.-]{1,15}){2,}$/.test(value)) return false;
   return !isPlaceholder(value) && !/^(?:[a-z_]+[.([][a-z_.)[\]]*|undefined|required|string)\)?$/i.test(value);
 }
 

@@ -29,6 +29,9 @@ export interface ToolOutput<Data = unknown> {
   data?: Data;
 }
 
+// biome-ignore lint/suspicious/noConfusingVoidType: a function with no `return` gives void, not undefined.
+type Returned<Data> = ToolOutput<Data> | string | void;
+
 /** A question that is always put to the person: no grant or `allowEverything` answers it. */
 export interface Question {
   title: Localized | string;
@@ -72,7 +75,7 @@ export interface ToolDefinition<Input extends z.ZodObject = z.ZodObject, Data = 
   kind?: ActivityKind;
   /** What the feed shows for a call; the tool's name by default. */
   label?(args: z.output<Input>): Localized | string;
-  run(args: z.output<Input>, context: ToolContext): Promise<ToolOutput<Data> | string> | ToolOutput<Data> | string;
+  run(args: z.output<Input>, context: ToolContext): Promise<Returned<Data>> | Returned<Data>;
 }
 
 /** Declares a host's tool, with the types of its arguments inferred from `input`. */

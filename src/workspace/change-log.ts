@@ -1,4 +1,4 @@
-import { lstatSync } from 'node:fs';
+import { lstatSync, type Stats } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { describeChange, type FileChange, type FileState } from './file-change.js';
@@ -93,7 +93,7 @@ export class ChangeLog {
     const seen = new Map<string, Seen>();
     let room = MOST_KEPT_BYTES;
     for (const path of paths) {
-      const stats = lstatSync(join(root, path), { throwIfNoEntry: false });
+      const stats = statsOf(join(root, path));
       if (!stats) continue;
       const stamp = `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`;
       const known = this.#surveyed.get(path);
@@ -108,12 +108,18 @@ export class ChangeLog {
 
   async #read(root: string, path: string, largest: number): Promise<FileState> {
     const file = join(root, path);
-    try {
-      const stats = lstatSync(file);
-      if (!stats.isFile() || stats.size > largest || this.#isProtected(path)) return 'unread';
-    } catch {
-      return 'absent';
-    }
+    const stats = statsOf(file);
+    if (!stats) return 'absent';
+    if (!stats.isFile() || stats.size > largest || this.#isProtected(path)) return 'unread';
     return readFile(file).catch(() => 'unread' as const);
+  }
+}
+
+/** Synchronous, since a promise for each of thousands of files costs more than the calls do. */
+function statsOf(file: string): Stats | undefined {
+  try {
+    return lstatSync(file);
+  } catch {
+    return undefined;
   }
 }

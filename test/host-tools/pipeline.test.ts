@@ -212,6 +212,7 @@ describe('text that leaves the machine', () => {
     'SyntaxError: Unexpected token: punctuation',
     'how to reset a forgotten password in postgres 16',
     'FATAL: password authentication failed for user "app"',
+    'make fails with PWD=/srv/app2 and secret: /run/secrets/db1',
     'Access denied (using password: YES)',
     'interface Login { password: string; token: AuthenticationToken }',
     'password = process.env.DB_PASSWORD is undefined',
