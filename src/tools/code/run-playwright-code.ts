@@ -1,19 +1,57 @@
 import { z } from 'zod';
-import { ToolFailure } from '../../common/failure.js';
+import { Operation } from '../../browser/operation.js';
+import { ignore, untilAborted, within } from '../../common/waiting.js';
 import { type BrowserOutput, defineBrowserTool } from '../browser-tool.js';
 import { labelled, optionalText, pageId } from '../shared/arguments.js';
+import { type CodeData, ended, stillRunning } from './code-report.js';
+import { interruption } from './code-runs.js';
+import { isPause } from './tab-guards.js';
+
+const DEFAULT_WAIT_MS = 5_000;
 
 export const runPlaywrightCode = defineBrowserTool({
   name: 'run_playwright_code',
-  description: 'Last resort: run Playwright code with `page` in scope.',
-  input: z.strictObject({
-    pageId,
-    code: optionalText,
-    deferredResultId: optionalText,
-    timeoutMs: z.number().optional(),
-  }),
+  description:
+    'Last resort, when no other tool will do: run Playwright code on one page. ' +
+    'Returns its value as JSON, its logs and what changed. No Node, context or other tabs.',
+  input: z
+    .strictObject({
+      pageId,
+      code: optionalText.describe("Body of an async function with `page` in scope. A ref: page.getByRef('e4')"),
+      deferredResultId: optionalText.describe('In place of code: wait for code that is still running'),
+      timeoutMs: z.number().min(0).optional().describe('How long to wait; default 5000'),
+    })
+    .refine(
+      ({ code, deferredResultId }) => (code === undefined) !== (deferredResultId === undefined),
+      'give either code or deferredResultId',
+    ),
   effect: 'change',
-  label: () => labelled('Run code', 'Выполнить код'),
+  label: ({ code }) => (code ? labelled('Run code', 'Выполнить код') : labelled('Wait for code', 'Дождаться кода')),
   code: ({ code }) => code,
-  run: (): Promise<BrowserOutput> => Promise.reject(new ToolFailure('unavailable', 'Code cannot be run yet.')),
+
+  async run(
+    { pageId, code, deferredResultId = '', timeoutMs = DEFAULT_WAIT_MS },
+    context,
+  ): Promise<BrowserOutput<CodeData>> {
+    const { tabs, codeRuns, signal } = context;
+    const tab = tabs.get(pageId);
+    if (code !== undefined && tab.obstacle) throw tab.obstacle;
+    const operation = new Operation(tab, signal, context.calledAt);
+    try {
+      const started =
+        code === undefined ? codeRuns.find(deferredResultId, tab) : await codeRuns.start(context, tab, code);
+      const { run } = started;
+      // Anything but a dialog or a takeover has stopped the code, so its outcome is on the way.
+      const halted = (reason: unknown): unknown => {
+        if (signal.aborted) run.stop(interruption());
+        return isPause(reason) ? undefined : run.outcome;
+      };
+      await within(untilAborted(run.outcome, operation.signal).catch(halted), timeoutMs, ignore);
+      if (!started.outcome) return stillRunning(started);
+      codeRuns.forget(started);
+      return await ended(context, operation, started, started.outcome);
+    } finally {
+      operation.end();
+    }
+  },
 });

@@ -1,0 +1,1 @@
+export type { CodeData } from '../tools/code/code-report.js';

@@ -1,0 +1,102 @@
+import type { Frame, Page, Response } from 'playwright-core';
+import { denial, type Guards } from '../guards.js';
+import type { Call } from './call.js';
+
+const WEB_SCHEMES = ['http:', 'https:', 'ws:', 'wss:'];
+/** Documents with no host of their own: they are as open as the frame around them. */
+const HOSTLESS_SCHEMES = ['about:', 'data:', 'chrome-error:'];
+
+/** Whether the agent may look into a document at this address. */
+export function isOpenAddress(guards: Guards, address: string): boolean {
+  if (!URL.canParse(address)) return true;
+  const { protocol, pathname } = new URL(address);
+  if (protocol === 'blob:') return isOpenAddress(guards, pathname);
+  return WEB_SCHEMES.includes(protocol) ? guards.allows(address) : HOSTLESS_SCHEMES.includes(protocol);
+}
+
+export function isOpenFrame(guards: Guards, frame: Frame | null): boolean {
+  return frame === null || (isOpenAddress(guards, frame.url()) && isOpenFrame(guards, frame.parentFrame()));
+}
+
+export function closedFrames(guards: Guards, page: Page): Frame[] {
+  return page.frames().filter((frame) => !isOpenFrame(guards, frame));
+}
+
+/** The address in full, if the code may send a request to it. */
+export function checkAddress(guards: Guards, address: unknown, base?: string): string {
+  if (typeof address !== 'string' || !URL.canParse(address, base)) {
+    throw new TypeError(`${JSON.stringify(address)} is not a full address. Start it with http:// or https://.`);
+  }
+  const url = new URL(address, base);
+  if (url.protocol !== 'http:' && url.protocol !== 'https:') {
+    throw denial('denied_scheme', `Code cannot use ${url.protocol} addresses, only http and https.`);
+  }
+  if (!guards.allows(url.href)) {
+    throw denial('denied_domain', `The domain rules deny ${url.host}. Only the user can change them.`);
+  }
+  return url.href;
+}
+
+export function goto({ scope, args: [address], proceed }: Call): unknown {
+  return proceed([address === 'about:blank' ? address : checkAddress(scope.guards, address)]);
+}
+
+type LoadOptions = { waitUntil?: 'load' };
+
+function frameOf(target: Page | Frame): Frame {
+  return 'mainFrame' in target ? target.mainFrame() : target;
+}
+
+/**
+ * Playwright's own waits match addresses on the host's thread and at once, so these two ask the code instead.
+ * `orNow` also accepts the address that the frame has already.
+ */
+async function untilAddress(
+  { scope, target, args: [test], options }: Call<Page | Frame>,
+  orNow: boolean,
+): Promise<void> {
+  const frame = frameOf(target);
+  const matches = async (): Promise<boolean> => Boolean(await scope.consult(test, [frame.url()]));
+  const done = new AbortController();
+  const cancel = (): void => done.abort();
+  (options.signal as AbortSignal).addEventListener('abort', cancel);
+  const navigated = scope.page.waitForEvent('framenavigated', {
+    predicate: (moved) => moved === frame && matches(),
+    timeout: 0,
+    signal: done.signal,
+  });
+  try {
+    await (orNow ? Promise.race([navigated, matches().then((already) => (already ? frame : navigated))]) : navigated);
+  } finally {
+    cancel();
+  }
+  await frame.waitForLoadState((options as LoadOptions).waitUntil, options);
+}
+
+export function waitForURL(call: Call<Page | Frame>): Promise<void> {
+  return untilAddress(call, true);
+}
+
+export async function waitForNavigation(call: Call<Page | Frame>): Promise<Response | null> {
+  const frame = frameOf(call.target);
+  let last: Response | undefined;
+  const note = (response: Response): void => {
+    if (response.request().isNavigationRequest() && frameOfRequest(response) === frame) last = response;
+  };
+  call.scope.page.on('response', note);
+  try {
+    await untilAddress(call, false);
+    return last ?? null;
+  } finally {
+    call.scope.page.off('response', note);
+  }
+}
+
+/** Null for a service worker's request, and for one made before its frame exists. */
+export function frameOfRequest(request: { frame(): Frame }): Frame | null {
+  try {
+    return request.frame();
+  } catch {
+    return null;
+  }
+}

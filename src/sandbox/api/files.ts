@@ -1,0 +1,97 @@
+import { readFile, stat } from 'node:fs/promises';
+import type { Download, Locator } from 'playwright-core';
+import { ignore } from '../../common/waiting.js';
+import { denial } from '../guards.js';
+import { checkAddress, closedFrames } from './addresses.js';
+import { type Call, type Options, Registration, type Scope } from './call.js';
+
+const REPLACEABLE = /\.(png|jpe?g|webp|pdf)$/i;
+
+function textPath(path: unknown): string {
+  if (typeof path !== 'string') throw new TypeError('A path must be a string.');
+  return path;
+}
+
+export async function pathToRead(scope: Scope, path: unknown): Promise<string> {
+  const real = await scope.guards.resolvePath(textPath(path), 'read');
+  const found = await stat(real).catch(ignore);
+  if (!found) throw new Error(`There is no file ${JSON.stringify(path)} in the workspace.`);
+  // A folder could hold protected files, and links that lead out.
+  if (!found.isFile()) throw denial('not_a_file', `${JSON.stringify(path)} is not a file. Name each file by itself.`);
+  return real;
+}
+
+async function pathToWrite(scope: Scope, path: unknown): Promise<string> {
+  const real = await scope.guards.resolvePath(textPath(path), 'write');
+  if (!REPLACEABLE.test(real) && (await stat(real).catch(ignore))) {
+    throw denial(
+      'file_exists',
+      `${JSON.stringify(path)} exists, and code replaces only images and PDFs. Use a new name.`,
+    );
+  }
+  return real;
+}
+
+export async function withPath(scope: Scope, options: Options, resolve = pathToRead): Promise<Options> {
+  return options.path == null
+    ? { ...options, path: undefined }
+    : { ...options, path: await resolve(scope, options.path) };
+}
+
+function checkFiles(scope: Scope, files: unknown): Promise<unknown[]> {
+  const check = (file: unknown): unknown => {
+    if (typeof file === 'string') return pathToRead(scope, file);
+    const { name, mimeType, buffer } = Object(file);
+    if (!Buffer.isBuffer(buffer))
+      throw new TypeError('A file is a path, or { name, mimeType, buffer: Buffer.from(…) }.');
+    return { name, mimeType, buffer };
+  };
+  return Promise.all([files].flat().map(async (file) => check(file)));
+}
+
+/** The files are the last argument, after a selector if there is one. */
+export async function upload({ scope, args, proceed }: Call): Promise<unknown> {
+  return proceed([...args.slice(0, -1), await checkFiles(scope, args.at(-1))]);
+}
+
+export async function drop({ scope, args, proceed }: Call): Promise<unknown> {
+  const { files, data } = Object(args[0]);
+  return proceed([{ data, files: files === undefined ? undefined : await checkFiles(scope, files) }]);
+}
+
+export async function screenshot({ scope, options, proceed }: Call): Promise<unknown> {
+  const checked = await withPath(scope, options, pathToWrite);
+  const closed = closedFrames(scope.guards, scope.page).map((frame) => frame.locator(':root'));
+  if (closed.length === 0) return proceed([], checked);
+  // A style or a see-through colour could undo the mask.
+  const mask = [...((options.mask as Locator[] | undefined) ?? []), ...closed];
+  return proceed([], { ...checked, mask, maskColor: undefined, style: undefined });
+}
+
+export async function pdf({ scope, options, proceed }: Call): Promise<unknown> {
+  if (closedFrames(scope.guards, scope.page).length > 0) {
+    throw denial('denied_domain', 'This page shows a frame that is closed to you, so it cannot be printed.');
+  }
+  return proceed([], await withPath(scope, options, pathToWrite));
+}
+
+export async function saveDownload({ scope, args, proceed }: Call<Download>): Promise<unknown> {
+  return proceed([await pathToWrite(scope, args[0])]);
+}
+
+export async function addTag({ scope, target, options, proceed }: Call<{ url(): string }>): Promise<unknown> {
+  const base = target.url().startsWith('http') ? target.url() : undefined;
+  const url = options.url == null ? undefined : checkAddress(scope.guards, options.url, base);
+  return proceed([], { ...(await withPath(scope, options)), url });
+}
+
+export async function addInitScript({ scope, args: [script, argument] }: Call): Promise<Registration> {
+  const { path, content } = Object(script);
+  let source: unknown = typeof script === 'string' ? script : content;
+  if (typeof script === 'function') source = `(${script})(${JSON.stringify(argument)})`;
+  else if (path !== undefined) source = await readFile(await pathToRead(scope, path), 'utf8');
+  if (typeof source !== 'string') throw new TypeError('page.addInitScript takes a function, text, or { path }.');
+  // Going back through history can reach a file: page, and the script would run there before the run is stopped.
+  const added = await scope.page.addInitScript(`if (location.protocol !== 'file:') {\n${source}\n}`);
+  return new Registration(scope, ['script'], () => added.dispose());
+}

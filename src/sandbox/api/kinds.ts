@@ -1,0 +1,78 @@
+import type { ConsoleMessage, Frame, Request, Response, Route } from 'playwright-core';
+import type { Guards } from '../guards.js';
+import { frameOfRequest, isOpenAddress, isOpenFrame } from './addresses.js';
+import type { Kind } from './surface.js';
+
+/** Playwright does not export its classes, so each is known by a public method. The first match counts. */
+const TELLTALES: [method: string, kind: Kind | undefined][] = [
+  ['newPage', undefined],
+  ['mainFrame', 'Page'],
+  ['childFrames', 'Frame'],
+  ['evaluateAll', 'Locator'],
+  ['owner', 'FrameLocator'],
+  ['ownerFrame', 'ElementHandle'],
+  ['jsonValue', 'JSHandle'],
+  ['insertText', 'Keyboard'],
+  ['wheel', 'Mouse'],
+  ['tap', 'Touchscreen'],
+  ['getItem', 'WebStorage'],
+  ['postData', 'Request'],
+  ['fromServiceWorker', 'Response'],
+  ['fulfill', 'Route'],
+  ['patch', 'APIRequestContext'],
+  ['statusText', 'APIResponse'],
+  ['dismiss', 'Dialog'],
+  ['setFiles', 'FileChooser'],
+  ['suggestedFilename', 'Download'],
+  ['location', 'ConsoleMessage'],
+  ['isClosed', 'WebSocket'],
+  ['evaluate', 'Worker'],
+  ['dispose', 'Disposable'],
+];
+
+export function kindOf(value: unknown): Kind | undefined {
+  if (typeof value !== 'object' || value === null || Array.isArray(value)) return undefined;
+  if (Object.getPrototypeOf(value) === Object.prototype) return undefined;
+  return TELLTALES.find(([method]) => typeof Reflect.get(value, method) === 'function')?.[1];
+}
+
+/** Whether an object comes from a document that the agent may not look into, as far as the object itself tells. */
+export function isClosed(guards: Guards, subject: unknown): boolean {
+  switch (kindOf(subject)) {
+    case 'Frame':
+      return !isOpenFrame(guards, subject as Frame);
+    case 'Route':
+      return isClosed(guards, (subject as Route).request());
+    case 'Request':
+      return !isOpenFrame(guards, frameOfRequest(subject as Request));
+    case 'Response':
+      return !isOpenAddress(guards, (subject as Response).url()) || isClosed(guards, (subject as Response).request());
+    case 'ConsoleMessage': {
+      // A failed load is logged under the address that failed, but it is the open page's news.
+      const message = subject as ConsoleMessage;
+      return message.args().length > 0 && !isOpenAddress(guards, message.location().url);
+    }
+    case 'Page':
+    case 'Worker':
+    case 'WebSocket':
+    case 'Download':
+      return !isOpenAddress(guards, (subject as { url(): string }).url());
+    default:
+      return false;
+  }
+}
+
+/** The name by which Playwright's own messages call such an object. */
+export function labelOf(kind: Kind): string {
+  return kind.replace(/^(API|JS|.)/, (start) => start.toLowerCase());
+}
+
+/** How an object reads in a log or a result. */
+export function describe(kind: Kind, subject: object): string {
+  if (kind === 'Locator' || kind === 'JSHandle' || kind === 'ElementHandle') return String(subject);
+  const facts = ['method', 'status', 'url', 'message'].flatMap(
+    (name) => Reflect.get(subject, name)?.call(subject) ?? [],
+  );
+  if (kind === 'ConsoleMessage') facts.push((subject as ConsoleMessage).text());
+  return `[${[kind, ...facts].join(' ')}]`;
+}

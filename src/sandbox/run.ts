@@ -1,0 +1,177 @@
+import { setMaxListeners } from 'node:events';
+import type { Page } from 'playwright-core';
+import { messageOf, ToolFailure } from '../common/failure.js';
+import { deferred, within } from '../common/waiting.js';
+import { registered, type Scope } from './api/call.js';
+import { isClosed } from './api/kinds.js';
+import { Bridge, type PendingCall } from './bridge.js';
+import { Deadlines } from './deadlines.js';
+import { denial, type Guards } from './guards.js';
+import { type CheckedRequest, guestRequest } from './guest-request.js';
+import { type Limits, overLimit } from './limits.js';
+import { codeFailure, Log, type Outcome, toThrown } from './outcome.js';
+import type { FromWorker, HostReply } from './shared/protocol.js';
+import type { Thread } from './thread.js';
+
+const WATCH_MS = 50;
+/** Playwright's own default. */
+const CALL_TIMEOUT_MS = 30_000;
+/** For calls that the code did not await, and then for undoing what it set up on a page that may be stuck. */
+const GRACE_MS = 1_000;
+
+export interface RunRequest {
+  page: Page;
+  code: string;
+  guards: Guards;
+}
+
+/** One execution of the model's code, from its start to the undoing of what it set up. */
+export class Run {
+  /** Resolves once the run has ended and cleaned up. It never rejects. */
+  readonly outcome: Promise<Outcome>;
+  readonly log: Log;
+  readonly #ending = deferred<Outcome>();
+  readonly #ended = new AbortController();
+  readonly #sending = new Set<Promise<unknown>>();
+  readonly #deadlines: Deadlines;
+  readonly #scope: Scope;
+  readonly #bridge: Bridge;
+  /** The code itself said that it was done, so its thread is idle. */
+  #finished = false;
+
+  constructor(
+    private readonly request: RunRequest,
+    private readonly limits: Limits,
+    private readonly thread: Thread,
+    giveBack: (reusable: boolean) => Promise<void>,
+  ) {
+    setMaxListeners(0, this.#ended.signal);
+    this.log = new Log(limits.logChars);
+    this.#deadlines = new Deadlines(this.#ended.signal, request.guards);
+    this.#scope = this.#createScope();
+    this.#bridge = new Bridge(this.#scope, limits, this.#deadlines);
+    this.outcome = this.#execute(giveBack);
+  }
+
+  /** The oldest call that the code is waiting for. */
+  get waitingFor(): { label: string; line: number | undefined } | undefined {
+    return this.#bridge.pending.values().next().value;
+  }
+
+  /** Whether the code has asked to be told of this event, and so means to answer it itself. */
+  handles(event: 'dialog' | 'filechooser'): boolean {
+    return registered(this.#scope, undefined, this.request.page, event).length > 0;
+  }
+
+  /** Withdraws the actions that are waiting for an element. Resolves when the last of the code's input has arrived. */
+  yieldToPerson(): Promise<unknown> {
+    this.#deadlines.withdrawActions();
+    return Promise.all(this.#sending);
+  }
+
+  stop(failure: ToolFailure): void {
+    this.#end({ failure });
+  }
+
+  #end(outcome: Outcome): void {
+    this.#bridge.close();
+    this.#ended.abort();
+    this.#ending.resolve(outcome);
+  }
+
+  #createScope(): Scope {
+    const { page, guards } = this.request;
+
+    return {
+      page,
+      guards: { ...guards, agentsTurn: () => this.#deadlines.agentsTurn() },
+      signal: this.#ended.signal,
+      undo: new Set(),
+      timeouts: { action: CALL_TIMEOUT_MS },
+      notify: (fn, args) => this.#bridge.notify(fn, args),
+      consult: (fn, args) => this.#bridge.consult(fn, args),
+      sending: (input) => {
+        const sent: Promise<unknown> = Promise.allSettled([input]).then(() => this.#sending.delete(sent));
+        this.#sending.add(sent);
+        return input;
+      },
+      isClosed: (subject) => isClosed(guards, subject),
+      fail: (error) =>
+        this.stop(error instanceof ToolFailure ? error : codeFailure(toThrown(error), this.request.code)),
+    };
+  }
+
+  async #execute(giveBack: (reusable: boolean) => Promise<void>): Promise<Outcome> {
+    const stopWatching = this.#watch();
+    this.thread.take((message) => void this.#receive(message).catch((error) => this.#broken(messageOf(error))));
+    this.#bridge.open(this.thread, this.request.code);
+    const outcome = await this.#ending.promise;
+    stopWatching();
+    this.#bridge.release();
+    const undone = Promise.all([...this.#scope.undo].map((entry) => entry.dispose()));
+    await Promise.all([giveBack(this.#finished), within(undone, GRACE_MS, () => undefined)]);
+    return outcome;
+  }
+
+  /** Watches the limits and the page. Returns a function that stops watching. */
+  #watch(): () => void {
+    const { page } = this.request;
+    const deadline = performance.now() + this.limits.totalMs;
+    const check = (): void => {
+      if (this.thread.cpuMs > this.limits.cpuMs) this.stop(overLimit('cpu', this.limits));
+      else if (performance.now() > deadline) this.stop(overLimit('time', this.limits));
+      else if (page.isClosed())
+        this.stop(new ToolFailure('page_closed', 'The page closed while the code was running.'));
+      else if (this.#scope.isClosed(page)) {
+        this.stop(
+          denial('denied_domain', 'The code was stopped: the page is now at an address that is closed to you.'),
+        );
+      }
+    };
+    const crashed = (): void =>
+      this.stop(new ToolFailure('page_crashed', 'The page crashed while the code was running. Reload it.'));
+    const timer = setInterval(check, WATCH_MS);
+    const stopPauses = this.#deadlines.watch(page);
+    page.on('framenavigated', check).on('close', check).on('crash', crashed);
+    return () => {
+      clearInterval(timer);
+      stopPauses();
+      page.off('framenavigated', check).off('close', check).off('crash', crashed);
+    };
+  }
+
+  async #receive(message: FromWorker): Promise<void> {
+    if (this.#ended.signal.aborted) return;
+    if (message.type === 'exhausted') return this.stop(overLimit(message.resource, this.limits));
+    if (message.type === 'broken') return this.#broken(message.message);
+    if (message.type !== 'request') return;
+    const request = guestRequest.parse(JSON.parse(message.json));
+    if (request.op === 'finish') {
+      this.thread.reply('null');
+      return this.#finish(request);
+    }
+    let reply: HostReply = { value: null };
+    if (request.op === 'call') reply = await this.#bridge.call(request, message.json.length);
+    else if (request.op === 'log') this.log.add(request.text);
+    else this.#bridge.answer(request);
+    this.thread.reply(JSON.stringify(reply));
+  }
+
+  async #finish({ json, error }: Extract<CheckedRequest, { op: 'finish' }>): Promise<void> {
+    this.#finished = true;
+    this.#bridge.close();
+    if (error?.message === 'out of memory') return this.stop(overLimit('memory', this.limits));
+    if (error) return this.stop(codeFailure(error, this.request.code, this.#bridge.refusals.get(error.code ?? '')));
+    // An action whose await was forgotten still happens, as it would in Node.
+    const actions = (): PendingCall[] =>
+      [...this.#bridge.pending.values()].filter(({ label }) => !/\.waitFor/.test(label));
+    await within(Promise.all(actions().map(({ done }) => done)), GRACE_MS, () => undefined);
+    if (json !== undefined && json.length > this.limits.resultChars) return this.stop(overLimit('result', this.limits));
+    this.#end({ json, cutOff: [...new Set(actions().map(({ label }) => label))] });
+  }
+
+  #broken(reason: string): void {
+    const message = 'The sandbox could not go on with this code. Simplify it and run it again.';
+    this.stop(new ToolFailure('sandbox_failed', message, { content: reason }));
+  }
+}

@@ -1,0 +1,115 @@
+import { capture } from '../../browser/capture.js';
+import type { Operation } from '../../browser/operation.js';
+import type { Tab } from '../../browser/tab.js';
+import { ToolFailure } from '../../common/failure.js';
+import { head } from '../../common/text.js';
+import type { Outcome } from '../../sandbox/index.js';
+import { inert } from '../../snapshot/escape.js';
+import type { BrowserContext, BrowserOutput } from '../browser-tool.js';
+import { conclude, type PageOutput } from '../shared/operate.js';
+import { type PageData, report } from '../shared/report.js';
+import type { CodeRun } from './code-runs.js';
+import { isPause } from './tab-guards.js';
+
+/** What `run_playwright_code` says, beside the page's change. */
+export interface CodeData extends PageData {
+  /** What the code returned, as JSON carries it. */
+  value?: unknown;
+  /** What it has logged since the last result. */
+  logs: string[];
+  /** Present while the code is still running. Pass it to the tool to wait for more. */
+  deferredResultId?: string;
+}
+
+/** Shares of `resultChars`. The rest is for the page's events and its change. */
+const SHARE = { value: 1 / 2, logs: 1 / 8, error: 1 / 4 };
+const LINE_BREAK = /\r\n|[\n\v\f\r\u0085\u2028\u2029]/;
+
+/** Text from the code, with a label on each line, so that none can pass for a line of the page. */
+function labelled(tab: Tab, label: string, text: string, share: number): string {
+  const { redactor, limits } = tab.environment;
+  const lines = redactor.text(text).split(LINE_BREAK);
+  const whole = lines.map((line) => `${label} ${inert(line)}`).join('\n');
+  const kept = head(whole, Math.min(Math.floor(limits.resultChars * share), whole.length));
+  return kept.length === whole.length ? whole : `${kept}\n… ${whole.length - kept.length} more characters were cut`;
+}
+
+function logLines(tab: Tab, logs: string[]): string[] {
+  return logs.length > 0 ? [labelled(tab, 'Log:', logs.join('\n'), SHARE.logs)] : [];
+}
+
+function withData(output: PageOutput, more: Omit<CodeData, keyof PageData>): BrowserOutput<CodeData> {
+  return { ...output, data: { ...(output.data as PageData), ...more } };
+}
+
+/** The page is left unread: the code is at work on it, and may have it stuck. */
+export function stillRunning({ id, tab, run }: CodeRun): BrowserOutput<CodeData> {
+  const logs = run.log.take();
+  const { waitingFor } = run;
+  const where = waitingFor
+    ? `, waiting for ${waitingFor.label}${waitingFor.line ? ` at line ${waitingFor.line}` : ''}`
+    : '';
+  const text = `The code is still running${where}. For its result, call run_playwright_code with deferredResultId: "${id}".`;
+  return withData(report(tab, { text, remarks: logLines(tab, logs) }), { logs, deferredResultId: id });
+}
+
+export async function ended(
+  context: BrowserContext,
+  operation: Operation,
+  started: CodeRun,
+  outcome: Outcome,
+): Promise<BrowserOutput<CodeData>> {
+  const { tab, run } = started;
+  const logs = run.log.take();
+  const remarks = logLines(tab, logs);
+  const finish = (text: string): Promise<PageOutput> => pageAfter(context, operation, started, text, remarks);
+
+  if ('failure' in outcome) {
+    const { code, message, status, content } = outcome.failure;
+    if (content) remarks.unshift(labelled(tab, '!', content, SHARE.error));
+    const shown = await finish('').then(
+      ({ content, footer, text, data }) => ({
+        text,
+        content: [content, data?.cursor && footer].filter(Boolean).join('\n'),
+      }),
+      (error: unknown) => {
+        if (!(error instanceof ToolFailure) || (error.status !== 'failed' && status === 'failed')) throw error;
+        return { text: '', content: error.content };
+      },
+    );
+    throw new ToolFailure(code, `${message} ${shown.text}`.trimEnd(), { status, content: shown.content });
+  }
+
+  const { json, cutOff } = outcome;
+  if (json !== undefined) remarks.unshift(labelled(tab, 'Result:', json, SHARE.value));
+  const said = json === undefined ? 'The code ran and returned nothing.' : 'The code ran.';
+  const warning = cutOff.length > 0 ? ` It did not await ${cutOff.join(', ')}, which was cut off.` : '';
+  return withData(await finish(said + warning), { logs, ...(json !== undefined && { value: JSON.parse(json) }) });
+}
+
+/** The page's change, under the code's own lines. Those are kept even if the page cannot be read. */
+async function pageAfter(
+  context: BrowserContext,
+  operation: Operation,
+  { tab, guards }: CodeRun,
+  text: string,
+  remarks: string[],
+): Promise<PageOutput> {
+  try {
+    if (guards.hasActed()) {
+      return await conclude(context, operation, { text, readBacks: remarks.map((remark) => async () => remark) });
+    }
+    // Code that only looked has caused nothing to wait for.
+    const before = tab.view.baseline;
+    const snapshot = await capture(operation);
+    context.requireAccess(tab);
+    return report(tab, { text, remarks, before, passage: tab.view.change(snapshot) });
+  } catch (error) {
+    context.signal.throwIfAborted();
+    const cause = operation.signal.aborted ? operation.signal.reason : error;
+    if (isPause(cause)) return report(tab, { text, remarks });
+    if (!(cause instanceof ToolFailure)) throw cause;
+    const content = [...remarks, cause.content].filter(Boolean).join('\n');
+    throw new ToolFailure(cause.code, `${text} ${cause.message}`.trim(), { status: cause.status, content });
+  }
+}
