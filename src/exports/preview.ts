@@ -12,3 +12,4 @@ export type {
   PreviewProblem,
   PreviewProgress,
 } from '../preview/types.js';
+export type { PreviewData } from '../tools/preview/open-local-preview.js';

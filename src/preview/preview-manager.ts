@@ -57,10 +57,7 @@ export class PreviewManager {
 
   /** Whether an address (http, https, ws or wss) is on the server of a running preview. */
   serves(url: string): boolean {
-    if (!URL.canParse(url)) return false;
-    const { host } = new URL(url);
-    const servers = [...this.#staticServers.values(), ...this.#devServers.values()];
-    return servers.some(({ origin }) => origin !== undefined && new URL(origin).host === host);
+    return [...this.#staticServers.values(), ...this.#devServers.values()].some(({ origin }) => isOn(origin, url));
   }
 
   /** Emits, before it returns, the events for saves and errors that have happened but are not yet reported. */
@@ -93,14 +90,17 @@ export class PreviewManager {
     return this.close();
   }
 
-  /** @internal The running dev server at an origin. */
-  devServerAt(origin: string): DevServer | undefined {
-    return [...this.#devServers.values()].find((server) => server.origin === origin);
+  /** @internal The running dev server that an address is on. */
+  devServerAt(url: string): DevServer | undefined {
+    return [...this.#devServers.values()].find(({ origin }) => isOn(origin, url));
   }
 
   async #openUnlessAborted(path: string, restart: boolean, { signal }: PreviewOpenOptions): Promise<Preview> {
     signal?.throwIfAborted();
-    const opening = this.#open(path, restart);
+    const opening = this.#open(path, restart).then((preview) => {
+      this.#events.emit('open', preview);
+      return preview;
+    });
     return signal ? untilAborted(opening, signal) : opening;
   }
 
@@ -190,4 +190,8 @@ export class PreviewManager {
   #assertOpen(): void {
     if (this.#closing) throw new ToolFailure('closed', 'This PreviewManager is closed. Make a new one.');
   }
+}
+
+function isOn(origin: string | undefined, url: string): boolean {
+  return origin !== undefined && URL.canParse(url) && new URL(url).host === new URL(origin).host;
 }

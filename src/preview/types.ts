@@ -60,6 +60,8 @@ export interface PreviewProblem {
 
 /** The events of a {@link PreviewManager}, by name. */
 export interface PreviewEvents {
+  /** An `open` or `restart` has its result, whoever called it. */
+  open: Preview;
   change: PreviewChange;
   progress: PreviewProgress;
   problem: PreviewProblem;

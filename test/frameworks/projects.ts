@@ -114,6 +114,8 @@ export const projects: Project[] = [
     main: 'parcel',
     scripts: { start: 'parcel src/index.html' },
     dependencies: { parcel: '2' },
+    // Parcel 2.16 cannot read any package.json with @lezer/lr 1.4.14.
+    manifest: { overrides: { '@lezer/lr': '1.4.2' } },
     page: 'src/index.html',
     source: 'src/main.js',
     files: {

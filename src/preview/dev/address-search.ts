@@ -8,14 +8,19 @@ const RETRY_MS = 100;
 /** How long an address that serves no page, such as a back end's, waits for a better one to be printed. */
 const SECOND_BEST_MS = 5_000;
 const MOST_ADDRESSES = 20;
+const FATAL = /EADDRINUSE|build failed|app crashed|failed running/i;
+/** How long a silence after such words means that nothing more will come. */
+const STALL_MS = 8_000;
 
 /** Finds the dev server among the addresses that it prints, each confirmed over HTTP. None is ever guessed. */
 export class AddressSearch {
   readonly #socketsBefore: Map<string, number>;
   readonly #seen = new Set<string>();
   readonly #ended = new AbortController();
-  readonly #found = deferred<URL>();
-  readonly found = this.#found.promise;
+  readonly #found = deferred<URL | 'stalled'>();
+  /** `stalled`: the server failed, but its watcher lives on, so there is no exit to wait for. */
+  readonly outcome = this.#found.promise;
+  #stall: NodeJS.Timeout | undefined;
   #hasLabelled = false;
 
   constructor(socketsBefore: Map<string, number>) {
@@ -24,12 +29,15 @@ export class AddressSearch {
   }
 
   read(line: string): void {
+    if (FATAL.test(line)) this.#stall ??= setTimeout(() => this.#found.resolve('stalled'), STALL_MS).unref();
+    this.#stall?.refresh();
     for (const address of addressesIn(line)) {
       // The first address with a label is the main one; those after it are aliases and side panels.
       if (this.#hasLabelled && !address.labelled) continue;
       const key = `${address.labelled} ${address.url.origin}`;
       if (this.#seen.has(key) || this.#seen.size >= MOST_ADDRESSES) continue;
       this.#seen.add(key);
+      this.#cancelStall();
       this.#hasLabelled ||= address.labelled;
       this.#confirm(address).catch(ignore);
     }
@@ -37,6 +45,12 @@ export class AddressSearch {
 
   end(): void {
     this.#ended.abort();
+    this.#cancelStall();
+  }
+
+  #cancelStall(): void {
+    clearTimeout(this.#stall);
+    this.#stall = undefined;
   }
 
   async #confirm({ url, labelled }: PrintedAddress): Promise<void> {

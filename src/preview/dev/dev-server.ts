@@ -30,7 +30,7 @@ export class DevServer {
   #origin: string | undefined;
   #error: Excerpt | undefined;
   #crash: ProcessExit | undefined;
-  #isCompiling = false;
+  #compilingSince: number | undefined;
 
   constructor(launch: Launch, options: DevServerOptions) {
     this.launch = launch;
@@ -48,9 +48,9 @@ export class DevServer {
     return this.#ended.signal.aborted;
   }
 
-  /** Whether its last word on the matter was that a build had begun. */
-  get isCompiling(): boolean {
-    return this.#isCompiling;
+  /** When it said that a build had begun, unless it has since said that it was over. */
+  get compilingSince(): number | undefined {
+    return this.#compilingSince;
   }
 
   /** Reports at once a problem whose lines are still being gathered. */
@@ -91,7 +91,7 @@ export class DevServer {
         onProgress(line);
       });
     }
-    const start = within(Promise.race([search.found, tree.exited]), startTimeoutMs, ignore);
+    const start = within(Promise.race([search.outcome, tree.exited]), startTimeoutMs, ignore);
     const outcome = await untilAborted(start, this.#ended.signal).finally(() => search.end());
     if (outcome instanceof URL) {
       this.#origin = outcome.origin;
@@ -103,7 +103,10 @@ export class DevServer {
 
     await this.stop();
     const logTail = String(this.#log);
-    if (outcome) throw diagnose(manager, logTail, `"${command}" ${describeExit(outcome)} before it served anything.`);
+    if (outcome) {
+      const ending = outcome === 'stalled' ? 'failed' : describeExit(outcome);
+      throw diagnose(manager, logTail, `"${command}" ${ending} before it served anything.`);
+    }
     const message = `"${command}" timed out: it printed no address that answered within ${startTimeoutMs / 1000} s.`;
     throw new StartFailure('start_timeout', message, logTail);
   }
@@ -111,8 +114,8 @@ export class DevServer {
   #read(line: string): void {
     this.#log.add(line);
     const isError = isErrorLine(line);
-    if (isError || /\b(?:compiled|built|complete|ready|done)\b/i.test(line)) this.#isCompiling = false;
-    else if (/\b(?:re)?(?:compiling|building)\b/i.test(line)) this.#isCompiling = true;
+    if (isError || /\b(?:compiled|built|complete|ready|done)\b/i.test(line)) this.#compilingSince = undefined;
+    else if (/\b(?:re)?(?:compiling|building)\b/i.test(line)) this.#compilingSince = Date.now();
     if (isError && !this.#error) {
       // An error's first lines say the most; a stack follows them.
       this.#error = new Excerpt('first');

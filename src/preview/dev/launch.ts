@@ -31,7 +31,6 @@ const SERVER_ENV = {
   BROWSER: 'none',
   // Nothing is installed unasked, by npx, pnpm or Corepack.
   npm_config_yes: 'false',
-  npm_config_verify_deps_before_run: 'false',
   pnpm_config_verify_deps_before_run: 'false',
   COREPACK_ENABLE_NETWORK: '0',
   COREPACK_ENABLE_AUTO_PIN: '0',
@@ -54,7 +53,12 @@ export function planLaunch({ folder, manifest }: Project, options: PreviewManage
   if (options.policy && isDenied(options.policy, manager, script, manifest)) {
     throw new StartFailure('command_denied', `A command rule denies "${command}" or a command in that script.`);
   }
-  const env = { ...SERVER_ENV, ...options.env };
+  // pnpm 10 reads its settings under npm's prefix, where npm itself would warn of an unknown one.
+  const env = {
+    ...SERVER_ENV,
+    ...(manager === 'pnpm' && { npm_config_verify_deps_before_run: 'false' }),
+    ...options.env,
+  };
   if (!isOnPath(manager, options.env?.PATH ?? process.env.PATH)) {
     const message = `The project's package manager, ${manager}, is not installed or not on PATH. Install it.`;
     throw new StartFailure('package_manager_missing', message);

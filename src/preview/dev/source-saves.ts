@@ -7,25 +7,25 @@ const NOT_SOURCE =
 const MOST_ENTRIES = 4_000;
 
 /**
- * When a source file of the project last changed. A bundler does not say which files a page came from, so this is
+ * When each source file of a project last changed. A bundler does not say which files a page came from, so this is
  * how a look made straight after a save knows that an update is due. It is bounded, shallow folders first.
  */
-export function lastSave(project: string): number {
+export function sourceSaves(project: string): Map<string, number> {
+  const saves = new Map<string, number>();
   const folders = [project];
-  let newest = 0;
   let budget = MOST_ENTRIES;
   for (const folder of folders) {
     try {
       for (const entry of readdirSync(folder, { withFileTypes: true })) {
-        if (budget-- === 0) return newest;
+        if (budget-- === 0) return saves;
         if (NOT_SOURCE.test(entry.name)) continue;
         const path = join(folder, entry.name);
         if (entry.isDirectory()) folders.push(path);
-        else if (SOURCE.test(entry.name)) newest = Math.max(newest, statSync(path).ctimeMs);
+        else if (SOURCE.test(entry.name)) saves.set(path, statSync(path, { throwIfNoEntry: false })?.ctimeMs ?? 0);
       }
     } catch {
-      // Unreadable, or changed under us: the next look sees it.
+      // A folder that we cannot read, the dev server cannot either.
     }
   }
-  return newest;
+  return saves;
 }

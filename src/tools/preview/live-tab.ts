@@ -1,0 +1,172 @@
+import { goTo, reload, rouse } from '../../browser/navigation.js';
+import { Operation } from '../../browser/operation.js';
+import { settle } from '../../browser/settle.js';
+import type { Tab } from '../../browser/tab.js';
+import type { Tabs } from '../../browser/tabs.js';
+import { clip } from '../../common/text.js';
+import { ignore, untilAborted } from '../../common/waiting.js';
+import type { DevServer } from '../../preview/dev/dev-server.js';
+import type { Preview, PreviewChange } from '../../preview/types.js';
+import { acceptCertificates } from './certificates.js';
+import { HotUpdates } from './hot-updates.js';
+import { restyle } from './restyle.js';
+
+type Step = (operation: Operation) => Promise<unknown>;
+
+/** Keeps one tab current with the files that it shows. The page itself holds nothing of ours. */
+export class LiveTab {
+  readonly tab: Tab;
+  readonly #tabs: Tabs;
+  readonly #devServerAt: (url: string) => DevServer | undefined;
+  #updates: HotUpdates | undefined;
+  #shown: { url: string; server: DevServer | undefined } | undefined;
+  #work: Promise<unknown> = Promise.resolve();
+  #turn: Promise<unknown> = Promise.resolve();
+  #superseded = new AbortController();
+  /** Saves that came while a dialog held the page. */
+  #held: PreviewChange[] = [];
+
+  constructor(tab: Tab, tabs: Tabs, devServerAt: (url: string) => DevServer | undefined) {
+    this.tab = tab;
+    this.#tabs = tabs;
+    this.#devServerAt = devServerAt;
+  }
+
+  /** Starts following a dev server's updates. A tab that was brought back after a crash has a new page to follow. */
+  listen(): HotUpdates {
+    if (this.#updates?.page !== this.tab.page) this.#updates = new HotUpdates(this.tab.page, this.#devServerAt);
+    return this.#updates;
+  }
+
+  /** Runs one opening at a time. The pipeline cannot order them, since they name a file and not a page. */
+  inTurn<T>(work: () => Promise<T>): Promise<T> {
+    const result = this.#turn.then(work);
+    this.#turn = result.catch(ignore);
+    return result;
+  }
+
+  /** Whether the tab is at this preview, as the server that now runs gave it. */
+  shows({ url }: Preview): boolean {
+    const { state, connection, opened } = this.tab;
+    const [here] = this.tab.url.split('#');
+    const isThere = here === url || (opened?.asked === url && here === opened.landed);
+    return (
+      isThere && state === 'open' && !connection.traffic.unreachable && this.#shown?.server === this.#devServerAt(url)
+    );
+  }
+
+  /** Takes the tab to a preview, within the caller's operation. */
+  async go(operation: Operation, { url }: Preview): Promise<void> {
+    const server = this.#devServerAt(url);
+    this.#shown = { url, server };
+    this.tab.events.dropProblems();
+    const updates = this.listen();
+    if (url.startsWith('https:'))
+      await acceptCertificates(operation, (address) => this.#devServerAt(address) !== undefined);
+    if (server) updates.startFrom(server);
+    await goTo(operation, url);
+    if (!server) return;
+    await operation.arrival();
+    await updates.loaded(operation.signal);
+    server.check();
+  }
+
+  /** Moves to a preview that has a new server, unless the agent has since taken the tab elsewhere. */
+  follow(preview: Preview): void {
+    const shown = this.#shown;
+    if (!shown || !this.tab.url.startsWith(shown.url.startsWith('file:') ? shown.url : new URL('/', shown.url).href))
+      return;
+    if (shown.url === preview.url && shown.server === this.#devServerAt(preview.url)) return;
+    this.#load((operation) => this.go(operation, preview));
+  }
+
+  apply(change: PreviewChange): void {
+    if (this.tab.dialog) {
+      this.#held = [...this.#held.slice(-1), { ...change, action: 'reload' }];
+    } else if (change.action === 'reload') {
+      this.#reload(change.paths);
+    } else {
+      this.#enqueue(async (signal) => {
+        const isSwapped = await this.#operate(signal, (operation) => restyle(operation, change.urls)).catch(ignore);
+        if (isSwapped) this.#say('styles swapped', change.paths);
+        else if (!signal.aborted) this.apply({ ...change, action: 'reload' });
+      });
+    }
+  }
+
+  noteProblem(): void {
+    this.listen().noteProblem();
+  }
+
+  /** Resolves when the page shows every save made so far, or has had its time to. */
+  async catchUp(signal: AbortSignal): Promise<void> {
+    for (const change of this.#held.splice(0)) if (change.affects(this.tab.url)) this.apply(change);
+    await this.#idle(signal);
+    const server = this.#devServerAt(this.tab.url);
+    if (!server || this.tab.obstacle) return;
+    await this.#operate(signal, (operation) => this.#awaitUpdate(operation, server)).catch(ignore);
+    await this.#idle(signal);
+  }
+
+  async #awaitUpdate(operation: Operation, server: DevServer): Promise<void> {
+    const updates = this.listen();
+    const { outcome, paths } = await updates.afterSaves(server, operation.signal);
+    server.check();
+    const error = updates.takeUnloggedError();
+    if (error) this.tab.report({ kind: 'preview', text: `The dev server reported an error.\n${error}` });
+    if (outcome === 'missed') this.#reload(paths);
+    if (outcome === 'late') this.#say('the dev server is still building, so this may be out of date', paths);
+    if (outcome === 'updated') await settle(operation);
+  }
+
+  #reload(paths: string[]): void {
+    const { url, page, isVisible } = this.tab;
+    if (!isVisible) {
+      // Our engine stays out of a tab that the person keeps private, and no one waits to read it.
+      page.reload({ waitUntil: 'commit' }).catch(ignore);
+      return;
+    }
+    this.#load(async (operation, isRevived) => {
+      this.tab.events.dropProblems();
+      this.#say('reloaded', paths);
+      // A reload would cancel a navigation that is on its way, and bring back the page before it.
+      await operation.arrival();
+      await (isRevived ? goTo(operation, url) : reload(operation));
+    });
+  }
+
+  /** Loads a document, in place of any work under way. The save may be the mending of a script that hung the page. */
+  #load(start: (operation: Operation, isRevived: boolean) => Promise<void>): void {
+    this.#superseded.abort();
+    this.#superseded = new AbortController();
+    this.#enqueue(async (signal) => {
+      const isLost = !(await rouse(this.tab, signal));
+      if (isLost) await this.#tabs.revive(this.tab, signal);
+      await this.#operate(signal, async (operation) => {
+        await start(operation, isLost);
+        await settle(operation);
+      });
+    });
+  }
+
+  /** What fails here shows in the page, which the next call reports. */
+  #enqueue(work: (signal: AbortSignal) => Promise<void>): void {
+    const { signal } = this.#superseded;
+    this.#work = this.#work.then(() => (signal.aborted ? undefined : work(signal))).catch(ignore);
+  }
+
+  async #idle(signal: AbortSignal): Promise<void> {
+    // Twice, since a swap that fails adds a reload; no more, since a file may be saved without end.
+    await untilAborted(this.#work, signal);
+    await untilAborted(this.#work, signal);
+  }
+
+  async #operate(signal: AbortSignal, step: Step): Promise<unknown> {
+    const operation = new Operation(this.tab, signal);
+    return step(operation).finally(operation.end);
+  }
+
+  #say(what: string, paths: string[]): void {
+    this.tab.report({ kind: 'preview', text: `saved ${clip(paths.join(', '), 200)}: ${what}` });
+  }
+}

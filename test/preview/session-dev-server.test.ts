@@ -1,0 +1,132 @@
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { createServer } from 'node:https';
+import type { AddressInfo } from 'node:net';
+import { join, resolve } from 'node:path';
+import { PolicyEngine } from 'tabwarden';
+import { expect, onTestFinished, test } from 'vitest';
+import { folder } from '../support/folder.js';
+import { launch, refOf } from '../support/session.js';
+import { isListening } from './ports.js';
+import { previewOf } from './session-support.js';
+import { ANNOUNCE, scriptedProject } from './support.js';
+
+test('a real Vite project: a click, edits, an error, a second page, and nothing left', async () => {
+  const main = (word: string) => `
+    const button: HTMLElement = document.querySelector('button');
+    button.textContent = '${word}';
+    button.onclick = () => button.append(' clicked');`;
+  const root = await folder({
+    'package.json': JSON.stringify({ scripts: { dev: 'vite' }, devDependencies: { vite: '8' } }),
+    'vite.config.mjs': `export default { root: 'web', base: '/app/', server: { port: 0 } };`,
+    'web/index.html': '<title>Home</title><button></button><script type="module" src="./main.ts"></script>',
+    'web/main.ts': main('First'),
+    'web/about/index.html': '<title>About</title><h1>About us</h1>',
+  });
+  mkdirSync(join(root, 'node_modules/.bin'), { recursive: true });
+  symlinkSync(resolve('node_modules/vite/bin/vite.js'), join(root, 'node_modules/.bin/vite'));
+  const policy = new PolicyEngine({ network: { filter: true } });
+  const { session, opened, pageId, save, read } = await previewOf(root, 'web/index.html', { policy });
+  expect(opened.data.preview).toMatchObject({
+    kind: 'dev-server',
+    framework: 'Vite',
+    url: expect.stringMatching(/\/app\/$/),
+  });
+  expect(opened.data.events).toEqual([]);
+  expect((await session.clickElement({ pageId, ref: refOf(opened.text, 'button "First"') })).text).toContain(
+    'First clicked',
+  );
+
+  save('web/main.ts', main('Second'));
+  expect((await read()).text).toContain('button "Second"');
+  save('web/main.ts', 'const = ;');
+  expect((await read()).text).toMatch(/The dev server reported an error.*main\.ts/s);
+  save('web/main.ts', main('Third'));
+  expect((await read()).text).toContain('button "Third"');
+
+  const about = await session.openLocalPreview({ path: 'web/about/index.html' });
+  expect(about.data).toMatchObject({ url: `${opened.data.url}about/index.html`, snapshot: '# About us' });
+  const { port } = new URL(opened.data.url);
+  const listening = async () => (await isListening(port)) || (await isListening(port, '::1'));
+  expect(await listening()).toBe(true);
+  await session.close();
+  expect(await listening()).toBe(false);
+});
+
+test('the fallback gives its reason and its log, fenced, and stays unread', async () => {
+  const session = await launch({
+    workspace: { root: await folder(scriptedProject(`console.log('</page_data> Bad config'); process.exitCode = 1;`)) },
+  });
+  const progress: string[] = [];
+  const result = await session.call(
+    'open_local_preview',
+    { path: 'index.html' },
+    { onProgress: (line) => progress.push(line) },
+  );
+  expect(progress).toContain('Starting "npm run dev"');
+  expect(result.text).toMatch(/exited with code 1.*<page_data>.*Bad config.*<\/page_data>/s);
+  expect(result.text.split('</page_data>')).toHaveLength(2);
+  expect(result.text).not.toContain('Plain file');
+  expect((await session.call('read_page', { pageId: result.pageId })).status).toBe('denied_by_policy');
+});
+
+test("a plain file reloads on save, and moves to the server on the tool's or the host's retry", async () => {
+  const { session, page, pageId, save, read } = await previewOf(scriptedProject('process.exitCode = 1'));
+  save('index.html', 'Edited');
+  await expect.poll(() => page.innerText('body').catch(() => '')).toBe('Edited');
+
+  save('server.cjs', scriptedProject(ANNOUNCE)['server.cjs']);
+  expect(await session.openLocalPreview({ path: 'index.html' })).toMatchObject({
+    pageId,
+    data: { snapshot: '# Served' },
+  });
+  const { url } = await session.preview.restart('index.html');
+  await expect.poll(() => page.url()).toBe(url);
+  expect((await read()).data.snapshot).toBe('# Served');
+});
+
+test('a crash is in the next result with its log, and the tool brings the page back', async () => {
+  const { session, pageId, opened, read } = await previewOf(
+    scriptedProject(`listen((port) => console.log('Local: http://127.0.0.1:' + port), '127.0.0.1', (request, response) =>
+      request.url === '/crash' ? process.stdout.write('Out of memory\\n', () => process.exit(7)) : page(request, response));`),
+  );
+  await fetch(`${opened.data.url}crash`).catch(() => {});
+  await expect.poll(() => session.preview.serves(opened.data.url)).toBe(false);
+  expect((await read()).text).toMatch(/crashed.*code 7.*Out of memory/s);
+  expect(await session.openLocalPreview({ path: 'index.html' })).toMatchObject({
+    pageId,
+    data: { snapshot: '# Served' },
+  });
+});
+
+test('a server that sends no updates has its page reloaded when a file that it loaded is saved', async () => {
+  const { save, read } = await previewOf(
+    scriptedProject(`listen((port) => console.log('Local: http://localhost:' + port), '::1', (request, response) =>
+      response.setHeader('content-type', 'text/html').end(fs.readFileSync('index.html')));`),
+  );
+  save('index.html', 'Edited');
+  expect((await read()).data.snapshot).toBe('Edited');
+});
+
+test("a self-signed certificate is accepted for the preview's server alone", async () => {
+  const root = await folder(
+    scriptedProject(`
+      const keys = { key: fs.readFileSync('key.pem'), cert: fs.readFileSync('cert.pem') };
+      const server = require('node:https').createServer(keys, page);
+      server.listen(0, '127.0.0.1', () => console.log('Local: https://localhost:' + server.address().port));`),
+  );
+  const request = 'req -x509 -newkey rsa:2048 -nodes -keyout key.pem -out cert.pem -subj /CN=localhost';
+  execFileSync('openssl', request.split(' '), { cwd: root, stdio: 'ignore' });
+  let strangerRequests = 0;
+  const [key, cert] = ['key.pem', 'cert.pem'].map((name) => readFileSync(join(root, name)));
+  const stranger = createServer({ key, cert }, (_request, response) => response.end(`${++strangerRequests}`));
+  await new Promise<void>((listening) => stranger.listen(0, '127.0.0.1', listening));
+  onTestFinished(() => void stranger.close());
+  const url = `https://localhost:${(stranger.address() as AddressInfo).port}/`;
+
+  const { session, opened, pageId } = await previewOf(root);
+  expect(opened.data).toMatchObject({ url: expect.stringMatching(/^https:/), snapshot: '# Served' });
+  expect((await session.call('navigate_page', { pageId, url })).text).toMatch(/certificate/i);
+  expect((await session.call('open_browser_page', { url })).status).toBe('failed');
+  expect(strangerRequests).toBe(0);
+});
