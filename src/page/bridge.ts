@@ -1,12 +1,10 @@
 import { Channel } from './channel.js';
+import type { Fact } from './hooks/handlers.js';
 
 /** Our world's end of the channel: what the hooks in the page's world know. Without hooks, it knows nothing. */
 export class Bridge {
-  /** Elements with a listener of their own for a press. */
-  readonly listening = new WeakSet<Element>();
-  /** Framework roots, which listen on behalf of what is inside them. */
-  readonly delegating = new WeakSet<Element>();
   readonly channel: Channel;
+  readonly #facts = new WeakMap<Element, string[]>();
   readonly #closedRoots = new WeakMap<Element, ShadowRoot>();
   #hasClosedRoots = false;
   #carrier: Event | undefined;
@@ -26,6 +24,15 @@ export class Bridge {
   /** Catches up with the listeners and shadow roots that the page has added. */
   sync(): void {
     this.channel.send('nodes');
+  }
+
+  /** Also looks over the whole document for the handlers that frameworks keep on their elements. */
+  survey(): void {
+    this.channel.send('nodes', 'delegated');
+  }
+
+  knows(element: Element, fact: Fact): boolean {
+    return this.#facts.get(element)?.includes(fact) ?? false;
   }
 
   shadowRootOf(element: Element): ShadowRoot | null {
@@ -53,7 +60,7 @@ export class Bridge {
       this.#closedRoots.set(node.host, node);
       this.#hasClosedRoots = true;
     } else if (node instanceof Element) {
-      (fact === 'delegates' ? this.delegating : this.listening).add(node);
+      this.#facts.set(node, [...(this.#facts.get(node) ?? []), fact]);
     }
   }
 }

@@ -17,11 +17,11 @@ const SUSPECT = /[[<＜]/;
 const MARKUP_AT_START = new RegExp(
   `^${GAP}(?:[-+](?:\\s|$)|@@|#+\\s|[|…!]|(?:Title|URL):|` +
     '(?:main|navigation|banner|contentinfo|complementary|search|form|region|group|dialog|alertdialog|alert|status|' +
-    'iframe|img|table|menu|menubar|tablist|tabpanel|toolbar|tree|radiogroup)(?:$| "| modal$))',
+    'iframe|img|table|menu|menubar|tablist|tabpanel|toolbar|tooltip|tree|radiogroup|hidden)(?:$| "| modal$))',
   'u',
 );
 const STATE_AT_START =
-  /^(?:(?:checked|mixed|selected|pressed|expanded|collapsed|disabled|required|readonly|invalid|protected)\b|\w+=")/;
+  /^(?:(?:checked|mixed|selected|pressed|expanded|collapsed|disabled|required|readonly|invalid|protected|active|current|inert|on-hover|transparent)\b|\w+=")/;
 
 /** Page text in which nothing reads as a ref, the fence or `<unchanged>`. */
 export function inert(text: string): string {

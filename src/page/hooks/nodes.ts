@@ -1,34 +1,42 @@
 import type { Channel } from '../channel.js';
+import { FACTS, type Fact, findDelegated } from './handlers.js';
 import { intercept } from './intercept.js';
 
-const PRESSES = new Set(['click', 'dblclick', 'mousedown', 'mouseup', 'pointerdown', 'pointerup', 'contextmenu']);
-/** Only a framework's root, which listens for everything on behalf of its children, asks for this one. */
-const ROOT_ONLY = 'gotpointercapture';
 const SWEEP_EVERY = 20_000;
 
-/** Tells our world what only the page's world can see: who listens for presses, and the closed shadow roots. */
+/** Tells our world what only the page's world can see: who listens for what, and the closed shadow roots. */
 export function watchNodes(channel: Channel): void {
-  const unreported = new Set<{ node: WeakRef<Node>; fact: string }>();
+  const unreported = new Set<{ node: WeakRef<Node>; fact: Fact | 'closed' }>();
+  const known: Record<Fact | 'closed', WeakSet<Node>> = {
+    press: new WeakSet(),
+    hover: new WeakSet(),
+    drop: new WeakSet(),
+    root: new WeakSet(),
+    closed: new WeakSet(),
+  };
+  let hasReact = false;
   let noted = 0;
-  const note = (node: Node, fact: string): void => {
+  const note = (node: Node, fact: Fact | 'closed'): void => {
+    if (known[fact].has(node)) return;
+    known[fact].add(node);
     unreported.add({ node: new WeakRef(node), fact });
     if (++noted % SWEEP_EVERY > 0) return;
     for (const entry of unreported) if (!entry.node.deref()) unreported.delete(entry);
   };
 
   intercept(EventTarget.prototype, 'addEventListener', (proceed, args, target) => {
-    if (target instanceof Element) {
-      if (PRESSES.has(args[0] as string)) note(target, 'listens');
-      else if (args[0] === ROOT_ONLY) note(target, 'delegates');
-    }
+    const fact = typeof args[0] === 'string' ? FACTS[args[0]] : undefined;
+    hasReact ||= fact === 'root';
+    if (fact && target instanceof Element) note(target, fact);
     return proceed();
   });
-  for (const type of PRESSES) {
-    // React sets `onclick` on each element that has an `onClick`.
-    intercept(HTMLElement.prototype, `on${type}`, (proceed, args, element) => {
-      if (args[0]) note(element, 'listens');
+  for (const type in FACTS) {
+    const onSet = (proceed: () => unknown, args: unknown[], element: Element): unknown => {
+      if (args[0]) note(element, FACTS[type] as Fact);
       return proceed();
-    });
+    };
+    intercept(HTMLElement.prototype, `on${type}`, onSet);
+    intercept(SVGElement.prototype, `on${type}`, onSet);
   }
   intercept(Element.prototype, 'attachShadow', (proceed) => {
     const root = proceed() as ShadowRoot;
@@ -39,7 +47,12 @@ export function watchNodes(channel: Channel): void {
   // A node cannot be sent between worlds, but an event can: while it is being dispatched on a node, both see its target.
   let fact = '';
   const announce = (): void => void channel.send('node', fact);
-  channel.on('nodes', () => {
+  channel.on('nodes', ({ detail }) => {
+    try {
+      if (detail === 'delegated') findDelegated(hasReact, note);
+    } catch {
+      // It calls on what the page may have replaced, and the page must see no error of ours.
+    }
     const carrier = channel.event('carrier');
     channel.dispatch(carrier);
     for (const entry of unreported) {

@@ -1,61 +1,63 @@
+import { quote } from '../../snapshot/escape.js';
 import type { Tree } from '../tree.js';
-import { authoredName, type Content, contentOf, fallbackName } from './names.js';
-import { CONTROL_ROLES, NAMED_BY_CONTENT, roleOf } from './roles.js';
+import { contentOf, covers, hasWords } from './content.js';
+import { hintOf } from './hints.js';
+import type { Look } from './look.js';
+import { nameOf } from './names.js';
+import { LONGEST_LABEL } from './operable.js';
+import { CONTROL_ROLES, isEditingHost, NAMED_BY_CONTENT, roleOf } from './roles.js';
+import { valueOfField } from './states.js';
 
-/** A listener on something that holds more than this serves what is inside, not the thing itself. */
-const LONGEST_LABEL = 120;
-const PRESS_ATTRIBUTES = '[onclick],[ondblclick],[onmousedown],[onpointerdown],[oncontextmenu]';
-const NO_CONTENT: Content = { text: '', holdsControls: false };
+const FIELDS = new Set(['input', 'select', 'textarea']);
+/** These are operated as a whole, and what is in them is read as it would be without them. */
+const CONTAINERS = new Set(['listbox', 'scrollable']);
 
 export interface Control {
   role: string;
   name: string;
-  /** Whether its content is read below it, because the name does not cover it. */
-  open: boolean;
-  /** What its content says, where it is not read below it. */
+  /** What is read below it: nothing, only the controls in it since its name has its words, or everything. */
+  below: 'nothing' | 'controls' | 'everything';
+  /** The text on it, where neither its name nor what is read below it says so. */
   text: string;
 }
 
-/** How an element with no control role can be operated all the same, or `''`. */
-export function operableAs(element: Element, style: CSSStyleDeclaration, pointer: boolean, tree: Tree): string {
-  if (element === document.documentElement) return '';
-  if (element.hasAttributes()) {
-    if (element.hasAttribute('contenteditable') && isEditingHost(element)) return 'textbox';
-    if (element.getAttribute('draggable') === 'true') return 'draggable';
+export function describeControl(element: Element, role: string, look: Look, tree: Tree): Control {
+  const name = (fromContent: boolean): string => nameOf(element, look, fromContent, tree);
+  const isContainer = CONTAINERS.has(role) || (role === 'dropzone' && element.childElementCount > 0);
+  if (isContainer) return { role, name: name(false), below: 'everything', text: '' };
+  if (FIELDS.has(element.localName) || (!NAMED_BY_CONTENT.has(role) && isEditingHost(element))) {
+    return { role, name: name(false), below: 'nothing', text: '' };
   }
-  if (element === document.body && style.display !== 'contents') return '';
-  if (scrolls(element, style)) return 'scrollable';
-  if (element instanceof HTMLLabelElement && element.control) return '';
-  if (pointer) return 'clickable';
-  const { listening, delegating } = tree.bridge;
-  const listens = listening.has(element) || (element.hasAttributes() && element.matches(PRESS_ATTRIBUTES));
-  if (!listens || delegating.has(element)) return '';
-  if (element.matches('tr,li,[role=row]')) return 'clickable';
-  const { text, holdsControls } = contentOf(element, tree);
-  const inner = [...element.querySelectorAll('*')];
-  return holdsControls || text.length > LONGEST_LABEL || inner.some((part) => listening.has(part)) ? '' : 'clickable';
-}
 
-export function describeControl(element: Element, role: string, tree: Tree): Control {
-  const authored = authoredName(element, tree);
+  const { text, holdsControls, vast } = contentOf(element, look, tree);
   const generic = !CONTROL_ROLES.has(role);
-  const isField = element.matches('input,textarea,select') || isEditingHost(element);
-  if (role === 'scrollable' || role === 'listbox') {
-    return { role, name: authored || fallbackName(element), open: true, text: '' };
+  if (generic && (vast || text.length > LONGEST_LABEL || roleOf(element) === 'row')) {
+    return { role, name: name(false), below: 'everything', text: '' };
   }
-  const content = isField ? NO_CONTENT : contentOf(element, tree);
-  const isRow = generic && roleOf(element) === 'row';
-  const open = content.holdsControls || isRow || (generic && content.text.length > LONGEST_LABEL);
-  const fromContent = NAMED_BY_CONTENT.has(role) || (generic && !open) ? content.text : '';
-  return { role, name: authored || fromContent || fallbackName(element), open, text: open ? '' : content.text };
+  const given = generic && holdsControls ? name(false) || text : name(generic || NAMED_BY_CONTENT.has(role));
+  const isSaid = given ? covers(given, text) : text === '';
+  if (vast)
+    return { role, name: given, below: isSaid && given.length > text.length ? 'controls' : 'everything', text: '' };
+  if (holdsControls) return { role, name: given, below: isSaid ? 'controls' : 'everything', text: '' };
+  return { role, name: given, below: 'nothing', text: isSaid || text === valueOfField(element) ? '' : text };
 }
 
-export function isEditingHost(element: Element): boolean {
-  return element instanceof HTMLElement && element.isContentEditable && !element.parentElement?.isContentEditable;
+/** What helps to tell what a control is, where its name falls short. Each part has a space before it. */
+export function cluesOf(element: Element, { role, name, below, text }: Control, urls: boolean): string {
+  let clues = text ? ` ${role === 'combobox' ? 'value' : 'text'}=${quote(text)}` : '';
+  const isVague = !name && !hasWords(text) && below === 'nothing';
+  const address = role === 'link' && (urls || !name) ? element.getAttribute('href') : null;
+  if (address) clues += ` url=${quote(addressOf(address, element))}`;
+  const hint = isVague && !(address && hasWords(address)) ? hintOf(element) : '';
+  if (hint) clues += ` hint=${quote(hint)}`;
+  const placeholder = element.getAttribute('placeholder');
+  if (placeholder && !covers(name, placeholder) && element.matches(':placeholder-shown')) {
+    clues += ` placeholder=${quote(placeholder)}`;
+  }
+  return clues;
 }
 
-export function scrolls(element: Element, style: CSSStyleDeclaration): boolean {
-  if (style.display === 'inline') return false;
-  const { overflowY } = style;
-  return (overflowY === 'auto' || overflowY === 'scroll') && element.scrollHeight > element.clientHeight + 4;
+function addressOf(href: string, link: Element): string {
+  if (/^\s*data:/i.test(href)) return 'data:…';
+  return URL.canParse(href, link.baseURI) ? new URL(href, link.baseURI).href : href;
 }

@@ -1,94 +1,132 @@
 import { oneLine } from '../../common/text.js';
+import { SensitiveFields } from '../sensitive.js';
 import type { Tree } from '../tree.js';
-import { CONTROL_ROLES, roleOf } from './roles.js';
+import { Look } from './look.js';
+import { roleOf, VALUE_ROLES } from './roles.js';
+import { valueOfField } from './states.js';
 
 const DEFAULT_LABELS: Record<string, string> = { submit: 'Submit', reset: 'Reset', image: 'Submit' };
-const ICON_CLASS = /(?:^|\s)(?:fa|bi|mdi|icon|lucide|glyphicon|codicon)-(?!solid|regular|fw|lg|sm|btn|button)([\w-]+)/;
+const LABELABLE = new Set(['button', 'input', 'meter', 'progress', 'select', 'textarea']);
+/** What these hold is no part of the name of the item that they hang from. */
+const BRANCH_ROLES = new Set(['dialog', 'group', 'menu', 'tree']);
+/** The glyphs of icon fonts, soft hyphens and spaces of no width mean nothing as text. */
+const MEANINGLESS = /[\p{Private_Use}\u00ad\u200b]/gu;
+const DEEPEST = 200;
 
-/** What an element's content says, and whether there are controls of its own in it. */
-export interface Content {
-  text: string;
-  holdsControls: boolean;
+export const UNREAD_TAGS = new Set(
+  'clipPath defs desc head marker mask metadata noscript pattern script style symbol template title'.split(' '),
+);
+
+const sensitive = new SensitiveFields();
+
+/** The state of one computation of a name. */
+interface Trail {
+  tree: Tree;
+  /** The element being named, which its own label must not repeat. */
+  target: Element;
+  /** `aria-labelledby` is followed once, and a label's own label is not. */
+  inLabel: boolean;
+  /** A label or control that is itself hidden is named by what would show with it. */
+  hidden: 'skip' | 'invisible' | 'all';
+  depth: number;
 }
 
-/** The name that an author gave: everything in the W3C algorithm that comes before content. */
-export function authoredName(element: Element, tree: Tree): string {
-  if (element.hasAttribute('aria-labelledby')) {
-    const parts = element.ariaLabelledByElements?.map((label) => label.ariaLabel || contentOf(label, tree, true).text);
-    const name = oneLine(parts?.join(' ') ?? '');
-    if (name) return name;
-  }
-  return oneLine(element.getAttribute('aria-label') ?? '') || oneLine(nativeName(element, tree));
+/** The accessible name, by https://www.w3.org/TR/accname-1.2/ and, where that leaves room, as Chromium has it. */
+export function nameOf(element: Element, look: Look, fromContent: boolean, tree: Tree): string {
+  const trail: Trail = { tree, target: element, inLabel: false, hidden: look.visible ? 'skip' : 'invisible', depth: 0 };
+  return (
+    tidy(fromReferences(element, trail)) ||
+    tidy(element.getAttribute('aria-label')) ||
+    tidy(fromLabels(element, trail)) ||
+    tidy(fromMarkup(element, trail)) ||
+    tidy(fromContent ? fromChildren(element, look, trail) : '') ||
+    tidy(element.getAttribute('title')) ||
+    tidy(element.getAttribute('placeholder') ?? element.getAttribute('aria-placeholder'))
+  );
 }
 
-/** What the algorithm falls back on when neither author nor content names the element. */
-export function fallbackName(element: Element): string {
-  const attribute = (name: string): string | null => element.getAttribute(name);
-  return oneLine(attribute('title') || attribute('placeholder') || attribute('aria-placeholder') || '');
+export function tidy(text: string | null): string {
+  return text ? oneLine(text.replace(MEANINGLESS, '')) : '';
 }
 
-/** For a control with no name: the best clue to what it is. */
-export function hintOf(element: Element): string {
-  const all = [element, ...element.querySelectorAll('*')].slice(0, 8);
-  for (const part of all) {
-    const icon =
-      ICON_CLASS.exec(part.getAttribute('class') ?? '')?.[1] ??
-      part.getAttribute('data-icon') ??
-      /[#/]([\w-]+)(?:\.\w+)?$/.exec(part.matches('img,use') ? sourceOf(part) : '')?.[1];
-    if (icon) return icon;
-  }
-  const label = all.map((part) => part.getAttribute('data-testid')).find(Boolean);
-  return (label || element.getAttribute('name') || element.id || element.classList[0] || '').slice(0, 40);
+function fromReferences(element: Element, trail: Trail): string {
+  if (trail.inLabel || !element.hasAttribute('aria-labelledby')) return '';
+  // A part that is labelled by the whole, as a spinner is by its button, has nothing to add to it.
+  const labels = element.ariaLabelledByElements?.filter((label) => label !== trail.target || label === element);
+  return labels?.map((label) => fromLabel(label, trail)).join(' ') ?? '';
 }
 
-/** A label that is itself hidden still names its control, so `evenHidden` reads through it. */
-export function contentOf(element: Element, tree: Tree, evenHidden = false): Content {
-  const content = { text: '', holdsControls: false };
-  const readHidden = evenHidden && !element.checkVisibility({ visibilityProperty: true });
-  const visit = (node: Node): void => {
-    if (node instanceof Text) content.text += node.data;
-    if (!(node instanceof Element) || node.localName === 'style' || node.localName === 'script') return;
-    const style = getComputedStyle(node);
-    const display = style.display;
-    if (!readHidden && (display === 'none' || style.visibility !== 'visible')) return;
-    if (CONTROL_ROLES.has(roleOf(node)) || node.localName === 'iframe') content.holdsControls = true;
-    if (node.getAttribute('aria-hidden') === 'true' || node.matches('input,select,textarea')) return;
-    const own = node.getAttribute('aria-label') || nativeName(node, tree);
-    const gap = own || display !== 'inline' || node.localName === 'br' ? ' ' : '';
-    content.text += gap + own;
-    if (!own) tree.eachChild(node, visit);
-    content.text += gap;
-  };
-  tree.eachChild(element, visit);
-  content.text = oneLine(content.text);
-  return content;
+function fromLabels(element: Element, trail: Trail): string {
+  if (!LABELABLE.has(element.localName)) return '';
+  return trail.tree
+    .labelsOf(element)
+    .map((label) => fromLabel(label, trail))
+    .join(' ');
 }
 
-function nativeName(element: Element, tree: Tree): string {
-  const textOf = (part: Element | null): string => (part ? contentOf(part, tree, true).text : '');
+function fromLabel(label: Element, trail: Trail): string {
+  const look = new Look(label, trail.tree);
+  const drawn = label.checkVisibility({ visibilityProperty: true }) || (label.localName === 'slot' && look.visible);
+  return fromElement(label, look, { ...trail, inLabel: true, hidden: drawn ? 'skip' : 'all' });
+}
+
+/** The name that HTML or SVG gives the element by an attribute or a child made for it. */
+function fromMarkup(element: Element, trail: Trail): string {
   switch (element.localName) {
-    case 'input':
-    case 'select':
-    case 'textarea':
-    case 'meter':
-    case 'progress': {
-      const field = element as HTMLInputElement;
-      const labelled = Array.from(field.labels ?? [], textOf).join(' ');
-      if (labelled.trim() || !/^(?:button|submit|reset|image)$/.test(field.type)) return labelled;
-      return field.alt || field.value || (DEFAULT_LABELS[field.type] ?? '');
+    case 'input': {
+      const { type, alt, value, title } = element as HTMLInputElement;
+      if (type === 'image') return alt || value || title || 'Submit';
+      return type === 'button' || type in DEFAULT_LABELS ? value || (DEFAULT_LABELS[type] ?? '') : '';
     }
     case 'img':
     case 'area':
-      return element.getAttribute('alt') ?? '';
-    case 'svg':
-      return element.querySelector(':scope > title')?.textContent ?? '';
-    case 'fieldset':
-      return textOf(element.querySelector(':scope > legend'));
+      return roleOf(element) ? (element.getAttribute('alt') ?? '') : '';
+    case 'option':
+    case 'optgroup':
+      return element.getAttribute('label') ?? '';
+    case 'fieldset': {
+      const legend = element.querySelector(':scope > legend');
+      return legend ? fromLabel(legend, trail) : '';
+    }
     default:
-      return '';
+      return element instanceof SVGElement ? (element.querySelector(':scope > title')?.textContent ?? '') : '';
   }
 }
 
-function sourceOf(element: Element): string {
-  return element.getAttribute('src') ?? element.getAttribute('href') ?? element.getAttribute('xlink:href') ?? '';
+function fromChildren(element: Element, look: Look, trail: Trail): string {
+  if (trail.depth > DEEPEST) return '';
+  const showsText = look.visible || trail.hidden !== 'skip';
+  const [before, after] = look.generated;
+  let text = before;
+  trail.depth++;
+  trail.tree.eachChild(element, (child) => {
+    if (child instanceof Element) text += fromChild(child, look.of(child), trail);
+    else if (child instanceof Text && showsText) text += child.data;
+  });
+  trail.depth--;
+  return text + after;
+}
+
+function fromChild(child: Element, look: Look, trail: Trail): string {
+  if (child === trail.target || child.localName === 'br') return ' ';
+  if (UNREAD_TAGS.has(child.localName) || BRANCH_ROLES.has(roleOf(child))) return '';
+  if (trail.hidden !== 'all' && (look.box === 'none' || child.getAttribute('aria-hidden') === 'true')) return '';
+  const text =
+    look.visible || trail.hidden !== 'skip' ? fromElement(child, look, trail) : fromChildren(child, look, trail);
+  return look.box === 'inline' ? text : ` ${text} `;
+}
+
+/** What an element contributes to the name of another. Words that are not in the flow of text stand apart from it. */
+function fromElement(element: Element, look: Look, trail: Trail): string {
+  const role = roleOf(element);
+  const isValue = VALUE_ROLES.has(role) && element !== trail.target;
+  const given =
+    tidy(fromReferences(element, trail)) ||
+    (isValue && !sensitive.has(element) && valueOfField(element)) ||
+    tidy(element.getAttribute('aria-label')) ||
+    fromMarkup(element, trail);
+  if (given) return ` ${given} `;
+  const content = element.matches('select,textarea') ? '' : fromChildren(element, look, trail);
+  const title = role && !content.trim() && element.getAttribute('title');
+  return title ? ` ${title} ` : content;
 }

@@ -5,37 +5,60 @@ export const CONTROL_ROLES = words(
   'button checkbox combobox link listbox menuitem menuitemcheckbox menuitemradio option radio searchbox slider ' +
     'spinbutton switch tab textbox treeitem',
 );
-/** Roles that get a line of their own, with their content indented below it. */
-export const GROUP_ROLES = words(
-  'alert alertdialog banner complementary contentinfo dialog main menu menubar navigation radiogroup search ' +
-    'tablist tree',
-);
-/** Groups that are worth a line only when they have a name. */
-export const NAMED_GROUP_ROLES = words('form grid group region table tabpanel toolbar treegrid');
 export const NAMED_BY_CONTENT = words(
   'button checkbox link menuitem menuitemcheckbox menuitemradio option radio switch tab treeitem',
 );
+/** Controls that hold a value. Inside another's label they stand for it: "Repeat 3 times". */
+export const VALUE_ROLES = words('combobox listbox searchbox slider spinbutton textbox');
+/** Roles that get a line of their own, with their content indented below it. */
+export const GROUP_ROLES = words(
+  'alert alertdialog banner complementary contentinfo dialog main menu menubar navigation radiogroup search ' +
+    'tablist tooltip tree',
+);
+/** Groups that are worth a line only when they have a name. */
+export const NAMED_GROUP_ROLES = words('form grid group region table tabpanel toolbar treegrid');
+export const CELL_ROLES = words('cell columnheader gridcell rowheader');
+/** Roles of things that are shown and have no text. */
+export const PICTURE_ROLES = words('audio canvas img meter progressbar video');
 
-const OTHER_ROLES = words('cell columnheader gridcell heading img listitem meter progressbar row rowheader');
+const OTHER_ROLES = words('heading img listitem meter none progressbar row');
+const KNOWN_ROLES = new Set(
+  [CONTROL_ROLES, GROUP_ROLES, NAMED_GROUP_ROLES, CELL_ROLES, OTHER_ROLES].flatMap((roles) => [...roles]),
+);
 
-const INPUT_ROLES: Record<string, string> = {
-  button: 'button',
-  checkbox: 'checkbox',
-  file: 'button',
-  hidden: '',
-  image: 'button',
-  number: 'spinbutton',
-  radio: 'radio',
-  range: 'slider',
-  reset: 'button',
-  search: 'searchbox',
-  submit: 'button',
-};
+const SYNONYMS = new Map(
+  Object.entries({
+    'doc-backlink': 'link',
+    'doc-biblioref': 'link',
+    'doc-glossref': 'link',
+    'doc-noteref': 'link',
+    image: 'img',
+    presentation: 'none',
+  }),
+);
+
+const INPUT_ROLES = new Map(
+  Object.entries({
+    button: 'button',
+    checkbox: 'checkbox',
+    file: 'button',
+    hidden: '',
+    image: 'button',
+    number: 'spinbutton',
+    radio: 'radio',
+    range: 'slider',
+    reset: 'button',
+    search: 'searchbox',
+    submit: 'button',
+  }),
+);
 
 const TAG_ROLES = new Map(
   Object.entries({
     aside: 'complementary',
+    audio: 'audio',
     button: 'button',
+    canvas: 'canvas',
     dialog: 'dialog',
     fieldset: 'group',
     form: 'form',
@@ -50,16 +73,19 @@ const TAG_ROLES = new Map(
     main: 'main',
     meter: 'meter',
     nav: 'navigation',
+    optgroup: 'group',
     option: 'option',
     progress: 'progressbar',
     search: 'search',
     section: 'region',
     summary: 'button',
+    svg: 'img',
     table: 'table',
     td: 'cell',
     textarea: 'textbox',
     th: 'cell',
     tr: 'row',
+    video: 'video',
   }),
 );
 
@@ -67,15 +93,24 @@ const TAG_ROLES = new Map(
 export function roleOf(element: Element): string {
   const declared = element.getAttribute('role');
   if (!declared) return nativeRole(element);
-  const role = declared.toLowerCase().split(/\s+/).find(isKnown);
-  if (role) return role;
+  const role = declared
+    .toLowerCase()
+    .split(/\s+/)
+    .map((word) => SYNONYMS.get(word) ?? word)
+    .find((word) => KNOWN_ROLES.has(word));
+  if (role && role !== 'none') return role;
   // A control stays one whatever it is declared to be, since it can still be operated.
   const native = nativeRole(element);
   return CONTROL_ROLES.has(native) ? native : '';
 }
 
-function isKnown(role: string): boolean {
-  return CONTROL_ROLES.has(role) || GROUP_ROLES.has(role) || NAMED_GROUP_ROLES.has(role) || OTHER_ROLES.has(role);
+/** Whether the element takes a press for itself, so that one aimed at what surrounds it must land elsewhere. */
+export function isControl(element: Element): boolean {
+  return CONTROL_ROLES.has(roleOf(element));
+}
+
+export function isEditingHost(element: Element): boolean {
+  return element instanceof HTMLElement && element.isContentEditable && !element.parentElement?.isContentEditable;
 }
 
 function nativeRole(element: Element): string {
@@ -83,11 +118,11 @@ function nativeRole(element: Element): string {
   switch (tag) {
     case 'a':
     case 'area':
-      return element.hasAttribute('href') ? 'link' : '';
+      return element.hasAttribute('href') || element.hasAttribute('xlink:href') ? 'link' : '';
     case 'input': {
       const { type, list } = element as HTMLInputElement;
-      const role = INPUT_ROLES[type] ?? 'textbox';
-      return list && role.endsWith('box') && role !== 'checkbox' ? 'combobox' : role;
+      const role = INPUT_ROLES.get(type) ?? 'textbox';
+      return list && (role === 'textbox' || role === 'searchbox') ? 'combobox' : role;
     }
     case 'select': {
       const { multiple, size } = element as HTMLSelectElement;
@@ -95,7 +130,7 @@ function nativeRole(element: Element): string {
     }
     case 'header':
     case 'footer':
-      if (element.closest('article,aside,main,nav,section')) return '';
+      if (element.closest('article,aside,main,nav,section,dialog,[role=dialog],[role=main]')) return '';
       return tag === 'header' ? 'banner' : 'contentinfo';
     default:
       return TAG_ROLES.get(tag) ?? '';

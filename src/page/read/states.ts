@@ -34,24 +34,45 @@ export function statesOf(element: Element, isProtected: boolean): string {
   const native = element as Partial<HTMLInputElement & HTMLOptionElement>;
   const value = valueOfField(element);
   const checked = checkedState(element);
+  const pressed = aria('pressed');
   const expanded = element.localName === 'summary' ? String(element.matches('[open] > *')) : aria('expanded');
   let states = '';
   if (element instanceof HTMLInputElement && TYPED_INPUTS.test(element.type)) states += ` type=${element.type}`;
   if (isProtected) states += value ? ' protected filled' : ' protected empty';
   else if (value) states += ` value=${quote(value)}`;
   if (checked === 'true') states += ' checked';
-  if (checked === 'mixed' || aria('pressed') === 'mixed') states += ' mixed';
-  if (aria('pressed') === 'true') states += ' pressed';
+  if (checked === 'mixed' || pressed === 'mixed') states += ' mixed';
+  if (pressed === 'true') states += ' pressed';
   if (native.selected || aria('selected') === 'true') states += ' selected';
-  if (expanded) states += expanded === 'true' ? ' expanded' : ' collapsed';
-  if ((aria('current') ?? 'false') !== 'false') states += ' current';
+  if (isActiveDescendant(element)) states += ' active';
+  if (expanded === 'true' || expanded === 'false') states += expanded === 'true' ? ' expanded' : ' collapsed';
+  if (isSet(aria('current'))) states += ' current';
   if (native.required || aria('required') === 'true') states += ' required';
   if (native.readOnly || aria('readonly') === 'true') states += ' readonly';
-  if (aria('invalid') === 'true' || (native.validity && element.matches(':user-invalid'))) states += ' invalid';
+  if (isSet(aria('invalid')) || element.matches(':user-invalid')) states += ' invalid';
   if (isDisabled(element)) states += ' disabled';
+  if (element.closest('[inert]')) states += ' inert';
   return element instanceof HTMLSelectElement && element.type === 'select-one' && element.size <= 1
     ? states + optionsOf(element)
     : states;
+}
+
+/** The reading of a progress bar or a meter, with a space before it. */
+export function gaugeOf(element: Element): string {
+  const value = valueOfField(element) || element.getAttribute('value');
+  const most = element.getAttribute('aria-valuemax') ?? element.getAttribute('max');
+  if (!value) return '';
+  return ` value=${quote(most && !element.hasAttribute('aria-valuetext') ? `${value} of ${most}` : value)}`;
+}
+
+function isSet(attribute: string | null): boolean {
+  return Boolean(attribute) && attribute !== 'false';
+}
+
+/** The option that arrow keys have reached while the focus stays in a field. */
+function isActiveDescendant(element: Element): boolean {
+  const id = element.getAttribute('id');
+  return id !== null && document.activeElement?.getAttribute('aria-activedescendant') === id;
 }
 
 function optionsOf({ options }: HTMLSelectElement): string {

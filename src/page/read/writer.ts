@@ -1,8 +1,12 @@
 import { escapeAfterControl, escapeLineStart, inert } from '../../snapshot/escape.js';
 import { INDENT } from '../../snapshot/lines.js';
+import type { Look } from './look.js';
 
+/** Stands for a space that must outlast the folding of blanks. */
+const KEPT_SPACE = '\u0001';
 // biome-ignore lint/suspicious/noControlCharactersInRegex: they are what is being removed
-const BLANKS = /[\s\u0000-\u001f\u0085]{2,}|[^\S ]|[\u0000-\u001f\u0085]/g;
+const BLANKS = /[\s\u0000\u0002-\u001f\u0085]{2,}|[^\S ]|[\u0000\u0002-\u001f\u0085]/g;
+const CLINGS_LEFT = /^[.,;:!?)]/;
 
 /** Sets prose and controls into indented lines. Prose is escaped once it is joined, since a forgery can span nodes. */
 export class Writer {
@@ -10,26 +14,27 @@ export class Writer {
   #indent = '';
   #line = '';
   #prose = '';
-  #prefix = '';
+  /** What the next line with anything on it begins with. */
+  #mark = '';
   /** Inside a row or a heading, blocks run together on one line. */
   #oneLine = 0;
-  #inRow = 0;
+  #rows = 0;
+  #lineHasControl = false;
+
+  get inRow(): boolean {
+    return this.#rows > 0;
+  }
 
   prose(text: string): void {
     this.#prose += text;
   }
 
-  /** Text whose line breaks and indentation carry meaning. */
-  preformatted(text: string): void {
-    if (this.#oneLine > 0) {
-      this.#prose += text;
-      return;
-    }
-    for (const [index, part] of text.split('\n').entries()) {
+  /** Text whose line breaks carry meaning, and perhaps its spaces. */
+  preformatted(text: string, keepSpaces: boolean): void {
+    const spaced = keepSpaces ? text.replaceAll('\t', '    ').replaceAll(' ', KEPT_SPACE) : text;
+    for (const [index, part] of spaced.split('\n').entries()) {
       if (index > 0) this.break();
       this.#prose += part;
-      if (this.#line === '' && this.#prose.trim() === '') continue;
-      if (this.#line === '' && this.#prefix === '') this.#prefix = /^[ \t]*/.exec(this.#prose)?.[0] ?? '';
     }
   }
 
@@ -39,9 +44,25 @@ export class Writer {
     this.#line += this.#line ? ` ${markup}` : markup;
   }
 
-  /** Markup for the start of the next line that has anything on it. */
-  prefix(markup: string): void {
-    if (this.#oneLine === 0) this.#prefix = markup;
+  /**
+   * A control that has states. It leaves the line of another, so that a change to one does not repeat both, unless
+   * words between the two make a sentence of them. The words before a field go with it.
+   */
+  control(markup: string, isField: boolean): void {
+    const words = this.#prose;
+    if (this.#lineHasControl && this.#oneLine === 0 && (isField || !words.trim())) {
+      this.#prose = '';
+      this.break();
+      this.#prose = words;
+    }
+    this.token(markup);
+    this.#lineHasControl = true;
+  }
+
+  /** What a box of this kind puts between its content and its neighbours. */
+  gap(box: Look['box']): void {
+    if (box === 'block') this.break();
+    else if (box === 'inline-block') this.#prose += ' ';
   }
 
   break(): void {
@@ -51,9 +72,10 @@ export class Writer {
     }
     this.#setProse();
     if (!this.#line) return;
-    this.lines.push(this.#indent + this.#prefix + this.#line);
+    this.lines.push(this.#indent + this.#mark + this.#line);
     this.#line = '';
-    this.#prefix = '';
+    this.#mark = '';
+    this.#lineHasControl = false;
   }
 
   /** A line of its own, even in the middle of a row. */
@@ -84,30 +106,51 @@ export class Writer {
     if (optional && header && this.lines.length === length) this.lines.pop();
   }
 
-  /** Puts all that `write` adds on one line. */
-  line(prefix: string, write: () => void, isRow = false): void {
-    this.break();
-    this.prefix(prefix);
-    this.#oneLine++;
-    if (isRow) this.#inRow++;
-    write();
-    if (isRow) {
-      this.token('|');
-      this.#inRow--;
+  /** Begins the first line that `write` adds with `mark`. */
+  marked(mark: string, write: () => void): void {
+    const applies = mark !== '' && this.#oneLine === 0;
+    if (applies) {
+      this.break();
+      this.#mark = mark;
     }
-    this.#oneLine--;
+    write();
+    if (applies) {
+      this.break();
+      this.#mark = '';
+    }
+  }
+
+  /** Puts all that `write` adds on one line. */
+  line(mark: string, write: () => void): void {
     this.break();
-    this.prefix('');
+    this.marked(mark, () => {
+      this.#oneLine++;
+      write();
+      this.#oneLine--;
+    });
+    this.break();
+  }
+
+  /** A line of cells, each of which `write` begins with a `|` token. */
+  row(write: () => void): void {
+    this.line('', () => {
+      this.#rows++;
+      write();
+      this.#setProse();
+      if (this.#line) this.token('|');
+      this.#rows--;
+    });
   }
 
   #setProse(): void {
     if (!this.#prose) return;
-    let text = inert(this.#prose.replace(BLANKS, ' ').trim());
+    const spaced = this.#prose.replace(BLANKS, ' ').trim().replaceAll(KEPT_SPACE, ' ');
     this.#prose = '';
+    let text = inert(spaced.trim());
     if (!text) return;
-    if (this.#inRow > 0) text = text.replaceAll('|', '\\|');
-    if (!this.#line) this.#line = escapeLineStart(text);
+    if (this.#rows > 0) text = text.replaceAll('|', '\\|');
+    if (!this.#line) this.#line = spaced.slice(0, spaced.length - spaced.trimStart().length) + escapeLineStart(text);
     else if (this.#line.endsWith('|')) this.#line += ` ${text}`;
-    else this.#line += /^[.,;:!?)]/.test(text) ? text : ` ${escapeAfterControl(text)}`;
+    else this.#line += CLINGS_LEFT.test(text) ? text : ` ${escapeAfterControl(text)}`;
   }
 }

@@ -1,0 +1,48 @@
+import type { Tree } from '../tree.js';
+import { hasWords, takesPresses } from './content.js';
+import { isControl, roleOf } from './roles.js';
+import { type HoverRule, selectAll } from './sheets.js';
+
+const SEEN = { opacityProperty: true, visibilityProperty: true };
+
+/** What style sheets keep hidden until the pointer comes near. */
+export class HoverEffects {
+  /** Controls that are read although they are hidden, such as a row's buttons. */
+  readonly controls = new Set<Element>();
+  /** Elements that need a ref because hovering them shows more, such as a menu or a tip. */
+  readonly triggers = new Set<Element>();
+  readonly #tree: Tree;
+
+  constructor(tree: Tree) {
+    this.#tree = tree;
+  }
+
+  add(root: Document | ShadowRoot, rules: readonly HoverRule[]): void {
+    const selectors = rules.map(({ shown }) => shown);
+    for (const element of selectAll(root, selectors)) {
+      if (isPermalink(element)) continue;
+      const rule = rules.find(({ shown }) => element.matches(`:is(${shown})`));
+      const trigger = rule && triggerOf(element, rule.trigger);
+      if (!trigger || (element.checkVisibility(SEEN) && !trigger.matches(':hover'))) continue;
+      if (this.#isActions(element)) this.controls.add(element);
+      else if (element.textContent.trim()) this.triggers.add(trigger);
+    }
+  }
+
+  #isActions(element: Element): boolean {
+    if (isControl(element) || takesPresses(element, this.#tree)) return true;
+    const isButton = (child: Element): boolean => roleOf(child) === 'button' || takesPresses(child, this.#tree);
+    return element.childElementCount > 0 && [...element.children].every(isButton);
+  }
+}
+
+/** The ¶ beside each heading of a manual leads to where the reader already is. */
+function isPermalink(element: Element): boolean {
+  return /^#./.test(element.getAttribute('href') ?? '') && !hasWords(element.textContent);
+}
+
+function triggerOf(element: Element, selector: string): Element | null | undefined {
+  const sibling = element.previousElementSibling;
+  const trigger = element.parentElement?.closest(selector) ?? (sibling?.matches(selector) ? sibling : null);
+  return trigger === document.body || trigger === document.documentElement ? null : trigger;
+}

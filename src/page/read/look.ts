@@ -1,0 +1,108 @@
+import type { Tree } from '../tree.js';
+import { type Digest, selectAll } from './sheets.js';
+
+/** Elements that the browser's own sheet, or an attribute, can style unlike others of their tag. */
+const STYLED_BY_ATTRIBUTE = `[style],[hidden],[popover],[align],[nowrap],[wrap],[contenteditable],[draggable],
+  [cursor],[display],[font-size],[opacity],[overflow],[text-decoration],[visibility],
+  a:not([href]),audio,details,dialog,embed,input,math *,select,summary,:disabled,:fullscreen`;
+const CSS_STRING = /url\("(?:\\.|[^"\\])*"\)|"((?:\\.|[^"\\])*)"|\//gs;
+
+/**
+ * The part of an element's computed style that a reading depends on.
+ *
+ * Asking the browser for styles would be most of a reading's time, so elements share a look when nothing can tell them
+ * apart: they have the same tag and classes, their parents share a look, and no rule singles either of them out.
+ * A look lasts for one reading.
+ */
+export class Look {
+  readonly box: 'none' | 'inline' | 'inline-block' | 'block';
+  readonly visible: boolean;
+  readonly transparent: boolean;
+  readonly legible: boolean;
+  readonly struck: boolean;
+  readonly cursor: string;
+  readonly whiteSpace: string;
+  readonly position: string;
+  readonly clips: boolean;
+  readonly mayScroll: boolean;
+  readonly skipsContent: boolean;
+  readonly #element: Element;
+  readonly #tree: Tree;
+  readonly #singled: ReadonlySet<Element> | undefined;
+  #children: Map<string, Look> | undefined;
+  #generated: [before: string, after: string] | undefined;
+
+  /** The look of the root element, below which looks are shared. */
+  static ofDocument(tree: Tree, { singling, complete }: Digest): Look {
+    if (!complete) return new Look(document.documentElement, tree);
+    const singled = new Set(selectAll(document, [STYLED_BY_ATTRIBUTE, ...singling]));
+    for (const { effect } of document.getAnimations()) {
+      if (effect instanceof KeyframeEffect && effect.target) singled.add(effect.target);
+    }
+    return new Look(document.documentElement, tree, singled);
+  }
+
+  /** Without `singled`, nothing below the element shares a look. */
+  constructor(element: Element, tree: Tree, singled?: ReadonlySet<Element>) {
+    this.#element = element;
+    this.#tree = tree;
+    this.#singled = singled;
+    const style = getComputedStyle(element);
+    this.box = boxOf(style.display);
+    this.visible = style.visibility === 'visible';
+    this.transparent = style.opacity === '0';
+    this.legible = style.fontSize !== '0px';
+    this.struck = style.textDecorationLine.includes('line-through');
+    this.cursor = style.cursor;
+    this.whiteSpace = style.whiteSpaceCollapse;
+    const isBox = this.box === 'block' || this.box === 'inline-block';
+    const overflow = isBox ? style.overflowY : 'visible';
+    this.position = isBox ? style.position : 'static';
+    this.clips = overflow !== 'visible';
+    this.mayScroll = overflow === 'auto' || overflow === 'scroll';
+    this.skipsContent = isBox && style.contentVisibility === 'hidden';
+  }
+
+  /** The look of a child of an element that has this look. */
+  of(child: Element): Look {
+    // A shadow root brings sheets of its own, which reach its host and what is slotted into it.
+    if (!this.#singled || this.#tree.bridge.shadowRootOf(child)) return new Look(child, this.#tree);
+    if (this.#singled.has(child)) return new Look(child, this.#tree, this.#singled);
+    const classes = child.getAttribute('class');
+    const key = classes ? `${child.localName} ${classes}` : child.localName;
+    this.#children ??= new Map();
+    let look = this.#children.get(key);
+    if (!look) {
+      look = new Look(child, this.#tree, this.#singled);
+      this.#children.set(key, look);
+    }
+    return look;
+  }
+
+  /** The text of `::before` and `::after`. */
+  get generated(): [before: string, after: string] {
+    this.#generated ??= [generatedText(this.#element, '::before'), generatedText(this.#element, '::after')];
+    return this.#generated;
+  }
+}
+
+function boxOf(display: string): Look['box'] {
+  // An element that is assigned to no slot has no style at all.
+  if (display === 'none' || display === '') return 'none';
+  if (display === 'inline' || display === 'contents' || display.startsWith('ruby')) return 'inline';
+  return display.includes('inline') || display === 'math' ? 'inline-block' : 'block';
+}
+
+function generatedText(element: Element, pseudo: string): string {
+  const style = getComputedStyle(element, pseudo);
+  const { content } = style;
+  if (!content.includes('"') || style.display === 'none' || style.visibility === 'hidden') return '';
+  let text = '';
+  let apart = style.display !== 'inline';
+  for (const [part, string = ''] of content.matchAll(CSS_STRING)) {
+    // What follows a slash is the author's words for what precedes it.
+    apart ||= part === '/';
+    text = part === '/' ? '' : text + string.replace(/\\[\da-f]{1,2} /g, ' ').replace(/\\(.)/g, '$1');
+  }
+  return apart && text ? ` ${text} ` : text;
+}

@@ -1,0 +1,70 @@
+import type { Tree } from '../tree.js';
+import { contentOf, takesPresses } from './content.js';
+import type { Look } from './look.js';
+import { isEditingHost } from './roles.js';
+
+/** A listener on something that holds more than this may be there for what is inside. */
+export const LONGEST_LABEL = 120;
+/** Rounding and line boxes make content overflow by a few pixels that nobody scrolls for. */
+const SCROLL_SLACK = 4;
+const DRAG_CURSORS = new Set(['grab', 'grabbing', 'move', 'col-resize', 'row-resize']);
+const LISTS = 'ul,ol,table,tbody';
+const ITEMS = 'li,tr,article,[role=row],[role=listitem]';
+/** Tables follow the pointer only to highlight what is under it. */
+const HIGHLIGHTED = 'tr,td,th';
+const APP_ROOTS = 'main,form,#root,#app,#__next,#__nuxt';
+
+/** How an element with no control role can be operated all the same, or `''`. `outer` is its parent's look. */
+export function operableAs(element: Element, look: Look, outer: Look, tree: Tree): string {
+  const tag = element.localName;
+  if (tag === 'html') return '';
+  if (tag === 'body') return isEditingHost(element) || document.designMode === 'on' ? 'textbox' : '';
+  if (element.hasAttribute('contenteditable') && isEditingHost(element)) return 'textbox';
+  if (look.mayScroll && scrolls(element)) return 'scrollable';
+
+  const { bridge } = tree;
+  const cursor = look.cursor === outer.cursor ? '' : look.cursor;
+  if (element.getAttribute('draggable') === 'true' || DRAG_CURSORS.has(cursor)) return 'draggable';
+  if (bridge.knows(element, 'root') || (element instanceof HTMLLabelElement && element.control)) return '';
+  if (bridge.knows(element, 'drop') || element.hasAttribute('ondrop')) return 'dropzone';
+  if (cursor === 'pointer') return wrapsControls(element, look, tree) ? '' : 'clickable';
+  if (takesPresses(element, tree)) return listensForItself(element, look, tree) ? 'clickable' : '';
+  if (bridge.knows(element, 'hover') && !element.matches(HIGHLIGHTED) && isPlainLabel(element, look, tree))
+    return 'hoverable';
+  return look.box === 'inline' ? '' : servedByParent(element, look, tree);
+}
+
+export function scrolls(element: Element, { overflowY } = getComputedStyle(element)): boolean {
+  return (overflowY === 'auto' || overflowY === 'scroll') && element.scrollHeight > element.clientHeight + SCROLL_SLACK;
+}
+
+/** A wrapper with nothing but controls in it adds nothing to them. */
+function wrapsControls(element: Element, look: Look, tree: Tree): boolean {
+  const { holdsControls, text } = contentOf(element, look, tree);
+  return holdsControls && !text;
+}
+
+function isPlainLabel(element: Element, look: Look, tree: Tree): boolean {
+  const { holdsControls, text, vast } = contentOf(element, look, tree);
+  return !holdsControls && !vast && text.length <= LONGEST_LABEL;
+}
+
+/** Tells a clickable thing from a container that listens on behalf of its content. */
+function listensForItself(element: Element, look: Look, tree: Tree): boolean {
+  if (element.matches(LISTS) || element.matches(APP_ROOTS)) return false;
+  if (isPlainLabel(element, look, tree)) return true;
+  // Cards are as full as containers, but they come in series.
+  const isLike = (other: Element | null): boolean =>
+    other?.localName === element.localName && other.className === element.className && takesPresses(other, tree);
+  const isCard = element.matches(ITEMS) || isLike(element.previousElementSibling) || isLike(element.nextElementSibling);
+  return isCard && !wrapsControls(element, look, tree);
+}
+
+/** The items of a list that listens for them, or that sorts them by dragging. */
+function servedByParent(element: Element, look: Look, tree: Tree): string {
+  const parent = element.parentElement;
+  const list = parent?.localName === 'tbody' && !tree.bridge.knows(parent, 'press') ? parent.parentElement : parent;
+  if (!list || !tree.bridge.knows(list, 'press') || tree.bridge.knows(list, 'root')) return '';
+  if (tree.bridge.knows(list, 'drop')) return list === parent ? 'draggable' : '';
+  return element.matches(ITEMS) && !contentOf(element, look, tree).holdsControls ? 'clickable' : '';
+}

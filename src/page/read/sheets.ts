@@ -1,0 +1,112 @@
+/** A style rule that shows something while the pointer is over something else. */
+export interface HoverRule {
+  /** Matches what is shown, whether or not anything is hovered. */
+  shown: string;
+  /** Matches what has to be hovered. */
+  trigger: string;
+}
+
+/** What a reading needs to know of some style sheets. */
+export interface Digest {
+  /** Selectors that can give different looks to elements with the same line of tags and classes. */
+  singling: string[];
+  /** Selectors of elements to which `::before` or `::after` may add words. */
+  captioning: string[];
+  hovering: HoverRule[];
+  /** False when there are rules that we cannot follow, such as those of a sheet from another origin. */
+  complete: boolean;
+}
+
+/** Declarations that can change a `Look`. A custom property can stand for anything, and `float` changes `display`. */
+const SHAPES_LOOK =
+  /(?:^|; )(?:--|(?:all|content|content-visibility|cursor|display|float|font|font-size|opacity|position|visibility):|overflow|text-decoration|white-space|-webkit-line-clamp)/;
+/** What tags and classes alone do not decide: ids, attributes, siblings, and states such as `:hover` and `:nth-child`. */
+const CIRCUMSTANTIAL = /[#[+~]|(?<!:):(?!:|is\(|where\(|not\()/;
+const ESCAPE = /\\./g;
+const GENERATED_BOX = /::(?:before|after)/g;
+const WORDY_CONTENT = /[\p{L}\p{N}]/u;
+const HOVER = /(?<!\\):(?:not\(:hover\)|hover)(?![\w-])/g;
+const HOVERED_COMPOUND = /((?:\\.|\([^()]*\)|[^\s>+~(),\\])*?):(?:not\(:hover\)|hover)(?![\w-])/;
+const COMPLEX_SELECTOR = /(?:\\.|\((?:[^()]|\([^()]*\))*\)|[^,(\\])+/g;
+const ANYTHING = ':is(*)';
+
+/** Digests each sheet once, since the instances of a component share theirs. It lasts for one reading. */
+export class Sheets {
+  readonly #digests = new Map<CSSStyleSheet, Digest>();
+
+  of(root: Document | ShadowRoot): Digest {
+    const digests = [...root.styleSheets, ...root.adoptedStyleSheets].map((sheet) => this.#digest(sheet));
+    return {
+      singling: digests.flatMap(({ singling }) => singling),
+      captioning: digests.flatMap(({ captioning }) => captioning),
+      hovering: digests.flatMap(({ hovering }) => hovering),
+      complete: digests.every(({ complete }) => complete),
+    };
+  }
+
+  #digest(sheet: CSSStyleSheet): Digest {
+    let digest = this.#digests.get(sheet);
+    if (!digest) {
+      digest = { singling: [], captioning: [], hovering: [], complete: true };
+      addSheet(digest, sheet);
+      this.#digests.set(sheet, digest);
+    }
+    return digest;
+  }
+}
+
+/** The elements that match any of the selectors. `:is` passes over those that match no element, such as `::marker`. */
+export function selectAll(root: ParentNode, selectors: readonly string[]): Iterable<Element> {
+  return selectors.length > 0 ? root.querySelectorAll(`:is(${selectors.join()})`) : [];
+}
+
+function addSheet(digest: Digest, sheet: CSSStyleSheet | null): void {
+  try {
+    if (sheet) addRules(digest, sheet.cssRules, '', false);
+  } catch {
+    digest.complete = false;
+  }
+}
+
+function addRules(digest: Digest, rules: CSSRuleList, outer: string, inContainer: boolean): void {
+  for (let index = 0, { length } = rules; index < length; index++) {
+    const rule = rules[index];
+    if (rule instanceof CSSStyleRule) {
+      const selector = outer ? rule.selectorText.replaceAll('&', () => `:is(${outer})`) : rule.selectorText;
+      addRule(digest, selector, rule, inContainer);
+      addRules(digest, rule.cssRules, selector, inContainer);
+    } else if (rule instanceof CSSImportRule) {
+      addSheet(digest, rule.styleSheet);
+    } else if (rule instanceof CSSMediaRule) {
+      if (matchMedia(rule.conditionText).matches) addRules(digest, rule.cssRules, outer, inContainer);
+    } else if (rule instanceof CSSScopeRule) {
+      digest.complete = false;
+    } else if (rule instanceof CSSGroupingRule) {
+      addRules(digest, rule.cssRules, outer, inContainer || rule instanceof CSSContainerRule);
+    } else if (outer && rule && 'style' in rule) {
+      addRule(digest, outer, rule as CSSStyleRule, inContainer);
+    }
+  }
+}
+
+function addRule(digest: Digest, selector: string, rule: CSSStyleRule, inContainer: boolean): void {
+  const circumstantial = inContainer || CIRCUMSTANTIAL.test(selector.replace(ESCAPE, ''));
+  const subject = selector.replace(GENERATED_BOX, ANYTHING);
+  if (!circumstantial && subject === selector) return;
+
+  const { style } = rule;
+  const content = subject === selector ? '' : style.content;
+  if (WORDY_CONTENT.test(content) && !/^(?:none|normal|url\()/.test(content)) digest.captioning.push(subject);
+  if (content.includes('attr(') || (circumstantial && SHAPES_LOOK.test(style.cssText))) digest.singling.push(subject);
+  if (selector.includes(':hover')) digest.hovering.push(...hoverRules(selector, style));
+}
+
+function hoverRules(selectors: string, { display, visibility, opacity }: CSSStyleDeclaration): HoverRule[] {
+  if (!display && !visibility && !opacity) return [];
+  const hides = display === 'none' || visibility === 'hidden' || opacity === '0';
+  return (selectors.match(COMPLEX_SELECTOR) ?? []).flatMap((selector) => {
+    const compound = HOVERED_COMPOUND.exec(selector)?.[1];
+    if (compound === undefined || hides !== selector.includes(':not(:hover)')) return [];
+    return { shown: selector.replace(HOVER, ANYTHING), trigger: `:is(${compound || '*'})` };
+  });
+}
