@@ -7,34 +7,44 @@ import { isForMainDocument } from './traffic.js';
 const ECHO = /^Failed to load resource: /;
 /** Frames of our hooks, which have no file. */
 const HOOK_FRAME = /^\s+at (?:.*\(<anonymous>:\d+:\d+\)|<anonymous>:\d+:\d+)\n?/gm;
+const STACK_ADDRESS = /^\s+at .*?(https?:\/\/[^/\s]+)/m;
 
 /** Reports what went wrong on a page, and nothing that went right. */
 export function reportProblems(page: Page, environment: Environment, report: (event: NewEvent) => void): void {
   page.on('console', (message) => {
     const type = message.type() === 'assert' ? 'error' : message.type();
     if ((type !== 'error' && type !== 'warning') || ECHO.test(message.text())) return;
-    const { url } = message.location();
-    if (/^https?:/.test(url) && !environment.mayShow(url)) return;
+    if (isHidden(message.location().url)) return;
     report({ kind: 'console', text: `console ${type}: ${message.text()}`, minor: type === 'warning' });
   });
   page.on('pageerror', ({ name, message, stack }) => {
+    if (isHidden(STACK_ADDRESS.exec(stack ?? '')?.[1] ?? '')) return;
     const text = stack?.includes(message) ? stack.replace(HOOK_FRAME, '') : `${name ? `${name}: ` : ''}${message}`;
     report({ kind: 'exception', text: `uncaught ${text}` });
   });
   page.on('response', (response) => {
-    if (response.status() < 400) return;
+    if (response.status() < 400 || isFromHiddenFrame(response.request())) return;
     report({ kind: 'request', text: `request failed: ${label(response.request())} HTTP ${response.status()}` });
   });
   page.on('requestfailed', (request) => {
     const error = request.failure()?.errorText ?? '';
     // The page gave the request up itself, or the call's own result tells of it.
-    if (error === 'net::ERR_ABORTED' || isForMainDocument(request, page)) return;
+    if (error === 'net::ERR_ABORTED' || isForMainDocument(request, page) || isFromHiddenFrame(request)) return;
     report(blocked(request.url(), label(request)) ?? failed(request, error));
   });
   page.on('websocket', (socket) => {
     const event = blocked(socket.url(), `WebSocket ${socket.url()}`);
     if (event) report(event);
   });
+
+  /** A frame goes on running after its host is denied, and must not speak through its errors. */
+  function isHidden(url: string): boolean {
+    return /^https?:/.test(url) && !environment.mayShow(url);
+  }
+
+  function isFromHiddenFrame(request: Request): boolean {
+    return !request.isNavigationRequest() && !request.serviceWorker() && isHidden(request.frame().url());
+  }
 
   function blocked(url: string, what: string): NewEvent | undefined {
     const { effect, rule } = environment.decideHost(url);
@@ -49,7 +59,7 @@ export function reportProblems(page: Page, environment: Environment, report: (ev
 
 /** The browser blames the gate for every connection that fails; the gate knows the true cause. */
 export function causeOf(url: string, error: string, environment: Environment): string {
-  return (/ERR_(?:SOCKS|PROXY|TUNNEL)_/.test(error) && environment.failureFor(url)) || error;
+  return (/ERR_(?:SOCKS_|CONNECTION_|EMPTY_RESPONSE)/.test(error) && environment.failureFor(url)) || error;
 }
 
 function label(request: Request): string {

@@ -1,5 +1,6 @@
 import type { ElementHandle } from 'playwright-core';
 import { ToolFailure } from '../common/failure.js';
+import { DISTINCTIVE_LENGTH, REDACTED } from '../common/redaction.js';
 import type { Field } from '../page/protocol.js';
 import { capture } from './capture.js';
 import type { Operation } from './operation.js';
@@ -14,7 +15,10 @@ export function protectedField(): ToolFailure {
 }
 
 export function requireOpen(operation: Operation, field: Field): void {
-  if (field.protected && operation.tab.environment.protectsFields()) throw protectedField();
+  const { environment } = operation.tab;
+  // A page may put a secret back into a plain field, where one edit would turn it into text that is not redacted.
+  const holdsSecret = field.value.length >= DISTINCTIVE_LENGTH && environment.redactor.text(field.value) === REDACTED;
+  if ((field.protected || holdsSecret) && environment.protectsFields()) throw protectedField();
 }
 
 /** Whether the element, or the field that it stands for, is closed to the agent. One that cannot be judged is. */

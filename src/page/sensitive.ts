@@ -1,62 +1,84 @@
+import { DISTINCTIVE_LENGTH } from '../common/redaction.js';
+import { deferred } from '../common/waiting.js';
 import type { ProtectedValue } from './protocol.js';
+import { isWordedAsSensitive } from './sensitive-wording.js';
 
 const AUTOCOMPLETE = /(?:^|\s)(?:(?:current|new)-password|cc-(?:number|csc|exp|exp-month|exp-year))(?:\s|$)/i;
-const WORDING = new RegExp(
-  [
-    'pass ?(?:word|phrase|code)|\\b(?:passwd|pwd|pass\\d?)\\b|\\bpin\\b(?! ?code)',
-    '\\b(?:card|cc) ?(?:number|num|no|code|security|verification|exp\\w*)\\b|\\b(?:credit|debit) ?card$',
-    '\\b(?:cvv|cvc|csc|cvn)\\d?\\b|security code|\\bmm ?/ ?yy',
-    'парол|(?<![а-я])пин(?![а-я])|номер[а-я ]* карты|код безопасности|срок действия карты|код с обратной',
-  ].join('|'),
-  'i',
-);
-/** Wording that only mentions a password: "Password hint", "Search passwords". */
-const ABOUT_ONE = /\b(?:hint|search|length|e-?mail|user ?name)\b|подсказк|поиск|почт/i;
 /** A month or a year occurs all over a page, so it is hidden in its field only. */
 const EXPIRY = /^(?:\d\d ?\/ ?(?:20)?\d\d|20[2-4]\d)$/;
 const HOLDS_NO_TEXT = /^(?:button|checkbox|color|file|hidden|image|radio|range|reset|search|submit)$/;
 
-type TextField = HTMLInputElement | HTMLTextAreaElement;
+type Field = HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement;
 
 /** Recognises password and payment-card fields. Once protected, always protected: "show password" changes the type. */
 export class SensitiveFields {
   readonly #keys = new WeakMap<Element, string>();
+  /** The last value seen in each, by key. */
+  readonly #values = new Map<string, string>();
+  readonly #unreported = new Map<string, string>();
+  #typed = deferred();
+  #isSecretComing = false;
 
-  has(element: Element): element is TextField {
-    if (this.#keys.has(element)) return true;
-    if (!looksSensitive(element)) return false;
-    this.#keys.set(element, Math.random().toString(36));
-    return true;
+  has(element: Element): element is Field {
+    if (!this.#keys.has(element) && (looksSensitive(element) || this.#isTwin(element))) this.#add(element);
+    return this.#keys.has(element);
+  }
+
+  /**
+   * Closes the field that a secret is about to go into and, until a call without one, any other that the keys reach,
+   * as with a code spread over boxes. An edit, or one part alone, would be text that is not redacted.
+   */
+  expectSecret(field: Element | undefined): void {
+    this.#isSecretComing = field !== undefined;
+    if (field) this.#add(field);
   }
 
   /** What these fields hold, for Node to keep out of every result. */
   valuesOf(elements: Iterable<Element>): ProtectedValue[] {
-    return [...elements].flatMap((element): ProtectedValue[] =>
-      this.has(element) && element.value && !EXPIRY.test(element.value)
-        ? [[this.#keys.get(element) ?? '', element.value]]
-        : [],
-    );
+    return [...elements].flatMap((element): ProtectedValue[] => {
+      if (!this.has(element) || element instanceof HTMLSelectElement || !element.value) return [];
+      const key = this.#keys.get(element) ?? '';
+      this.#values.set(key, element.value);
+      return EXPIRY.test(element.value) ? [] : [[key, element.value]];
+    });
+  }
+
+  /** Takes note of what someone has just typed into this element. */
+  noteInput(element: Element): void {
+    if (this.#isSecretComing) this.#add(element);
+    for (const [key, value] of this.valuesOf([element])) this.#unreported.set(key, value);
+    if (this.#unreported.size > 0) this.#typed.resolve();
+  }
+
+  /** What has been typed since the last answer, as soon as there is any. Keys can come faster than Node asks. */
+  async nextTyped(): Promise<ProtectedValue[]> {
+    this.#typed = deferred();
+    if (this.#unreported.size === 0) await this.#typed.promise;
+    const values = [...this.#unreported];
+    this.#unreported.clear();
+    return values;
+  }
+
+  #add(element: Element): void {
+    if (!this.#keys.has(element)) this.#keys.set(element, Math.random().toString(36));
+  }
+
+  /** Some "show password" buttons put a plain input with the same value in the field's place. */
+  #isTwin(element: Element): boolean {
+    if (!(element instanceof HTMLInputElement) || element.type !== 'text') return false;
+    return element.value.length >= DISTINCTIVE_LENGTH && [...this.#values.values()].includes(element.value);
   }
 }
 
 export function fieldsIn(roots: ParentNode[]): Element[] {
-  return roots.flatMap((root) => [...root.querySelectorAll('input,textarea')]);
+  return roots.flatMap((root) => [...root.querySelectorAll('input,textarea,select')]);
 }
 
 function looksSensitive(element: Element): boolean {
-  if (!(element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement)) return false;
-  if (element.type === 'password' || AUTOCOMPLETE.test(element.getAttribute('autocomplete') ?? '')) return true;
-  if (HOLDS_NO_TEXT.test(element.type)) return false;
+  if (!element.matches('input,textarea,select')) return false;
+  const { type } = element as Field;
+  if (type === 'password' || AUTOCOMPLETE.test(element.getAttribute('autocomplete') ?? '')) return true;
+  if (HOLDS_NO_TEXT.test(type)) return false;
   if (!['none', ''].includes(getComputedStyle(element).getPropertyValue('-webkit-text-security'))) return true;
-  if (element instanceof HTMLTextAreaElement || element.type === 'email') return false;
-  return wordingOf(element).some((text) => WORDING.test(text) && !ABOUT_ONE.test(text));
-}
-
-function wordingOf(input: HTMLInputElement): string[] {
-  const labels = [...(input.labels ?? []), ...(input.ariaLabelledByElements ?? [])];
-  const identifiers = [input.name, input.id].map((identifier) =>
-    identifier.replace(/([a-z])([A-Z])/g, '$1 $2').replace(/[^\p{L}\d]+/gu, ' '),
-  );
-  const texts = [input.placeholder, input.title, input.ariaLabel, ...labels.map((label) => label.textContent)];
-  return [...identifiers, ...texts].map((text) => text?.trim() ?? '');
+  return element instanceof HTMLInputElement && type !== 'email' && isWordedAsSensitive(element);
 }

@@ -28,6 +28,11 @@ export class PolicyEngine {
     return this.#rules.decideHost(url, options.preview ?? false);
   }
 
+  /** Whether the agent may see what a document at this address holds, whichever tool would show it. */
+  decidePage(url: string, options: { preview?: boolean } = {}): Decision {
+    return this.#rules.decidePage(url, options.preview ?? false);
+  }
+
   /** Whether a path, relative to the workspace, is never to be read, served or uploaded. */
   isProtectedFile(path: string): boolean {
     return this.#rules.isProtectedFile(path);

@@ -67,6 +67,16 @@ export class Rules {
     return deny('scheme', 'That is not a valid address. Give a whole one, such as https://example.com/.');
   }
 
+  decidePage(url: string, isPreview: boolean): Decision {
+    const parsed = parseUrl(url);
+    if (parsed?.protocol === 'file:') {
+      return deny('scheme: file', 'A file:// page is only shown to the user. To work with it, use open_local_preview.');
+    }
+    if (parsed && LOCAL_DOCUMENT.test(parsed.href)) return allow('scheme', 'The browser made this page itself.');
+    // A blob belongs to the site that made it.
+    return this.decideHost(parsed?.protocol === 'blob:' ? parsed.pathname : url, isPreview);
+  }
+
   isProtectedFile(path: string): boolean {
     // A worktree is a copy of the workspace, so globs that start at the root hold inside it too.
     return this.#isProtected(path) || this.#isProtected(tidy(path).replace(WORKTREE, ''));
@@ -108,22 +118,14 @@ export class Rules {
   #address(url: string, { preview = false }: PolicyRequest, tool: BrowserToolRules | undefined): Decision | undefined {
     const parsed = parseUrl(url);
     if (!tool || !parsed) return this.decideHost(url, preview);
-    if (parsed.protocol === 'file:') return this.#file(parsed, tool);
-    if (parsed.href === 'about:blank') return undefined;
-    if (tool.url === 'destination') {
-      if (/^https?:$/.test(parsed.protocol)) return this.decideHost(url, preview);
-      return deny('scheme', `${parsed.protocol} addresses cannot be opened. Use an http, https or file address.`);
-    }
-    if (LOCAL_DOCUMENT.test(parsed.href)) return undefined;
-    // A blob belongs to the site that made it.
-    return this.decideHost(parsed.protocol === 'blob:' ? parsed.pathname : url, preview);
+    if (tool.url === 'managed' && parsed.protocol === 'file:') return undefined;
+    if (tool.url !== 'destination' || parsed.href === 'about:blank') return this.decidePage(url, preview);
+    if (parsed.protocol === 'file:') return this.#fileToShow(parsed);
+    if (/^https?:$/.test(parsed.protocol)) return this.decideHost(url, preview);
+    return deny('scheme', `${parsed.protocol} addresses cannot be opened. Use an http, https or file address.`);
   }
 
-  #file(url: URL, tool: BrowserToolRules): Decision | undefined {
-    if (tool.url === 'content') {
-      return deny('scheme: file', 'A file:// page is only shown to the user. To work with it, use open_local_preview.');
-    }
-    if (tool.url === 'managed') return undefined;
+  #fileToShow(url: URL): Decision | undefined {
     // Windows fetches such a file from another machine, by a route that the domain rules cannot see.
     if (url.host !== '' || /^\/(\/|%2f|%5c)/i.test(url.pathname)) {
       return deny('scheme: file', 'A file on a network share cannot be opened.');

@@ -5,6 +5,7 @@ import { confine } from '../common/confine.js';
 import { ToolFailure } from '../common/failure.js';
 import type { Decision, PolicyEngine, PolicyRequest } from '../policy/index.js';
 import type { Touches } from '../tools/tool.js';
+import { BlankPages } from './blank-pages.js';
 import { findSecret } from './outbound.js';
 import type { CallToPermit } from './question-texts.js';
 import type { Entry, Registry } from './registry.js';
@@ -23,9 +24,11 @@ export interface GuardParts {
 /** Applies the policy to what a tool declares that it touches. Every denial of a call starts here. */
 export class Guard {
   readonly #parts: GuardParts;
+  readonly #blankPages: BlankPages;
 
   constructor(parts: GuardParts) {
     this.#parts = parts;
+    this.#blankPages = new BlankPages(parts.tabs);
   }
 
   requireOffered(entry: Entry): void {
@@ -37,7 +40,7 @@ export class Guard {
     const { name: tool, effect, touches } = entry.tool;
     const values = (kind: keyof Touches): string[] =>
       (touches?.[kind] ?? [])
-        .flatMap((key) => args[key] ?? [])
+        .flatMap((key) => (key === '*' ? Object.values(args).flat() : (args[key] ?? [])))
         .map((value) => (typeof value === 'string' ? value : JSON.stringify(value)));
     this.requireOffered(entry);
     for (const text of values('outbound')) this.#requireNoSecret(text);
@@ -56,7 +59,7 @@ export class Guard {
     if (entry.isBuiltIn) {
       const tab = typeof args.pageId === 'string' ? this.#parts.tabs.get(args.pageId) : undefined;
       if (!tab || entry.tool.leavesPage) return aboutUrls;
-      this.#parts.tabs.requireFiltered(tab);
+      this.requireAccess(tab);
       const code = entry.tool.code?.(args);
       const aboutPage = asked([{ url: tab.url, code }]);
       return code === undefined ? [] : aboutPage;
@@ -83,7 +86,7 @@ export class Guard {
   requireAccess(tab: Tab): void {
     if (!tab.isVisible) this.#parts.tabs.get(tab.id);
     this.#parts.tabs.requireFiltered(tab);
-    enforce(this.#ofContent(tab.url));
+    for (const url of [tab.url, ...this.#blankPages.authorsOf(tab)]) enforce(this.#ofContent(url));
   }
 
   mayShow(url: string): boolean {
@@ -96,9 +99,8 @@ export class Guard {
     return url.startsWith('file:') || this.mayShow(url);
   }
 
-  /** The rules on addresses alone. Which tools may look is the mode's business. */
   #ofContent(url: string): Decision {
-    return this.decideAt(url.startsWith('file:') ? 'screenshot_page' : 'open_local_preview', url);
+    return this.#parts.policy.decidePage(url, { preview: this.#parts.isPreview(url) });
   }
 
   #decide(request: PolicyRequest): Decision {

@@ -1,6 +1,6 @@
-import { DISTINCTIVE_LENGTH, type Finder, finderFor, readingsOf } from './secret-forms.js';
+import { DISTINCTIVE_LENGTH, REDACTED } from '../common/redaction.js';
+import { type Finder, finderFor, readingsOf } from './secret-forms.js';
 
-const MARK = '[redacted]';
 /** Shorter values occur in any text, so hiding them would ruin the page and show what they are. */
 const SHORTEST_SECRET = 3;
 /** A page can put any number of values into its fields, and each costs a scan of every result. */
@@ -46,7 +46,7 @@ export class Redactor {
     let result = '';
     let position = 0;
     for (const [start, end] of spans.sort(([a], [b]) => a - b)) {
-      if (start > position || result === '') result += text.slice(position, start) + MARK;
+      if (start > position || result === '') result += text.slice(position, start) + REDACTED;
       position = Math.max(position, end);
     }
     return result + text.slice(position);
@@ -61,7 +61,7 @@ export class Redactor {
     if (typeof value === 'string') return this.text(value);
     if (typeof value === 'number') {
       const digits = String(value);
-      return digits.length >= DISTINCTIVE_LENGTH && this.text(digits) === MARK ? MARK : value;
+      return digits.length >= DISTINCTIVE_LENGTH && this.text(digits) === REDACTED ? REDACTED : value;
     }
     if (typeof value !== 'object' || value === null) return value;
     if (!Array.isArray(value) && ![Object.prototype, null].includes(Object.getPrototypeOf(value))) return value;

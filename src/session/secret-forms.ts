@@ -1,3 +1,5 @@
+import { DISTINCTIVE_LENGTH } from '../common/redaction.js';
+
 export type Span = [start: number, end: number];
 
 /** Gives the places in a text where one secret stands. */
@@ -10,9 +12,7 @@ export interface Reading {
   origin(position: number): number;
 }
 
-/** From this length a value is unlikely to be part of another word or number by chance. */
-export const DISTINCTIVE_LENGTH = 6;
-const TELLING_PREFIX = 8;
+const TELLING_PREFIX = 4;
 /** A regular expression has a size limit, and a key does not. */
 const PIECE_LENGTH = 500;
 const MOST_LAYERS = 3;

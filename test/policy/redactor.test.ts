@@ -67,7 +67,7 @@ test('secrets that overlap leave no part of either', () => {
 });
 
 test('a value that was cut short is still hidden', () => {
-  expect(knowing('correct-horse-battery').text('"correct-hors…" is correct…')).toBe('"[redacted]…" is correct…');
+  expect(knowing('correct-horse-battery').text('"correct-hors…" is correct')).toBe('"[redacted]…" is correct');
 });
 
 test('typing and deleting hide what the field held, not the words on the way', () => {

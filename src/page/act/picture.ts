@@ -9,6 +9,8 @@ const GREY: Keyframe = {
   textShadow: 'none',
 };
 const LONGEST_MASK_MS = 60_000;
+const PHRASING = 'b,code,em,i,mark,span,strong,wbr';
+const LONGEST_PHRASE = 200;
 
 /** Greys elements out for a screenshot. An animation does it, so the page sees no change to its DOM. */
 export class Masks {
@@ -36,7 +38,17 @@ export function textHolders(roots: (Document | ShadowRoot)[]): [Element, string]
     }
     for (const field of root.querySelectorAll<HTMLInputElement>('input,textarea')) holders.set(field, field.value);
   }
-  return [...holders];
+  // A text can be spread over elements, as in a password whose digits have a colour of their own.
+  const wrappers = new Set([...holders.keys()].flatMap(({ parentElement }) => parentElement ?? []));
+  const phrases = [...wrappers].filter(isPhrase).map((phrase): [Element, string] => [phrase, phrase.textContent]);
+  return [...holders, ...phrases];
+}
+
+function isPhrase(element: Element): boolean {
+  if (element === document.body || element.childNodes.length < 2) return false;
+  return (
+    [...element.children].every((child) => child.matches(PHRASING)) && element.textContent.length <= LONGEST_PHRASE
+  );
 }
 
 export interface Redraw {
