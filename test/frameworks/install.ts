@@ -1,11 +1,11 @@
-import { execSync } from 'node:child_process';
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
+import { execa } from 'execa';
 import type { Project } from './projects.js';
 
 /** Installs are kept here between runs. */
-const cache = process.env.TABWARDEN_FRAMEWORKS_CACHE ?? join(tmpdir(), 'tabwarden-frameworks');
+const cache = process.env.TABWARDEN_FRAMEWORKS_CACHE ?? join(realpathSync(tmpdir()), 'tabwarden-frameworks');
 
 export const environment = {
   PATH: `${join(cache, 'managers', 'node_modules', '.bin')}${delimiter}${process.env.PATH}`,
@@ -21,7 +21,7 @@ export const environment = {
   npm_config_fund: 'false',
 };
 
-function install(name: string, manager: string, manifest: object, files: Record<string, string> = {}) {
+async function install(name: string, manager: string, manifest: object, files: Record<string, string> = {}) {
   const root = join(cache, name);
   const text = JSON.stringify({ name: 'counter', private: true, ...manifest });
   for (const [path, content] of Object.entries({ ...files, 'package.json': text })) {
@@ -30,13 +30,13 @@ function install(name: string, manager: string, manifest: object, files: Record<
   }
   const stamp = join(root, 'node_modules', '.installed');
   if (existsSync(stamp) && readFileSync(stamp, 'utf8') === text) return root;
-  execSync(`${manager} install`, { cwd: root, env: { ...process.env, ...environment }, stdio: 'inherit' });
+  await execa(manager, ['install'], { cwd: root, env: environment });
   writeFileSync(stamp, text);
   return root;
 }
 
 /** Writes the project afresh, installs it with its own package manager, and returns its folder. */
-export function installProject({ name, manager, scripts, dependencies, manifest, files }: Project) {
-  install('managers', 'npm', { dependencies: { pnpm: '10', yarn: '1', bun: '1' } });
+export async function installProject({ name, manager, scripts, dependencies, manifest, files }: Project) {
+  await install('managers', 'npm', { dependencies: { pnpm: '10', yarn: '1', bun: '1' } });
   return install(name.toLowerCase().replace(/\W/g, '-'), manager, { scripts, dependencies, ...manifest }, files);
 }
