@@ -3,9 +3,10 @@
 //   npm start                      finds and fixes a bug in a temporary copy of ./app
 //   npm start -- localhost:3000    reads a page of yours
 //   npm start -- site/index.html   previews a file under the current folder
+import { existsSync } from 'node:fs';
 import { cp, mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { BrowserSession, memoryStorage } from 'tabwarden';
 import { workspaceTools } from 'tabwarden/workspace';
 
@@ -13,10 +14,11 @@ const [target] = process.argv.slice(2);
 const scratch = await mkdtemp(join(tmpdir(), 'tabwarden-demo-'));
 const app = join(scratch, 'app');
 if (!target) await cp(new URL('app', import.meta.url), app, { recursive: true });
+// npm runs a script in the package's folder, and keeps the caller's in INIT_CWD.
+const root = target ? (process.env.INIT_CWD ?? '.') : app;
 
 const session = await BrowserSession.launch({
-  // npm runs a script in the package's folder, and keeps the caller's in INIT_CWD.
-  workspace: { root: target ? (process.env.INIT_CWD ?? '.') : app },
+  workspace: { root },
   tools: [workspaceTools({ terminal: false })],
   storage: memoryStorage(),
   confirm({ title }) {
@@ -66,7 +68,7 @@ async function splitBill({ pageId, text }) {
 }
 
 async function readOwnPage(where) {
-  const isFile = /\.html?$/i.test(where) && !/^https?:|^[^/\\]+:\d+\//i.test(where);
+  const isFile = /^[./\\]/.test(where) || existsSync(resolve(root, where));
   const { pageId } = await (isFile
     ? call('open_local_preview', { path: where })
     : call('open_browser_page', { url: where }));
