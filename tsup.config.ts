@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { defineConfig } from 'tsup';
 import { BUNDLE_SUFFIX, bundleForPage } from './scripts/page-bundle.js';
@@ -19,18 +18,15 @@ const library = {
 /** Files that are run, never imported, and so need no declarations. */
 const programs = { cli: 'src/cli/main.ts' };
 
-const written = (entries: Record<string, string>): Record<string, string> =>
-  Object.fromEntries(Object.entries(entries).filter(([, path]) => existsSync(path)));
-
 export default defineConfig({
-  entry: written({ ...library, ...programs }),
+  entry: { ...library, ...programs },
   // One copy of each class, so that `instanceof` holds whichever entry it came from.
   splitting: true,
   format: 'esm',
   target: 'node20',
   clean: true,
   removeNodeProtocol: false,
-  dts: { entry: written(library), compilerOptions: { ignoreDeprecations: '6.0', stripInternal: true } },
+  dts: { entry: library, compilerOptions: { ignoreDeprecations: '6.0', stripInternal: true } },
   esbuildPlugins: [
     {
       name: 'page-bundle',

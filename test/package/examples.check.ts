@@ -1,0 +1,33 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { Client } from '@modelcontextprotocol/client';
+import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
+import { execa } from 'execa';
+import { expect, onTestFinished, test } from 'vitest';
+import { folder } from '../support/folder.js';
+import { checkout } from './project.js';
+
+/** No key and no tracing setting gets through, so an example can reach only its stand-in. */
+async function environment() {
+  const kept = Object.entries(process.env).filter(([name]) => !/^(LANGSMITH|LANGCHAIN|OPENAI|ANTHROPIC)_/.test(name));
+  return { ...Object.fromEntries(kept), OPENAI_AGENTS_DISABLE_TRACING: '1', XDG_DATA_HOME: await folder() };
+}
+
+const agents = readdirSync(join(checkout, 'examples/agents')).filter((name) => name.endsWith('.ts'));
+
+test.each(agents)('examples/agents/%s completes its task with no key', async (name) => {
+  const options = { cwd: checkout, env: await environment(), extendEnv: false };
+  const { stdout } = await execa('node', ['--import', 'tsx', `examples/agents/${name}`], options);
+  expect(stdout).toBe("The order's number is 1042.");
+});
+
+test('examples/mcp-server.ts serves under its own policy', async () => {
+  const client = new Client({ name: 'test', version: '1' });
+  const args = ['--import', 'tsx', 'examples/mcp-server.ts'];
+  await client.connect(new StdioClientTransport({ command: 'node', args, cwd: checkout, env: await environment() }));
+  onTestFinished(() => client.close());
+
+  const result = await client.callTool({ name: 'open_browser_page', arguments: { url: 'http://denied.test/' } });
+
+  expect(result._meta?.['tabwarden/result']).toMatchObject({ status: 'denied_by_policy' });
+});
