@@ -1,3 +1,4 @@
-export { type McpClient, type McpTools, type McpToolsOptions, mcpTools } from '../adapters/mcp-source.js';
+export type { McpClient } from '../adapters/mcp-source/server.js';
+export { type McpTools, type McpToolsOptions, mcpTools } from '../adapters/mcp-source/source.js';
 export { summarizeActivity } from '../session/activity-summary.js';
 export type { Modules } from '../session/modules.js';

@@ -1,4 +1,5 @@
 import { ToolFailure } from '../common/failure.js';
+import { withDeadlines } from '../storage/deadlines.js';
 import type { BrowserContext } from '../tools/browser-tool.js';
 import type { ToolContext, ToolHost, ToolSource } from '../tools/tool.js';
 import type { Parts } from './parts.js';
@@ -12,13 +13,18 @@ export interface Caller {
 }
 
 export function toolContext(parts: Parts, tool: string, { signal, progress }: Caller): ToolContext {
+  const { root } = parts.place();
   return {
     signal,
     progress,
-    root: parts.place().root,
+    root,
     policy: parts.policy,
     resultChars: parts.limits.resultChars,
-    resolvePath: (path) => parts.guard.resolvePath(path),
+    async resolvePath(path): Promise<string> {
+      // A call that began in a task's worktree must not end in the person's working copy.
+      if (parts.place().root === root) return parts.guard.resolvePath(path);
+      throw new ToolFailure('folder_changed', 'The folder to work in changed during the call. Call the tool again.');
+    },
     confirm: (question) => parts.questions.always({ ...question, tool }, signal),
   };
 }
@@ -28,6 +34,11 @@ export function browserContext(parts: Parts, tool: string, caller: Caller): Brow
   const { tabs, secrets, previews, codeRuns, guard, questions, control } = parts;
   return {
     ...toolContext(parts, tool, caller),
+    // This context is made before the call's turn, and a call ahead of it may start a task.
+    get root(): string {
+      return parts.place().root;
+    },
+    resolvePath: (path) => guard.resolvePath(path),
     hostSignal,
     tabs,
     secrets,
@@ -43,12 +54,13 @@ export function browserContext(parts: Parts, tool: string, caller: Caller): Brow
 }
 
 export function toolHost(parts: Parts, source: ToolSource, closed: AbortSignal): ToolHost {
-  const { workspace, policy, storage, locale, questions } = parts;
+  const { workspace, policy, storage, locale, questions, reportError } = parts;
   return {
     workspace,
     policy,
-    storage,
+    storage: withDeadlines(storage),
     locale,
+    reportError,
     offer: (tools) => parts.provide(source, tools),
     confirm: (tool, question) => isYes(questions.always({ ...question, tool }, closed)),
     useTaskRoot(root): void {

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { z } from 'zod';
 import type { StorageAdapter } from '../storage/adapter.js';
+import { withDeadlines } from '../storage/deadlines.js';
 import { damaged, parseVersioned } from '../storage/errors.js';
 
 export interface ModulesOptions {
@@ -26,9 +27,10 @@ export class Modules {
 
   /** @internal */
   static async load(options: ModulesOptions): Promise<Modules> {
-    const modules = new Modules(options);
+    const storage = withDeadlines(options.storage);
+    const modules = new Modules({ ...options, storage });
     // Switches that cannot be read must not stop a session. Changing one reports the fault.
-    modules.#switches = await options.storage
+    modules.#switches = await storage
       .get(modules.#key)
       .then((text) => modules.#parse(text))
       .catch(() => new Map((options.enabled ?? []).map((name) => [name, false])));

@@ -5,6 +5,8 @@ import { clip } from '../common/text.js';
 type JsonSchema = z.core.JSONSchema.JSONSchema;
 
 const SHOWN_ISSUES = 5;
+const DEEPEST_NESTING = 64;
+const MOST_VALUES = 100_000;
 
 /** The JSON Schema that a model is shown: flat, open to extra keys, and with nothing that only costs tokens. */
 export function schemaOf(input: z.ZodObject): Record<string, unknown> {
@@ -27,12 +29,10 @@ export function parseArguments(
   given: unknown,
   mostChars: number,
 ): Record<string, unknown> {
-  if (sizeOf(given, mostChars) > mostChars) {
-    throw invalidCall(
-      `The arguments of ${tool.name} are over the limit of ${mostChars} characters. Send less at a time.`,
-    );
-  }
+  requireWithinLimits(tool.name, given, mostChars);
   const args = forgive(given === '' ? {} : (given ?? {}), { ...schema, type: 'object' });
+  // JSON that came inside a string has only now shown its shape.
+  requireWithinLimits(tool.name, args, Number.POSITIVE_INFINITY);
   const valid = `${tool.name} takes ${signatureOf(schema)}.`;
   if (!isRecord(args)) throw invalidCall(`The arguments must be a JSON object. ${valid}`);
   const parsed = tool.input.safeParse(args, { reportInput: true });
@@ -78,19 +78,24 @@ function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
-/** Stops counting past `most`, so a cycle or a deep nest costs no more than that. */
-function sizeOf(root: unknown, most: number): number {
-  const seen = new Set<unknown>();
-  const waiting = [root];
-  let size = 0;
-  while (waiting.length > 0 && size <= most) {
-    const value = waiting.pop();
-    size += typeof value === 'string' ? value.length : 1;
-    if (typeof value !== 'object' || value === null || seen.has(value)) continue;
-    seen.add(value);
-    for (const item of Object.values(value)) waiting.push(item);
-  }
-  return size;
+/** Stops at the first limit that is passed, so that no value, not even a cycle, costs more than the limits do. */
+function requireWithinLimits(tool: string, args: unknown, mostChars: number): void {
+  const over = (limit: string): Error =>
+    invalidCall(`The arguments of ${tool} are over the limit of ${limit}. Send less at a time.`);
+  let chars = 0;
+  let values = 0;
+  const measure = (value: unknown, depth: number): void => {
+    chars += typeof value === 'string' ? value.length : 0;
+    if (chars > mostChars) throw over(`${mostChars} characters`);
+    if (typeof value !== 'object' || value === null || ArrayBuffer.isView(value)) return;
+    if (depth === DEEPEST_NESTING) throw over(`${DEEPEST_NESTING} levels of nesting`);
+    const items = Array.isArray(value) ? value : Object.values(value);
+    values += items.length;
+    if (values > MOST_VALUES) throw over(`${MOST_VALUES} values`);
+    if (items !== value) measure(Object.keys(value).join(''), depth);
+    for (const item of items) measure(item, depth + 1);
+  };
+  measure(args, 0);
 }
 
 function describe(issue: z.core.$ZodIssue): string {

@@ -1,7 +1,8 @@
 import { AsyncResource } from 'node:async_hooks';
 import { ToolFailure } from '../common/failure.js';
-import type { Localized, ToolResult } from '../common/result.js';
-import { ignore, untilAborted } from '../common/waiting.js';
+import type { ToolResult } from '../common/result.js';
+import { clip } from '../common/text.js';
+import { untilAborted } from '../common/waiting.js';
 import type { ActivityEvent } from './activity.js';
 import { parseArguments } from './parse.js';
 import type { Parts } from './parts.js';
@@ -18,11 +19,14 @@ export interface CallOptions {
   onProgress?(line: string): void;
 }
 
+const LABEL_CHARS = 500;
+const INTERRUPTIONS = { interrupted: 'The call was interrupted', session_closed: 'The call ended with its session' };
+
 /** The one path of every call: parse, decide, ask, queue, run, report. */
 export class Pipeline {
   readonly #parts: Parts;
   readonly #queue = new Queue();
-  readonly #running = new Set<AbortController>();
+  readonly #running = new Set<(code: keyof typeof INTERRUPTIONS) => void>();
   #calls = 0;
   #isClosed = false;
 
@@ -32,31 +36,34 @@ export class Pipeline {
 
   /** Never rejects. The call takes its place in line before this returns. */
   async call(name: string, given: unknown, { signal, onProgress }: CallOptions): Promise<ToolResult> {
-    const { registry, guard, limits, results, events, redactor } = this.#parts;
+    const { registry, guard, limits, results, events, redactor, reportError } = this.#parts;
     const entry = registry.find(name);
     const started = performance.now();
     const activity: ActivityEvent = {
       id: ++this.#calls,
       tool: name,
       kind: kindOf(entry),
-      label: name,
+      label: clip(name, LABEL_CHARS),
       status: 'running',
       start: Date.now(),
     };
     const abort = new AbortController();
-    const interrupt = (): void => abort.abort(interrupted('interrupted', 'The call was interrupted'));
+    let hasStarted = false;
+    const cancel = (reason: ToolFailure): void => abort.abort(reason);
+    const end = (code: keyof typeof INTERRUPTIONS): void => cancel(interrupted(code, hasStarted));
+    const interrupt = (): void => end('interrupted');
     // Bound here, or a call that a listener makes would count as the tool's own and go ahead of the queue.
     const progress = AsyncResource.bind((line: string): void => {
       if (activity.status !== 'running') return;
-      const shown = redactor.text(line);
+      const shown = redactor.text(String(line));
       events.emit('activity', { ...activity, progress: shown });
-      Promise.resolve(shown).then(onProgress).catch(ignore);
+      Promise.resolve(shown).then(onProgress).catch(reportError);
     });
 
     let ticket: Ticket | undefined;
     let result: ToolResult;
     try {
-      this.#running.add(abort);
+      this.#running.add(end);
       signal?.addEventListener('abort', interrupt);
       if (signal?.aborted) interrupt();
       abort.signal.throwIfAborted();
@@ -65,11 +72,15 @@ export class Pipeline {
       guard.requireOffered(entry);
       const args = parseArguments(entry.tool, entry.schema, given, limits.argumentChars);
       if (entry.isBuiltIn && typeof args.pageId === 'string') activity.pageId = args.pageId;
-      activity.label = redactor.text(this.#inLocale(entry.tool.label?.(args) ?? name));
-      ticket = this.#queue.join(this.#placeOf(entry, args), (reason) => abort.abort(reason));
+      activity.label = clip(redactor.text(this.#labelOf(entry, args)), LABEL_CHARS);
+      ticket = this.#queue.join(this.#placeOf(entry, args), cancel);
       events.emit('activity', { ...activity });
 
-      const running = runCall(this.#parts, { entry, args, signal: abort.signal, hostSignal: signal, ticket, progress });
+      const caller = { signal: abort.signal, hostSignal: signal, progress };
+      const onStart = (): void => {
+        hasStarted = true;
+      };
+      const running = runCall(this.#parts, { ...caller, entry, args, ticket, onStart, cancel });
       const output = await untilAborted(running, abort.signal);
       result = results.ok({ ...output, text: [...this.#notices(entry), output.text].filter(Boolean).join(' ') });
     } catch (error) {
@@ -80,7 +91,7 @@ export class Pipeline {
         activity.pageId,
       );
     }
-    this.#running.delete(abort);
+    this.#running.delete(end);
     signal?.removeEventListener?.('abort', interrupt);
     ticket?.leave(result);
     activity.status = result.status;
@@ -96,8 +107,8 @@ export class Pipeline {
 
   close(): void {
     this.#isClosed = true;
-    for (const abort of this.#running)
-      abort.abort(interrupted('session_closed', 'The session was closed during the call'));
+    for (const end of this.#running) end('session_closed');
+    this.#queue.close();
   }
 
   #placeOf(entry: Entry, args: Record<string, unknown>): Place {
@@ -114,14 +125,22 @@ export class Pipeline {
   }
 
   #notices(entry: Entry | undefined): string[] {
-    if (!entry?.isBuiltIn) return [];
+    const ofPreviews = this.#parts.previews.takeNotices();
+    if (!entry?.isBuiltIn) return ofPreviews;
     const relaunch =
       this.#parts.host.takeRelaunchNotice() && 'The browser had quit, and was relaunched; its earlier pages are gone.';
-    return [relaunch, this.#parts.control.takeNotice()].filter((notice) => typeof notice === 'string');
+    return [relaunch, this.#parts.control.takeNotice(), ...ofPreviews].filter((notice) => typeof notice === 'string');
   }
 
-  #inLocale(text: Localized | string): string {
-    return typeof text === 'string' ? text : text[this.#parts.locale];
+  /** A label is only for the feed, so a fault in it does not stop the call. */
+  #labelOf({ tool }: Entry, args: Record<string, unknown>): string {
+    try {
+      const label = tool.label?.(args) ?? tool.name;
+      return typeof label === 'string' ? label : (label[this.#parts.locale] ?? label.en ?? tool.name);
+    } catch (error) {
+      this.#parts.reportError(error);
+      return tool.name;
+    }
   }
 }
 
@@ -135,8 +154,8 @@ function kindOf(entry: Entry | undefined): ActivityEvent['kind'] {
   return effect === 'read' && touches?.paths ? 'read' : 'other';
 }
 
-function interrupted(code: string, what: string): ToolFailure {
-  return new ToolFailure(code, `${what}, and may be partly done. Wait for the user's next message.`, {
-    status: 'interrupted',
-  });
+function interrupted(code: keyof typeof INTERRUPTIONS, hasStarted: boolean): ToolFailure {
+  const outcome = hasStarted ? 'while it ran, and may be partly done' : 'before it ran, so nothing was done';
+  const message = `${INTERRUPTIONS[code]} ${outcome}. Wait for the user's next message.`;
+  return new ToolFailure(code, message, { status: 'interrupted' });
 }

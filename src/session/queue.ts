@@ -1,7 +1,7 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { ToolFailure } from '../common/failure.js';
 import type { ToolResult } from '../common/result.js';
-import { deferred, ignore, within } from '../common/waiting.js';
+import { type Deferred, deferred, ignore, within } from '../common/waiting.js';
 
 /** Where a call stands in line. */
 export interface Place {
@@ -23,13 +23,13 @@ export interface Ticket {
 
 interface Waiting extends Place {
   ahead: Waiting[];
-  left: Promise<void>;
-  /** The host's code, which may run on after an interrupted call has returned. */
+  left: Deferred<void>;
+  /** The host's code, which may run on after its call was interrupted or timed out. */
   work?: Promise<unknown>;
   cancel(reason: ToolFailure): void;
 }
 
-/** How long an interrupted tool may keep its turn while it stops, so that the next change does not overlap it. */
+/** How long a tool that was told to stop may keep its turn, so that the next change does not overlap it. */
 const STOPPING_MS = 5_000;
 
 /** Keeps calls in order where order matters. */
@@ -42,7 +42,7 @@ export class Queue {
   join(place: Place, cancel: (reason: ToolFailure) => void): Ticket {
     const callers = this.#callers.getStore() ?? [];
     const left = deferred();
-    const call: Waiting = { ...place, ahead: this.#aheadOf(place, callers), left: left.promise, cancel };
+    const call: Waiting = { ...place, ahead: this.#aheadOf(place, callers), left, cancel };
     this.#calls.add(call);
     const remove = (): void => {
       this.#calls.delete(call);
@@ -51,7 +51,7 @@ export class Queue {
       left.resolve();
     };
     return {
-      turn: Promise.all(call.ahead.map((other) => other.left)),
+      turn: Promise.all(call.ahead.map((other) => other.left.promise)),
       hold: (work) => {
         if (place.lane === undefined) return work();
         const running = this.#callers.run([...callers, call], work);
@@ -63,10 +63,15 @@ export class Queue {
           if (stop && other.ahead.includes(call)) other.cancel(skipped(status === 'declined' ? status : 'interrupted'));
         }
         call.ahead = [];
-        if (status === 'interrupted' && call.work) void within(call.work, STOPPING_MS, ignore).then(remove);
+        if (call.work) void within(Promise.race([call.work, left.promise]), STOPPING_MS, ignore).then(remove);
         else remove();
       },
     };
+  }
+
+  /** Stops waiting for tools to stop, so that no timer outlives the session. */
+  close(): void {
+    for (const call of this.#calls) call.left.resolve();
   }
 
   #aheadOf({ lane, jumps }: Place, callers: Waiting[]): Waiting[] {

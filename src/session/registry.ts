@@ -29,6 +29,10 @@ const hostTool = z.looseObject({
   touches: z
     .partialRecord(z.enum(['paths', 'commands', 'urls', 'outbound']), z.array(z.string()).optional())
     .optional(),
+  modes: z.array(z.string()).optional(),
+  module: z.string().optional(),
+  kind: z.enum(['read', 'search', 'edit', 'command', 'browser', 'other']).optional(),
+  timeoutMs: z.custom((ms) => typeof ms === 'number' && ms > 0, 'expected a number above 0').optional(),
   run: z.custom((run) => typeof run === 'function', 'expected a function'),
 });
 
@@ -111,6 +115,6 @@ function check(tool: ToolDefinition): void {
   // A misspelt key would leave its argument unguarded.
   const stray = Object.values(tool.touches ?? {})
     .flat()
-    .find((key) => key !== undefined && !tool.inputSchema && !(key in tool.input.shape));
+    .find((key) => key !== undefined && key !== '*' && !tool.inputSchema && !Object.hasOwn(tool.input.shape, key));
   if (stray) throw new TypeError(`${invalid}: touches names "${stray}", which is none of its arguments.`);
 }

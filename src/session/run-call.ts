@@ -1,18 +1,21 @@
+import type { ToolFailure } from '../common/failure.js';
 import { untilAborted } from '../common/waiting.js';
 import type { BrowserOutput } from '../tools/browser-tool.js';
-import type { ToolOutput } from '../tools/tool.js';
 import { browserContext, type Caller, toolContext } from './contexts.js';
 import type { Parts } from './parts.js';
 import type { Ticket } from './queue.js';
 import type { Entry } from './registry.js';
+import { runHostCode } from './run-host-code.js';
 
 interface Call<Kind extends Entry = Entry> extends Caller {
   entry: Kind;
   args: Record<string, unknown>;
   ticket: Ticket;
+  /** Called once nothing is left to wait for, as the tool starts. */
+  onStart(): void;
+  /** Aborts `signal`, and ends the call with this failure. */
+  cancel(reason: ToolFailure): void;
 }
-
-const OUTPUT_KEYS = ['text', 'content', 'image', 'pageId', 'data'];
 
 /** Judges a parsed call, puts its questions, waits for its turn and runs it. */
 export function runCall(parts: Parts, { entry, ...call }: Call): Promise<BrowserOutput> {
@@ -37,6 +40,7 @@ async function runBuiltIn(parts: Parts, call: Call<Entry & { isBuiltIn: true }>)
   await judgeAgain(parts, call, questions);
   await control.agentHasIt(signal);
   signal.throwIfAborted();
+  call.onStart();
   try {
     return await entry.tool.run(args, context);
   } finally {
@@ -53,21 +57,8 @@ async function runHostTool(parts: Parts, call: Call<Entry & { isBuiltIn: false }
   await untilAborted(call.ticket.turn, signal);
   await judgeAgain(parts, call, []);
   signal.throwIfAborted();
-  const output = await entry.tool.run(args, toolContext(parts, entry.tool.name, call));
-  return fromHost(output);
-}
-
-/** Plain JavaScript can return anything. A value that is no `ToolOutput` is shown as JSON, and not lost. */
-function fromHost(output: unknown): ToolOutput {
-  if (typeof output === 'string' || output === undefined || output === null) return { text: output || 'Done.' };
-  const keys = Object.keys(output);
-  const isOutput = keys.length > 0 ? keys.some((key) => OUTPUT_KEYS.includes(key)) : output.constructor === Object;
-  if (!isOutput) return { content: JSON.stringify(output), data: output };
-  const { text, content, image, pageId, data } = output as ToolOutput;
-  if (typeof (text ?? '') !== 'string' || typeof (content ?? '') !== 'string') {
-    throw new TypeError('its text and content must be strings');
-  }
-  return { text: text || (content ? '' : 'Done.'), content: content ?? undefined, image, pageId, data };
+  call.onStart();
+  return runHostCode(entry.tool, args, toolContext(parts, entry.tool.name, call), call.cancel);
 }
 
 /** The rules, or the page, may have changed while the call waited. It goes on only once nothing is left to ask. */

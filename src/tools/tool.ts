@@ -6,7 +6,7 @@ import type { StorageAdapter } from '../storage/adapter.js';
 /** `read` runs in parallel and unasked; `edit` changes files and is unasked unless configured; `change` asks. */
 export type ToolEffect = 'read' | 'edit' | 'change';
 
-/** Which arguments the policy must judge. Each holds a string or a list of strings. */
+/** Which arguments the policy must judge. Each holds a string or a list of strings; `*` stands for them all. */
 export interface Touches<Key extends string = string> {
   /** Confined to the workspace by real path; protected files are refused. */
   paths?: readonly Key[];
@@ -67,12 +67,17 @@ export interface ToolDefinition<Input extends z.ZodObject = z.ZodObject, Data = 
   /** Shown to the model in place of the schema made from `input`, for a tool that arrives with its own. */
   inputSchema?: Record<string, unknown>;
   effect: ToolEffect;
-  touches?: Touches<keyof z.output<Input> & string>;
+  touches?: Touches<(keyof z.output<Input> & string) | '*'>;
   /** Offered only in these modes. It narrows what the policy allows and never widens it. */
   modes?: readonly Mode[];
   /** Offered only while this module is enabled for the workspace. */
   module?: string;
   kind?: ActivityKind;
+  /**
+   * How long `run` may stay silent before the call fails as `timeout`: 300,000 by default; may be `Infinity`.
+   * A line of progress starts the wait anew, and the time that the person takes to answer does not count.
+   */
+  timeoutMs?: number;
   /** What the feed shows for a call; the tool's name by default. */
   label?(args: z.output<Input>): Localized | string;
   run(args: z.output<Input>, context: ToolContext): Promise<Returned<Data>> | Returned<Data>;
@@ -95,6 +100,8 @@ export interface ToolHost {
   offer(tools: readonly ToolDefinition[]): void;
   /** Whether the person said yes. `tool` names the asker in the request. */
   confirm(tool: string, question: Question): Promise<boolean>;
+  /** Tells the host of a fault outside any call, as the session's `error` event. */
+  reportError(error: unknown): void;
   /** Sets the worktree in which files, commands and the preview work in `builder` mode. */
   useTaskRoot(root: string | undefined): void;
 }

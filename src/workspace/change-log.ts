@@ -22,6 +22,12 @@ interface Seen {
   state: FileState;
 }
 
+interface Survey {
+  files: Map<string, Seen>;
+  /** Ignored files and folders, which were not looked at. */
+  skipped: string[];
+}
+
 const MOST_WATCHED_FILES = 20_000;
 const MOST_KEPT_BYTES = 64 * 1024 * 1024;
 const LARGEST_KEPT_FILE = 1024 * 1024;
@@ -80,15 +86,20 @@ export class ChangeLog {
     return { files, complete: this.#complete };
   }
 
-  #compare(root: string, before: Map<string, Seen>, after: Map<string, Seen>): void {
+  #compare(root: string, { files: before, skipped }: Survey, { files: after }: Survey): void {
     for (const [path, { stamp, state }] of before) if (after.get(path)?.stamp !== stamp) this.record(root, path, state);
-    for (const path of after.keys()) if (!before.has(path)) this.record(root, path, 'absent');
+    // What a change to .gitignore has brought into view is not new.
+    const wasSkipped = (path: string): boolean =>
+      skipped.some((each) => path === each || (each.endsWith('/') && path.startsWith(each)));
+    for (const path of after.keys()) if (!before.has(path) && !wasSkipped(path)) this.record(root, path, 'absent');
   }
 
-  async #survey(root: string): Promise<Map<string, Seen> | undefined> {
+  async #survey(root: string): Promise<Survey | undefined> {
     const paths: string[] = [];
+    const skipped: string[] = [];
     for await (const { path, ignored } of walk(root)) {
-      if ((!ignored || this.#isProtected(path)) && paths.push(path) > MOST_WATCHED_FILES) return undefined;
+      if (path.endsWith('/') || (ignored && !this.#isProtected(path))) skipped.push(path);
+      else if (paths.push(path) > MOST_WATCHED_FILES) return undefined;
     }
     const seen = new Map<string, Seen>();
     let room = MOST_KEPT_BYTES;
@@ -103,7 +114,7 @@ export class ChangeLog {
       seen.set(path, { stamp, state });
     }
     this.#surveyed = seen;
-    return seen;
+    return { files: seen, skipped };
   }
 
   async #read(root: string, path: string, largest: number): Promise<FileState> {

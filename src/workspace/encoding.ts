@@ -1,5 +1,6 @@
-import { isUtf8 } from 'node:buffer';
-import { ToolFailure } from '../common/failure.js';
+import { isAscii, isUtf8 } from 'node:buffer';
+import { declaredCodePage, fromCodePage, guessCodePage, toCodePage } from './code-pages.js';
+import { fromDamagedUtf8, isMostlyUtf8, toDamagedUtf8 } from './damaged-utf8.js';
 
 /** A file's text with its line ends as they are, and what it takes to write it back byte for byte. */
 export interface DecodedText {
@@ -7,54 +8,42 @@ export interface DecodedText {
   /** `utf-8`, `utf-16le`, `utf-16be`, or a code page such as `windows-1251`. */
   encoding: string;
   bom: boolean;
+  isGuess: boolean;
 }
 
 const SNIFFED_BYTES = 8_192;
-const codePages = new Map<string, string>();
 
-/** `undefined` for a binary file. Bytes that are not Unicode are read in `codePage`, or in a guessed one. */
+/** `undefined` for a binary file. Bytes that are not Unicode, and do not say what they are, are read in `codePage`. */
 export function decode(bytes: Buffer, codePage?: string): DecodedText | undefined {
-  const encoding = utf16Order(bytes) ?? (isUtf8(bytes) ? 'utf-8' : (codePage ?? guessCodePage(bytes)));
+  const order = utf16Order(bytes);
+  if (!order && bytes.includes(0)) return undefined;
+  const stated = order ?? byteEncoding(bytes) ?? codePage;
+  const encoding = stated ?? guessCodePage(bytes);
   const text = toText(bytes, encoding);
   if (looksBinary(text)) return undefined;
   const bom = text.startsWith('\uFEFF');
-  return { text: bom ? text.slice(1) : text, encoding, bom };
+  return { text: bom ? text.slice(1) : text, encoding, bom, isGuess: !stated };
 }
 
 export function encode({ text, encoding, bom }: DecodedText): Buffer {
   const marked = bom ? `\uFEFF${text}` : text;
-  if (encoding === 'utf-8') return Buffer.from(marked);
+  if (encoding === 'utf-8') return marked.isWellFormed() ? Buffer.from(marked) : toDamagedUtf8(marked);
   if (encoding === 'utf-16le') return Buffer.from(marked, 'utf16le');
   if (encoding === 'utf-16be') return Buffer.from(marked, 'utf16le').swap16();
-  const characters = charactersOf(encoding);
-  return Buffer.from(
-    Array.from(text, (character) => {
-      const byte = characters.indexOf(character);
-      if (byte >= 0) return byte;
-      const advice = 'Nothing was changed. Write it as an escape or an entity, or ask the person to convert the file.';
-      throw new ToolFailure('unencodable', `The file is in ${encoding}, which has no "${character}". ${advice}`);
-    }),
-  );
-}
-
-/** The character for each byte. Throws unless every byte has one of its own, which is what makes an edit lossless. */
-export function charactersOf(codePage: string): string {
-  const known = codePages.get(codePage);
-  if (known) return known;
-  const everyByte = Uint8Array.from({ length: 256 }, (_, byte) => byte);
-  // Without `stream`, Node 20 reads windows-1252 as Latin-1.
-  const characters = new TextDecoder(codePage).decode(everyByte, { stream: true });
-  if (new Set(characters).size !== 256) throw new RangeError(`"${codePage}" is not a full single-byte code page.`);
-  codePages.set(codePage, characters);
-  return characters;
+  return toCodePage(text, encoding);
 }
 
 function toText(bytes: Buffer, encoding: string): string {
-  if (encoding === 'utf-8') return bytes.toString();
+  if (encoding === 'utf-8') return isUtf8(bytes) ? bytes.toString() : fromDamagedUtf8(bytes);
   if (encoding === 'utf-16le') return bytes.toString('utf16le');
   if (encoding === 'utf-16be') return Buffer.from(bytes).swap16().toString('utf16le');
-  charactersOf(encoding);
-  return new TextDecoder(encoding).decode(bytes, { stream: true });
+  return fromCodePage(bytes, encoding);
+}
+
+/** What the bytes show counts for more than what the file declares, which may be left over from a conversion. */
+function byteEncoding(bytes: Buffer): string | undefined {
+  if (isAscii(bytes)) return declaredCodePage(bytes) ?? 'utf-8';
+  return isUtf8(bytes) || isMostlyUtf8(bytes) ? 'utf-8' : declaredCodePage(bytes);
 }
 
 function utf16Order(bytes: Buffer): string | undefined {
@@ -67,18 +56,6 @@ function utf16Order(bytes: Buffer): string | undefined {
   const high = (offset: number): number => sample.filter((byte, at) => at % 2 === offset && byte <= 4).length;
   if (high(1) > sample.length * 0.4) return 'utf-16le';
   return high(0) > sample.length * 0.4 ? 'utf-16be' : undefined;
-}
-
-/** Cyrillic words are runs of high bytes; Western accents stand alone among ASCII letters. */
-function guessCodePage(bytes: Buffer): string {
-  let letters = 0;
-  let inRuns = 0;
-  bytes.forEach((byte, at) => {
-    if (byte < 0xc0) return;
-    letters++;
-    if ((bytes[at - 1] ?? 0) >= 0xc0 && (bytes[at - 2] ?? 0) >= 0xc0) inRuns++;
-  });
-  return inRuns * 5 > letters ? 'windows-1251' : 'windows-1252';
 }
 
 function looksBinary(text: string): boolean {

@@ -26,5 +26,5 @@ export function describeChange(path: string, before: FileState, after: FileState
   const newName = status === 'deleted' ? '/dev/null' : `b/${path}`;
   const options = { context: 3, timeout: DIFF_DEADLINE_MS };
   const patch = structuredPatch(oldName, newName, oldText, newText, undefined, undefined, options);
-  return patch ? { path, status, diff: formatPatch(patch, FILE_HEADERS_ONLY) } : { path, status };
+  return patch ? { path, status, diff: formatPatch(patch, FILE_HEADERS_ONLY).toWellFormed() } : { path, status };
 }

@@ -27,6 +27,9 @@ const SETTINGS = [
   'submodule.recurse=false',
 ].flatMap((setting) => ['-c', setting]);
 
+/** Room for a very large checkout. A filter that waits on a network must not hold every later operation. */
+const TIMEOUT_MS = 600_000;
+
 /** Set when the host itself runs in a hook, these would point git at another repository. */
 const LOCATION_VARIABLE = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|PREFIX|\w+_PATHSPECS)$/;
 
@@ -46,11 +49,15 @@ export function git(cwd: string, args: string[], { input, identity, mayDiffer }:
     LC_ALL: 'C',
   };
   return new Promise((resolve, reject) => {
-    const options = { env, maxBuffer: 256 * 1024 * 1024, windowsHide: true };
+    const options = { env, maxBuffer: 256 * 1024 * 1024, timeout: TIMEOUT_MS, windowsHide: true };
     const child = execFile('git', [...SETTINGS, '-C', cwd, ...args], options, (cause, stdout, stderr) => {
       if (!cause || (mayDiffer && cause.code === 1)) resolve(stdout.replace(/\n$/, ''));
       else if (cause.code === 'ENOENT') reject(new ToolFailure('no_git', 'Git is not on PATH. Install it.', { cause }));
-      else reject(new ToolFailure('git_failed', `git ${args[0]} failed.`, { cause, content: stderr.trim() }));
+      else {
+        const problem = cause.killed ? 'did not end in time, and was stopped' : 'failed';
+        const message = `git ${args[0]} ${problem}. Mend what it names, or tell the person.`;
+        reject(new ToolFailure('git_failed', message, { cause, content: stderr.trim() || cause.code?.toString() }));
+      }
     });
     child.stdin?.on('error', ignore).end(input);
   });

@@ -1,10 +1,19 @@
-import { lstatSync } from 'node:fs';
+import { existsSync, lstatSync } from 'node:fs';
 import { join } from 'node:path';
 import { ToolFailure } from '../common/failure.js';
 import type { FileChange } from './file-change.js';
 import { type BuilderIdentity, git, gitList } from './git.js';
 
 const STATUSES: Record<string, FileChange['status']> = { A: 'added', D: 'deleted' };
+/** What git keeps in its folder while an operation waits for the person. */
+const UNDER_WAY = {
+  'rebase-merge': 'rebase',
+  'rebase-apply': 'rebase',
+  MERGE_HEAD: 'merge',
+  CHERRY_PICK_HEAD: 'cherry-pick',
+  REVERT_HEAD: 'revert',
+  BISECT_LOG: 'bisect',
+};
 
 /** The files that differ between two trees, relative to the top of the repository. */
 export async function changedFiles(top: string, from: string, to: string): Promise<FileChange[]> {
@@ -37,6 +46,15 @@ export async function mergedCommit(
     });
   }
   return git(top, ['commit-tree', tree, '-p', head, '-p', tip], { input: `${message}\n`, identity });
+}
+
+/** During a rebase the person's HEAD is not their branch, and a merge into it would become part of the rebase. */
+export async function assertNothingUnderWay(top: string): Promise<void> {
+  const gitFolder = await git(top, ['rev-parse', '--absolute-git-dir']);
+  const operation = Object.entries(UNDER_WAY).find(([mark]) => existsSync(join(gitFolder, mark)))?.[1];
+  if (!operation) return;
+  const problem = `The person is in the middle of a ${operation}, so nothing was changed.`;
+  throw new ToolFailure('repository_busy', `${problem} Ask them to finish it, and merge again.`);
 }
 
 /** Throws if writing `files` into the working copy would lose something that git does not hold. */

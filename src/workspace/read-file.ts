@@ -27,8 +27,8 @@ export function readFileTool(codePage?: string): ToolDefinition {
       if (endLine < startLine) throw invalidCall(`"endLine" must be ${startLine} or more, as "startLine" is.`);
       const file = await context.resolvePath(given);
       const path = shownPath(context.root, file) || '.';
-      const { text, encoding } = await readTextFile(file, path, codePage);
-      const lines = withLf(text).split('\n');
+      const { text, encoding, isGuess } = await readTextFile(file, path, codePage);
+      const lines = withLf(text).toWellFormed().split('\n');
       if (lines.at(-1) === '') lines.pop();
       const totalLines = lines.length;
       if (startLine > Math.max(totalLines, 1)) {
@@ -39,7 +39,8 @@ export function readFileTool(codePage?: string): ToolDefinition {
       const shown = fit(wanted, startLine, contentChars(context));
       const last = startLine + shown.length - 1;
       const notes = [totalLines === 0 ? `${path} is empty.` : `${path}, lines ${startLine}-${last} of ${totalLines}.`];
-      if (!encoding.startsWith('utf') && !codePage) notes.push(`It is not Unicode; ${encoding} is a guess.`);
+      if (isGuess) notes.push(`It is not Unicode; ${encoding} is a guess.`);
+      if (!text.isWellFormed()) notes.push('Bytes that are not valid show as \uFFFD, and cannot be part of an edit.');
       if (shown[0] !== wanted[0])
         notes.push(`Line ${startLine} is cut short; search_files can show other parts of it.`);
       if (shown.length < wanted.length) notes.push(`Continue with startLine: ${last + 1}.`);

@@ -1,5 +1,7 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { ToolFailure } from '../common/failure.js';
+import { ignore } from '../common/waiting.js';
 import type { FileChange } from './file-change.js';
 import { type BuilderIdentity, git, gitList } from './git.js';
 import { changedFiles } from './merge.js';
@@ -24,7 +26,7 @@ export interface Checkpoint {
   commit: string;
   /** False when there was nothing new to commit. */
   created: boolean;
-  /** Protected files that changed. They are never committed. */
+  /** What is never committed: protected files that changed, and folders that are repositories of their own. */
   leftOut: string[];
 }
 
@@ -51,6 +53,21 @@ export class Task {
   /** In a folder that is not a worktree, git would find the person's repository above it and work there. */
   async exists(): Promise<boolean> {
     return (await git(this.folder, ['rev-parse', '--show-prefix']).catch(() => undefined)) === '';
+  }
+
+  /** Checks out the worktree, from the last commit or from the task's branch. Returns whether the branch was there. */
+  async checkOut(): Promise<boolean> {
+    const { folder, repository, worktree } = this;
+    const run = (...args: string[]): Promise<string> => git(repository.top, args);
+    if ((await run('branch', '--list', worktree.branch)) === '') {
+      await run('worktree', 'add', '-b', worktree.branch, folder, 'HEAD');
+      return false;
+    }
+    // Git still has a record of a worktree whose .git file, or whole folder, was deleted by hand.
+    if (existsSync(folder)) await run('worktree', 'repair').catch(ignore);
+    else await run('worktree', 'remove', folder).catch(ignore);
+    if (!(await this.exists())) await run('worktree', 'add', folder, worktree.branch);
+    return true;
   }
 
   async checkpoint(message: string): Promise<Checkpoint> {
@@ -81,7 +98,7 @@ export class Task {
     return { files, diff: notes.join('') + (patch && `${patch}\n`) };
   }
 
-  /** Stages every change but those to protected files, which it returns. */
+  /** Stages every change but protected files and nested repositories, which it returns. */
   async #stage(): Promise<string[]> {
     const conflicts = await gitList(this.folder, ['diff-files', '-z', '--name-only', '--diff-filter=U']);
     if (conflicts.length > 0) {
@@ -89,9 +106,10 @@ export class Task {
       throw new ToolFailure('merge_conflict', message, { content: [...new Set(conflicts)].join('\n') });
     }
     const changed = await gitList(this.folder, ['ls-files', '-z', '--modified', '--others', '--exclude-standard']);
-    const input = changed.flatMap((path) => (this.#isProtected(path) ? [] : `${path}\0`)).join('');
+    const isLeftOut = (path: string): boolean => path.endsWith('/') || this.#isProtected(path);
+    const input = changed.flatMap((path) => (isLeftOut(path) ? [] : `${path}\0`)).join('');
     await git(this.folder, ['update-index', '--add', '--remove', '--replace', '-z', '--stdin'], { input });
-    return changed.filter((path) => this.#isProtected(path));
+    return changed.filter(isLeftOut);
   }
 
   #isProtected(path: string): boolean {

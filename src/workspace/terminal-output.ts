@@ -2,7 +2,10 @@ import type { Readable } from 'node:stream';
 import { stripVTControlCharacters } from 'node:util';
 import { head } from '../common/text.js';
 
-export const KEPT_BYTES = 50 * 1024;
+const KEPT_BYTES = 50 * 1024;
+/** A host keeps its feed in memory, and a command can print without end. */
+const STREAMED_LINES = 100_000;
+const STREAMED_BYTES = 16 * 1024 * 1024;
 
 /** A command's output as plain lines, of which the last 50 KB are kept. */
 export class TerminalOutput {
@@ -10,6 +13,8 @@ export class TerminalOutput {
   readonly #flushes: (() => void)[] = [];
   #kept = '';
   #bytes = 0;
+  #lines = 0;
+  #isStreaming = true;
 
   constructor(onLine: (line: string) => void) {
     this.#onLine = onLine;
@@ -50,6 +55,8 @@ export class TerminalOutput {
     this.#bytes += Buffer.byteLength(line + end);
     this.#kept += line + end;
     if (this.#kept.length > KEPT_BYTES * 4) this.#kept = this.#kept.slice(-KEPT_BYTES * 2);
-    this.#onLine(line);
+    if (!this.#isStreaming) return;
+    this.#isStreaming = ++this.#lines <= STREAMED_LINES && this.#bytes <= STREAMED_BYTES;
+    this.#onLine(this.#isStreaming ? line : '… There is too much output to show here. The result will hold its end.');
   }
 }

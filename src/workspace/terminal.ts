@@ -1,5 +1,6 @@
-import { existsSync, statSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
+import { existsSync } from 'node:fs';
+import { stat } from 'node:fs/promises';
+import { delimiter, isAbsolute, join } from 'node:path';
 import { z } from 'zod';
 import { ToolFailure } from '../common/failure.js';
 import { type ProcessExit, type ProcessTree, startProcessTree } from '../common/process-tree.js';
@@ -26,6 +27,17 @@ const LONGEST_TIMEOUT_MS = 3_600_000;
 const UNATTENDED = { NO_COLOR: '1', TERM: 'dumb', PAGER: 'cat', GIT_PAGER: 'cat', GIT_TERMINAL_PROMPT: '0' };
 /** At level 0, Bash takes the socket that Node gives it for a remote login, and loads aliases from ~/.bashrc. */
 const NESTED_SHELL = { SHLVL: '1' };
+/** Linux passes no longer argument to a program. */
+const LONGEST_COMMAND_BYTES = 131_071;
+
+const commandArgument = z
+  .string()
+  .refine((command) => command.trim() !== '', 'must not be blank')
+  .refine((command) => !command.includes('\0'), 'must not hold a null character')
+  .refine(
+    (command) => Buffer.byteLength(command) <= LONGEST_COMMAND_BYTES,
+    `must be at most ${LONGEST_COMMAND_BYTES} bytes; put a longer one in a script`,
+  );
 
 export class Terminal {
   readonly #options: TerminalOptions;
@@ -45,12 +57,14 @@ export class Terminal {
         'Run a Bash command in a new shell, with no input, and get its exit code and the end of its output. ' +
         'Whatever it started ends with it, so it cannot leave a server running.',
       input: z.object({
-        command: z.string().regex(/\S/, 'must not be blank'),
+        command: commandArgument,
         cwd: z.string().optional().describe('A folder in the workspace; its root by default'),
         timeoutMs: z.int().min(1).max(LONGEST_TIMEOUT_MS).optional().describe(`${usualTimeout} by default`),
       }),
       effect: 'change',
       kind: 'command',
+      // It has a deadline of its own, and may be silent until then.
+      timeoutMs: Number.POSITIVE_INFINITY,
       touches: { commands: ['command'], paths: ['cwd'] },
       label({ command }) {
         const line = clip(oneLine(command), 120);
@@ -58,7 +72,7 @@ export class Terminal {
       },
       run: async ({ command, cwd, timeoutMs = usualTimeout }, context) => {
         const folder = cwd ? await context.resolvePath(cwd) : context.root;
-        if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) {
+        if (!(await stat(folder).catch(ignore))?.isDirectory()) {
           throw new ToolFailure('not_a_folder', `"${cwd ?? '.'}" is not a folder. Check "cwd".`);
         }
         return this.#log.watch(context.root, () => this.#run(command, folder, timeoutMs, context));
@@ -104,15 +118,15 @@ export class Terminal {
   }
 }
 
-/** Never cmd.exe: it would split a command differently from the rules that judged it. */
+/** Never sh or cmd.exe: they would split a command differently from the rules that judged it. */
 function findBash(): string {
-  if (process.platform !== 'win32') return existsSync('/bin/bash') ? '/bin/bash' : '/bin/sh';
-  const besideGit = (process.env.PATH ?? '')
-    .split(delimiter)
-    .filter((folder) => existsSync(join(folder, 'git.exe')))
-    .flatMap((folder) => [join(folder, '../bin/bash.exe'), join(folder, '../../bin/bash.exe')]);
-  const bash = besideGit.find((file) => existsSync(file));
-  if (!bash) throw noShell('Bash was not found beside Git for Windows.');
+  const folders = (process.env.PATH ?? '').split(delimiter).filter(isAbsolute);
+  const besideGit = (folder: string): string[] =>
+    existsSync(join(folder, 'git.exe')) ? [join(folder, '../bin/bash.exe'), join(folder, '../../bin/bash.exe')] : [];
+  const places =
+    process.platform === 'win32' ? folders.flatMap(besideGit) : ['/bin', ...folders].map((each) => join(each, 'bash'));
+  const bash = places.find((file) => existsSync(file));
+  if (!bash) throw noShell('Bash was not found on PATH, or on Windows beside Git.');
   return bash;
 }
 

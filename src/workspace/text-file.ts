@@ -1,10 +1,23 @@
-import { access, constants, mkdir, readFile, stat } from 'node:fs/promises';
-import { dirname, relative, sep } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
+import { readFile, stat } from 'node:fs/promises';
+import { relative, sep } from 'node:path';
 import { errorCode, ToolFailure } from '../common/failure.js';
 import { type DecodedText, decode } from './encoding.js';
+import { replaceFile } from './replace-file.js';
 
 export const LARGEST_FILE = 10 * 1024 * 1024;
+
+const NO_ROOM = ['disk_full', 'The disk is full, or its quota is used up. Ask the person to make room'] as const;
+const FORBIDDEN = ['permission_denied', 'The file or its folder does not permit it. Ask the person to check'] as const;
+const REFUSALS: Record<string, readonly [code: string, reason: string]> = {
+  ENOSPC: NO_ROOM,
+  EDQUOT: NO_ROOM,
+  EFBIG: NO_ROOM,
+  EACCES: FORBIDDEN,
+  EPERM: FORBIDDEN,
+  EROFS: ['permission_denied', 'The disk is read-only. Tell the person'],
+  EBUSY: ['file_error', 'Another program holds it. Ask the person to close it there'],
+  ENAMETOOLONG: ['bad_path', 'Use a shorter name'],
+};
 
 export interface TextFile extends DecodedText {
   bytes: Buffer;
@@ -32,19 +45,12 @@ export async function readTextFile(file: string, path: string, codePage?: string
   return { ...decoded, bytes };
 }
 
-/** Replaces `file` in one step, keeping its permissions. */
+/** Replaces `file` in one step, or says why not. */
 export async function writeWhole(file: string, path: string, bytes: Buffer): Promise<void> {
-  try {
-    await mkdir(dirname(file), { recursive: true });
-    // A rename would go through where a write may not.
-    await access(file, constants.W_OK).catch((error) => errorCode(error) === 'ENOENT' || Promise.reject(error));
-    await writeFileAtomic(file, bytes);
-  } catch (error) {
-    explain(error, path);
-  }
+  await replaceFile(file, bytes).catch((error) => explain(error, path, 'was not written, and nothing was changed'));
 }
 
-function explain(cause: unknown, path: string): never {
+function explain(cause: unknown, path: string, outcome = 'cannot be read'): never {
   const code = errorCode(cause);
   if (code === 'ENOENT') {
     throw new ToolFailure('not_found', `"${path}" does not exist. Find the file with search_files.`, { cause });
@@ -52,6 +58,7 @@ function explain(cause: unknown, path: string): never {
   if (code === 'ENOTDIR' || code === 'EEXIST') {
     throw new ToolFailure('not_a_folder', `A part of "${path}" is a file, not a folder. Check the path.`, { cause });
   }
-  const advice = 'Ask the person to check its permissions and the disk.';
-  throw code ? new ToolFailure('file_error', `The system refused "${path}" (${code}). ${advice}`, { cause }) : cause;
+  if (!code) throw cause;
+  const [kind, reason] = REFUSALS[code] ?? ['file_error', 'The system refused. Ask the person to check the disk'];
+  throw new ToolFailure(kind, `"${path}" ${outcome} (${code}). ${reason}.`, { cause });
 }

@@ -5,7 +5,7 @@ import ignore, { type Ignore } from 'ignore';
 export interface WalkedFile {
   /** Relative to the root, with forward slashes. */
   path: string;
-  /** Listed in a .gitignore. Ignored folders are not entered at all. */
+  /** Listed in a .gitignore. An ignored folder is not entered, and comes itself, with a last slash. */
   ignored: boolean;
 }
 
@@ -33,6 +33,7 @@ export async function* walk(root: string, start = ''): AsyncGenerator<WalkedFile
       const ignored = isIgnored(entry.isDirectory() ? `${path}/` : path, files);
       if (entry.isFile()) yield { path, ignored: ignored && !askedFor };
       else if (entry.isDirectory() && (askedFor || !ignored)) yield* enter(`${path}/`, ignored ? [] : files);
+      else if (entry.isDirectory()) yield { path: `${path}/`, ignored };
     }
   }
   yield* enter('', [await readRules(root, '', '.git/info/exclude')]);

@@ -1,9 +1,11 @@
 import { realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { z } from 'zod';
 import type { Mode } from '../policy/index.js';
+import { exactly, validate } from '../policy/validation.js';
 import type { ToolHost, ToolSource } from '../tools/tool.js';
 import { ChangeLog, type Review } from './change-log.js';
-import { charactersOf } from './encoding.js';
+import { charactersOf } from './code-pages.js';
 import type { BuilderIdentity } from './git.js';
 import { submitPlanTool } from './plan.js';
 import { readFileTool } from './read-file.js';
@@ -39,9 +41,23 @@ export interface WorkspaceTools extends ToolSource {
   isProtected(path: string): boolean;
 }
 
+const terminalSchema = exactly({
+  shell: z.string().optional(),
+  env: z.record(z.string(), z.string().optional()).optional(),
+  timeoutMs: z.int().min(1).optional(),
+});
+const schema = exactly({
+  terminal: z
+    .preprocess((terminal) => (terminal === false ? undefined : terminal), terminalSchema.optional())
+    .optional(),
+  builder: exactly({ name: z.string().min(1), email: z.string() }).optional(),
+  modeAfterPlan: z.enum(['agent', 'builder', 'learn', 'ask']).optional(),
+  codePage: z.string().optional(),
+});
+
 /** File, search, terminal, worktree and plan tools for one session. Pass the result in the `tools` option. */
 export function workspaceTools(options: WorkspaceToolsOptions = {}): WorkspaceTools {
-  const { codePage } = options;
+  const { codePage } = validate(schema, options, 'workspaceTools options');
   if (codePage !== undefined) charactersOf(codePage);
   let attached: ToolHost | undefined;
   const host = (): ToolHost => {

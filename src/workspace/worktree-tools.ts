@@ -1,10 +1,11 @@
 import { z } from 'zod';
 import { count } from '../common/text.js';
-import { defineTool, type ToolDefinition } from '../tools/tool.js';
+import { defineTool, type ToolDefinition, type ToolOutput } from '../tools/tool.js';
 import type { Worktrees } from './worktrees.js';
 
 export function worktreeTools(worktrees: Worktrees): ToolDefinition[] {
-  const modes = ['builder'] as const;
+  // Each git command has its own deadline.
+  const common = { modes: ['builder'], timeoutMs: Number.POSITIVE_INFINITY } as const;
   return [
     defineTool({
       name: 'create_worktree',
@@ -12,7 +13,7 @@ export function worktreeTools(worktrees: Worktrees): ToolDefinition[] {
         "Start or resume a task in a git worktree of its own. Do this first: files, commands and the preview then work there, and the person's working copy stays as it is.",
       input: z.object({ taskId: z.string().describe('A short name, such as new-header') }),
       effect: 'edit',
-      modes,
+      ...common,
       label: ({ taskId }) => ({ en: `Start the task ${taskId}`, ru: `Начало задачи ${taskId}` }),
       async run({ taskId }) {
         const data = await worktrees.create(taskId);
@@ -27,7 +28,7 @@ export function worktreeTools(worktrees: Worktrees): ToolDefinition[] {
       description: "Show the task's changes that are not merged yet, committed or not.",
       input: z.object({}),
       effect: 'read',
-      modes,
+      ...common,
       label: () => ({ en: "Show the task's changes", ru: 'Просмотр изменений задачи' }),
       async run() {
         const data = await worktrees.diff();
@@ -39,13 +40,12 @@ export function worktreeTools(worktrees: Worktrees): ToolDefinition[] {
       description: "Commit the task's changes to its own branch.",
       input: z.object({ message: z.string().regex(/\S/, 'must not be blank').describe('The commit message') }),
       effect: 'edit',
-      modes,
+      ...common,
       label: () => ({ en: 'Save a checkpoint', ru: 'Сохранение контрольной точки' }),
       async run({ message }) {
         const data = await worktrees.checkpoint(message);
         const state = `${data.created ? 'Committed as' : 'Nothing new since'} ${data.commit.slice(0, 12)}.`;
-        const leftOut = data.leftOut.length > 0 ? ` ${count(data.leftOut.length, 'protected file')} left out.` : '';
-        return { text: state + leftOut, data };
+        return { ...withLeftOut(state, data.leftOut), data };
       },
     }),
     defineTool({
@@ -53,12 +53,12 @@ export function worktreeTools(worktrees: Worktrees): ToolDefinition[] {
       description: "Show the person the task's diff and, if they agree, merge it into their branch.",
       input: z.object({}),
       effect: 'edit',
-      modes,
+      ...common,
       label: () => ({ en: 'Merge the task', ru: 'Слияние задачи' }),
       async run(_, context) {
         const data = await worktrees.merge(undefined, (question) => context.confirm(question));
         const merged = `Merged ${count(data.files.length, 'file')}. The worktree stays until discard_worktree.`;
-        return { text: data.files.length > 0 ? merged : 'There is nothing to merge.', data };
+        return { ...withLeftOut(data.files.length > 0 ? merged : 'There is nothing to merge.', data.leftOut), data };
       },
     }),
     defineTool({
@@ -66,7 +66,7 @@ export function worktreeTools(worktrees: Worktrees): ToolDefinition[] {
       description: "Delete the task's worktree and branch. The person is asked if it has changes that are not merged.",
       input: z.object({}),
       effect: 'edit',
-      modes,
+      ...common,
       label: () => ({ en: 'Discard the task', ru: 'Удаление задачи' }),
       async run(_, context) {
         await worktrees.discard(undefined, (question) => context.confirm(question));
@@ -74,4 +74,9 @@ export function worktreeTools(worktrees: Worktrees): ToolDefinition[] {
       },
     }),
   ];
+}
+
+function withLeftOut(text: string, paths: string[]): ToolOutput<never> {
+  if (paths.length === 0) return { text };
+  return { text: `${text} These protected files and nested repositories were left out.`, content: paths.join('\n') };
 }

@@ -7,7 +7,7 @@ import { ignore } from '../common/waiting.js';
 import type { Question, ToolHost } from '../tools/tool.js';
 import type { ChangeLog } from './change-log.js';
 import { type BuilderIdentity, git } from './git.js';
-import { assertNothingOverwritten, mergedCommit } from './merge.js';
+import { assertNothingOverwritten, assertNothingUnderWay, mergedCommit } from './merge.js';
 import { type Checkpoint, type Repository, Task, type Worktree, type WorktreeDiff } from './task.js';
 
 /** Puts a question to the person, and throws unless they say yes. */
@@ -17,6 +17,8 @@ type Ask = (question: Question) => Promise<void>;
 export interface Merge extends WorktreeDiff {
   /** Where their branch now stands. */
   commit: string;
+  /** What stays in the worktree alone, as in a {@link Checkpoint}. */
+  leftOut: string[];
 }
 
 const DEFAULT_IDENTITY: BuilderIdentity = { name: 'Tabwarden Builder', email: 'builder@tabwarden.invalid' };
@@ -56,15 +58,9 @@ export class Worktrees {
   create(taskId: string): Promise<Worktree & { resumed: boolean }> {
     return this.#inTurn(async () => {
       const task = await this.#task(taskId);
-      const { worktree, folder, repository } = task;
-      const present = await task.exists();
-      const resumed = present || (await git(repository.top, ['branch', '--list', worktree.branch])) !== '';
-      if (!present) {
-        await this.#makeFolder();
-        // `--force` takes over the record of a worktree whose folder was deleted by hand.
-        const from = resumed ? ['--force', folder, worktree.branch] : ['-b', worktree.branch, folder, 'HEAD'];
-        await git(repository.top, ['worktree', 'add', ...from]);
-      }
+      const { worktree } = task;
+      await this.#makeFolder();
+      const resumed = (await task.exists()) || (await task.checkOut());
       await mkdir(worktree.root, { recursive: true });
       this.#use(worktree);
       return { ...worktree, resumed };
@@ -89,13 +85,14 @@ export class Worktrees {
     const task = await this.#existing(taskId);
     const { top, identity } = task.repository;
     const { taskId: id, branch, root } = task.worktree;
-    const { commit: tip } = await this.checkpoint(`Work on ${id}`, id);
+    await assertNothingUnderWay(top);
+    const { commit: tip, leftOut } = await this.checkpoint(`Work on ${id}`, id);
     const position = (): Promise<string> => git(top, ['rev-parse', 'HEAD', '--abbrev-ref', 'HEAD']);
     const before = await position();
     const [head = '', target = ''] = before.split('\n');
     const commit = await mergedCommit(top, { head, tip, message: `Merge ${branch}`, identity });
     const { files, diff } = await task.diffBetween(head, commit);
-    if (files.length === 0) return { commit: head, files, diff };
+    if (files.length === 0) return { commit: head, files, diff, leftOut };
     await assertNothingOverwritten(top, files);
 
     await ask({
@@ -118,7 +115,7 @@ export class Worktrees {
       const args = ['merge', '--ff-only', '--no-squash', '--no-autostash', '--no-overwrite-ignore', commit];
       await this.#log.watch(this.#host().workspace.root, () => git(top, args, { identity }));
       this.#log.clear(root);
-      return { commit, files, diff };
+      return { commit, files, diff, leftOut };
     });
   }
 

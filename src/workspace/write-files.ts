@@ -7,13 +7,15 @@ import type { ChangeLog } from './change-log.js';
 import { encode } from './encoding.js';
 import { describeChange, type FileChange } from './file-change.js';
 import { restoreLineEnds, withLf } from './line-ends.js';
-import { readTextFile, shownPath, type TextFile, writeWhole } from './text-file.js';
+import { LARGEST_FILE, readTextFile, shownPath, type TextFile, writeWhole } from './text-file.js';
 
 /** The model wrote the change itself, so it reads only the start of a long diff. The host gets all of it. */
 const ECHOED_DIFF_CHARS = 4_000;
 const LISTED_MATCHES = 10;
 
 const pathArgument = z.string().min(1).describe('Relative to the workspace');
+/** Half of a surrogate pair could match half of a character, or be written as a stray byte. */
+const textArgument = z.string().overwrite((text) => text.toWellFormed());
 
 export function writeFileTools(log: ChangeLog, codePage?: string): ToolDefinition[] {
   /** Writes `text` in the encoding of `old`, the file as it is now, if there is one. */
@@ -41,7 +43,7 @@ export function writeFileTools(log: ChangeLog, codePage?: string): ToolDefinitio
     description: 'Create a file in the workspace, with its folders. To change part of a file, use edit_file.',
     input: z.object({
       path: pathArgument,
-      content: z.string(),
+      content: textArgument,
       overwrite: z.boolean().optional().describe('Replace the file if it exists'),
     }),
     effect: 'edit',
@@ -66,8 +68,8 @@ export function writeFileTools(log: ChangeLog, codePage?: string): ToolDefinitio
     description: 'Replace text in a file. oldText must match in exactly one place, unless replaceAll is set.',
     input: z.object({
       path: pathArgument,
-      oldText: z.string().min(1).describe('The exact text, with its indentation and without line numbers'),
-      newText: z.string(),
+      oldText: textArgument.min(1).describe('The exact text, with its indentation and without line numbers'),
+      newText: textArgument,
       replaceAll: z.boolean().optional(),
     }),
     effect: 'edit',
@@ -82,8 +84,13 @@ export function writeFileTools(log: ChangeLog, codePage?: string): ToolDefinitio
       const first = text.indexOf(wanted);
       if (first < 0) throw noMatch(path, text, wanted);
       if (!replaceAll && text.includes(wanted, first + 1)) throw ambiguous(path, text, wanted);
-      const edited = text.replaceAll(wanted, () => fromModel(newText));
-      return save(file, old, restoreLineEnds(old.text, edited), context);
+      const kept = text.split(wanted);
+      const replacement = fromModel(newText);
+      if (text.length + (kept.length - 1) * (replacement.length - wanted.length) > LARGEST_FILE) {
+        const problem = `The edit would take "${path}" past the limit of ${LARGEST_FILE} bytes`;
+        throw new ToolFailure('file_too_large', `${problem}, so nothing was changed. Replace less at a time.`);
+      }
+      return save(file, old, restoreLineEnds(old.text, kept.join(replacement)), context);
     },
   });
 

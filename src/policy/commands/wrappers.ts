@@ -64,6 +64,9 @@ const LAUNCHERS = new Map<string, Launcher>(
 );
 
 const SHELLS = /^(sh|bash|dash|ash|ksh|zsh)$/;
+const HARMLESS_SHELL_OPTION = /^(errexit|nounset|pipefail|xtrace)$/;
+/** A plain `sh` splits these otherwise: to it, `ls &>/dev/null rm a` is two commands. */
+const BASH_ONLY = /\$['"[]|\[\[|\(\(|&>|[?*+@!=]\(|\$\{[^}]*['"\\]|\\\n/;
 /** These take commands in a form that is not read here. */
 const UNREAD = /^(alias|trap|hash|let|su|runuser|watch|parallel|script|fish|t?csh|cmd|powershell|pwsh|wsl)$/;
 const FROM_INPUT: ShellWord = { value: '…', dynamic: true };
@@ -79,7 +82,7 @@ export function programName(word: string): string {
 /** What `program` runs when given `args`; nothing for an ordinary program. */
 export function unwrap(program: string, args: ShellWord[]): Wrapped {
   const first = args[0]?.value ?? '';
-  if (SHELLS.test(program)) return unwrapShell(args);
+  if (SHELLS.test(program)) return unwrapShell(program, args);
   if (UNREAD.test(program)) return { unclear: true };
   if (program === 'find') return { commands: findActions(args) };
   if (program === 'command' && /^-[vV]$/.test(first)) return {};
@@ -114,17 +117,19 @@ function unwrapLauncher({ flags, valued, operands = 0, transparent }: Launcher, 
   return { commands: [command], variables, transparent, unclear };
 }
 
-function unwrapShell(args: ShellWord[]): Wrapped {
+function unwrapShell(shell: string, args: ShellWord[]): Wrapped {
   let inline = false;
   let index = 0;
   for (let word = args[0]; word?.value.startsWith('-') || word?.value.startsWith('+'); word = args[++index]) {
     if (word.value === '--version') return {};
     if (!/^(-[celuvx]*o?|--(login|noprofile|norc)?)$/.test(word.value)) return { unclear: true };
     if (/^-[a-z]*c/.test(word.value)) inline = true;
-    if (word.value.endsWith('o')) index++;
+    if (word.value.endsWith('o') && !HARMLESS_SHELL_OPTION.test(args[++index]?.value ?? '')) return { unclear: true };
   }
   const operand = args[index];
-  return inline && operand ? { scripts: [operand], transparent: true } : { unclear: !namesScriptFile(operand) };
+  if (!inline || !operand) return { unclear: !namesScriptFile(operand) };
+  const readsAsBash = shell === 'bash' || (/^(sh|d?ash)$/.test(shell) && !BASH_ONLY.test(operand.value));
+  return { scripts: [operand], transparent: true, unclear: !readsAsBash };
 }
 
 /** Otherwise the script arrives through a pipe, a here-document or a substitution. */
