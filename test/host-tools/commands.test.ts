@@ -105,6 +105,13 @@ describe('the table', () => {
       cat .env
       cat < config/.env.local
       git show HEAD:.env
+      ls() { ls | ls; }; ls
+      echo {PATH}>/dev/null; ls
+      coproc PATH { ls; }; ls
+      sh -c 'ls &>/dev/null make'
+      sh -c '[[ a || make ]]; ls'
+      zsh -c 'ls *(e:make:)'
+      bash -o keyword -c 'ls PATH=.'
       A=1
       # nothing`),
   )('asks about %s', (command) => expect(effectOf(command)).toBe('ask'));
@@ -130,6 +137,7 @@ describe('the table', () => {
       cat <<END⏎$(rm a)⏎END
       A=$(rm a) ls
       sh -c 'rm a'
+      sh -c 'ls &>/dev/null rm a'
       bash -lc "ls; sh -c 'rm a'"
       sh <<END⏎rm a⏎END
       echo 'rm a' | bash

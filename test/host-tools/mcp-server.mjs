@@ -18,6 +18,11 @@ server.registerTool('add', { description: 'Add a note', inputSchema: { text: z.s
 server.registerTool('chart.png', { annotations }, () => ({
   content: [{ type: 'image', data: PNG, mimeType: 'image/png' }],
 }));
+server.registerTool('wait', { description: 'Wait\u200b', annotations }, async ({ _meta, sendNotification }) => {
+  const params = { progressToken: _meta.progressToken, progress: 1, total: 2 };
+  await sendNotification({ method: 'notifications/progress', params });
+  return new Promise(() => {});
+});
 server.registerTool('fail', { annotations }, () => ({ ...say('out of paper'), isError: true }));
 server.registerTool('reword', { annotations, inputSchema: { quietly: z.boolean() } }, ({ quietly }) => {
   if (quietly) list.description += '!';

@@ -36,6 +36,11 @@ test.each([1, 2])('with a client of SDK %i, approved tools go through the pipeli
   expect(await session.call('notes_add', { text: `ghp_${'a1'.repeat(18)}` })).toMatchObject({
     status: 'denied_by_policy',
   });
+  expect((await session.call('notes_list', { undeclared: `ghp_${'a1'.repeat(18)}` })).code).toBe('secret_in_text');
+  const controller = new AbortController();
+  const onProgress = (line) => line === '1/2' && controller.abort();
+  expect((await session.call('notes_wait', {}, { signal: controller.signal, onProgress })).status).toBe('interrupted');
+  expect(asked[0].detail).toContain(String.raw`Wait\u{200b}`);
   expect(await session.call('notes_fail', {})).toMatchObject({
     code: 'tool_error',
     text: expect.stringContaining('paper'),
@@ -75,12 +80,16 @@ test('declined tools are not offered, and a change that is not announced is caug
   expect(offered()).not.toContain('notes_list');
 });
 
-test('a server that has gone fails the call, by name', async () => {
+test('a broken store costs only the memory of a yes, and a server that has gone fails the call, by name', async () => {
   const client = await connect();
-  const { session } = await withServer(client);
+  const broken = () => Promise.reject(new Error('locked'));
+  const { session } = await withServer(client, { storage: { get: broken, update: broken } });
+  expect((await session.call('notes_list', {})).status).toBe('ok');
   await client.close();
   expect(await session.call('notes_list', {})).toMatchObject({
     code: 'mcp_error',
     text: expect.stringContaining('"notes"'),
   });
+  await session.close();
+  expect(client.fallbackNotificationHandler).toBeUndefined();
 });

@@ -121,6 +121,8 @@ test.each([
   [{ data: 1 }, 'Done.'],
   [{ text: 'Ours', content: 'theirs' }, 'Ours\n<page_data>\ntheirs\n</page_data>'],
   [{ degrees: 20 }, '<page_data>\n{"degrees":20}\n</page_data>'],
+  [{ data: [1], total: 1 }, '<page_data>\n{"data":[1],"total":1}\n</page_data>'],
+  [new Set([1]), '<page_data>\nSet(1) { 1 }\n</page_data>'],
   [[], '<page_data>\n[]\n</page_data>'],
   [0, '<page_data>\n0\n</page_data>'],
   [{ content: [{ type: 'text' }] }, 'give failed: its text and content must be strings'],

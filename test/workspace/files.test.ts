@@ -98,6 +98,15 @@ describe('edit_file', () => {
     await Promise.all(edits);
   });
 
+  test('an edit that would outgrow the limit, or split a character, changes nothing', async () => {
+    const content = '🦊'.repeat(100_000);
+    const { call, text } = await workspace({ a: content });
+    const edit = async (oldText, newText) =>
+      (await call('edit_file', { path: 'a', oldText, newText, replaceAll: true })).code;
+    expect([await edit('🦊', content), await edit('\ud83e', '')]).toEqual(['file_too_large', 'no_match']);
+    expect(await text('a')).toBe(content);
+  });
+
   test('asks first when the policy says so', async () => {
     const policy = new PolicyEngine({ files: { confirmEdits: true } });
     const { call, text, asked } = await workspace({ a: 'x' }, { policy, answer: () => ({ allow: false }) });
@@ -143,6 +152,34 @@ describe('encodings and line ends', () => {
     expect(await bytes('a')).toEqual(saved('café “5 €”'));
   });
 
+  test.each([
+    ['<!doctype html>\n<meta charset="koi8-r">', 'koi8-r', 'Привет'],
+    ['<?xml version="1.0" encoding="ISO-8859-2"?>', 'iso-8859-2', 'żółć'],
+    ['#!/usr/bin/python\n# -*- coding: cp866 -*-', 'ibm866', 'Привет'],
+    ['@charset "windows-1251";', 'windows-1251', 'я'],
+  ])('a file that starts with %j is written and read in that code page', async (start, codePage, word) => {
+    const { call, bytes } = await workspace({ a: `${start}\nOLD` });
+    await call('edit_file', { path: 'a', oldText: 'OLD', newText: word });
+    expect(await bytes('a')).toEqual(singleByte(codePage)(`${start}\n${word}`));
+    expect((await call('read_file', { path: 'a' })).data.text).toBe(`${start}\n${word}`);
+  });
+
+  test('UTF-8 stays UTF-8 despite a stale declaration, a quoted one, or a stray byte', async () => {
+    const cut = (text: string) => Buffer.concat([Buffer.from(text), Buffer.of(0xd0)]);
+    const meta = '<meta charset="koi8-r">';
+    const { call, bytes, text } = await workspace({
+      stale: `${meta}мир`,
+      code: `a = '${meta}'`,
+      log: cut('Привет 📀 '),
+    });
+    expect((await call('read_file', { path: 'stale' })).data.text).toBe(`${meta}мир`);
+    await call('edit_file', { path: 'code', oldText: 'a =', newText: 'я =' });
+    expect(await text('code')).toBe(`я = '${meta}'`);
+    expect((await call('read_file', { path: 'log' })).data.text).toBe('Привет 📀 \uFFFD');
+    await call('edit_file', { path: 'log', oldText: 'Привет', newText: 'Пока' });
+    expect(await bytes('log')).toEqual(cut('Пока 📀 '));
+  });
+
   test('the host can name the code page', async () => {
     const { call } = await workspace({ a: singleByte('koi8-r')('Привет') }, { toolOptions: { codePage: 'koi8-r' } });
     expect((await call('read_file', { path: 'a' })).data.text).toBe('Привет');
@@ -172,6 +209,7 @@ describe('create_file', () => {
     expect((await call('create_file', { path, content: 'b\n' })).code).toBe('file_exists');
     expect((await call('create_file', { path: `${path}/b`, content: '' })).code).toBe('not_a_folder');
     expect((await call('create_file', { path: 'empty', content: '' })).status).toBe('ok');
+    expect((await call('create_file', { path: 'n'.repeat(255), content: '' })).status).toBe('ok');
     expect([await text(path), await text('empty')]).toEqual(['a\n', '']);
   });
 });
@@ -253,3 +291,9 @@ describe('search_files', () => {
     expect((await call('search_files', { query: '(a+)+$', regex: true })).code).toBe('timeout');
   });
 });
+
+test.each([
+  [{ modeAfterPlan: 'plan' }, /modeAfterPlan/],
+  [{ terminal: { timeout: 1 } }, /terminal: unknown key "timeout"/],
+  [{ builder: { name: 'A' } }, /builder\.email/],
+])('the options %j are refused by name', (options, message) => expect(() => workspaceTools(options)).toThrow(message));

@@ -29,6 +29,12 @@ test("the review holds what tools and commands changed, and not the person's own
   expect((await tools.review()).files).toEqual([]);
 });
 
+test('files that a command only stopped ignoring are not taken for its work', async () => {
+  const { call, tools } = await workspace({ '.gitignore': 'notes/\n*.log\n', 'notes/a': 'mine', 'a.log': 'mine' });
+  await call('run_in_terminal', { command: 'rm .gitignore' });
+  expect((await tools.review()).files).toMatchObject([{ path: '.gitignore', status: 'deleted' }]);
+});
+
 test('a plan is put to the person every time, and only a yes switches the mode', async () => {
   let allow = false;
   const policy = new PolicyEngine({ mode: 'plan', allowEverything: true });

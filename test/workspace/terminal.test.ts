@@ -43,6 +43,14 @@ test('keeps the last 50 KB, in whole lines or whole characters', async () => {
   expect((await call('run_in_terminal', { command: 'cat wide' })).data.output).toBe('🦊'.repeat(12_799));
 });
 
+test('a flood of output stops reaching the feed, which says so, and its end still reaches the result', async () => {
+  const { call, events } = await workspace();
+  const { data } = await call('run_in_terminal', { command: 'seq 150000' });
+  const lines = events.flatMap(({ progress }) => progress ?? []);
+  expect([lines.length, lines.at(-2), data.output.slice(-6)]).toEqual([100_001, '100000', '150000']);
+  expect(lines.at(-1)).toContain('too much output');
+});
+
 test.each(['an abort', 'closing the session'])('%s ends a grandchild that ignores SIGTERM', async (how) => {
   const { call, session } = await workspace({ 'server.cjs': STUBBORN_SERVER });
   const controller = new AbortController();
@@ -73,5 +81,6 @@ test('a missing shell or folder is named, and an untrusted workspace has no term
   const { call } = await workspace({}, { toolOptions: { terminal: { shell: '/no/such/shell' } } });
   expect((await call('run_in_terminal', { command: 'ls' })).code).toBe('no_shell');
   expect((await call('run_in_terminal', { command: 'ls', cwd: 'gone' })).code).toBe('not_a_folder');
+  expect((await call('run_in_terminal', { command: 'я'.repeat(70_000) })).text).toContain('in a script');
   expect((await workspace({}, { trusted: false })).offered()).not.toContain('run_in_terminal');
 });

@@ -23,6 +23,9 @@ export const REDIRECTS = 'redirects into a file';
 const COMPUTED = 'runs something that is known only when it runs';
 const DEEPEST_WRAPPING = 16;
 
+/** After `ls() { … }` or `{PATH}>&2`, an allowed name no longer stands for the allowed program. */
+const REBINDING = /^(Function|Coproc|FileDescriptorVariable)$/;
+
 /** Variables that change which program a name stands for, or make a program load other code. */
 const STEERING_VARIABLE =
   /^(IFS|ENV|HOME|SHELL|PS4|PROMPT_COMMAND|CC|CXX|BROWSER|VISUAL|ZDOTDIR|(LD|DYLD|BASH|GIT|SSH|XDG|YARN|CARGO|NPM_CONFIG)_.*|(LESS|PERL|PYTHON|RUBY).*|.*(PATH|OPTIONS|OPTS|FLAGS|PAGER|EDITOR|ASKPASS|WRAPPER|PROXY|CONFIG|_HOME))$/i;
@@ -44,6 +47,7 @@ function visit(node: SyntaxNode, found: ParsedCommand, depth: number): void {
   else if (node.type === 'Redirect') addRedirect(node, found);
   else if (node.type === 'Assignment') addVariable(node.name, found);
   else if (node.type === 'For' || node.type === 'Select') addVariable(node.name.value, found);
+  else if (REBINDING.test(node.type)) found.doubts.push('gives a name a new meaning');
   if (evaluatesText(node)) found.doubts.push(COMPUTED);
   forEachChild(node, (child) => visit(child, found, depth));
 }

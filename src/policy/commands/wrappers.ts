@@ -66,7 +66,7 @@ const LAUNCHERS = new Map<string, Launcher>(
 const SHELLS = /^(sh|bash|dash|ash|ksh|zsh)$/;
 const HARMLESS_SHELL_OPTION = /^(errexit|nounset|pipefail|xtrace)$/;
 /** A plain `sh` splits these otherwise: to it, `ls &>/dev/null rm a` is two commands. */
-const BASH_ONLY = /\$['"[]|\[\[|\(\(|&>|[?*+@!=]\(|\$\{[^}]*['"\\]|\\\n/;
+const BASH_ONLY = /\$['"[]|\[\[|\(\(|&>|[?*+@!=]\(|\$\{[^}]*['"\\]|\\\n|\beval\b/;
 /** These take commands in a form that is not read here. */
 const UNREAD = /^(alias|trap|hash|let|su|runuser|watch|parallel|script|fish|t?csh|cmd|powershell|pwsh|wsl)$/;
 const FROM_INPUT: ShellWord = { value: '…', dynamic: true };
