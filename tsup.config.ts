@@ -26,7 +26,8 @@ export default defineConfig({
   target: 'node20',
   clean: true,
   removeNodeProtocol: false,
-  dts: { entry: library, compilerOptions: { ignoreDeprecations: '6.0', stripInternal: true } },
+  // Checking types would more than double the build's time, and `npm run typecheck` does it.
+  dts: { entry: library, compilerOptions: { ignoreDeprecations: '6.0', stripInternal: true, noCheck: true } },
   esbuildPlugins: [
     {
       name: 'page-bundle',

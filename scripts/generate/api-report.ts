@@ -1,40 +1,40 @@
-// Reports the public API of the built package in api/, and fails on an export that has no TSDoc.
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+// Reports the public API of the built package, and fails on an export that has no TSDoc.
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
-import { CompilerState, Extractor, ExtractorConfig } from '@microsoft/api-extractor';
+import { Extractor, ExtractorConfig } from '@microsoft/api-extractor';
 import manifest from '../../package.json' with { type: 'json' };
 import { writeOrCheck } from './files.js';
 
-const entries = Object.values(manifest.exports).flatMap((to) => (typeof to === 'object' ? [resolve(to.types)] : []));
-const scratch = mkdtempSync(join(tmpdir(), 'tabwarden-api-'));
-const reports = new Map<string, string>();
-let compilerState: CompilerState | undefined;
+const INTRODUCTION = `# API report
 
-for (const entry of entries) {
-  const name = basename(entry, '.d.ts');
-  const config = configFor(entry, name);
-  compilerState ??= CompilerState.create(config, { additionalEntryPoints: entries });
-  const { succeeded } = Extractor.invoke(config, {
-    compilerState,
-    localBuild: true,
-    messageCallback(message): void {
-      message.handled = message.logLevel !== 'error';
-    },
-  });
-  if (!succeeded) process.exitCode = 1;
-  const report = readFileSync(join(scratch, `${name}.api.md`), 'utf8');
-  reports.set(`api/${name}.api.md`, report);
-  for (const [, declaration] of report.matchAll(/^\/\/ @public.*\(undocumented\)\n(export .*)/gm)) {
-    console.error(`${name}: no TSDoc on ${declaration}`);
-    process.exitCode = 1;
-  }
+<!-- Written by "npm run api" from the built declarations. -->
+
+Every signature that the package promises. Each entry point appears as a namespace that lists its exports:
+\`tabwarden_ai_sdk\` is \`tabwarden/ai-sdk\`. A type in no namespace is reachable, but cannot be imported by name.
+`;
+
+const declarations = extractDeclarations();
+for (const name of undocumentedExports(declarations)) {
+  console.error(`${name} is exported with no TSDoc.`);
+  process.exitCode = 1;
 }
-rmSync(scratch, { recursive: true });
-writeOrCheck(reports, 'npm run api');
+// What is left of the extractor's remarks would only change the report when the API has not changed.
+const signatures = declarations.replace(/^ *\/\/.*\n/gm, '').replace(/\n{3,}/g, '\n\n');
+writeOrCheck(new Map([['docs/api-report.md', `${INTRODUCTION}\n${signatures}`]]), 'npm run api');
 
-function configFor(entry: string, name: string): ExtractorConfig {
-  return ExtractorConfig.prepare({
+/** One module re-exports every entry point, so a type that several of them share is reported once. */
+function extractDeclarations(): string {
+  const scratch = resolve('.tabwarden/api-report');
+  const entry = join(scratch, 'entries.d.ts');
+  const lines = Object.entries(manifest.exports).flatMap(([path, to]) => {
+    const namespace = join(manifest.name, path).replace(/\W/g, '_');
+    if (typeof to === 'string') return [];
+    return `import * as ${namespace} from '../../dist/${basename(to.default)}';\nexport { ${namespace} };\n`;
+  });
+  mkdirSync(scratch, { recursive: true });
+  writeFileSync(entry, lines.join(''));
+
+  const config = ExtractorConfig.prepare({
     configObjectFullPath: undefined,
     packageJsonFullPath: resolve('package.json'),
     configObject: {
@@ -42,16 +42,37 @@ function configFor(entry: string, name: string): ExtractorConfig {
       mainEntryPointFilePath: entry,
       newlineKind: 'lf',
       compiler: {
-        overrideTsconfig: { compilerOptions: { module: 'nodenext', strict: true, types: ['node'] }, files: entries },
+        skipLibCheck: true,
+        overrideTsconfig: {
+          compilerOptions: { module: 'nodenext', strict: true, skipLibCheck: true, types: ['node'] },
+          files: [entry],
+        },
       },
       apiReport: {
         enabled: true,
-        reportFileName: name,
+        reportFileName: 'all',
         reportFolder: scratch,
         reportTempFolder: scratch,
-        // A type that is reachable without being exported is part of the promise too. The root's are listed once.
-        includeForgottenExports: name === 'index',
+        // A type that is reachable without being exported is part of the promise too.
+        includeForgottenExports: true,
       },
     },
   });
+  const { succeeded } = Extractor.invoke(config, {
+    localBuild: true,
+    messageCallback(message): void {
+      message.handled = message.logLevel !== 'error';
+    },
+  });
+  if (!succeeded) throw new Error('The declarations could not be read: see the errors above.');
+  const report = readFileSync(join(scratch, 'all.api.md'), 'utf8');
+  return report.slice(report.indexOf('```ts'));
+}
+
+function undocumentedExports(report: string): string[] {
+  const lists = [...report.matchAll(/^declare namespace \w+ \{\s*export \{([^}]*)\}/gm)];
+  const exported = new Set(lists.flatMap(([, list = '']) => list.match(/[\w$]+/g) ?? []));
+  if (exported.size === 0) throw new Error('The report lists no exports. Has its format changed?');
+  const bare = report.matchAll(/^\/\/ @public.*\(undocumented\)\n(?:abstract )?\w+ ([\w$]+)/gm);
+  return [...bare].map(([, name = '']) => name).filter((name) => exported.has(name));
 }
