@@ -1,0 +1,116 @@
+import { describe, expect, test } from 'vitest';
+import { slow } from '../support/server.js';
+import { open } from '../support/session.js';
+
+/** With a wait this long, a call that waited for the wrong thing would outlast its test. */
+const PATIENT = { limits: { settleMs: 120_000 } };
+const NOISE = `<time id=clock></time><script>setInterval(() => clock.textContent = Date.now(), 50);
+  (async () => { for (;;) { await (await fetch('/noise')).text(); await new Promise((done) => setTimeout(done, 30)) } })();
+  (function spin() { requestAnimationFrame(spin) })()</script>`;
+
+function site(handler: string, more = '') {
+  return {
+    '/': `${NOISE}<button id=b>Go</button><p id=out></p>${more}<script>
+      const done = () => { out.textContent = 'Finished' }; const sleep = (ms) => new Promise((wake) => setTimeout(wake, ms));
+      b.onclick = async () => { ${handler} }</script>`,
+    '/noise': slow(100, ''),
+    '/data': slow(300, '{}'),
+    '/poll': () => {},
+    '/hang': () => {},
+    '/trickle': (_request, response) => {
+      response.write('{');
+      setTimeout(() => response.end('}'), 300);
+    },
+    '/chunk.js': (_request, response) =>
+      setTimeout(() => response.writeHead(200, { 'content-type': 'text/javascript' }).end('export {}'), 300),
+  };
+}
+
+describe('beside a clock, a poll and an animation loop, the first result holds the final state', () => {
+  test.each([
+    ['a timer of 1 s', 'setTimeout(done, 1000)'],
+    ['a fetch', `await fetch('/data'); done()`],
+    ['a slow body', `await (await fetch('/trickle')).json(); done()`],
+    [
+      'a stream',
+      `const reader = (await fetch('/trickle')).body.getReader(); while (!(await reader.read()).done); done()`,
+    ],
+    [
+      'an XHR',
+      `const x = new XMLHttpRequest(); x.onload = () => setTimeout(done, 100); x.open('GET', '/data'); x.send()`,
+    ],
+    ['timer, fetch, timer', `await sleep(200); await fetch('/data'); await sleep(200); done()`],
+    ['three requests to one address', `for (let n = 0; n < 3; n++) await fetch('/data'); done()`],
+    ['a lazy module', `await import('/chunk.js'); await sleep(100); done()`],
+    ['a debounce by interval', 'const id = setInterval(() => { clearInterval(id); done() }, 300)'],
+    ['a run of frames', 'for (let n = 0; n < 15; n++) await new Promise(requestAnimationFrame); done()'],
+    [
+      'a worker',
+      `const w = new Worker(URL.createObjectURL(new Blob(['onmessage = () => postMessage(1)']))); w.onmessage = done; w.postMessage(1)`,
+    ],
+    ['a transition', `out.ontransitionend = done; out.style.cssText = 'transition: margin 300ms; margin-left: 50px'`],
+    [
+      'IndexedDB',
+      `const r = indexedDB.open('d'); r.onupgradeneeded = () => r.result.createObjectStore('s');
+      r.onsuccess = () => { const t = r.result.transaction('s', 'readwrite'); t.objectStore('s').put(new Uint8Array(2e7), 1); t.oncomplete = done }`,
+    ],
+  ])('%s', async (_name, handler) => {
+    const { call } = await open(site(handler), PATIENT);
+    const { text, data } = await call('click_element', { selector: '#b' });
+    expect(text).toContain('Finished');
+    expect(data).toMatchObject({ pending: [] });
+  });
+
+  test('a search debounced by 300 ms', async () => {
+    const search = `<input oninput="clearTimeout(this.timer); this.timer = setTimeout(() => fetch('/data').then(() => out.append('Found ', value)), 300)">`;
+    const { call } = await open(site('', search), PATIENT);
+    expect((await call('type_in_page', { selector: 'input', text: '12345' })).text).toContain('Found 12345');
+  });
+
+  test('a menu that a transition reveals', async () => {
+    const menu = '<ul id=menu style="visibility:hidden;transition:visibility 0s 300ms"><li><a href=#>Settings</a></ul>';
+    const { call } = await open(site(`menu.style.visibility = 'visible'`, menu), PATIENT);
+    expect((await call('click_element', { selector: '#b' })).text).toContain('link "Settings"');
+  });
+
+  test('work that the action starts in a frame', async () => {
+    const frame = `<script>onmessage = () => setTimeout(() => document.write('Framed'), 300)</script>`;
+    const { call } = await open(
+      { ...site(`frames[0].postMessage(1)`, '<iframe src=/frame></iframe>'), '/frame': frame },
+      PATIENT,
+    );
+    expect((await call('click_element', { selector: '#b' })).text).toContain('Framed');
+  });
+});
+
+describe('endless work does not hold the result back, and is said to be pending', () => {
+  test.each([
+    ['a long poll', `fetch('/poll')`, '1 request'],
+    ['an interval', 'setInterval(() => {}, 200)', '1 timer'],
+    ['a timer that repeats itself', 'for (;;) await sleep(100)', '1 timer'],
+    ['an auto-hide timer', `setTimeout(() => out.remove(), 5000)`, '1 timer'],
+  ])('%s', async (_name, handler, pending) => {
+    const { call } = await open(site(`done(); ${handler}`), PATIENT);
+    const { text } = await call('click_element', { selector: '#b' });
+    expect(text).toContain(`pending: ${pending}`);
+    expect(text).toContain('Finished');
+  });
+
+  test('a request that never answers is given up on at settleMs', async () => {
+    const { call } = await open(site(`fetch('/hang')`), { limits: { settleMs: 500 } });
+    expect((await call('click_element', { selector: '#b' })).text).toContain('pending: 1 request');
+  });
+
+  test('what was running before is not pending', async () => {
+    const { call } = await open(site(''), PATIENT);
+    expect((await call('click_element', { selector: '#b' })).text).not.toMatch(/pending|briefly/);
+  });
+});
+
+test('the hooks leave the page as it would be without them', async () => {
+  const { page, call } = await open(site(`fetch('/absent').then(() => Promise.reject(new Error('ignored')))`));
+  const facts = `[setTimeout.name, fetch.length, String(fetch).includes('[native code]'), Object.keys(window).filter((key) => /entry|tabwarden/i.test(key))]`;
+  expect(await page.evaluate(facts)).toEqual(['setTimeout', 1, true, []]);
+  expect(await page.evaluate(`new Promise((done) => setTimeout((...args) => done(args), 0, 1, 2))`)).toEqual([1, 2]);
+  expect((await call('click_element', { selector: '#b' })).text).toContain('uncaught Error: ignored');
+});
