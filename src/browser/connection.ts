@@ -65,7 +65,6 @@ export class Connection {
     this.traffic.listen(session, mainFrameId);
     session.on('Page.domContentEventFired', () => worlds.main().catch(ignore));
     this.#limitDownloads(session);
-    session.send('Page.enable', { enableFileChooserOpenedEvent: true }).catch(ignore);
     return { session, worlds };
   }
 

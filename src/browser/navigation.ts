@@ -3,7 +3,8 @@ import { ignore, untilAborted, within } from '../common/waiting.js';
 import type { Operation } from './operation.js';
 import type { Tab } from './tab.js';
 
-const PROBE_MS = 600;
+/** The share of the action's deadline in which a page must show a sign of life. */
+const PROBE_SHARE = 1 / 8;
 
 /** Each of these only starts the navigation; `settle` waits for it and judges it. */
 export async function goTo(operation: Operation, url: string): Promise<void> {
@@ -43,8 +44,8 @@ export async function rouse(tab: Tab, signal: AbortSignal): Promise<boolean> {
     () => true,
     () => tab.state === 'open',
   );
-  const answers = (): Promise<boolean> =>
-    within(untilAborted(answer, signal), PROBE_MS, () => tab.dialog !== undefined);
+  const ms = tab.environment.limits.actionTimeoutMs * PROBE_SHARE;
+  const answers = (): Promise<boolean> => within(untilAborted(answer, signal), ms, () => tab.dialog !== undefined);
   if (await answers()) return true;
   session.send('Runtime.terminateExecution').catch(ignore);
   return answers();

@@ -21,8 +21,14 @@ export class Traffic {
   readonly #expected = new Map<Expected, { until: number; url?: string }>();
   readonly #underway = new Map<object, { since: number; label: string }>();
   #change = deferred();
+  #isListening = false;
 
   constructor(page: Page) {
+    // Until our own session hears the page, as with a private or a brand-new tab, Playwright's word must do.
+    page.on('framenavigated', (frame) => {
+      if (this.#isListening || frame !== page.mainFrame()) return;
+      this.#commit(frame.url().startsWith('chrome-error:') ? this.failure?.url : undefined);
+    });
     page.on('request', (request) => {
       if (isForMainDocument(request, page)) {
         this.navigation = request;
@@ -54,13 +60,11 @@ export class Traffic {
     session.on('Page.fileChooserOpened', () => this.expect('chooser'));
     session.on('Page.downloadWillBegin', () => this.met('navigation'));
     session.on('Page.navigatedWithinDocument', ({ frameId }) => frameId === mainFrameId && this.met('navigation'));
-    session.on('Page.frameNavigated', ({ frame }) => {
-      if (frame.parentId) return;
-      this.document++;
-      this.unreachable = frame.unreachableUrl;
-      this.#expected.delete('navigation');
-      this.#arrive();
-    });
+    session.on('Page.frameNavigated', ({ frame }) => frame.parentId ?? this.#commit(frame.unreachableUrl));
+    // Not awaited: a page that is stuck, or is changing process, answers late.
+    session.send('Page.enable', { enableFileChooserOpenedEvent: true }).then(() => {
+      this.#isListening = true;
+    }, ignore);
   }
 
   expect(what: Expected, url?: string): void {
@@ -101,6 +105,13 @@ export class Traffic {
 
   #announcedFor(): number {
     return Math.max(0, ...[...this.#expected.values()].map(({ until }) => until - performance.now()));
+  }
+
+  #commit(unreachable: string | undefined): void {
+    this.document++;
+    this.unreachable = unreachable;
+    this.#expected.delete('navigation');
+    this.#arrive();
   }
 
   #arrive(): void {

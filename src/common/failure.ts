@@ -1,3 +1,4 @@
+import { inspect } from 'node:util';
 import type { ToolStatus } from './result.js';
 
 /** The optional parts of a {@link ToolFailure}. */
@@ -28,8 +29,10 @@ export function invalidCall(message: string): ToolFailure {
   return new ToolFailure('invalid_arguments', message, { status: 'invalid_call' });
 }
 
+/** Words for whatever was thrown, which need not be an Error, nor even have a `toString`. */
 export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
+  if (typeof error !== 'object' || error === null) return String(error);
+  return 'message' in error && typeof error.message === 'string' ? error.message : inspect(error);
 }
 
 /** The `code` of a Node system error, such as `ENOENT`. */

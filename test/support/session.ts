@@ -1,8 +1,8 @@
 import { type Browser, chromium } from 'playwright-core';
 import { BrowserSession, memoryStorage, type SessionOptions, type ToolResult } from 'tabwarden';
 import { afterAll, onTestFinished } from 'vitest';
-import { GATE_BROWSER_ARGS } from '../../src/browser/gate/network-gate.js';
 import { findBrowser } from '../../src/browser/host/find-browser.js';
+import { switchesWith } from '../../src/browser/host/switches.js';
 import { folder } from './folder.js';
 import { type Route, serve } from './server.js';
 
@@ -12,7 +12,7 @@ afterAll(async () => (await shared)?.close());
 /** One Chromium for all the sessions of a test file. Playwright's own switches stop its background requests. */
 export function sharedBrowser() {
   shared ??= findBrowser().then((executablePath) =>
-    chromium.launch({ executablePath, args: [...GATE_BROWSER_ARGS, '--disable-quic', '--site-per-process'] }),
+    chromium.launch({ executablePath, args: switchesWith(['--site-per-process']) }),
   );
   return shared;
 }
