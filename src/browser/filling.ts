@@ -1,5 +1,6 @@
 import { ToolFailure } from '../common/failure.js';
 import { clip } from '../common/text.js';
+import { ignore } from '../common/waiting.js';
 import type { Field } from '../page/protocol.js';
 import { quote } from '../snapshot/escape.js';
 import { focused, insertText, typeKeyByKey } from './keyboard.js';
@@ -52,7 +53,9 @@ export class Filling {
     if (field.kind === 'toggle') return this.#toggle(field);
     if (field.kind === 'select') return this.#select();
     if (field.kind === 'picker') return this.#pick(field);
-    if (field.kind === 'text' || field.kind === 'rich') return this.#type(field, append);
+    if (field.kind === 'text' || field.kind === 'rich') {
+      return 'secretFor' in this.#entry ? this.#typeSecret(field, append) : this.#type(field, append);
+    }
     const advice = 'If it opens a list or an editor, click it, then use what appears.';
     throw new ToolFailure('not_editable', `Text cannot be entered in ${label}. ${advice}`);
   }
@@ -90,6 +93,12 @@ export class Filling {
     await aimAt(this.#operation, this.target, 'reach');
     await this.#operation.input(() => world.call('setValue', handle, wanted));
     return this.#expecting((value) => value === wanted || Number(value) === Number(wanted));
+  }
+
+  async #typeSecret(field: Field, append: boolean): Promise<ReadBack> {
+    const { world, handle } = this.target;
+    await this.#operation.call(world, 'expectSecret', handle);
+    return this.#type(field, append).finally(() => void world.call('expectSecret').catch(ignore));
   }
 
   async #type(field: Field, append: boolean): Promise<ReadBack> {

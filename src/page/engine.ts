@@ -43,6 +43,11 @@ export class Engine {
     this.#bridge = new Bridge(secret);
     this.#tree = new Tree(this.#bridge);
     this.#aimer = new Aimer(this.#tree, this.#refs);
+    addEventListener(
+      'input',
+      (event) => this.#sensitive.noteInput(this.#tree.focused() ?? (event.target as Element)),
+      true,
+    );
   }
 
   // Reading
@@ -250,15 +255,11 @@ export class Engine {
 
   /** Resolves when someone types into a protected field, so that Node knows the value before the page can send it. */
   nextProtectedValue(): Promise<wire.ProtectedValue[]> {
-    return new Promise((resolve) => {
-      const onInput = (event: Event): void => {
-        const values = this.#sensitive.valuesOf([this.#tree.focused() ?? (event.target as Element)]);
-        if (values.length === 0) return;
-        removeEventListener('input', onInput, true);
-        resolve(values);
-      };
-      addEventListener('input', onInput, true);
-    });
+    return this.#sensitive.nextTyped();
+  }
+
+  expectSecret(handle?: wire.Handle): void {
+    this.#sensitive.expectSecret(handle === undefined ? undefined : this.element(handle));
   }
 
   #fields(): Element[] {
