@@ -6,6 +6,7 @@ import type { Operation } from './operation.js';
 import { Gone, type World } from './world.js';
 
 const FRAME_LINE = new RegExp(`^(.*)${FRAME_MARK}(\\d+)$`);
+const DID_NOT_LOAD = '… the page did not load: reload it, or go back';
 const MOST_FRAMES = 100;
 /** A page that answers at all gets this many times the action's deadline for its walk: it may just be huge. */
 const WALK_ALLOWANCE = 6;
@@ -53,7 +54,7 @@ class Reader {
       this.#operation.step(() => this.#read(world, root?.handle), limits.actionTimeoutMs * WALK_ALLOWANCE),
     ]);
     const isErrorPage = reading.url.startsWith('chrome-error:');
-    const text = isErrorPage ? '' : await this.#withFrames(world, reading);
+    const text = isErrorPage ? DID_NOT_LOAD : await this.#withFrames(world, reading);
     if (!root) (await this.#operation.link()).worlds.children = this.#children;
     if (!world.owner) tab.title = isErrorPage ? '' : reading.title;
     return {

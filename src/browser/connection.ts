@@ -26,7 +26,7 @@ export class Connection {
   constructor(page: Page, environment: Environment, reporter: () => ((event: NewEvent) => void) | undefined) {
     this.page = page;
     this.#environment = environment;
-    this.traffic = new Traffic(page);
+    this.traffic = new Traffic(page, environment.limits.actionTimeoutMs / 2);
     reportProblems(page, environment, (event) => reporter()?.(event));
     page.on('download', async (download) => {
       this.#downloads.add(download);

@@ -8,6 +8,7 @@ import type { Operation } from './operation.js';
 import { aimAt, click } from './pointer.js';
 import { requireOpen } from './protected-fields.js';
 import type { Target } from './targets.js';
+import { isFormOf } from './value-forms.js';
 import { Gone } from './world.js';
 
 /** Text this short is typed key by key, since it may be a code that the page spreads over several boxes. */
@@ -105,7 +106,7 @@ export class Filling {
     const operation = this.#operation;
     const given = field.multiline ? this.#text.replace(/\r\n?/g, '\n') : this.#text.replace(/\r?\n/g, ' ');
     const text = field.expects && !append ? await this.#parsed(field) : given;
-    const holdsText = (value: string): boolean => isFormOf(text, value, field, append);
+    const holdsText = (value: string): boolean => isFormOf(text, value, field.kind, append);
     const keyByKey = (): Promise<void> => typeKeyByKey(operation, text, (next) => void this.#admit(next));
     const isCode = SHORT_CODE.test(text) || (field.maxLength === 1 && text.length <= LONGEST_RETYPED);
 
@@ -124,7 +125,10 @@ export class Filling {
     }
     const after = await this.#field().catch(goneAs(undefined));
     const isSpread = after && !after.focused && after.value !== '' && text.startsWith(after.value);
-    return this.#expecting((value) => holdsText(value) || (isSpread === true && value === after.value), text);
+    return this.#expecting(
+      (value) => holdsText(value) || (isSpread === true && value === after.value),
+      append || isSpread ? undefined : text,
+    );
   }
 
   async #selectAll(field: Field): Promise<void> {
@@ -166,7 +170,7 @@ export class Filling {
       ];
       const account = `${this.target.label} ${facts.filter(Boolean).join('; ')}`;
       if (!isRight(field.value)) throw this.#rejected('did not keep the value as given', account);
-      const isReformatted = field.kind === 'text' && exactly !== undefined && !field.value.includes(exactly);
+      const isReformatted = field.kind === 'text' && exactly !== undefined && field.value !== exactly;
       return !isHidden && (isReformatted || field.objection) ? account : undefined;
     };
   }
@@ -178,18 +182,6 @@ export class Filling {
   #field(): Promise<Field> {
     return this.#operation.call(this.target.world, 'field', this.target.handle, false);
   }
-}
-
-/** Whether `value` is the text, give or take the case, spaces and punctuation that a mask or an editor adds. */
-function isFormOf(text: string, value: string, { kind }: Field, append: boolean): boolean {
-  const bare = (written: string): string => written.replace(/[^\p{L}\p{N}]/gu, '').toLowerCase();
-  // An emptied editor shows its placeholder, and an emptied mask its template.
-  if (text === '') return append || kind === 'rich' || bare(value).length <= 1;
-  if (bare(text) === '') return value.includes(text.trim());
-  if (append) return bare(value).includes(bare(text));
-  // An editor may draw only the end of a long text, and a phone mask puts a country code first.
-  if (kind === 'rich' && bare(value).length > 200) return bare(text).includes(bare(value).slice(-200));
-  return bare(value).includes(bare(text));
 }
 
 function goneAs<T>(standIn: T): (error: unknown) => T {

@@ -8,6 +8,7 @@ import { type Answer, Gone, type World } from './world.js';
 
 /** A page that keeps loading other documents is given up on after this many. */
 const MOST_DOCUMENTS = 6;
+const LATE = Symbol('late');
 
 /** One call's work on one tab. Each wait goes through it, so each has a deadline and ends on a dialog, a crash or an abort. */
 export class Operation {
@@ -33,12 +34,12 @@ export class Operation {
   async step<T>(work: () => Promise<T>, ms = this.limits.actionTimeoutMs): Promise<T> {
     this.signal.throwIfAborted();
     const started = untilAborted(work(), this.signal);
-    return within(started, ms, async () => {
-      // The browser holds a page's messages back while its next document is on the way.
-      if (!this.tab.connection.traffic.navigation) throw unresponsive(ms);
-      await this.arrival();
-      return within(started, ms, () => Promise.reject(unresponsive(ms)));
-    });
+    const early = await within(started, ms, (): typeof LATE => LATE);
+    if (early !== LATE) return early;
+    // The browser holds a page's messages back while its next document is on the way.
+    if (!this.tab.connection.traffic.navigation) throw unresponsive(ms);
+    await this.arrival();
+    return within(started, ms, () => Promise.reject(unresponsive(ms)));
   }
 
   /** A step that sends input. The tab remembers it, so that a person who takes over can wait for the last of it. */
@@ -83,7 +84,7 @@ export class Operation {
   async arrival(): Promise<void> {
     const { traffic } = this.tab.connection;
     const { navigationTimeoutMs } = this.limits;
-    const end = performance.now() + navigationTimeoutMs;
+    const end = traffic.navigatingSince + navigationTimeoutMs;
     while (traffic.navigation) {
       if (performance.now() >= end) {
         const content = traffic.navigation.url();

@@ -3,8 +3,6 @@ import { deferred, ignore, within } from '../common/waiting.js';
 
 /** Resources without which a page is not yet what it will be. The page's own hooks follow `fetch` and XHR. */
 const SHAPING = new Set(['document', 'script', 'stylesheet']);
-/** How long an announced navigation, popup, chooser or download gets to begin. */
-const ANNOUNCED_MS = 2500;
 
 type Expected = 'navigation' | 'popup' | 'chooser' | 'download';
 
@@ -12,6 +10,7 @@ type Expected = 'navigation' | 'popup' | 'chooser' | 'download';
 export class Traffic {
   /** The request for the next document, until that document replaces this one or fails to. */
   navigation: Request | undefined;
+  navigatingSince = 0;
   /** The last navigation that failed. */
   failure: { url: string; error: string; at: number } | undefined;
   /** The address that the browser's own error page stands for. */
@@ -20,10 +19,13 @@ export class Traffic {
   document = 0;
   readonly #expected = new Map<Expected, { until: number; url?: string }>();
   readonly #underway = new Map<object, { since: number; label: string }>();
+  readonly #patienceMs: number;
   #change = deferred();
   #isListening = false;
 
-  constructor(page: Page) {
+  /** An announced navigation, popup, chooser or download gets `patienceMs` to begin. */
+  constructor(page: Page, patienceMs: number) {
+    this.#patienceMs = patienceMs;
     // Until our own session hears the page, as with a private or a brand-new tab, Playwright's word must do.
     page.on('framenavigated', (frame) => {
       if (this.#isListening || frame !== page.mainFrame()) return;
@@ -31,6 +33,7 @@ export class Traffic {
     });
     page.on('request', (request) => {
       if (isForMainDocument(request, page)) {
+        if (!this.navigation) this.navigatingSince = performance.now();
         this.navigation = request;
         this.met('navigation');
       } else if (SHAPING.has(request.resourceType())) this.start(request, request.url());
@@ -68,7 +71,7 @@ export class Traffic {
   }
 
   expect(what: Expected, url?: string): void {
-    this.#expected.set(what, { until: performance.now() + ANNOUNCED_MS, url });
+    this.#expected.set(what, { until: performance.now() + this.#patienceMs, url });
   }
 
   met(what: Expected): void {
@@ -91,7 +94,9 @@ export class Traffic {
 
   /** What began after `since` and has not ended. */
   underway(since: number): string[] {
-    return [...this.#underway.values()].filter((work) => work.since >= since).map(({ label }) => label);
+    const labels = [...this.#underway.values()].filter((work) => work.since >= since).map(({ label }) => label);
+    const popup = this.#expected.get('popup');
+    return popup && popup.until - this.#patienceMs >= since ? [...labels, 'a new tab'] : labels;
   }
 
   isBusy(since: number): boolean {

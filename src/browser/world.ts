@@ -7,7 +7,7 @@ import hooksSource from '../page/hooks/index.js?bundle';
 import type { Handle } from '../page/protocol.js';
 
 const SECRET = JSON.stringify(randomUUID());
-const DISPATCH = 'function(method, args) { return this[method](...args) }';
+const DISPATCH = 'function(method, args) { return this(method, args) }';
 const CONTEXT_LOST =
   /find (?:context|object)|context was destroyed|navigated or closed|has been closed|No frame|with given id/i;
 
@@ -51,7 +51,7 @@ export class World {
         frameId,
         worldName: 'tabwarden',
       });
-      const expression = `new (${engineSource}.Engine)(${SECRET})`;
+      const expression = `${engineSource}.start(${SECRET})`;
       const { result, exceptionDetails } = await session.send('Runtime.evaluate', {
         expression,
         contextId: executionContextId,

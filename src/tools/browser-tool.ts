@@ -36,15 +36,17 @@ export interface BrowserContext extends ToolContext {
 /** A built-in tool. If it takes a `pageId`, the pipeline judges that page and keeps its calls in order. */
 export interface BrowserTool<Input extends z.ZodObject = z.ZodObject, Data = unknown>
   extends Pick<ToolDefinition<Input>, 'name' | 'description' | 'input' | 'effect' | 'touches'> {
+  /** @internal */
   label(args: z.output<Input>): Localized;
-  /** Whether it can leave or close a page that the agent may not see. */
+  /** Whether it can leave or close a page that the agent may not see. @internal */
   leavesPage?: boolean;
-  /** The code that the person is asked to approve. A call that brings none continues one that was approved. */
+  /** The code that the person is asked to approve. A call that brings none continues one that was approved. @internal */
   code?(args: z.output<Input>): string | undefined;
-  /** Runs before the question. If it returns an output, that is the call's. */
+  /** Runs before the question. If it returns an output, that is the call's. @internal */
   instead?(args: z.output<Input>, context: BrowserContext): Promise<BrowserOutput<Data> | undefined>;
-  /** Whether this call goes ahead of those that wait on its page. */
+  /** Whether this call goes ahead of those that wait on its page. @internal */
   jumpsQueue?(tab: Tab): boolean;
+  /** @internal */
   run(args: z.output<Input>, context: BrowserContext): Promise<BrowserOutput<Data>>;
 }
 

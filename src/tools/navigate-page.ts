@@ -2,12 +2,14 @@ import { z } from 'zod';
 import { goThroughHistory, goTo, reload, rouse } from '../browser/navigation.js';
 import type { Operation } from '../browser/operation.js';
 import { beginWatch } from '../browser/settle.js';
+import type { Tab } from '../browser/tab.js';
 import { ignore } from '../common/waiting.js';
-import { defineBrowserTool } from './browser-tool.js';
+import { type BrowserContext, defineBrowserTool } from './browser-tool.js';
 import { address, labelled, optionalText, pageId } from './shared/arguments.js';
-import { arrive } from './shared/operate.js';
+import { arrive, type PageOutput } from './shared/operate.js';
 
 const side = z.int().min(100).max(8000).optional();
+const REVIVED = 'The page had crashed or hung, and was started afresh.';
 const WORDS = {
   url: { done: 'Navigated.', en: 'Go to', ru: 'Перейти на' },
   back: { done: 'Went back.', en: 'Go back', ru: 'Назад' },
@@ -30,7 +32,9 @@ const input = z
     'give url, or type (back, forward or reload), or width and height',
   );
 
-const kindOf = ({ type, url }: z.output<typeof input>): keyof typeof WORDS => (url ? 'url' : (type ?? 'resize'));
+type Arguments = z.output<typeof input>;
+
+const kindOf = ({ type, url }: Arguments): keyof typeof WORDS => (url ? 'url' : (type ?? 'resize'));
 
 export const navigatePage = defineBrowserTool({
   name: 'navigate_page',
@@ -44,31 +48,29 @@ export const navigatePage = defineBrowserTool({
   async run(args, context) {
     const tab = context.tabs.get(args.pageId);
     const kind = kindOf(args);
-    const { url = tab.url, width, height } = args;
-    if (kind === 'reload' || kind === 'resize') context.requireAllowed(url);
-    // Leaving is the way out of a page that raises one alert after another.
-    if (kind !== 'resize' && tab.dialog?.type() === 'alert') tab.takeDialog()?.dismiss().catch(ignore);
-    const isLost = (kind === 'reload' || kind === 'url') && !(await rouse(tab, context.signal));
-    if (isLost) await context.tabs.revive(tab, context.signal);
-
-    const navigate = async (operation: Operation): Promise<void> => {
-      // A move within one document, or a new size, has effects as an action does.
-      if (!isLost && !tab.connection.traffic.navigation) await beginWatch(operation);
-      if (width ?? height) {
-        const size = tab.page.viewportSize() ?? { width: 1280, height: 720 };
-        await operation.step(() =>
-          tab.page.setViewportSize({ width: width ?? size.width, height: height ?? size.height }),
-        );
-      }
-      if (kind === 'back' || kind === 'forward') await goThroughHistory(operation, kind);
-      else if (kind === 'url' || isLost) await goTo(operation, url);
-      else if (kind === 'reload') await reload(operation);
-    };
-    return arrive(
-      context,
-      tab,
-      isLost ? 'The page had crashed or hung, and was started afresh.' : WORDS[kind].done,
-      navigate,
-    );
+    if (kind === 'reload' || kind === 'resize') context.requireAllowed(tab.url);
+    const stopSilencing = kind === 'resize' ? ignore : tab.silenceAlerts();
+    return navigate(tab, args, context).finally(stopSilencing);
   },
 });
+
+async function navigate(tab: Tab, args: Arguments, context: BrowserContext): Promise<PageOutput> {
+  const kind = kindOf(args);
+  const { url = tab.url } = args;
+  const isLost = (kind === 'reload' || kind === 'url') && !(await rouse(tab, context.signal));
+  if (isLost) await context.tabs.revive(tab, context.signal);
+  return arrive(context, tab, isLost ? REVIVED : WORDS[kind].done, async (operation) => {
+    // A move within one document, or a new size, has effects as an action does.
+    if (!isLost && !tab.connection.traffic.navigation) await beginWatch(operation);
+    if (args.width ?? args.height) await resize(operation, args);
+    if (kind === 'back' || kind === 'forward') await goThroughHistory(operation, kind);
+    else if (kind === 'url' || isLost) await goTo(operation, url);
+    else if (kind === 'reload') await reload(operation);
+  });
+}
+
+function resize(operation: Operation, { width, height }: Arguments): Promise<void> {
+  const { page } = operation.tab;
+  const size = page.viewportSize() ?? { width: 1280, height: 720 };
+  return operation.step(() => page.setViewportSize({ width: width ?? size.width, height: height ?? size.height }));
+}

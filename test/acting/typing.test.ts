@@ -41,10 +41,22 @@ test.each([
   expect(await page.title()).toBe('');
 });
 
-test('a field that drops a sign or a decimal point has not kept the value', async () => {
-  const { call } = await open(`<input oninput="value = value.replace(/\\D/g, '')">`);
-  for (const text of ['12.50', '-5']) {
-    expect((await call('type_in_page', { selector: 'input', text })).code).toBe('value_rejected');
+test('a number may be written in another way, but not become another number', async () => {
+  const { call, page } = await open(`<input oninput="value = document.title">`);
+  const cases = [
+    ['1234.5', '$1,234.50', 'ok'],
+    ['1234.5', '1 234,50 ₽', 'ok'],
+    ['1234', '1,234', 'ok'],
+    ['0327', '03/27', 'ok'],
+    ['12.50', '1250', 'failed'],
+    ['1250', '12.50', 'failed'],
+    ['-5', '5', 'failed'],
+    ['5', '15', 'failed'],
+  ];
+  for (const [text, kept, status] of cases) {
+    await page.evaluate((title) => Object.assign(document, { title }).title, kept);
+    const result = await call('type_in_page', { selector: 'input', text });
+    expect(result).toMatchObject({ status, text: expect.stringContaining(`holds "${kept}"`) });
   }
 });
 

@@ -25,7 +25,7 @@ export async function launch(options: SessionOptions = {}) {
     ...options,
     workspace: { root: options.workspace?.root ?? (await folder()), ...options.workspace },
     browser: options.browser ?? { instance: await sharedBrowser() },
-    limits: { actionTimeoutMs: 20_000, ...options.limits },
+    limits: { actionTimeoutMs: 20_000, settleMs: 10_000, ...options.limits },
   });
   onTestFinished(() => session.close());
   return session;

@@ -98,7 +98,7 @@ test('opening an address twice gives one page, unless a new one is forced', asyn
 });
 
 test('the number of open pages is limited, popups included', async () => {
-  const { session, server, call } = await open('<button onclick="open(\'/\')">Popup</button>', {
+  const { session, server, call } = await open('<button onclick="window.open(\'/\')">Popup</button>', {
     limits: { openPages: 1 },
   });
   expect((await session.call('open_browser_page', { url: server.url, forceNew: true })).code).toBe('too_many_pages');

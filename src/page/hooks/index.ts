@@ -1,5 +1,6 @@
 import { Channel } from '../channel.js';
 import { Ledger } from './ledger.js';
+import { watchLocalWork } from './local-work.js';
 import { watchNodes } from './nodes.js';
 import { watchRequests } from './requests.js';
 import { watchTimers } from './timers.js';
@@ -18,5 +19,6 @@ export function install(secret: string): void {
 
   watchTimers(ledger);
   watchRequests(ledger);
+  watchLocalWork(ledger);
   watchNodes(channel);
 }

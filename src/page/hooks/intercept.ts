@@ -1,5 +1,8 @@
 const { apply, getOwnPropertyDescriptor, defineProperty } = Reflect;
 
+/** Taken before the page's scripts can replace it. */
+export const listen = Function.prototype.call.bind(EventTarget.prototype.addEventListener);
+
 /** Runs in place of a native function. `proceed` calls the native one, with the same arguments unless given others. */
 type Around<Self> = (proceed: (args?: unknown[]) => unknown, args: unknown[], self: Self) => unknown;
 

@@ -1,4 +1,4 @@
-export type WorkKind = 'timer' | 'request' | 'frame' | 'message';
+export type WorkKind = 'timer' | 'request' | 'frame' | 'message' | 'slice' | 'local';
 
 /** Something that the page is waiting for on the action's behalf. */
 export interface Work {
@@ -20,6 +20,7 @@ const LOOP = { load: { times: 2, ms: 250 }, action: { times: 3, ms: 1200 } };
 
 const now = performance.now.bind(performance);
 const later = queueMicrotask.bind(window);
+const then = Function.prototype.call.bind(Promise.prototype.then);
 const currentEvent = Reflect.getOwnPropertyDescriptor(window, 'event')?.get?.bind(window);
 
 /**
@@ -56,13 +57,13 @@ export class Ledger {
     const traced = fromInput || this.#running !== undefined;
     if (this.phase === 'rest' || (!fromInput && this.inBackground) || (!traced && this.#routine.has(signature))) {
       if (this.#routine.size >= MOST_SIGNATURES) this.#routine.clear();
-      if (kind !== 'message') this.#routine.add(signature);
+      if (kind !== 'message' && kind !== 'slice') this.#routine.add(signature);
       return undefined;
     }
     const seen = (!fromInput && this.#seen.get(signature)) || { first: now(), times: 0 };
     this.#seen.set(signature, seen);
     const loop = LOOP[this.phase];
-    const looping = ++seen.times >= loop.times && now() - seen.first >= loop.ms;
+    const looping = kind !== 'slice' && ++seen.times >= loop.times && now() - seen.first >= loop.ms;
     const work = { kind, until: looping ? 0 : now() + patienceMs, watch: this.#watch };
     this.#open.add(work);
     return work;
@@ -70,6 +71,25 @@ export class Ledger {
 
   finish(cause: Cause): void {
     if (cause) this.#open.delete(cause);
+  }
+
+  /** The work is done, and what runs next descends from it. */
+  arrive(cause: Cause): void {
+    this.finish(cause);
+    this.enter(cause);
+  }
+
+  /** The page gets a derived promise, so that a rejection it ignores is still reported as unhandled. */
+  follow(promise: unknown, cause: Cause): unknown {
+    const fulfil = (value: unknown): unknown => {
+      this.arrive(cause);
+      return value;
+    };
+    const reject = (error: unknown): never => {
+      this.arrive(cause);
+      throw error;
+    };
+    return then(promise, fulfil, reject);
   }
 
   /** What runs from here to the end of this task's promise callbacks descends from `cause`. */

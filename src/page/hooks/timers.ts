@@ -6,7 +6,7 @@ const LONGEST_TIMEOUT_MS = 1100;
 /** The first tick of a short interval is awaited, because RxJS debounces with one. */
 const LONGEST_INTERVAL_MS = { load: 100, action: 600, rest: 0 };
 /** A busy page runs its timers late, but a hidden frame never gets its animation frame. */
-const PATIENCE_MS = { timer: Number.POSITIVE_INFINITY, frame: 250 };
+const PATIENCE_MS = { timer: Number.POSITIVE_INFINITY, frame: window === top ? 1500 : 250 };
 
 const { apply } = Reflect;
 const sourceOf = Function.prototype.call.bind(Function.prototype.toString) as (callback: unknown) => string;
@@ -53,4 +53,29 @@ export function watchTimers(ledger: Ledger): void {
   cancel('clearTimeout', timers);
   cancel('clearInterval', timers);
   cancel('cancelAnimationFrame', frames);
+  watchPostedTasks(ledger);
+}
+
+/**
+ * React renders in slices, each a message to itself. A message of ours, sent behind the page's, arrives when that one
+ * has been handled. One slice serves many causes, so none is passed on to it.
+ */
+function watchPostedTasks(ledger: Ledger): void {
+  const { port1: inlet, port2: outlet } = new MessageChannel();
+  const post = inlet.postMessage.bind(inlet);
+  let slice: Cause;
+  let unheard = 0;
+  outlet.onmessage = (): void => {
+    if (--unheard === 0) ledger.finish(slice);
+  };
+  intercept(MessagePort.prototype, 'postMessage', (proceed) => {
+    const result = proceed();
+    const next = ledger.start('slice', 'slice', Number.POSITIVE_INFINITY);
+    if (!next) return result;
+    ledger.finish(slice);
+    slice = next;
+    unheard++;
+    post(0);
+    return result;
+  });
 }

@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { capture } from '../../browser/capture.js';
 import type { ReadBack } from '../../browser/filling.js';
 import { Operation } from '../../browser/operation.js';
@@ -35,6 +36,7 @@ export async function operate<Output extends BrowserOutput>(
     // Playwright's own error can come first, and says less.
     const cause = operation.signal.aborted ? operation.signal.reason : error;
     if (cause instanceof DialogOpened) return report(tab, { text: said });
+    if (await diedWithBrowser(tab)) context.tabs.get(tab.id);
     throw cause;
   } finally {
     operation.end();
@@ -56,7 +58,7 @@ export function act(
       hasBegun = true;
       return await conclude(context, operation, await perform(operation));
     } catch (error) {
-      if (hasBegun && tab.state === 'closed' && tab.page.context().browser()?.isConnected() !== false) {
+      if (hasBegun && tab.state === 'closed' && !(await diedWithBrowser(tab))) {
         return report(tab, { text: `Page ${tab.id} closed itself.` });
       }
       if (!(error instanceof ToolFailure) || !SHOWS_CHANGE.has(error.code)) throw error;
@@ -107,6 +109,13 @@ export async function describeChange(context: BrowserContext, operation: Operati
   const snapshot = await capture(operation);
   context.requireAccess(tab);
   return report(tab, { passage: tab.view.change(snapshot), before });
+}
+
+/** Pages close a moment before their browser is known to be gone. */
+async function diedWithBrowser(tab: Tab): Promise<boolean> {
+  if (tab.state !== 'closed') return false;
+  await setImmediate();
+  return tab.page.context().browser()?.isConnected() === false;
 }
 
 function withContent({ code, message, status, content }: ToolFailure, more?: string): ToolFailure {
