@@ -17,7 +17,7 @@ export interface LiveFrame {
 export interface LiveViewOptions {
   /** Called at once, and whenever the page paints. While a returned promise is pending, frames give way to the newest. */
   onFrame(frame: LiveFrame): unknown;
-  /** Called once, when the view or its page has closed. */
+  /** Called once, when the view, its page or the session has closed. */
   onClose?(): void;
   /** JPEG quality from 1 to 100; 80 by default. */
   quality?: number;
@@ -54,7 +54,7 @@ function checked<T>(schema: z.ZodType<T>, value: unknown, what: string): T {
 export async function openLiveView(
   page: Page,
   options: LiveViewOptions,
-  onError: (error: unknown) => void = ignore,
+  { onError, closed: sessionClosed }: { onError(error: unknown): void; closed: AbortSignal },
 ): Promise<LiveView> {
   const { quality, maxWidth, maxHeight } = checked(optionsSchema, options, 'options');
   // A session of its own, since Playwright's screencast serves one viewer for each page.
@@ -80,6 +80,7 @@ export async function openLiveView(
     if (closed) return;
     closed = true;
     page.off('close', close);
+    sessionClosed.removeEventListener('abort', close);
     // Not awaited: a page that hangs answers neither.
     hands.release().catch(ignore);
     session.detach().catch(ignore);
@@ -91,6 +92,7 @@ export async function openLiveView(
     void show({ data, mediaType: 'image/jpeg', width: metadata.deviceWidth, height: metadata.deviceHeight });
   });
   page.on('close', close);
+  sessionClosed.addEventListener('abort', close);
   // Not awaited: while the page shows a dialog, the frames must wait but the host need not.
   session.send('Page.startScreencast', { format: 'jpeg', quality, maxWidth, maxHeight }).catch((error: unknown) => {
     if (!closed && !page.isClosed()) onError(error);

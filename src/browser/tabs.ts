@@ -4,6 +4,7 @@ import { ToolFailure } from '../common/failure.js';
 import { ignore, untilAborted, within } from '../common/waiting.js';
 import type { Environment } from './environment.js';
 import type { BrowserHost } from './host/browser-host.js';
+import { whileListening } from './host/listeners.js';
 import { Tab } from './tab.js';
 
 const CLOSE_MS = 3000;
@@ -18,6 +19,7 @@ export class Tabs extends Emitter<{ change: undefined; added: Tab }> {
   readonly #closed = new Map<string, () => boolean>();
   /** Borrowed tabs take a moment to share, and an unshare in that moment must win. */
   readonly #sharing = new WeakSet<Tab>();
+  readonly #releases = new WeakMap<Tab, () => void>();
   #made = 0;
   #opening = 0;
 
@@ -110,6 +112,9 @@ export class Tabs extends Emitter<{ change: undefined; added: Tab }> {
 
   /** Its popups were shared because it was. */
   unshare(tab: Tab): void {
+    if (tab.owner === 'agent') {
+      throw new Error(`Page ${tab.id} is the agent's own, and cannot be made private. Close it, or take over.`);
+    }
     const descends = (each: Tab | undefined): boolean => each !== undefined && (each === tab || descends(each.opener));
     for (const each of this.all().filter(descends)) {
       this.#sharing.delete(each);
@@ -133,6 +138,15 @@ export class Tabs extends Emitter<{ change: undefined; added: Tab }> {
     this.#remove(tab);
   }
 
+  /** Lets go of the tabs that are left once the browser has been: those of its owner. */
+  release(): void {
+    for (const tab of this.all()) {
+      tab.shared = false;
+      this.#releases.get(tab)?.();
+    }
+    this.#tabs.clear();
+  }
+
   async #newPage(signal: AbortSignal, beside?: Page): Promise<Page> {
     const making = this.#host.newPage(beside);
     return untilAborted(making, signal).catch((error: unknown) => {
@@ -146,7 +160,11 @@ export class Tabs extends Emitter<{ change: undefined; added: Tab }> {
   }
 
   #add(page: Page, owner: Tab['owner']): Tab {
-    const tab = new Tab(`p${++this.#made}`, page, owner, this.#environment);
+    const { result: tab, stop } = whileListening(
+      page,
+      () => new Tab(`p${++this.#made}`, page, owner, this.#environment),
+    );
+    this.#releases.set(tab, stop);
     this.#tabs.set(tab.id, tab);
     tab.on('closed', () => this.#remove(tab));
     tab.refreshTitle();

@@ -1,9 +1,11 @@
+import { setMaxListeners } from 'node:events';
 import { type LiveView, type LiveViewOptions, openLiveView } from '../browser/live-view.js';
 import type { Page, Tab } from '../browser/tab.js';
 import type { ToolResult } from '../common/result.js';
 import { ignore, within } from '../common/waiting.js';
 import type { PolicyEngine } from '../policy/index.js';
 import type { PreviewManager } from '../preview/preview-manager.js';
+import { withDeadlines } from '../storage/deadlines.js';
 import { fileStorage } from '../storage/file.js';
 import { listBrowserPages, listPages } from '../tools/list-browser-pages.js';
 import type { ToolDefinition, ToolSource } from '../tools/tool.js';
@@ -48,6 +50,8 @@ export class BrowserSession extends TypedCalls implements AsyncDisposable {
 
   private constructor(parts: Parts, modules: Modules) {
     super();
+    // Each live view listens, and Node would print a warning at the eleventh.
+    setMaxListeners(0, this.#closed.signal);
     this.policy = parts.policy;
     this.permissions = parts.permissions;
     this.modules = modules;
@@ -60,7 +64,7 @@ export class BrowserSession extends TypedCalls implements AsyncDisposable {
   static async launch(options: SessionOptions = {}): Promise<BrowserSession> {
     checkOptions(options);
     const root = await resolveRoot(options.workspace?.root);
-    const storage = options.storage ?? fileStorage();
+    const storage = withDeadlines(options.storage ?? fileStorage());
     const parts: Parts = new Parts(options, { root, storage, isModuleEnabled: (name) => modules.isEnabled(name) });
     const onChange = (): void => parts.announceTools();
     const modules: Modules = await Modules.load({ storage, workspaceRoot: root, enabled: options.modules, onChange });
@@ -140,7 +144,7 @@ export class BrowserSession extends TypedCalls implements AsyncDisposable {
     await this.#parts.tabs.share(this.#tab(pageId));
   }
 
-  /** Makes a shared tab private again, ending any call on it. */
+  /** Makes a shared tab private again, ending any call on it. Throws for a tab that the agent opened. */
   unshare(pageId: string): void {
     this.#parts.tabs.unshare(this.#tab(pageId));
   }
@@ -162,7 +166,7 @@ export class BrowserSession extends TypedCalls implements AsyncDisposable {
 
   /** Streams a page's frames to the host's own panel, and takes the person's pointer and keys. */
   async liveView(pageId: string, options: LiveViewOptions): Promise<LiveView> {
-    return openLiveView(this.page(pageId), options, this.#parts.reportError);
+    return openLiveView(this.page(pageId), options, { onError: this.#parts.reportError, closed: this.#closed.signal });
   }
 
   /** Clears the site data of the scope in use, in the browser and in storage. */
@@ -194,13 +198,14 @@ export class BrowserSession extends TypedCalls implements AsyncDisposable {
   }
 
   async #close(): Promise<void> {
-    const { host, previews, codeRuns, reportError } = this.#parts;
+    const { host, tabs, previews, codeRuns, reportError } = this.#parts;
     this.#stopFollowingPolicy();
     this.#pipeline.close();
     this.#closed.abort(new Error('The session is closed. Launch another to go on.'));
     const others = [codeRuns, previews, ...this.#sources].map(async (part) => part.close?.());
     const bounded = others.map((closing) => within(closing, CLOSE_MS, ignore));
     await Promise.all([host.close(), ...bounded].map((closing) => closing.catch(reportError)));
+    tabs.release();
   }
 
   #tab(pageId: string): Tab {

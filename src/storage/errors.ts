@@ -7,7 +7,7 @@ export class StorageError extends Error {
 export function parseVersioned(text: string, version: number, what: string): Record<string, unknown> {
   let parsed: unknown;
   try {
-    parsed = JSON.parse(text);
+    parsed = JSON.parse(text.replace(/^\uFEFF/, ''));
   } catch {
     // The parser's message quotes the text, which may hold a login.
     throw damaged(what);

@@ -2,7 +2,6 @@ import { createHash } from 'node:crypto';
 import { z } from 'zod';
 import type { StorageAdapter } from './adapter.js';
 import { cookieEntries, cookieOf, cookieSchema, mergeCookies } from './cookies.js';
-import { withDeadlines } from './deadlines.js';
 import { type Change, type Entries, NO_ENTRIES, withChanges } from './entries.js';
 import { damaged, parseVersioned } from './errors.js';
 
@@ -31,7 +30,7 @@ export class SiteStore {
   #lastRead: { text: string; index: SiteIndex } | undefined;
 
   constructor(adapter: StorageAdapter, scope: 'global' | 'workspace', workspaceRoot: string) {
-    this.#adapter = withDeadlines(adapter);
+    this.#adapter = adapter;
     this.#key = scope === 'global' ? 'site-data/global' : `site-data/workspace-${digest(workspaceRoot)}`;
   }
 

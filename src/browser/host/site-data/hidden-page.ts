@@ -6,7 +6,7 @@ const MARK = `tabwarden-${randomUUID()}`;
 const WORK_MS = 20_000;
 const IDLE_MS = 10_000;
 
-/** A browser too old to hide a page shows it as a tab, which this recognises. */
+/** Recognises the tabs that this module needs for a moment, or that a browser is too old to hide. */
 export function isHiddenPage(url: string): boolean {
   return url.endsWith(MARK);
 }
@@ -99,12 +99,7 @@ export class HiddenPage {
 
   async #open(): Promise<Target> {
     if (this.#target) return this.#target;
-    const { targetId } = await this.#browser.send('Target.createTarget', {
-      url: `about:blank#${MARK}`,
-      browserContextId: this.#browserContextId,
-      hidden: true,
-      background: true,
-    });
+    const { targetId } = await this.#create();
     // Playwright's public API carries no flat session to a target that it does not know, so messages go wrapped.
     const { sessionId } = await this.#browser.send('Target.attachToTarget', { targetId, flatten: false });
     const target = { targetId, sessionId };
@@ -115,6 +110,23 @@ export class HiddenPage {
       this.#send('Network.setBypassServiceWorker', { bypass: true }),
     ]);
     return target;
+  }
+
+  async #create(): Promise<{ targetId: string }> {
+    const blank = { url: `about:blank#${MARK}`, browserContextId: this.#browserContextId, background: true };
+    const hidden = (): Promise<{ targetId: string }> =>
+      this.#browser.send('Target.createTarget', { ...blank, hidden: true });
+    try {
+      return await hidden();
+    } catch {
+      // Chromium hides a page only while it has some other, and the last tab may just have closed on a fresh login.
+      const brief = await this.#browser.send('Target.createTarget', {
+        ...blank,
+        newWindow: true,
+        windowState: 'minimized',
+      });
+      return hidden().finally(() => this.#browser.send('Target.closeTarget', brief).catch(ignore));
+    }
   }
 
   #send(method: string, params: object = {}): Promise<unknown> {
