@@ -1,0 +1,64 @@
+// The transport: two streams out (state and frames), commands in. An IDE would use its own message channel.
+import { randomBytes, timingSafeEqual } from 'node:crypto';
+import { once } from 'node:events';
+import { readFile } from 'node:fs/promises';
+import { createServer } from 'node:http';
+import { json } from 'node:stream/consumers';
+import { startWorkbench } from './workbench.mjs';
+
+const FILES = {
+  '/': ['index.html', 'text/html'],
+  '/panel.css': ['panel.css', 'text/css'],
+  '/panel.js': ['panel.js', 'text/javascript'],
+  '/api.js': ['api.js', 'text/javascript'],
+  '/screen.js': ['screen.js', 'text/javascript'],
+};
+const POLICY = "default-src 'self'; img-src data:; frame-ancestors 'none'; require-trusted-types-for 'script'";
+
+export async function startPanel(options) {
+  const workbench = await startWorkbench(options);
+  const token = randomBytes(24).toString('base64url');
+
+  function hasToken(request) {
+    const [given, expected] = [request.headers.authorization ?? '', `Bearer ${token}`].map((text) => Buffer.from(text));
+    return given.length === expected.length && timingSafeEqual(given, expected);
+  }
+
+  async function route(request, response) {
+    const { pathname, searchParams } = new URL(request.url, 'http://panel');
+    if (Object.hasOwn(FILES, pathname)) {
+      const [name, type] = FILES[pathname];
+      response.writeHead(200, { 'content-type': `${type}; charset=utf-8`, 'content-security-policy': POLICY });
+      return response.end(await readFile(new URL(`public/${name}`, import.meta.url)));
+    }
+    // Any page in any browser on this machine, the agent's too, can send requests here. None has the token.
+    if (!hasToken(request)) return response.writeHead(401).end('Open the address that the panel printed.');
+    const send = (value) => new Promise((resolve) => response.write(`${JSON.stringify(value)}\n`, resolve));
+    const closed = once(response, 'close');
+    if (pathname === '/state') return closed.then(workbench.watchState(send));
+    if (pathname === '/frames') return closed.then(await workbench.watchPage(searchParams.get('pageId'), send));
+    const name = pathname.slice(1);
+    if (request.method !== 'POST' || !Object.hasOwn(workbench.commands, name)) return response.writeHead(404).end();
+    await workbench.commands[name](await json(request));
+    response.end();
+  }
+
+  const server = createServer((request, response) => {
+    route(request, response).catch((error) => {
+      response.statusCode = 400;
+      response.end(error.message);
+    });
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+
+  return {
+    // A browser keeps the fragment to itself, so the token is in no log and no Referer.
+    url: `http://127.0.0.1:${server.address().port}/#${token}`,
+    workbench,
+    async close() {
+      server.close();
+      server.closeAllConnections();
+      await workbench.close();
+    },
+  };
+}
