@@ -22,7 +22,8 @@ function isSameNumber(text: string, value: string): boolean {
   if (value === text) return true;
   const amount = Number(text.replace(',', '.'));
   const written = value.replace('−', '-').replace(/[^\d.,-]/g, '');
-  const readings = [written.replaceAll(',', ''), written.replaceAll('.', '').replace(',', '.')];
+  // A mark before exactly three digits may set off thousands or a fraction.
+  const readings = [written, written.replace(/[.,](?=\d{3}(?!\d))/g, '')].map((each) => each.replace(',', '.'));
   const digits = value.replace(/\D/g, '');
   const isExact = text.length < 16 && readings.some((reading) => reading !== '' && Number(reading) === amount);
   if (isExact || /\D/.test(text)) return isExact;
