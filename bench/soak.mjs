@@ -89,7 +89,8 @@ async function play(agent, moves) {
     const stranger = text.match(/owner-\d+-only/g)?.find((name) => name !== agent.name);
     if (stranger) faults.push(`${agent.name} was shown something of ${stranger}: ${text}`);
     if (ms > DEADLINE_MS) faults.push(`${value.tool} took ${number(ms)} ms: ${text}`);
-    if (!STATUSES.includes(status) || code === 'browser_error') faults.push(`${value.tool} ended as ${outcome}: ${text}`);
+    if (!STATUSES.includes(status) || code === 'browser_error')
+      faults.push(`${value.tool} ended as ${outcome}: ${text}`);
   }
 }
 

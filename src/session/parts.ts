@@ -141,7 +141,11 @@ export class Parts {
 
   applyPolicy(): void {
     this.host.enforce();
-    for (const tab of this.tabs.all()) tab.view.dropCursors();
+    for (const { view, page } of this.tabs.all()) {
+      view.dropCursors();
+      // A diff would quote the lines of a frame that is now hidden.
+      if (page.frames().length > 1) view.forget();
+    }
     this.announceTools();
   }
 

@@ -1,9 +1,8 @@
 import sirv from 'sirv';
 import { expect, test } from 'vitest';
+import { lostText } from '../../bench/support/lost-text.mjs';
 import { serve } from '../support/server.js';
 import { launch } from '../support/session.js';
-
-const words = (text: string) => text.match(/[\p{L}\p{N}]+/gu) ?? [];
 
 test('library/stdtypes.html is read to its end by cursor, with every word of it', async () => {
   const { url } = await serve({ '*': sirv('/usr/share/doc/python3.11/html', { dev: true }) });
@@ -18,12 +17,5 @@ test('library/stdtypes.html is read to its end by cursor, with every word of it'
   for (const { text } of results) expect(text.length).toBeLessThanOrEqual(60_000);
   expect(results.at(-1)?.text).toContain('Sphinx');
   const read = results.map(({ data }) => data.snapshot).join('\n');
-  let position = 0;
-  const missing = words(await session.page(pageId).innerText('[role=main]')).filter((word) => {
-    const found = read.indexOf(word, position);
-    if (found >= 0 && found - position < 2000) position = found;
-    return position !== found && position > 0;
-  });
-  expect(missing).toEqual([]);
-  expect(position).toBeGreaterThan(read.length * 0.9);
+  expect(lostText(await session.page(pageId).innerText('body'), read)).toEqual([]);
 });

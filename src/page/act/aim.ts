@@ -11,6 +11,8 @@ const ALIGNMENTS: ScrollLogicalPosition[] = ['center', 'end', 'start'];
 const SCROLLS = { always: ALIGNMENTS, 'if-needed': [undefined, ...ALIGNMENTS], never: [undefined] };
 /** How many levels above an input its widget, with what is drawn over it, may begin. */
 const WIDGET_DEPTH = 3;
+const DIALOG = 'dialog,[role=dialog],[role=alertdialog]';
+const MODAL = ':modal,[aria-modal=true]';
 
 /** Finds a point at which input reaches an element, and nothing else. */
 export class Aimer {
@@ -46,7 +48,11 @@ export class Aimer {
         if (fallback && !cover && block) return { point: fallback, scrolled: true };
       }
     }
-    return cover ? { problem: 'covered', by: this.describeCover(cover) } : { problem: 'offscreen' };
+    if (!cover) return { problem: 'offscreen' };
+    // It lets the pointer through to its own row, and may stop doing so once that row is hovered.
+    const isLetThrough = getComputedStyle(element).pointerEvents === 'none' && this.#tree.contains(cover, element);
+    if (isLetThrough) return { problem: 'hidden', hoverAt: pointsOn(element)[0] };
+    return { problem: 'covered', by: this.#describeCover(cover) };
   }
 
   /** Whether input at `hit` goes to the element, to another control inside it, or elsewhere. */
@@ -67,14 +73,16 @@ export class Aimer {
     const lifted = liftBox(frame, { ...point, width: 0, height: 0 });
     const hit = this.#tree.elementAt(lifted);
     if (!hit) return { problem: 'offscreen' };
-    if (hit !== frame && mustHit) return { problem: 'covered', by: this.describeCover(hit) };
+    if (hit !== frame && mustHit) return { problem: 'covered', by: this.#describeCover(hit) };
     return { point: { x: lifted.x, y: lifted.y }, scrolled: false };
   }
 
-  describeCover(hit: Element): string {
+  #describeCover(hit: Element): string {
     const lineage = [...this.#tree.lineage(hit)];
-    const isDialog = (element: Element): boolean => element.matches('dialog,[role=dialog],[role=alertdialog]');
-    const modal = [...document.querySelectorAll(':modal,[aria-modal=true]')].findLast((box) => box.checkVisibility());
+    const isDialog = (element: Element): boolean => element.matches(DIALOG);
+    // A backdrop has no name, so the dialog that it belongs to is named instead.
+    const modals = getComputedStyle(hit).position === 'fixed' ? `${MODAL},${DIALOG}` : MODAL;
+    const modal = [...document.querySelectorAll(modals)].findLast((box) => box.checkVisibility());
     const cover = lineage.find(isDialog) ?? lineage.find(isControl) ?? modal ?? hit;
     const { role, name } = describe(cover, this.#tree);
     const text = name || oneLine(cover instanceof HTMLElement ? cover.innerText : '');
