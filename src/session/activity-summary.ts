@@ -1,12 +1,6 @@
 import type { Locale } from '../common/result.js';
 import type { ActivityKind } from '../tools/tool.js';
-
-/** What {@link summarizeActivity} reads of an activity event. */
-interface Call {
-  id: string | number;
-  kind: ActivityKind;
-  status: string;
-}
+import type { ActivityEvent } from './activity.js';
 
 type Group = ActivityKind | 'unfinished';
 
@@ -28,8 +22,11 @@ const PHRASES: Record<Group, { en: [string, string]; ru: [string, string, string
  * Folds activity events into one line, such as "read 4 files · 2 searches · 3 commands".
  * A call counts once, by its latest event; one that failed or was refused counts as "not done".
  */
-export function summarizeActivity(events: Iterable<Call>, locale: Locale = 'en'): string {
-  const calls = new Map<Call['id'], Group>();
+export function summarizeActivity(
+  events: Iterable<Pick<ActivityEvent, 'id' | 'kind' | 'status'>>,
+  locale: Locale = 'en',
+): string {
+  const calls = new Map<number, Group>();
   for (const { id, kind, status } of events)
     calls.set(id, status === 'ok' || status === 'running' ? kind : 'unfinished');
   const groups = [...calls.values()];

@@ -37,6 +37,7 @@ export class Modules {
     return modules;
   }
 
+  /** Whether the module's tools exist now. */
   isEnabled(name: string): boolean {
     return this.#switches.get(name) ?? this.#options.enabled?.includes(name) ?? false;
   }
@@ -47,10 +48,12 @@ export class Modules {
     return [...names].filter((name) => this.isEnabled(name)).sort();
   }
 
+  /** Switches a module on for this workspace. Rejects, changing nothing, if the switch cannot be stored. */
   enable(name: string): Promise<void> {
     return this.#switch(name, true);
   }
 
+  /** Switches a module off for this workspace. Rejects, changing nothing, if the switch cannot be stored. */
   disable(name: string): Promise<void> {
     return this.#switch(name, false);
   }

@@ -29,8 +29,9 @@ export interface ToolOutput<Data = unknown> {
   data?: Data;
 }
 
+/** What `run` may return: an output, its text alone, or nothing. */
 // biome-ignore lint/suspicious/noConfusingVoidType: a function with no `return` gives void, not undefined.
-type Returned<Data> = ToolOutput<Data> | string | void;
+export type ToolReturn<Data = unknown> = ToolOutput<Data> | string | void;
 
 /** A question that is always put to the person: no grant or `allowEverything` answers it. */
 export interface Question {
@@ -67,6 +68,7 @@ export interface ToolDefinition<Input extends z.ZodObject = z.ZodObject, Data = 
   /** Shown to the model in place of the schema made from `input`, for a tool that arrives with its own. */
   inputSchema?: Record<string, unknown>;
   effect: ToolEffect;
+  /** The arguments to judge before it runs. */
   touches?: Touches<(keyof z.output<Input> & string) | '*'>;
   /** Offered only in these modes. It narrows what the policy allows and never widens it. */
   modes?: readonly Mode[];
@@ -80,7 +82,8 @@ export interface ToolDefinition<Input extends z.ZodObject = z.ZodObject, Data = 
   timeoutMs?: number;
   /** What the feed shows for a call; the tool's name by default. */
   label?(args: z.output<Input>): Localized | string;
-  run(args: z.output<Input>, context: ToolContext): Promise<Returned<Data>> | Returned<Data>;
+  /** Does the work, once every guard has passed. Throw a `ToolFailure` to fail with a code. */
+  run(args: z.output<Input>, context: ToolContext): Promise<ToolReturn<Data>> | ToolReturn<Data>;
 }
 
 /** Declares a host's tool, with the types of its arguments inferred from `input`. */
@@ -102,7 +105,7 @@ export interface ToolHost {
   confirm(tool: string, question: Question): Promise<boolean>;
   /** Tells the host of a fault outside any call, as the session's `error` event. */
   reportError(error: unknown): void;
-  /** Sets the worktree in which files, commands and the preview work in `builder` mode. */
+  /** Sets the folder in which `builder` mode works, by real path: for a host that makes worktrees of its own. */
   useTaskRoot(root: string | undefined): void;
 }
 
@@ -110,5 +113,6 @@ export interface ToolHost {
 export interface ToolSource {
   /** Called once, and awaited by `BrowserSession.launch`. */
   attach(host: ToolHost): Promise<void> | void;
+  /** Called when the session closes. */
   close?(): Promise<void> | void;
 }

@@ -15,7 +15,8 @@ export function restoreLineEnds(original: string, edited: string): string {
 
   const usual = crlf * 2 > ends.length ? '\r\n' : '\n';
   const lines = edited.split('\n');
-  const changes = diffArrays(withLf(original).split('\n'), lines, { timeout: DIFF_DEADLINE_MS }) ?? [];
+  const inPlace = [{ added: false, removed: false, count: lines.length }];
+  const changes = diffArrays(withLf(original).split('\n'), lines, { timeout: DIFF_DEADLINE_MS }) ?? inPlace;
   const restored: string[] = [];
   let next = 0;
   let replaced: string[] = [];

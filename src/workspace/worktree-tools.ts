@@ -56,7 +56,7 @@ export function worktreeTools(worktrees: Worktrees): ToolDefinition[] {
       ...common,
       label: () => ({ en: 'Merge the task', ru: 'Слияние задачи' }),
       async run(_, context) {
-        const data = await worktrees.merge(undefined, (question) => context.confirm(question));
+        const data = await worktrees.mergeAsking(context.confirm);
         const merged = `Merged ${count(data.files.length, 'file')}. The worktree stays until discard_worktree.`;
         return { ...withLeftOut(data.files.length > 0 ? merged : 'There is nothing to merge.', data.leftOut), data };
       },
@@ -69,7 +69,7 @@ export function worktreeTools(worktrees: Worktrees): ToolDefinition[] {
       ...common,
       label: () => ({ en: 'Discard the task', ru: 'Удаление задачи' }),
       async run(_, context) {
-        await worktrees.discard(undefined, (question) => context.confirm(question));
+        await worktrees.discardAsking(context.confirm);
         return 'The worktree and its branch are gone.';
       },
     }),

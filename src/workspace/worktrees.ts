@@ -81,7 +81,17 @@ export class Worktrees {
   }
 
   /** Shows the person the diff, and on a yes merges exactly that into their branch. The worktree stays. */
-  async merge(taskId?: string, /** @internal */ ask = this.#asker('merge_worktree')): Promise<Merge> {
+  merge(taskId?: string): Promise<Merge> {
+    return this.mergeAsking(this.#asker('merge_worktree'), taskId);
+  }
+
+  /** Deletes the task's worktree and branch. Asks first if that would lose work. */
+  discard(taskId?: string): Promise<void> {
+    return this.discardAsking(this.#asker('discard_worktree'), taskId);
+  }
+
+  /** @internal */
+  async mergeAsking(ask: Ask, taskId?: string): Promise<Merge> {
     const task = await this.#existing(taskId);
     const { top, identity } = task.repository;
     const { taskId: id, branch, root } = task.worktree;
@@ -105,11 +115,10 @@ export class Worktrees {
     });
 
     return this.#inTurn(async () => {
+      await assertNothingUnderWay(top);
       if ((await position()) !== before) {
-        throw new ToolFailure(
-          'branch_moved',
-          'The branch moved while the person decided, so nothing was changed. Merge again.',
-        );
+        const message = 'The branch moved while the person decided, so nothing was changed. Merge again.';
+        throw new ToolFailure('branch_moved', message);
       }
       await assertNothingOverwritten(top, files);
       const args = ['merge', '--ff-only', '--no-squash', '--no-autostash', '--no-overwrite-ignore', commit];
@@ -119,8 +128,8 @@ export class Worktrees {
     });
   }
 
-  /** Deletes the task's worktree and branch. Asks first if that would lose work. */
-  async discard(taskId?: string, /** @internal */ ask = this.#asker('discard_worktree')): Promise<void> {
+  /** @internal */
+  async discardAsking(ask: Ask, taskId?: string): Promise<void> {
     const task = await this.#existing(taskId);
     const { taskId: id, branch, root } = task.worktree;
     // A worktree in the middle of a conflict has no diff, and must still be possible to discard.
@@ -168,10 +177,8 @@ export class Worktrees {
     for (const path of [join(root, '.tabwarden'), join(root, FOLDER)]) {
       await mkdir(path, { recursive: true });
       if ((await realpath(path)) !== path) {
-        throw new ToolFailure(
-          'linked_folder',
-          `${path} is a link, and worktrees must stay in the workspace. Remove it.`,
-        );
+        const message = `${path} is a link, and worktrees must stay in the workspace. Ask the person to remove it.`;
+        throw new ToolFailure('linked_folder', message);
       }
     }
     const rules = join(root, FOLDER, '.gitignore');

@@ -265,8 +265,9 @@ describe('properties', () => {
     fc.assert(property, { seed: 8, numRuns: 1_000 });
   });
 
-  test('nesting without end is judged by the names in it', () => {
-    expect(effectOf(`${'echo $('.repeat(5_000)}rm a${')'.repeat(5_000)}`)).toBe('deny');
+  test('nesting or length without end is judged by the names in it', () => {
+    expect(effectOf(`${'echo $('.repeat(3_000)}rm a${')'.repeat(3_000)}`)).toBe('deny');
+    expect(['ls', 'rm a'].map((last) => effectOf('ls;'.repeat(200_000) + last))).toEqual(['ask', 'deny']);
     expect(effectOf(`${'env '.repeat(5_000)}ls`)).toBe('ask');
   });
 });

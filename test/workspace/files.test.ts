@@ -61,6 +61,7 @@ describe('read_file', () => {
     const paths = ['png', 'zeros', 'huge', 'dir', 'pipe', 'missing'];
     const codes = await Promise.all(paths.map(async (path) => (await call('read_file', { path })).code));
     expect(codes).toEqual(['binary_file', 'binary_file', 'file_too_large', 'not_a_file', 'not_a_file', 'not_found']);
+    expect((await call('read_file', { path: 'a/'.repeat(25_000) })).status).toBe('invalid_call');
   });
 });
 
