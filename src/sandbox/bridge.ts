@@ -8,7 +8,7 @@ import { type Handle, livesInPage } from './handles.js';
 import { type Limits, overLimit } from './limits.js';
 import { Marshal } from './marshal.js';
 import { toThrown } from './outcome.js';
-import type { GuestEvent, HostReply, Settled } from './shared/protocol.js';
+import type { GuestEvent, HostReply, Settled, Thrown } from './shared/protocol.js';
 import type { Thread } from './thread.js';
 
 type RequestOf<Op> = Extract<CheckedRequest, { op: Op }>;
@@ -17,7 +17,8 @@ export interface PendingCall {
   /** Such as `locator.click`. */
   label: string;
   line: number | undefined;
-  done: Promise<void>;
+  /** Resolves to the call's error, if it had one. */
+  done: Promise<Thrown | undefined>;
 }
 
 /** Carries calls both ways between the code and Playwright, and counts what they make the host hold. */
@@ -103,6 +104,7 @@ export class Bridge {
         .then((settled) => {
           this.pending.delete(id);
           this.#deliver({ kind: 'settle', id, settled });
+          return 'error' in settled ? settled.error : undefined;
         });
       this.pending.set(id, { label: started.label, line, done: done.catch(ignore) });
       return { pending: id };

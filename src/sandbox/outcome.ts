@@ -8,8 +8,8 @@ const LONGEST_SOURCE_LINE = 200;
 
 /** How a run ended. */
 export type Outcome =
-  /** `json` is absent when the code returned nothing. `cutOff` names the calls that it did not wait for. */
-  | { json: string | undefined; cutOff: string[] }
+  /** `json` is absent when the code returned nothing. `unawaited` says what became of the calls that it did not wait for. */
+  | { json: string | undefined; unawaited: string[] }
   /** What came from the code or the page is in the failure's `content`, never in its message. */
   | { failure: ToolFailure };
 

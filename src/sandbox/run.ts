@@ -1,7 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import type { Page } from 'playwright-core';
 import { messageOf, ToolFailure } from '../common/failure.js';
-import { deferred, within } from '../common/waiting.js';
+import { deferred, ignore, within } from '../common/waiting.js';
 import { registered, type Scope } from './api/call.js';
 import { isClosed } from './api/kinds.js';
 import { Bridge, type PendingCall } from './bridge.js';
@@ -16,13 +16,15 @@ import type { Thread } from './thread.js';
 const WATCH_MS = 50;
 /** Playwright's own default. */
 const CALL_TIMEOUT_MS = 30_000;
-/** For calls that the code did not await, and then for undoing what it set up on a page that may be stuck. */
-const GRACE_MS = 1_000;
+/** For undoing what the code set up on a page that may be stuck. */
+const UNDO_MS = 1_000;
 
 export interface RunRequest {
   page: Page;
   code: string;
   guards: Guards;
+  /** How long calls that the code did not await are given once it has returned. */
+  graceMs: number;
 }
 
 /** One execution of the model's code, from its start to the undoing of what it set up. */
@@ -54,8 +56,9 @@ export class Run {
   }
 
   /** The oldest call that the code is waiting for. */
-  get waitingFor(): { label: string; line: number | undefined } | undefined {
-    return this.#bridge.pending.values().next().value;
+  get waitingFor(): string | undefined {
+    const [oldest] = this.#bridge.pending.values();
+    return oldest && placeOf(oldest);
   }
 
   /** Whether the code has asked to be told of this event, and so means to answer it itself. */
@@ -109,7 +112,7 @@ export class Run {
     stopWatching();
     this.#bridge.release();
     const undone = Promise.all([...this.#scope.undo].map((entry) => entry.dispose()));
-    await Promise.all([giveBack(this.#finished), within(undone, GRACE_MS, () => undefined)]);
+    await Promise.all([giveBack(this.#finished), within(undone, UNDO_MS, ignore)]);
     return outcome;
   }
 
@@ -162,16 +165,32 @@ export class Run {
     this.#bridge.close();
     if (error?.message === 'out of memory') return this.stop(overLimit('memory', this.limits));
     if (error) return this.stop(codeFailure(error, this.request.code, this.#bridge.refusals.get(error.code ?? '')));
-    // An action whose await was forgotten still happens, as it would in Node.
-    const actions = (): PendingCall[] =>
-      [...this.#bridge.pending.values()].filter(({ label }) => !/\.waitFor/.test(label));
-    await within(Promise.all(actions().map(({ done }) => done)), GRACE_MS, () => undefined);
+    const unawaited = await this.#outwait();
     if (json !== undefined && json.length > this.limits.resultChars) return this.stop(overLimit('result', this.limits));
-    this.#end({ json, cutOff: [...new Set(actions().map(({ label }) => label))] });
+    this.#end({ json, unawaited });
+  }
+
+  /** An action whose await was forgotten still happens, as it would in Node. Says what became of each. */
+  async #outwait(): Promise<string[]> {
+    const calls = [...this.#bridge.pending.values()].filter(({ label }) => !label.includes('.waitFor'));
+    if (calls.length === 0) return [];
+    const fates = new Map(calls.map((call) => [call, 'was cut off']));
+    const note = async (call: PendingCall): Promise<void> => {
+      const failure = await call.done;
+      fates.set(call, failure ? `failed: ${failure.message.split('\n')[0]}` : 'was done, but no code ran after it');
+      // A listener's answer is seldom awaited, and need not be.
+      if (!failure && /^(route|dialog)\./.test(call.label)) fates.delete(call);
+    };
+    await within(Promise.race([Promise.all(calls.map(note)), this.#ending.promise]), this.request.graceMs, ignore);
+    return [...new Set([...fates].map(([call, fate]) => `${placeOf(call)} ${fate}`))];
   }
 
   #broken(reason: string): void {
     const message = 'The sandbox could not go on with this code. Simplify it and run it again.';
     this.stop(new ToolFailure('sandbox_failed', message, { content: reason }));
   }
+}
+
+function placeOf({ label, line }: PendingCall): string {
+  return line === undefined ? label : `${label} at line ${line}`;
 }

@@ -27,7 +27,7 @@ export class Sandbox {
     if (this.#runs.size >= MOST_RUNS) {
       throw new ToolFailure(
         'too_many_runs',
-        `${MOST_RUNS} pieces of code are still running. Wait for one of them first.`,
+        `${MOST_RUNS} pieces of code are still running. Wait for one with its deferredResultId, or close its page.`,
       );
     }
     const thread = this.#idle?.alive ? this.#idle : new Thread(this.#limits);

@@ -21,6 +21,8 @@ export interface BrowserContext extends ToolContext {
   codeRuns: CodeRuns;
   /** When the model made the call, by `performance.now()`. */
   calledAt: number;
+  /** The host's own signal, for work that outlives the call. */
+  hostSignal: AbortSignal | undefined;
   /** What the policy says of this tool at an address, with a running preview's exemption. */
   decideAt(url: string): Decision;
   /** Throws that decision if it is a denial. */

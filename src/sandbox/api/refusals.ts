@@ -52,6 +52,7 @@ const MISSING_GLOBALS: [names: string, advice: string][] = [
 
 /** What to do about a ReferenceError for a name that models reach for from habit. */
 export function adviceForMissing(message: string): string | undefined {
+  if (message.startsWith('could not load module')) return adviceForMissing('require is not defined');
   const name = /^'?(\w+)'? is not defined/.exec(message)?.[1] ?? '';
   return MISSING_GLOBALS.find(([names]) => names.split(' ').includes(name))?.[1];
 }

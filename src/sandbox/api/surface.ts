@@ -1,11 +1,9 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import type { Frame, Page } from 'playwright-core';
-import { denial } from '../guards.js';
 import { goto, waitForNavigation, waitForURL } from './addresses.js';
 import type { Call, Method } from './call.js';
 import * as events from './events.js';
 import * as files from './files.js';
 import { readHeaders, setExtraHeaders } from './headers.js';
+import { plainAriaSnapshot, setDefaultTimeout, setViewportSize, waitForTimeout } from './page-methods.js';
 import { fetchForRoute, REQUEST_OPTIONS, request } from './requests.js';
 import * as routes from './routes.js';
 import * as typing from './typing.js';
@@ -22,7 +20,7 @@ function words(list: string): string[] {
  */
 export const COMMON_OPTIONS = new Set(
   words(`animations behavior boxes button caret checked clickCount clip colorScheme contrast delay depth description
-  disabled exact expanded filter force forcedColors fullPage has hasNot hasNotText hasText includeHidden includeShadow
+  disabled exact expanded force forcedColors fullPage has hasNot hasNotText hasText includeHidden includeShadow
   level mask maskColor media mode modifiers name noWaitAfter omitBackground polling position predicate pressed quality
   reducedMotion referer scale scroll selected sourcePosition state steps strict style targetPosition timeout times trial
   type visible waitUntil`),
@@ -150,8 +148,9 @@ export const SURFACE = {
     ...methods('blocking', 'getByRef', 1, { run: ({ scope, args }: Call) => scope.guards.locatorFor(String(args[0])) }),
     ...methods('navigation', 'reload goBack goForward', 0, ACTS),
     ...methods('async', 'emulateMedia bringToFront requestGC hideHighlight', 0, ACTS),
+    // With no `filter` option: the tab's earlier documents may have been closed to the agent.
     ...methods('async', 'consoleMessages pageErrors clearConsoleMessages clearPageErrors'),
-    ...methods('async', 'setViewportSize', 1, ACTS),
+    ...methods('async', 'setViewportSize', 1, { ...ACTS, run: setViewportSize }),
     ...methods('async', 'pdf', 0, { ...READS, options: words(PDF_OPTIONS), run: files.pdf }),
     ...methods('timed', 'waitForRequest waitForResponse', 1, { run: events.waitForTraffic }),
     ...methods('async', 'route', 2, { run: routes.route }),
@@ -262,20 +261,3 @@ export const SURFACE = {
 } satisfies Record<string, Methods>;
 
 export type Kind = keyof typeof SURFACE;
-
-/** Unlike Playwright's, this timer stops with the run. */
-function waitForTimeout({ scope, args: [ms] }: Call): Promise<void> {
-  if (typeof ms !== 'number') throw new TypeError('waitForTimeout takes a number of milliseconds.');
-  return sleep(Math.min(Math.max(ms || 0, 0), 2 ** 31 - 1), undefined, { signal: scope.signal });
-}
-
-/** Lasts for this run, and leaves the page's own default to the other tools. */
-function setDefaultTimeout({ scope, member, args: [ms] }: Call<Page>): void {
-  scope.timeouts[member === 'setDefaultTimeout' ? 'action' : 'navigation'] = Number(ms);
-}
-
-/** The `ai` mode reads through every frame, and gives refs that are not the snapshot's. */
-function plainAriaSnapshot({ options, proceed }: Call<Page | Frame>): unknown {
-  if (options.mode !== 'ai') return proceed();
-  throw denial('not_permitted', "ariaSnapshot with mode 'ai' is not available. Use the read_page tool.");
-}

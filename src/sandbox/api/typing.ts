@@ -1,7 +1,7 @@
 import type { ElementHandle, Frame, Keyboard, Locator, Page } from 'playwright-core';
+import { messageOf } from '../../common/failure.js';
 import { ignore } from '../../common/waiting.js';
 import { denial } from '../guards.js';
-
 import { type Call, forget, type Options, Registration, registered, type Scope } from './call.js';
 
 type Owner = Page | Frame | Locator | ElementHandle;
@@ -68,7 +68,18 @@ export async function typeInElement(call: Call<Owner>): Promise<void> {
 export async function pressInElement(call: Call<Owner>): Promise<unknown> {
   await focusForTyping(call);
   await checkFocus(call.scope, call.args.at(-1));
-  return call.proceed();
+  return press(call);
+}
+
+/** A chord with an unknown key, such as `Control+Return`, fails with its modifiers still down. */
+async function press({ scope, args, proceed }: Call): Promise<unknown> {
+  try {
+    return await proceed();
+  } catch (error) {
+    const modifiers = /Unknown key/.test(messageOf(error)) ? String(args.at(-1)).split('+', 5).slice(0, -1) : [];
+    for (const modifier of modifiers) await scope.page.keyboard.up(modifier).catch(ignore);
+    throw error;
+  }
 }
 
 export function typeAtFocus({ scope, args, options }: Call<Keyboard>): Promise<void> {
@@ -78,6 +89,7 @@ export function typeAtFocus({ scope, args, options }: Call<Keyboard>): Promise<v
 /** `press`, `down` and `insertText`. */
 export async function keyAtFocus(call: Call<Keyboard>): Promise<unknown> {
   await checkFocus(call.scope, call.member === 'insertText' ? undefined : call.args[0]);
+  if (call.member === 'press') return press(call);
   return call.member === 'down' ? holdDown(call) : call.proceed();
 }
 

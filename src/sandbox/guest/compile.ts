@@ -6,6 +6,10 @@ type Program = () => Promise<unknown>;
 // biome-ignore lint/security/noGlobalEval: this file runs inside the interpreter, where evaluating the code is the job.
 const evaluate: (source: string) => Program = globalThis.eval;
 
+/** A script for Node ends with `main();` or `(async () => {…})();`, and counts on the process to outlive it. */
+const CLOSING_CALL = /(?<=[;}]\s*)\b(?=\w+\((?:page)?\)(?:\.(?:then|catch)\(.*\))?;?\s*$)/;
+const CLOSING_FUNCTION = /(?<=;\s*\n)(?=\(async\b.*\)\((?:page)?\);?\s*$)/s;
+
 /** Each wrapper opens on the code's first line, so that line numbers stay the model's own. */
 export function compile(text: string, page: unknown): Program {
   const code = text.replace(/^(\s*)```\w*(\n.*)```\s*$/s, '$1$2');
@@ -23,7 +27,8 @@ export function compile(text: string, page: unknown): Program {
     expressionError = error as Error;
   }
   try {
-    return evaluate(`(async () => {${code}\n})`);
+    const body = code.replace(CLOSING_CALL, 'return ').replace(CLOSING_FUNCTION, 'await ');
+    return evaluate(`(async () => {${body}\n})`);
   } catch (error) {
     // The reading that got further is the one that the model meant.
     throw (lineOf(expressionError) ?? 0) > (lineOf(error as Error) ?? 0) ? expressionError : error;

@@ -45,10 +45,7 @@ function withData(output: PageOutput, more: Omit<CodeData, keyof PageData>): Bro
 /** The page is left unread: the code is at work on it, and may have it stuck. */
 export function stillRunning({ id, tab, run }: CodeRun): BrowserOutput<CodeData> {
   const logs = run.log.take();
-  const { waitingFor } = run;
-  const where = waitingFor
-    ? `, waiting for ${waitingFor.label}${waitingFor.line ? ` at line ${waitingFor.line}` : ''}`
-    : '';
+  const where = run.waitingFor ? `, waiting for ${run.waitingFor}` : '';
   const text = `The code is still running${where}. For its result, call run_playwright_code with deferredResultId: "${id}".`;
   return withData(report(tab, { text, remarks: logLines(tab, logs) }), { logs, deferredResultId: id });
 }
@@ -80,10 +77,11 @@ export async function ended(
     throw new ToolFailure(code, `${message} ${shown.text}`.trimEnd(), { status, content: shown.content });
   }
 
-  const { json, cutOff } = outcome;
+  const { json, unawaited } = outcome;
+  if (unawaited.length > 0) remarks.unshift(labelled(tab, '! not awaited:', unawaited.join('\n'), SHARE.logs));
   if (json !== undefined) remarks.unshift(labelled(tab, 'Result:', json, SHARE.value));
   const said = json === undefined ? 'The code ran and returned nothing.' : 'The code ran.';
-  const warning = cutOff.length > 0 ? ` It did not await ${cutOff.join(', ')}, which was cut off.` : '';
+  const warning = unawaited.length > 0 ? ' It ended before some of its calls did: put await before each.' : '';
   return withData(await finish(said + warning), { logs, ...(json !== undefined && { value: JSON.parse(json) }) });
 }
 
@@ -95,6 +93,8 @@ async function pageAfter(
   text: string,
   remarks: string[],
 ): Promise<PageOutput> {
+  // A dialog that the code listened for, and left open, has not halted the operation.
+  if (tab.dialog && !context.signal.aborted) return report(tab, { text, remarks });
   try {
     if (guards.hasActed()) {
       return await conclude(context, operation, { text, readBacks: remarks.map((remark) => async () => remark) });

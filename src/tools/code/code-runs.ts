@@ -29,7 +29,8 @@ export class CodeRuns {
     this.#sandbox ??= import('../../sandbox/index.js').then(({ Sandbox }) => new Sandbox());
     const ended = new AbortController();
     const guards = tabGuards(context, tab, AbortSignal.any([context.signal, ended.signal]));
-    const run = await (await this.#sandbox).start({ page: tab.page, code, guards }, context.signal);
+    const request = { page: tab.page, code, guards, graceMs: tab.environment.limits.settleMs };
+    const run = await (await this.#sandbox).start(request, context.signal);
     const started: CodeRun = { id: `run${++this.#started}`, tab, run, guards };
     this.#dropExpired();
     this.#runs.set(started.id, started);
@@ -94,7 +95,12 @@ function follow(context: BrowserContext, tab: Tab, run: Run): () => void {
       run.stop(denial as ToolFailure);
     }
   };
+  // The call's own signal is done with once the call has returned, and the code may run on.
+  const { hostSignal } = context;
+  const interrupt = (): void => run.stop(interruption());
+  hostSignal?.addEventListener('abort', interrupt);
   const subscriptions = [
+    (): void => hostSignal?.removeEventListener('abort', interrupt),
     context.policy.onChange(requireAllowed),
     tab.on('halt', (reason) => {
       if (!isPause(reason)) run.stop(reason);
