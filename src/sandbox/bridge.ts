@@ -5,7 +5,7 @@ import type { Deadlines } from './deadlines.js';
 import { Dispatcher } from './dispatch.js';
 import type { CheckedRequest } from './guest-request.js';
 import { type Handle, livesInPage } from './handles.js';
-import { type Limits, overLimit } from './limits.js';
+import { LIMITS, overLimit } from './limits.js';
 import { Marshal } from './marshal.js';
 import { toThrown } from './outcome.js';
 import type { GuestEvent, HostReply, Settled, Thrown } from './shared/protocol.js';
@@ -35,7 +35,6 @@ export class Bridge {
 
   constructor(
     private readonly scope: Scope,
-    private readonly limits: Limits,
     deadlines: Deadlines,
   ) {
     this.#marshal = new Marshal(scope, (bytes) => this.#charge(bytes));
@@ -92,7 +91,7 @@ export class Bridge {
   async call({ target, member, args, line }: RequestOf<'call'>, chars: number): Promise<HostReply> {
     try {
       this.#charge(chars);
-      if (this.pending.size >= this.limits.pendingCalls) {
+      if (this.pending.size >= LIMITS.pendingCalls) {
         throw new RangeError(`${this.pending.size} calls are waiting at once. Await them in smaller groups.`);
       }
       const started = this.#dispatcher.start(target, member, args);
@@ -114,7 +113,7 @@ export class Bridge {
   }
 
   #sized(settled: Settled): Settled {
-    if (JSON.stringify(settled).length > this.limits.messageChars) throw overLimit('message', this.limits);
+    if (JSON.stringify(settled).length > LIMITS.messageChars) throw overLimit('message');
     return settled;
   }
 
@@ -133,8 +132,8 @@ export class Bridge {
 
   #charge(bytes: number): void {
     this.#heldBytes += bytes;
-    if (this.#heldBytes <= this.limits.memoryBytes) return;
-    const failure = overLimit('memory', this.limits);
+    if (this.#heldBytes <= LIMITS.memoryBytes) return;
+    const failure = overLimit('memory');
     this.scope.fail(failure);
     throw failure;
   }

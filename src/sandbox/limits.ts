@@ -15,34 +15,32 @@ export const LIMITS = {
   pendingCalls: 10_000,
 };
 
-export type Limits = typeof LIMITS;
-
-export function overLimit(limit: 'cpu' | 'time' | 'memory' | 'result' | 'message', limits: Limits): ToolFailure {
+export function overLimit(limit: 'cpu' | 'time' | 'memory' | 'result' | 'message'): ToolFailure {
   switch (limit) {
     case 'cpu':
       return new ToolFailure(
         'cpu_limit',
-        `The code was stopped at the CPU limit of ${limits.cpuMs / 1000} s. Look for an endless loop, and wait with await, not by spinning.`,
+        `The code was stopped at the CPU limit of ${LIMITS.cpuMs / 1000} s. Look for an endless loop, and wait with await, not by spinning.`,
       );
     case 'time':
       return new ToolFailure(
         'time_limit',
-        `The code was stopped at the total time limit of ${limits.totalMs / 1000} s. Split the work into shorter runs.`,
+        `The code was stopped at the total time limit of ${LIMITS.totalMs / 1000} s. Split the work into shorter runs.`,
       );
     case 'memory':
       return new ToolFailure(
         'memory_limit',
-        `The code was stopped at the memory limit of ${limits.memoryBytes / MEGABYTE} MB. Keep less data, or reduce it inside page.evaluate.`,
+        `The code was stopped at the memory limit of ${LIMITS.memoryBytes / MEGABYTE} MB. Keep less data, or reduce it inside page.evaluate.`,
       );
     case 'result':
       return new ToolFailure(
         'result_too_large',
-        `The code ran, but its result is too large: the limit is ${limits.resultChars} characters of JSON. Return only what you need.`,
+        `The code ran, but its result is too large: the limit is ${LIMITS.resultChars} characters of JSON. Return only what you need.`,
       );
     case 'message':
       return new ToolFailure(
         'result_too_large',
-        `A value is too large to pass between the code and the page: the limit is ${limits.messageChars / MEGABYTE} MB. Pass less at a time.`,
+        `A value is too large to pass between the code and the page: the limit is ${LIMITS.messageChars / MEGABYTE} MB. Pass less at a time.`,
       );
   }
 }

@@ -61,7 +61,7 @@ export class Marshal {
 
   #end(objects: Pick<WireEnd, 'encode' | 'decode'>): WireEnd {
     const text = (sent: string): string => this.scope.guards.redact(sent);
-    return { ...objects, text, references: 'send', bytes: (latin1) => Buffer.from(latin1, 'latin1') };
+    return { ...objects, text, references: 'send', buffer: (latin1) => Buffer.from(latin1, 'latin1') };
   }
 
   /** Lists of frames, workers and messages leave out the closed ones. */

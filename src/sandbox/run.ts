@@ -8,7 +8,7 @@ import { Bridge, type PendingCall } from './bridge.js';
 import { Deadlines } from './deadlines.js';
 import { denial, type Guards } from './guards.js';
 import { type CheckedRequest, guestRequest } from './guest-request.js';
-import { type Limits, overLimit } from './limits.js';
+import { LIMITS, overLimit } from './limits.js';
 import { codeFailure, Log, type Outcome, toThrown } from './outcome.js';
 import type { FromWorker, HostReply } from './shared/protocol.js';
 import type { Thread } from './thread.js';
@@ -43,15 +43,14 @@ export class Run {
 
   constructor(
     private readonly request: RunRequest,
-    private readonly limits: Limits,
     private readonly thread: Thread,
     giveBack: (reusable: boolean) => Promise<void>,
   ) {
     setMaxListeners(0, this.#ended.signal);
-    this.log = new Log(limits.logChars);
+    this.log = new Log(LIMITS.logChars);
     this.#deadlines = new Deadlines(this.#ended.signal, request.guards);
     this.#scope = this.#createScope();
-    this.#bridge = new Bridge(this.#scope, limits, this.#deadlines);
+    this.#bridge = new Bridge(this.#scope, this.#deadlines);
     this.outcome = this.#execute(giveBack);
   }
 
@@ -119,10 +118,10 @@ export class Run {
   /** Watches the limits and the page. Returns a function that stops watching. */
   #watch(): () => void {
     const { page } = this.request;
-    const deadline = performance.now() + this.limits.totalMs;
+    const deadline = performance.now() + LIMITS.totalMs;
     const check = (): void => {
-      if (this.thread.cpuMs > this.limits.cpuMs) this.stop(overLimit('cpu', this.limits));
-      else if (performance.now() > deadline) this.stop(overLimit('time', this.limits));
+      if (this.thread.cpuMs > LIMITS.cpuMs) this.stop(overLimit('cpu'));
+      else if (performance.now() > deadline) this.stop(overLimit('time'));
       else if (page.isClosed())
         this.stop(new ToolFailure('page_closed', 'The page closed while the code was running.'));
       else if (this.#scope.isClosed(page)) {
@@ -145,7 +144,7 @@ export class Run {
 
   async #receive(message: FromWorker): Promise<void> {
     if (this.#ended.signal.aborted) return;
-    if (message.type === 'exhausted') return this.stop(overLimit(message.resource, this.limits));
+    if (message.type === 'exhausted') return this.stop(overLimit(message.resource));
     if (message.type === 'broken') return this.#broken(message.message);
     if (message.type !== 'request') return;
     const request = guestRequest.parse(JSON.parse(message.json));
@@ -163,10 +162,10 @@ export class Run {
   async #finish({ json, error }: Extract<CheckedRequest, { op: 'finish' }>): Promise<void> {
     this.#finished = true;
     this.#bridge.close();
-    if (error?.message === 'out of memory') return this.stop(overLimit('memory', this.limits));
+    if (error?.message === 'out of memory') return this.stop(overLimit('memory'));
     if (error) return this.stop(codeFailure(error, this.request.code, this.#bridge.refusals.get(error.code ?? '')));
     const unawaited = await this.#outwait();
-    if (json !== undefined && json.length > this.limits.resultChars) return this.stop(overLimit('result', this.limits));
+    if (json !== undefined && json.length > LIMITS.resultChars) return this.stop(overLimit('result'));
     this.#end({ json, unawaited });
   }
 

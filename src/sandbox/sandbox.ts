@@ -1,6 +1,5 @@
 import { ToolFailure } from '../common/failure.js';
 import { filledFieldDenial } from './guards.js';
-import { LIMITS, type Limits } from './limits.js';
 import { Run, type RunRequest } from './run.js';
 import { Thread } from './thread.js';
 
@@ -9,15 +8,10 @@ const IDLE_MS = 120_000;
 
 /** Runs the model's code. Each run has a thread to itself, and one idle thread is kept warm for the next. */
 export class Sandbox {
-  readonly #limits: Limits;
   readonly #runs = new Set<Run>();
   #idle: Thread | undefined;
   #idleTimer: NodeJS.Timeout | undefined;
   #closed = false;
-
-  constructor(limits: Partial<Limits> = {}) {
-    this.#limits = { ...LIMITS, ...limits };
-  }
 
   /** Throws a `ToolFailure` if the code may not start. */
   async start(request: RunRequest, signal?: AbortSignal): Promise<Run> {
@@ -30,10 +24,10 @@ export class Sandbox {
         `${MOST_RUNS} pieces of code are still running. Wait for one with its deferredResultId, or close its page.`,
       );
     }
-    const thread = this.#idle?.alive ? this.#idle : new Thread(this.#limits);
+    const thread = this.#idle?.alive ? this.#idle : new Thread();
     this.#idle = undefined;
     clearTimeout(this.#idleTimer);
-    const run = new Run(request, this.#limits, thread, (reusable) => this.#giveBack(thread, reusable));
+    const run = new Run(request, thread, (reusable) => this.#giveBack(thread, reusable));
     this.#runs.add(run);
     void run.outcome.then(() => this.#runs.delete(run));
     return run;

@@ -3,7 +3,7 @@ import { MessageChannel, type MessagePort, Worker } from 'node:worker_threads';
 import { messageOf } from '../common/failure.js';
 import { deferred, ignore, within } from '../common/waiting.js';
 import guestSource from './guest/main.js?bundle';
-import type { Limits } from './limits.js';
+import { LIMITS } from './limits.js';
 import type { FromWorker, ToWorker } from './shared/protocol.js';
 import { Stopwatch } from './shared/stopwatch.js';
 import type { WorkerSetup } from './worker/main.js';
@@ -21,7 +21,7 @@ export class Thread {
   #cpuAtStart = process.cpuUsage();
   #alive = true;
 
-  constructor({ memoryBytes, messageChars }: Limits) {
+  constructor() {
     const { resolve } = createRequire(import.meta.url);
     const { port1, port2 } = new MessageChannel();
     const setup: WorkerSetup = {
@@ -30,8 +30,8 @@ export class Thread {
       replies: port2,
       replied: this.#replied,
       stopwatch: this.#stopwatch.buffer,
-      memoryBytes,
-      messageChars,
+      memoryBytes: LIMITS.memoryBytes,
+      messageChars: LIMITS.messageChars,
     };
     this.#replies = port1;
     this.#worker = new Worker(`${workerSource}.serve(require)`, {

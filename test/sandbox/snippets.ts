@@ -31,6 +31,7 @@ export const SNIPPETS: Record<string, string> = {
   'evaluate with arguments': `return page.evaluate(async ({ a, list }) => list.map((n) => n * a), { a: 2, list: [1, 2] })`,
   'evaluate with text and with a classic function': `return [await page.evaluate('1 + 2'), await page.evaluate(function named(x) { return x + document.title }, 'a')]`,
   'values that JSON lacks': `const back = await page.evaluate((v) => v, [new Date(5), /a/gi, NaN, -0, undefined, 10n, -Infinity, new Float32Array([1.5]), '\\ud83d\\0']); return [back[0].getTime(), back[1].flags, Object.is(back[3], -0), ...back.map((v) => typeof v + ' ' + String(v)).slice(1)]`,
+  'bytes both ways': `const back = await page.evaluate((bytes) => bytes.reverse(), new Uint8Array([1, 200])); return [[...back], Buffer.isBuffer(back)]`,
   'a result with a cycle': `const a = await page.evaluate(() => { const a = { n: 1 }; a.self = a; return a }); return a.self.self === a`,
   'data that looks like our own tags': `return page.evaluate((v) => v, [['handle', 0], { path: '/x', url: 'file:' }])`,
   '$eval and $$eval': `return [await page.$eval('h1', (el, s) => el.textContent + s, '!'), await page.$$eval('li', (all, min) => all.map((li) => +li.dataset.price).filter((p) => p > min), 8)]`,

@@ -1,5 +1,5 @@
 import { readFile, stat } from 'node:fs/promises';
-import type { Download, Locator } from 'playwright-core';
+import type { Download } from 'playwright-core';
 import { ignore } from '../../common/waiting.js';
 import { denial } from '../guards.js';
 import { checkAddress, closedFrames } from './addresses.js';
@@ -59,18 +59,10 @@ export async function drop({ scope, args, proceed }: Call): Promise<unknown> {
   return proceed([{ data, files: files === undefined ? undefined : await checkFiles(scope, files) }]);
 }
 
-export async function screenshot({ scope, options, proceed }: Call): Promise<unknown> {
-  const checked = await withPath(scope, options, pathToWrite);
-  const closed = closedFrames(scope.guards, scope.page).map((frame) => frame.locator(':root'));
-  if (closed.length === 0) return proceed([], checked);
-  // A style or a see-through colour could undo the mask.
-  const mask = [...((options.mask as Locator[] | undefined) ?? []), ...closed];
-  return proceed([], { ...checked, mask, maskColor: undefined, style: undefined });
-}
-
-export async function pdf({ scope, options, proceed }: Call): Promise<unknown> {
+/** `screenshot` and `pdf`. A mask over a closed frame would not do: the code's own script could lift it. */
+export async function picture({ scope, options, proceed }: Call): Promise<unknown> {
   if (closedFrames(scope.guards, scope.page).length > 0) {
-    throw denial('denied_domain', 'This page shows a frame that is closed to you, so it cannot be printed.');
+    throw denial('denied_domain', 'This page shows a frame that is closed to you. Use screenshot_page.');
   }
   return proceed([], await withPath(scope, options, pathToWrite));
 }

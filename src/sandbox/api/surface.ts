@@ -58,7 +58,7 @@ const elementActions: Methods = {
   ...methods('timed', 'setInputFiles', 1, { ...ACTS, run: files.upload }),
 };
 
-const screenshot = methods('timed', 'screenshot', 0, { ...READS, options: ['path'], run: files.screenshot });
+const screenshot = methods('timed', 'screenshot', 0, { ...READS, options: ['path'], run: files.picture });
 const ariaSnapshot = methods('timed', 'ariaSnapshot ariaSnapshotJSON', 0, { ...READS, run: plainAriaSnapshot });
 const evaluate = methods('async', 'evaluate evaluateHandle', 2, SCRIPTS);
 
@@ -151,7 +151,7 @@ export const SURFACE = {
     // With no `filter` option: the tab's earlier documents may have been closed to the agent.
     ...methods('async', 'consoleMessages pageErrors clearConsoleMessages clearPageErrors'),
     ...methods('async', 'setViewportSize', 1, { ...ACTS, run: setViewportSize }),
-    ...methods('async', 'pdf', 0, { ...READS, options: words(PDF_OPTIONS), run: files.pdf }),
+    ...methods('async', 'pdf', 0, { ...READS, options: words(PDF_OPTIONS), run: files.picture }),
     ...methods('timed', 'waitForRequest waitForResponse', 1, { run: events.waitForTraffic }),
     ...methods('async', 'route', 2, { run: routes.route }),
     ...methods('async', 'unroute', 2, { run: routes.unroute }),

@@ -16,7 +16,7 @@ const waiting = new Map<number, (settled: Settled) => void>();
 
 const end: WireEnd = {
   references: 'accept',
-  bytes: Bytes.fromLatin1,
+  buffer: Bytes.fromLatin1,
   text: (text) => text,
   decode: (_tag, [id, type]) => remote(id as number, type as string),
   encode(value) {

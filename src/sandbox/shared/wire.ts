@@ -6,7 +6,8 @@ export interface WireEnd {
   /** Encodes handles and functions; undefined for plain data. */
   encode(value: object): Wire | undefined;
   decode(tag: string, rest: unknown[]): unknown;
-  bytes(latin1: string): Uint8Array;
+  /** This end's `Buffer`. Playwright treats one differently from a plain `Uint8Array`. */
+  buffer(latin1: string): Uint8Array;
   /** Applied to all text that is sent. */
   text(text: string): string;
   /**
@@ -54,7 +55,8 @@ export function toWire(root: unknown, end: WireEnd): Wire {
     if (value instanceof Date) return ['date', encode(value.getTime())];
     if (value instanceof RegExp) return ['regexp', value.source, value.flags];
     if (value instanceof Error) return ['error', value.name, end.text(value.message)];
-    if (value instanceof Uint8Array) return ['bytes', end.text(latin1Of(value))];
+    if (value instanceof Uint8Array)
+      return [value.constructor === Uint8Array ? 'bytes' : 'buffer', end.text(latin1Of(value))];
     if (value instanceof ArrayBuffer) return encodeLeaf(new Uint8Array(value));
     if (!ArrayBuffer.isView(value)) return undefined;
     return ['typed', value.constructor.name, Array.from(value as Float64Array, encode)];
@@ -98,8 +100,10 @@ export function fromWire(root: unknown, end: WireEnd): unknown {
         return new RegExp(first, second);
       case 'error':
         return Object.assign(new Error(second), { name: String(first), stack: `${first}: ${second}` });
+      case 'buffer':
+        return end.buffer(String(first));
       case 'bytes':
-        return end.bytes(String(first));
+        return new Uint8Array(end.buffer(String(first)));
       case 'typed': {
         const items = (second as unknown[]).map(decode) as number[];
         return Object.hasOwn(TYPED_ARRAYS, first) ? new TYPED_ARRAYS[first as keyof typeof TYPED_ARRAYS](items) : items;
