@@ -21,7 +21,7 @@ for (let turn = 0, stop = false; turn < 30 && !stop; turn++) {
   stop = !reply.tool_calls?.length;
   const images: object[] = [];
   for (const { id, function: called } of reply.tool_calls ?? []) {
-    const { text, image, ...result } = await session.call(called.name, JSON.parse(called.arguments));
+    const { text, image, ...result } = await session.call(called.name, called.arguments);
     messages.push({ role: 'tool', tool_call_id: id, content: text });
     if (image) images.push({ type: 'image_url', image_url: { url: `data:${image.mediaType};base64,${image.data}` } });
     stop ||= result.stop;

@@ -11,6 +11,8 @@ type ModelContent = Extract<ModelOutput, { type: 'content' }>['value'][number];
  * policy, so each step lists what is offered then. A tool's output is its `ToolResult`.
  */
 export function browserTools(session: BrowserSession): Record<string, ai.Tool<unknown, ToolResult>> {
+  // Version 5 calls `toModelOutput` in another way, and would fail only after the first tool had run.
+  if (!('ToolLoopAgent' in ai)) throw new Error('tabwarden/ai-sdk needs version 6 or later of the "ai" package.');
   const known: Record<string, SdkTool> = {};
   const learn = (): string[] =>
     offeredTools(session).map((tool) => {

@@ -1,13 +1,16 @@
 import {
+  type AgentInputItem,
   type FunctionToolResult,
+  type ModelInputData,
   type Tool,
   type ToolOutputImage,
   type ToolOutputText,
   type ToolsToFinalOutputResult,
   tool,
+  type UserMessageItem,
 } from '@openai/agents';
 import type { BrowserSession, ToolResult } from '../index.js';
-import { dataUrl, isOffered, offeredTools } from './shared/tools.js';
+import { dataUrl, imageCaption, isOffered, offeredTools } from './shared/tools.js';
 
 type Output = (ToolOutputText | ToolOutputImage)[];
 type NonStrictSchema = { type: 'object'; properties: Record<string, never>; required: []; additionalProperties: true };
@@ -39,6 +42,29 @@ export function stopWhenRequested(_context: unknown, toolResults: FunctionToolRe
     .find((result) => result?.stop);
   if (!stopping) return { isFinalOutput: false, isInterrupted: undefined };
   return { isFinalOutput: true, isInterrupted: undefined, finalOutput: stopping.text };
+}
+
+/**
+ * A `callModelInputFilter` for a model on the Chat Completions API, which would never see a tool's image. It moves
+ * each into a user message after that turn's results.
+ */
+export function liftImages({ modelData }: { modelData: ModelInputData }): ModelInputData {
+  const input: AgentInputItem[] = [];
+  let images: Exclude<UserMessageItem['content'], string> = [];
+  for (const [index, item] of modelData.input.entries()) {
+    if (item.type === 'function_call_result' && Array.isArray(item.output)) {
+      input.push({ ...item, output: item.output.filter(({ type }) => type !== 'input_image') });
+      for (const part of item.output) {
+        if (part.type === 'input_image') images.push({ type: 'input_text', text: imageCaption(item.callId) }, part);
+      }
+    } else input.push(item);
+    // Nothing may come between the answers to one turn's calls.
+    if (images.length > 0 && modelData.input[index + 1]?.type !== 'function_call_result') {
+      input.push({ role: 'user', content: images });
+      images = [];
+    }
+  }
+  return { ...modelData, input };
 }
 
 function toOutput(result: ToolResult): Output {

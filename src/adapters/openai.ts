@@ -116,14 +116,6 @@ async function answer(
   call: FunctionCall,
   options: { signal?: AbortSignal },
 ): Promise<AnsweredCall> {
-  return { id, result: await session.call(call.name, parseArguments(call.arguments), options) };
-}
-
-/** Text that is not JSON goes to the session as it is, which answers `invalid_call`. */
-function parseArguments(text: string): unknown {
-  try {
-    return JSON.parse(text.trim() || '{}');
-  } catch {
-    return text;
-  }
+  // The session reads JSON text itself, and answers `invalid_call` when it is broken.
+  return { id, result: await session.call(call.name, call.arguments, options) };
 }

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { constants } from 'node:fs';
-import { access, stat } from 'node:fs/promises';
+import { access, readFile, stat } from 'node:fs/promises';
 import { createServer } from 'node:http';
 import { createRequire } from 'node:module';
 import type { AddressInfo } from 'node:net';
@@ -45,9 +45,11 @@ async function examineBrowser({ cdpEndpoint, executablePath }: BrowserOptions): 
   try {
     return { subject, ok: true, text: await findBrowser(executablePath) };
   } catch (error) {
-    if (executablePath)
-      return { subject, ok: false, text: `--browser ${executablePath} is not a program that can be run.` };
-    const fix = process.env.TABWARDEN_BROWSER ? 'unset TABWARDEN_BROWSER' : playwright('install chromium');
+    if (executablePath) {
+      const text = `--browser ${executablePath} is not a program that can be run.`;
+      return { subject, ok: false, text, fix: 'tabwarden doctor   # with no --browser, it looks for one' };
+    }
+    const fix = process.env.TABWARDEN_BROWSER ? 'unset TABWARDEN_BROWSER' : await installCommand();
     return { subject, ok: false, text: messageOf(error), fix };
   }
 }
@@ -82,7 +84,7 @@ function fixForStart(problem: string, { cdpEndpoint }: BrowserOptions): string |
   if (cdpEndpoint) return 'chromium --remote-debugging-port=9222 --user-data-dir=<a folder of its own>';
   if (/needs a display/.test(problem)) return 'xvfb-run tabwarden doctor --headed';
   if (/shared librar/.test(problem)) return `sudo ${playwright('install-deps chromium')}`;
-  return `${playwright('install chromium')}, then pass its path as --browser`;
+  return `${playwright('install chromium')}   # then pass its path as --browser`;
 }
 
 /** The folder is made on first use, so what counts until then is the nearest one that exists. */
@@ -101,6 +103,12 @@ async function examineData(folder: string, nearest: string = folder): Promise<Fi
     const fix = `sudo install -d -m 700 -o "$USER" ${quoted(folder)}`;
     return { subject, ok: false, text: `${folder} cannot be written to (${errorCode(error)}).`, fix };
   }
+}
+
+/** Debian's own package brings the libraries that Playwright's download would lack. */
+async function installCommand(): Promise<string> {
+  const system = await readFile('/etc/os-release', 'utf8').catch(() => '');
+  return /^ID=debian$/m.test(system) ? 'sudo apt install chromium' : playwright('install chromium');
 }
 
 /** Another version of Playwright would download to a folder where ours does not look. */

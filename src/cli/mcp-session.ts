@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { askMcpClient } from '../adapters/mcp.js';
 import { isInside } from '../common/confine.js';
 import { messageOf } from '../common/failure.js';
-import { BrowserSession, fileStorage, PolicyEngine, parseSettings } from '../index.js';
+import { BrowserSession, fileStorage, PolicyEngine, parseSettings, type Settings } from '../index.js';
 import type { PolicyOptions } from '../policy/index.js';
 import { BROWSER_TOOLS } from '../policy/known-tools.js';
 import { defaultDataDir } from '../storage/file.js';
@@ -13,7 +13,6 @@ import { UsageError, type Values } from './flags.js';
 import type { MCP_FLAGS } from './mcp-flags.js';
 
 type McpFlags = Values<typeof MCP_FLAGS>;
-type Settings = ReturnType<typeof parseSettings>;
 
 /** The session that the flags of `tabwarden mcp` describe. */
 export async function launchFromFlags(flags: McpFlags): Promise<BrowserSession> {
@@ -58,7 +57,7 @@ async function defaultWorkspace(dataDir: string): Promise<string> {
 
 async function readSettings(path: string): Promise<Settings> {
   try {
-    return parseSettings(await readFile(path, 'utf8'));
+    return parseSettings(await readFile(path));
   } catch (error) {
     throw new UsageError(`--settings ${path}: ${messageOf(error)}`);
   }

@@ -1,5 +1,6 @@
 import { createAnthropic } from '@ai-sdk/anthropic';
-import { convertToModelMessages, generateText, stepCountIs } from 'ai';
+import { convertToModelMessages, generateText, simulateReadableStream, stepCountIs, ToolLoopAgent } from 'ai';
+import { MockLanguageModelV3 } from 'ai/test';
 import { browserTools, stopRequested } from 'tabwarden/ai-sdk';
 import { expect, test } from 'vitest';
 import { serve } from '../support/server.js';
@@ -17,6 +18,43 @@ keepsTheContract(({ session, api, signal }) =>
     abortSignal: signal,
   }),
 );
+
+test('a streaming agent follows the policy from step to step, and stops at a no', async () => {
+  const shop = await serve({ '/': SHOP });
+  const session = await launch({ confirm: () => ({ allow: false }) });
+  const calls = [
+    { toolName: 'list_browser_pages', input: '{}' },
+    { toolName: 'open_browser_page', input: JSON.stringify({ url: shop.url }) },
+  ];
+  const usage = {
+    inputTokens: { total: 0, noCache: 0, cacheRead: 0, cacheWrite: 0 },
+    outputTokens: { total: 0, text: 0, reasoning: 0 },
+  };
+  const model = new MockLanguageModelV3({
+    async doStream() {
+      session.policy.update({ browserAccess: 'view' });
+      const call = calls.shift() ?? expect.unreachable();
+      return {
+        stream: simulateReadableStream({
+          chunks: [
+            { type: 'tool-call', toolCallId: call.toolName, ...call },
+            { type: 'finish', finishReason: { unified: 'tool-calls', raw: undefined }, usage },
+          ],
+        }),
+      };
+    },
+  });
+  const agent = new ToolLoopAgent({ model, tools: browserTools(session), stopWhen: [stopRequested, stepCountIs(9)] });
+
+  const steps = await (await agent.stream({ prompt: 'Order the lamp.' })).steps;
+
+  expect(steps.map(({ toolResults }) => toolResults[0]?.output)).toMatchObject([
+    { status: 'ok' },
+    { status: 'declined' },
+  ]);
+  const mayClick = model.doStreamCalls.map(({ tools }) => tools?.some(({ name }) => name === 'click_element'));
+  expect(mayClick).toEqual([true, false]);
+});
 
 test('a stored chat keeps its screenshot as an image after the tool is withdrawn', async () => {
   const session = await launch();

@@ -26,6 +26,13 @@ test('gives a fix for a browser that is not there, and for a file in the way of 
   expect(exitCode).toBe(1);
 });
 
+test.runIf(process.platform === 'linux')('gives a fix for a window with no display', async () => {
+  const { stdout, exitCode } = await tabwarden(['doctor', '--headed'], { DISPLAY: '', WAYLAND_DISPLAY: '' });
+
+  expect(stdout).toMatch(/FAIL +Start .*needs a display.*\n +Fix +\S+ tabwarden doctor --headed/);
+  expect(exitCode).toBe(1);
+});
+
 test('gives a fix for a browser that lacks a library', async () => {
   const complaint = 'chrome: error while loading shared libraries: libnss3.so';
   const browser = join(await folder({ chrome: `#!/bin/sh\necho "${complaint}" >&2\nexit 127\n` }), 'chrome');

@@ -21,6 +21,15 @@ test.each(agents)('examples/agents/%s completes its task with no key', async (na
   expect(stdout).toBe("The order's number is 1042.");
 });
 
+test.each(['ai-sdk', 'langchain', 'openai-agents'])(
+  'require() loads tabwarden/%s beside its framework',
+  async (name) => {
+    const code = `console.log(typeof require('tabwarden/${name}').browserTools)`;
+    const { stdout } = await execa('node', ['--input-type=commonjs', '--eval', code], { cwd: checkout });
+    expect(stdout).toBe('function');
+  },
+);
+
 test('examples/mcp-server.ts serves under its own policy', async () => {
   const client = new Client({ name: 'test', version: '1' });
   const args = ['--import', 'tsx', 'examples/mcp-server.ts'];

@@ -2,7 +2,6 @@ import { readFile, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { execa } from 'execa';
 import { expect } from 'vitest';
-import { serve } from '../support/server.js';
 
 export const checkout = resolve(import.meta.dirname, '../..');
 
@@ -13,13 +12,12 @@ export async function install(project: string, ...packages: string[]) {
 }
 
 export async function expectReadmeExampleToRun(project: string) {
-  const site = await serve({ '/': '<h1>Desk lamp</h1><button>Order</button>' });
   const [, example = ''] = /```(?:ts|js)\n(.*?)```/s.exec(await readFile(join(checkout, 'README.md'), 'utf8')) ?? [];
   await writeFile(join(project, 'example.mjs'), example);
 
   const env = { XDG_DATA_HOME: join(project, 'data') };
-  const { stdout, stderr } = await execa('node', ['example.mjs', site.url], { cwd: project, env });
+  const { stdout, stderr } = await execa('node', ['example.mjs'], { cwd: project, env });
 
-  expect(stdout).toMatch(/# Desk lamp\n\s*button "Order" \[\w+\]/);
+  expect(stdout).toMatch(/# Desk lamp\n\s*button "Order" \[e1\].*Order 1042 is placed/s);
   expect(stderr).toBe('');
 }
