@@ -31,6 +31,10 @@ export class Bridge {
     this.channel.send('nodes', 'delegated');
   }
 
+  knowsOf(element: Element): boolean {
+    return this.#facts.has(element);
+  }
+
   knows(element: Element, fact: Fact): boolean {
     return this.#facts.get(element)?.includes(fact) ?? false;
   }

@@ -1,6 +1,12 @@
 import { UNCHANGED } from './escape.js';
 import { findHunks, type Hunk } from './hunks.js';
-import { brief, isTableRow, parentsOf } from './lines.js';
+import { brief, clipLine, isTableRow, parentsOf } from './lines.js';
+
+/** The model has read what is removed, and needs only enough of it to tell what it was. */
+const MOST_REMOVED_LINES = 12;
+const LONGEST_REMOVED_LINE = 200;
+const ENDS_KEPT = 3;
+const SKIP = '-… ';
 
 /** What to tell a model that has seen the previous snapshot. */
 export interface SnapshotChange {
@@ -41,7 +47,8 @@ export class SnapshotDiffer {
     for (const line of change.text.split('\n')) {
       if (line.startsWith('@@ ')) copyUpTo(Math.min(Number.parseInt(line.slice(3), 10) - 1, before.length));
       else if (line.startsWith('+')) after.push(line.slice(2));
-      else if (line.startsWith('-') && before[at++] !== line.slice(2)) {
+      else if (line.startsWith(SKIP)) at += Number.parseInt(line.slice(SKIP.length), 10);
+      else if (line.startsWith('-') && removal(before[at++] ?? '') !== line) {
         throw new Error(`This diff was made from another snapshot: line ${at} differs.`);
       }
     }
@@ -62,10 +69,20 @@ function renderDiff(before: string[], after: string[]): string {
     lastPlace = place;
     const above = before[hunk.at - 1];
     if (above && hunk.at - 1 !== parent && !placesItself(hunk)) output.push(`  ${brief(above, 60)}`);
-    for (const line of hunk.removed) output.push(`- ${line}`);
+    output.push(...removals(hunk.removed));
     for (const line of hunk.added) output.push(`+ ${line}`);
   }
   return output.join('\n');
+}
+
+function removals(lines: string[]): string[] {
+  if (lines.length <= MOST_REMOVED_LINES) return lines.map(removal);
+  const skipped = `${SKIP}${lines.length - 2 * ENDS_KEPT} more lines`;
+  return [...removals(lines.slice(0, ENDS_KEPT)), skipped, ...removals(lines.slice(-ENDS_KEPT))];
+}
+
+function removal(line: string): string {
+  return `- ${clipLine(line, LONGEST_REMOVED_LINE)}`;
 }
 
 /** A changed row, or a changed line with a named control, needs no neighbour to be recognised. */

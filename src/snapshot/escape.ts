@@ -2,30 +2,47 @@ import { oneLine } from '../common/text.js';
 
 export const UNCHANGED = '<unchanged>';
 const FENCE = 'page_data';
+const OUR_TAGS = [FENCE, 'unchanged'];
 
 /** Characters that take no room, with which a page could hide a forgery from these patterns but not from a model. */
 const INVISIBLE = '[\\p{Default_Ignorable_Code_Point}\\p{Cc}]*';
 const GAP = '[\\s\\p{Default_Ignorable_Code_Point}\\p{Cc}]*';
-const spelled = (word: string): string => [...word].join(INVISIBLE);
+const UNSEEN = /[\p{Default_Ignorable_Code_Point}\p{Cc}]/gu;
 
-const OUR_TAGS = new RegExp(`[<＜](?=${GAP}(?:/${GAP})?(?:${spelled(FENCE)}|${spelled('unchanged')}))`, 'giu');
-const FENCE_TAGS = new RegExp(`[<＜](?=${GAP}(?:/${GAP})?${spelled(FENCE)})`, 'giu');
-const REF_LIKE = new RegExp(`\\[(${GAP}e(?:${INVISIBLE}\\d)+${GAP})\\]`, 'giu');
-const SUSPECT = /[[<＜]/;
+/** A tag's bracket, and as many characters of its name as ours have. */
+const TAG = new RegExp(
+  `[<＜﹤‹](?=${GAP}(?:[/／∕⁄]${GAP})?((?:[^\\s\\p{Default_Ignorable_Code_Point}\\p{Cc}]${INVISIBLE}){9}))`,
+  'gu',
+);
+const REF_LIKE = new RegExp(`[[［](${GAP}[eｅе](?:${INVISIBLE}\\p{Nd})+${GAP})[\\]］]`, 'giu');
+const SUSPECT = /[[［<＜﹤‹]/;
 
 /** What starts a diff line, a heading, a table row, a gap, a header, an event or a group. */
 const MARKUP_AT_START = new RegExp(
-  `^${GAP}(?:[-+](?:\\s|$)|@@|#+\\s|[|…!]|(?:Title|URL):|` +
+  `^\\s*(?:[-+](?:[\\s…]|$)|@@|#+\\s|[|…!]|(?:Title|URL):|` +
     '(?:main|navigation|banner|contentinfo|complementary|search|form|region|group|dialog|alertdialog|alert|status|' +
-    'iframe|img|table|menu|menubar|tablist|tabpanel|toolbar|tooltip|tree|radiogroup|hidden)(?:$| "| modal$))',
+    'iframe|img|table|menu|menubar|tablist|tabpanel|toolbar|tooltip|tree|radiogroup|grid|treegrid|canvas|audio|video|meter|progressbar|hidden)(?:$| "| modal$))',
   'u',
 );
 const STATE_AT_START =
-  /^(?:(?:checked|mixed|selected|pressed|expanded|collapsed|disabled|required|readonly|invalid|protected|active|current|inert|on-hover|transparent)\b|\w+=")/;
+  /^(?:(?:checked|mixed|selected|pressed|expanded|collapsed|disabled|required|readonly|invalid|protected|playing|active|current|inert|on-hover|transparent)\b|\w+=")/;
+
+/** Whether `word` is `name`, perhaps with letters of other alphabets in the place of some of its own. */
+function resembles(word: string, name: string): boolean {
+  const letters = [...word.replace(UNSEEN, '').normalize('NFKC').toLowerCase()];
+  const isSame = (letter: string, at: number): boolean => letter === name[at];
+  return letters.some(isSame) && letters.every((letter, at) => isSame(letter, at) || letter > '~');
+}
+
+function withoutTags(text: string, names: string[], escaped: string): string {
+  return text.replace(TAG, (bracket, word: string) =>
+    names.some((name) => resembles(word, name)) ? escaped : bracket,
+  );
+}
 
 /** Page text in which nothing reads as a ref, the fence or `<unchanged>`. */
 export function inert(text: string): string {
-  return SUSPECT.test(text) ? text.replace(OUR_TAGS, '&lt;').replace(REF_LIKE, '\\[$1\\]') : text;
+  return SUSPECT.test(text) ? withoutTags(text, OUR_TAGS, '&lt;').replace(REF_LIKE, '\\[$1\\]') : text;
 }
 
 /** Page text that follows a label of ours on the same line. */
@@ -35,7 +52,7 @@ export function inertLine(text: string): string {
 
 /** Inert text that begins a line. */
 export function escapeLineStart(text: string): string {
-  return MARKUP_AT_START.test(text) ? `\\${text}` : text;
+  return MARKUP_AT_START.test(text.replace(UNSEEN, '')) ? `\\${text}` : text;
 }
 
 /** Inert text that follows a control, where it could be taken for one of its states. */
@@ -46,10 +63,10 @@ export function escapeAfterControl(text: string): string {
 /** A name or value as a JSON string that parses back to the text, yet holds no ref and no tag of ours. */
 export function quote(text: string): string {
   const json = JSON.stringify(text).replace(/[\u0085\u2028\u2029]/g, '\\n');
-  return SUSPECT.test(json) ? json.replace(OUR_TAGS, '\\u003c').replace(REF_LIKE, '\\u005b$1]') : json;
+  return SUSPECT.test(json) ? withoutTags(json, OUR_TAGS, '\\u003c').replace(REF_LIKE, '\\u005b$1]') : json;
 }
 
 /** Marks untrusted text as data. Nothing inside can close the fence or open another. */
 export function fence(content: string): string {
-  return `<${FENCE}>\n${content.replace(FENCE_TAGS, '&lt;')}\n</${FENCE}>`;
+  return `<${FENCE}>\n${withoutTags(content, [FENCE], '&lt;')}\n</${FENCE}>`;
 }

@@ -32,9 +32,14 @@ export function isTableRow(line: string): boolean {
   return line[indentOf(line)] === '|';
 }
 
-/** A line short enough to place something by. It is cut before any ref, since half a control would mislead. */
+/** A line short enough to place something by. */
 export function brief(line: string, length: number): string {
-  return clip(line.trim(), length).replace(/\[e?\d*…$/, '…');
+  return clipLine(line.trim(), length);
+}
+
+/** Cuts before a ref rather than inside it, since half of one would mislead. */
+export function clipLine(line: string, length: number): string {
+  return line.length <= length ? line : clip(line, length).replace(/\[e?\d*…$/, '…');
 }
 
 /** For each line, the index of the line that places it: its table's first row, heading or group; -1 for none. */

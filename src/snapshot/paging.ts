@@ -18,14 +18,17 @@ export function cutPart(text: string, offset: number, room: number): Part {
   const atLineEnd = lineEnd > fitting.length / 2;
   // In a line longer than the part, keep a ref in one piece.
   const part = atLineEnd ? fitting.slice(0, lineEnd) : fitting.replace(/(?<=.)\[e?\d*$/, '');
-  const next = offset + part.length + (atLineEnd ? 1 : 0);
-  return { text: part, rest: { offset: next, outline: outlineOf(text.slice(next), outlineRoom) } };
+  const end = offset + part.length;
+  const next = text[end] === '\n' ? end + 1 : end;
+  if (next === text.length) return { text: text.slice(offset) };
+  return { text: part, rest: { offset: next, outline: outlineOf(text.slice(next), outlineRoom - 1) } };
 }
 
 function outlineOf(rest: string, room: number): string {
   const lines = rest.split('\n');
   const rows = lines.filter(isTableRow).length;
   let outline = `… ${count(lines.length, 'more line')}${rows > 0 ? ` (${count(rows, 'table row')})` : ''}`;
+  if (outline.length > room) return '…';
   const marks = lines.filter((line, index) => isHeading(line) || opensGroup(line, lines[index + 1]));
   const entries = [...fewest(marks, room / 50), `ends: ${lines.at(-1)?.trim()}`];
   for (const entry of entries) {

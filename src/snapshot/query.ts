@@ -25,7 +25,7 @@ export function querySnapshot(snapshot: string, query: string): { text: string; 
 
 /** Whether the page shows this text, whatever its case and line breaks. */
 export function showsText(snapshot: string, text: string): boolean {
-  return comparable(snapshot).includes(comparable(text));
+  return snapshot.includes(text) || comparable(snapshot).includes(comparable(text));
 }
 
 /** The phrase if it occurs anywhere; otherwise lines that hold all of its words. */

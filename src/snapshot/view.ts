@@ -1,4 +1,5 @@
 import { ToolFailure } from '../common/failure.js';
+import { head } from '../common/text.js';
 import { type SnapshotChange, SnapshotDiffer } from './differ.js';
 import { UNCHANGED } from './escape.js';
 import { refsIn } from './lines.js';
@@ -66,7 +67,8 @@ export class View {
     if (passage?.from.document !== document || offset >= passage.text.length) {
       throw new ToolFailure('stale_cursor', 'That cursor is unknown or has expired. Call read_page without a cursor.');
     }
-    return { ...passage, kind: 'part', resumed: { id, offset } };
+    // A cursor that was made up may point into the middle of a character.
+    return { ...passage, kind: 'part', resumed: { id, offset: offset && head(passage.text, offset).length } };
   }
 
   /** Cuts the passage to `room` characters, and records what the model gets to see. */

@@ -37,7 +37,15 @@ const edit = fc.oneof(
     `element.toggleAttribute('data-on')`,
     `element.toggleAttribute('hidden')`,
     `element.removeAttribute('href')`,
+    `element.toggleAttribute('disabled')`,
+    `element.toggleAttribute('onclick')`,
+    `element.toggleAttribute('popover')`,
+    `element.toggleAttribute('contenteditable')`,
+    `element.setAttribute('role', 'button')`,
+    `element.setAttribute('draggable', 'true')`,
+    `element.setAttribute('type', 'hidden')`,
     'element.checked = true',
+    `element.value = 'typed'`,
     'element.focus()',
     'element.after(element.cloneNode(true))',
     'element.remove()',
@@ -62,14 +70,16 @@ test('a reading that shares looks between elements equals one that measures each
 
   await fc.assert(
     fc.asyncProperty(scene, async ({ rules, edits, pointerY }) => {
-      await page.evaluate(`document.head.replaceChildren(); document.body.innerHTML = ${JSON.stringify(PAGE)}`);
-      await page.evaluate(`rules.textContent = ${JSON.stringify(rules.join('\n'))}`);
-      for (const [index, code] of edits) {
-        await page.evaluate(`{
+      const changes = edits.map(
+        ([index, code]) => `{
           const all = document.querySelectorAll('main *'), element = all[${index} % all.length];
           if (element) { ${code}; }
-        } 0`);
-      }
+        }`,
+      );
+      await page.evaluate(`document.head.replaceChildren();
+        document.body.innerHTML = ${JSON.stringify(PAGE)};
+        rules.textContent = ${JSON.stringify(rules.join('\n'))};
+        ${changes.join('')} 0`);
       await page.mouse.move(20, pointerY);
       const shared = await read();
       await page.addStyleTag({ url: foreign.url });

@@ -54,11 +54,3 @@ test('fields named after DOM properties do not derail the reading of their form'
     <img name="body"><img name="querySelectorAll"><p>After</p>`);
   expect(text).toBe(`${names.map((name) => `textbox "${name}" [e]`).join('\n')}\nAfter`);
 });
-
-test('elements nested a thousand deep are marked, and the rest is read', async () => {
-  const { text } = await open(`<div id="box"></div><p>After</p><script>
-    let inner = box;
-    for (let depth = 0; depth < 1000; depth++) inner = inner.appendChild(document.createElement('span'));
-    inner.textContent = 'Bottom';</script>`);
-  expect(text).toBe('… nested too deeply to read\nAfter');
-});

@@ -2,6 +2,7 @@ import { compile } from 'svelte/compiler';
 import { describe, expect, test } from 'vitest';
 import { app } from '../support/bundle.js';
 import { refOf } from '../support/session.js';
+import { snapshotOf } from './snapshot-of.js';
 import { open } from './tab.js';
 
 describe('elements with no role', () => {
@@ -102,6 +103,10 @@ describe('handlers that a framework delegates', () => {
       $(outlet).html('<div class="open">Open</div><div class="rename">Rename</div><div class="said">Nothing</div>');
       $(document).on('click', '.open', () => $('.said').text('Clicked'));
       $('.rename').on('dblclick', () => {});`,
+    'jQuery, on a container': `import $ from 'jquery';
+      window.jQuery = $;
+      $(outlet).html('<div class="open">Open</div><div class="rename">Rename</div><div class="said">Nothing</div>');
+      $(outlet).on('click', '.open', () => $('.said').text('Clicked')).on('dblclick', '.rename', () => {});`,
   };
 
   test.each(Object.entries(APPS))('%s', async (_name, source) => {
@@ -127,7 +132,7 @@ describe('names and hints', () => {
     ['<button aria-label="Inbox">Inbox <b>12</b></button>', 'button "Inbox" [e] text="Inbox 12"'],
     ['<input aria-label="Born" placeholder="DD.MM.YYYY">', 'textbox "Born" [e] placeholder="DD.MM.YYYY"'],
   ])('%s keeps a ref and the best clue that there is', async (html, expected) => {
-    expect((await open(html)).text).toBe(expected);
+    expect(await snapshotOf(html)).toBe(expected);
   });
 
   test('a password inside a label does not become part of a name', async () => {

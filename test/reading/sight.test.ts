@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { refOf } from '../support/session.js';
+import { snapshotOf } from './snapshot-of.js';
 import { open } from './tab.js';
 
 describe('what a person cannot see', () => {
@@ -13,7 +14,7 @@ describe('what a person cannot see', () => {
     'max-height: 0; overflow: hidden',
     'width: 0; overflow: clip',
   ])('is left out under %s', async (style) => {
-    expect((await open(`<p>Seen</p><div style="${style}">${inside}</div>`)).text).toBe('Seen');
+    expect(await snapshotOf(`<p>Seen</p><div style="${style}">${inside}</div>`)).toBe('Seen');
   });
 
   test.each([
@@ -26,7 +27,7 @@ describe('what a person cannot see', () => {
     '<p style="font-size: 0">Unseen</p>',
     '<svg><defs><text>Unseen</text></defs><symbol><text>Unseen</text></symbol></svg>',
   ])('is left out in %s', async (html) => {
-    expect((await open(`<p>Seen</p>${html}`)).text).toBe('Seen');
+    expect(await snapshotOf(`<p>Seen</p>${html}`)).toBe('Seen');
   });
 
   test.each([
@@ -36,7 +37,7 @@ describe('what a person cannot see', () => {
     ['<button style="opacity: 0">Ghost</button>', 'button "Ghost" [e] transparent'],
     ['<div inert><button>Frozen</button></div>', 'button "Frozen" [e] inert'],
   ])('is marked in %s', async (html, expected) => {
-    expect((await open(html)).text).toBe(expected);
+    expect(await snapshotOf(html)).toBe(expected);
   });
 });
 
@@ -53,7 +54,7 @@ describe('what a person can see', () => {
     '<p style="margin-top: 5000px; opacity: 0; transition: opacity 1s">Seen</p>',
     '<style>p::before { content: "Seen" } p::after { content: "»" }</style><p></p>',
   ])('is read in %s', async (html) => {
-    expect((await open(html)).text).toBe('Seen');
+    expect(await snapshotOf(html)).toBe('Seen');
   });
 
   test.each([
@@ -67,7 +68,7 @@ describe('what a person can see', () => {
     ['<canvas aria-label="Sales">Your browser is too old</canvas>', 'canvas "Sales"'],
     ['<details><summary>More</summary>Unseen</details>', 'button "More" [e] collapsed'],
   ])('keeps its meaning in %s', async (html, expected) => {
-    expect((await open(html)).text).toBe(expected);
+    expect(await snapshotOf(html)).toBe(expected);
   });
 });
 
@@ -109,7 +110,12 @@ test.each([
     `<div style="position: fixed; inset: 0; background: #0008"></div>
      <div role="dialog" aria-modal="true" aria-label="Cookies" style="position: fixed; inset: 40%"><button>Agree</button></div>`,
   ],
-])('a %s modal is evident, and a click under its backdrop fails and names it', async (_kind, modal) => {
+  [
+    'undeclared',
+    `<div style="position: fixed; inset: 0; background: #0008">
+     <div role="dialog" aria-label="Cookies" style="margin: 40vh"><button>Agree</button></div></div>`,
+  ],
+])('a modal (%s) is evident, and a click under its backdrop fails and names it', async (_kind, modal) => {
   const tab = await open(`<title>Shop</title><button onclick="document.title = 'bought'">Buy</button>${modal}`);
   expect(tab.text.split('\n')).toEqual([
     '… the page is behind dialog "Cookies"',

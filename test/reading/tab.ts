@@ -6,6 +6,8 @@ export function pageText(result: string) {
   return (/<page_data>\n(.*)\n<\/page_data>/s.exec(result)?.[1] ?? '').replace(/^(?:(?:Title|URL):.*(?:\n|$))+/, '');
 }
 
+export const withoutNumbers = (snapshot: string) => snapshot.replace(/\[e\d+\]/g, '[e]');
+
 /** Serves a page and opens it for one test. */
 export async function open(
   site: string | Record<string, Route>,
@@ -20,7 +22,7 @@ export async function open(
     page: session.page(pageId),
     result: text,
     /** The first snapshot, with `[e]` for each ref. */
-    text: pageText(text).replace(/\[e\d+\]/g, '[e]'),
+    text: withoutNumbers(pageText(text)),
     ref,
     call,
     click: (control: string) => call('click_element', { ref: ref(control) }),

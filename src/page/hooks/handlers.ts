@@ -30,14 +30,9 @@ export const FACTS: Record<string, Fact | undefined> = Object.setPrototypeOf(
 
 /** Finds the handlers that a framework keeps on its elements, and calls from one listener far above them. */
 export function findDelegated(hasReact: boolean, found: Found): void {
-  if (hasReact || '__svelte' in window || '_$DX_DELEGATE' in document) {
-    const elements = document.querySelectorAll('*');
-    for (let index = 0, { length } = elements; index < length; index++) inspect(elements[index] as Element, found);
-  }
-  if ('jQuery' in window) {
-    findJQuery(document, found);
-    if (document.body) findJQuery(document.body, found);
-  }
+  if (!(hasReact || '__svelte' in window || '_$DX_DELEGATE' in document)) return;
+  const elements = document.querySelectorAll('*');
+  for (let index = 0, { length } = elements; index < length; index++) inspect(elements[index] as Element, found);
 }
 
 function inspect(element: Element, found: Found): void {
@@ -65,13 +60,21 @@ function tell(element: Element, type: string, found: Found): void {
   if (fact && fact !== 'root') found(element, fact);
 }
 
-/** `$(document).on('click', '.row', …)` */
-function findJQuery(root: Document | Element, found: Found): void {
-  type Events = { click?: { selector?: string }[] } | undefined;
+/** Finds the targets of `$(root).on('click', '.row', …)`, and returns whether `root` has such handlers. */
+export function findJQuery(root: Document | Element, found: Found): boolean {
+  type Events = Record<string, { selector?: string }[]> | undefined;
   const { jQuery } = window as unknown as { jQuery?: { _data?(node: Node, key: 'events'): Events } };
-  const handlers = jQuery?._data?.(root, 'events')?.click ?? [];
-  for (let index = 0; index < handlers.length; index++) {
-    // `:is` passes over what only jQuery understands.
-    for (const element of root.querySelectorAll(`:is(${handlers[index]?.selector ?? ''})`)) found(element, 'press');
+  const events = jQuery?._data?.(root, 'events') ?? {};
+  let delegates = false;
+  for (const type in events) {
+    const handlers = (FACTS[type] === 'press' && events[type]) || [];
+    for (let index = 0; index < handlers.length; index++) {
+      const selector = handlers[index]?.selector;
+      if (!selector) continue;
+      delegates = true;
+      // `:is` passes over what only jQuery understands.
+      for (const element of root.querySelectorAll(`:is(${selector})`)) found(element, 'press');
+    }
   }
+  return delegates;
 }

@@ -1,5 +1,5 @@
 import type { Channel } from '../channel.js';
-import { FACTS, type Fact, findDelegated } from './handlers.js';
+import { FACTS, type Fact, findDelegated, findJQuery } from './handlers.js';
 import { intercept } from './intercept.js';
 
 const SWEEP_EVERY = 20_000;
@@ -14,6 +14,7 @@ export function watchNodes(channel: Channel): void {
     root: new WeakSet(),
     closed: new WeakSet(),
   };
+  const jQueryRoots = new Set<WeakRef<Element>>();
   let hasReact = false;
   let noted = 0;
   const note = (node: Node, fact: Fact | 'closed'): void => {
@@ -27,7 +28,11 @@ export function watchNodes(channel: Channel): void {
   intercept(EventTarget.prototype, 'addEventListener', (proceed, args, target) => {
     const fact = typeof args[0] === 'string' ? FACTS[args[0]] : undefined;
     hasReact ||= fact === 'root';
-    if (fact && target instanceof Element) note(target, fact);
+    if (fact && target instanceof Element) {
+      note(target, fact);
+      if (fact === 'press' && 'jQuery' in window && jQueryRoots.size < SWEEP_EVERY)
+        jQueryRoots.add(new WeakRef(target));
+    }
     return proceed();
   });
   for (const type in FACTS) {
@@ -44,12 +49,23 @@ export function watchNodes(channel: Channel): void {
     return root;
   });
 
+  const survey = (): void => {
+    findDelegated(hasReact, note);
+    if (!('jQuery' in window)) return;
+    findJQuery(document, note);
+    for (const root of jQueryRoots) {
+      const element = root.deref();
+      if (!element || !findJQuery(element, note)) jQueryRoots.delete(root);
+      else note(element, 'root');
+    }
+  };
+
   // A node cannot be sent between worlds, but an event can: while it is being dispatched on a node, both see its target.
   let fact = '';
   const announce = (): void => void channel.send('node', fact);
   channel.on('nodes', ({ detail }) => {
     try {
-      if (detail === 'delegated') findDelegated(hasReact, note);
+      if (detail === 'delegated') survey();
     } catch {
       // It calls on what the page may have replaced, and the page must see no error of ours.
     }

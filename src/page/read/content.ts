@@ -1,10 +1,10 @@
 import type { Tree } from '../tree.js';
+import { eachChild } from './children.js';
 import type { Look } from './look.js';
+import { offersOf } from './markup.js';
 import { tidy, UNREAD_TAGS } from './names.js';
-import { isControl } from './roles.js';
+import { CONTROL_ROLES } from './roles.js';
 
-const ACTIVE_ATTRIBUTES = `[onclick],[ondblclick],[onmousedown],[onpointerdown],[oncontextmenu],[ng-click],
-  [data-action]:not([data-action*="->"]),[data-toggle],[data-bs-toggle],[data-bs-dismiss]`;
 const STANDS_APART = new Set(['br', 'img', 'svg']);
 const WORD = /[\p{L}\p{N}]+/gu;
 const DEEPEST = 200;
@@ -26,16 +26,21 @@ export function contentOf(element: Element, look: Look, tree: Tree): Content {
   const read = (parent: Element, parentLook: Look, depth: number): void => {
     // A control that shows on hover is hidden as a whole.
     const showsText = parentLook.legible && (parentLook.visible || !look.visible);
-    tree.eachChild(parent, (child) => {
-      content.vast ||= depth > DEEPEST || content.text.length > LONGEST_TEXT;
+    const onText = (text: string): void => {
+      if (!showsText || content.vast) return;
+      // Indentation in the markup counts for nothing.
+      content.text += text.replace(/\s{2,}/g, ' ').slice(0, LONGEST_TEXT + 1);
+      content.vast = content.text.length > LONGEST_TEXT;
+    };
+    eachChild(parent, parentLook, onText, (child) => {
+      content.vast ||= depth > DEEPEST;
       if (content.vast) return;
-      if (child instanceof Text && showsText) content.text += child.data;
-      if (!(child instanceof Element) || UNREAD_TAGS.has(child.localName)) return;
       const childLook = parentLook.of(child);
-      const isPointedAt = childLook.cursor === 'pointer' && parentLook.cursor !== 'pointer' && !isWhole(element);
+      if (UNREAD_TAGS.has(childLook.tag)) return;
+      const isPointedAt = childLook.cursor === 'pointer' && parentLook.cursor !== 'pointer' && !isWhole(look);
       if (isPointedAt || standsAlone(child, childLook, tree)) content.holdsControls = true;
       else if (childLook.box !== 'none' && !childLook.transparent) {
-        const gap = childLook.box !== 'inline' || STANDS_APART.has(child.localName) ? ' ' : '';
+        const gap = childLook.box !== 'inline' || STANDS_APART.has(childLook.tag) ? ' ' : '';
         content.text += gap;
         read(child, childLook, depth + 1);
         content.text += gap;
@@ -48,8 +53,8 @@ export function contentOf(element: Element, look: Look, tree: Tree): Content {
 }
 
 /** Whether the page has a handler for a press on this very element. */
-export function takesPresses(element: Element, tree: Tree): boolean {
-  return tree.bridge.knows(element, 'press') || (element.hasAttributes() && element.matches(ACTIVE_ATTRIBUTES));
+export function takesPresses(element: Element, tree: Tree, offers = offersOf(element)): boolean {
+  return offers.press || tree.bridge.knows(element, 'press');
 }
 
 /** Whether `name` says all that `text` does. */
@@ -64,12 +69,11 @@ export function hasWords(text: string): boolean {
 }
 
 /** A press on a mere part of these does what a press on the whole does. */
-function isWhole(element: Element): boolean {
-  return isControl(element) || element.localName === 'label';
+function isWhole({ role, tag }: Look): boolean {
+  return CONTROL_ROLES.has(role) || tag === 'label';
 }
 
-function standsAlone(element: Element, look: Look, tree: Tree): boolean {
-  if (isControl(element)) return true;
-  if (look.box === 'none') return false;
-  return takesPresses(element, tree) || element.matches('iframe,[contenteditable],[draggable=true]');
+function standsAlone(element: Element, { role, box, tag, offers }: Look, tree: Tree): boolean {
+  if (CONTROL_ROLES.has(role)) return true;
+  return box !== 'none' && (takesPresses(element, tree, offers) || tag === 'iframe' || offers.edit || offers.drag);
 }

@@ -2,15 +2,18 @@ import { quote } from '../../snapshot/escape.js';
 import type { Tree } from '../tree.js';
 import { contentOf, covers, hasWords } from './content.js';
 import { hintOf } from './hints.js';
-import type { Look } from './look.js';
+import { Look } from './look.js';
 import { nameOf } from './names.js';
 import { LONGEST_LABEL } from './operable.js';
-import { CONTROL_ROLES, isEditingHost, NAMED_BY_CONTENT, roleOf } from './roles.js';
+import { CONTROL_ROLES, isEditingHost, NAMED_BY_CONTENT, VALUE_ROLES } from './roles.js';
 import { valueOfField } from './states.js';
+import type { ControlKind } from './writer.js';
 
-const FIELDS = new Set(['input', 'select', 'textarea']);
+/** What is inside these is the browser's to draw. */
+const OPAQUE = new Set(['audio', 'input', 'select', 'textarea', 'video']);
 /** These are operated as a whole, and what is in them is read as it would be without them. */
 const CONTAINERS = new Set(['listbox', 'scrollable']);
+const TOGGLES = new Set(['checkbox', 'radio', 'switch']);
 
 export interface Control {
   role: string;
@@ -25,13 +28,13 @@ export function describeControl(element: Element, role: string, look: Look, tree
   const name = (fromContent: boolean): string => nameOf(element, look, fromContent, tree);
   const isContainer = CONTAINERS.has(role) || (role === 'dropzone' && element.childElementCount > 0);
   if (isContainer) return { role, name: name(false), below: 'everything', text: '' };
-  if (FIELDS.has(element.localName) || (!NAMED_BY_CONTENT.has(role) && isEditingHost(element))) {
+  if (OPAQUE.has(look.tag) || (!NAMED_BY_CONTENT.has(role) && isEditingHost(element))) {
     return { role, name: name(false), below: 'nothing', text: '' };
   }
 
   const { text, holdsControls, vast } = contentOf(element, look, tree);
   const generic = !CONTROL_ROLES.has(role);
-  if (generic && (vast || text.length > LONGEST_LABEL || roleOf(element) === 'row')) {
+  if (generic && (vast || text.length > LONGEST_LABEL || look.role === 'row')) {
     return { role, name: name(false), below: 'everything', text: '' };
   }
   const given = generic && holdsControls ? name(false) || text : name(generic || NAMED_BY_CONTENT.has(role));
@@ -40,6 +43,20 @@ export function describeControl(element: Element, role: string, look: Look, tree
     return { role, name: given, below: isSaid && given.length > text.length ? 'controls' : 'everything', text: '' };
   if (holdsControls) return { role, name: given, below: isSaid ? 'controls' : 'everything', text: '' };
   return { role, name: given, below: 'nothing', text: isSaid || text === valueOfField(element) ? '' : text };
+}
+
+/** Whether all that a label says is in the name of what it labels. */
+export function isNameOf(named: Element | null, label: Element, look: Look, tree: Tree): boolean {
+  if (!named) return false;
+  const { text, vast } = contentOf(label, look, tree);
+  const name = nameOf(named, new Look(named, tree), false, tree);
+  return !vast && name !== '' && covers(name, text);
+}
+
+export function kindOfControl(role: string): ControlKind {
+  if (TOGGLES.has(role)) return 'toggle';
+  if (VALUE_ROLES.has(role)) return 'field';
+  return role === 'link' ? 'link' : 'other';
 }
 
 /** What helps to tell what a control is, where its name falls short. Each part has a space before it. */

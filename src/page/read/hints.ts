@@ -24,7 +24,7 @@ const CLUES: ((part: Element) => string | null | undefined)[] = [
 
 /** For a control with no name: the best clue to what it is. */
 export function hintOf(element: Element): string {
-  const parts = [element, ...element.querySelectorAll('*')].slice(0, PARTS_LOOKED_AT);
+  const parts = [element, ...element.querySelectorAll(':not(option)')].slice(0, PARTS_LOOKED_AT);
   for (const clue of CLUES) {
     const hint = parts.map(clue).find(Boolean);
     if (hint) return clip(tidy(hint), LONGEST_HINT);

@@ -2,7 +2,7 @@ import type { Tree } from '../tree.js';
 import { describeControl } from './controls.js';
 import { Look } from './look.js';
 import { operableAs } from './operable.js';
-import { CONTROL_ROLES, roleOf } from './roles.js';
+import { CONTROL_ROLES } from './roles.js';
 
 export { scrolls } from './operable.js';
 export { isControl, isEditingHost } from './roles.js';
@@ -11,8 +11,8 @@ export { Walk } from './walk.js';
 
 /** The role and name that a reading gives the element. One that is no control goes by its role or tag, and its text. */
 export function describe(element: Element, tree: Tree): { role: string; name: string } {
-  const role = roleOf(element);
   const look = new Look(element, tree);
+  const { role } = look;
   const outer = new Look(tree.parentOf(element) ?? element, tree);
   const operable = CONTROL_ROLES.has(role) ? role : operableAs(element, look, outer, tree);
   const { name } = describeControl(element, operable || 'clickable', look, tree);

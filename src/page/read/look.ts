@@ -1,20 +1,22 @@
 import type { Tree } from '../tree.js';
+import { kindOf, type Offers, offersOf } from './markup.js';
+import { roleOf } from './roles.js';
 import { type Digest, selectAll } from './sheets.js';
 
-/** Elements that the browser's own sheet, or an attribute, can style unlike others of their tag. */
-const STYLED_BY_ATTRIBUTE = `[style],[hidden],[popover],[align],[nowrap],[wrap],[contenteditable],[draggable],
-  [cursor],[display],[font-size],[opacity],[overflow],[text-decoration],[visibility],
-  a:not([href]),audio,details,dialog,embed,input,math *,select,summary,:disabled,:fullscreen`;
 const CSS_STRING = /url\("(?:\\.|[^"\\])*"\)|"((?:\\.|[^"\\])*)"|\//gs;
 
 /**
- * The part of an element's computed style that a reading depends on.
+ * The part of an element's markup and computed style that a reading depends on.
  *
  * Asking the browser for styles would be most of a reading's time, so elements share a look when nothing can tell them
- * apart: they have the same tag and classes, their parents share a look, and no rule singles either of them out.
+ * apart: they are of one kind, their parents share a look, and no rule singles either of them out.
  * A look lasts for one reading.
  */
 export class Look {
+  readonly tag: string;
+  readonly role: string;
+  readonly offers: Offers;
+  readonly shadowRoot: ShadowRoot | null;
   readonly box: 'none' | 'inline' | 'inline-block' | 'block';
   readonly visible: boolean;
   readonly transparent: boolean;
@@ -35,7 +37,8 @@ export class Look {
   /** The look of the root element, below which looks are shared. */
   static ofDocument(tree: Tree, { singling, complete }: Digest): Look {
     if (!complete) return new Look(document.documentElement, tree);
-    const singled = new Set(selectAll(document, [STYLED_BY_ATTRIBUTE, ...singling]));
+    const singled = new Set(selectAll(document, singling));
+    if (document.fullscreenElement) singled.add(document.fullscreenElement);
     for (const { effect } of document.getAnimations()) {
       if (effect instanceof KeyframeEffect && effect.target) singled.add(effect.target);
     }
@@ -46,7 +49,12 @@ export class Look {
   constructor(element: Element, tree: Tree, singled?: ReadonlySet<Element>) {
     this.#element = element;
     this.#tree = tree;
-    this.#singled = singled;
+    this.tag = element.localName;
+    this.role = roleOf(element);
+    this.offers = offersOf(element);
+    this.shadowRoot = tree.bridge.shadowRootOf(element);
+    // A shadow root brings sheets of its own, which reach what is slotted into it. The parts of a formula go by place.
+    this.#singled = this.shadowRoot || this.tag === 'math' ? undefined : singled;
     const style = getComputedStyle(element);
     this.box = boxOf(style.display);
     this.visible = style.visibility === 'visible';
@@ -65,11 +73,9 @@ export class Look {
 
   /** The look of a child of an element that has this look. */
   of(child: Element): Look {
-    // A shadow root brings sheets of its own, which reach its host and what is slotted into it.
-    if (!this.#singled || this.#tree.bridge.shadowRootOf(child)) return new Look(child, this.#tree);
-    if (this.#singled.has(child)) return new Look(child, this.#tree, this.#singled);
-    const classes = child.getAttribute('class');
-    const key = classes ? `${child.localName} ${classes}` : child.localName;
+    const isShared = this.#singled && !this.#singled.has(child) && !this.#tree.bridge.shadowRootOf(child);
+    const key = isShared ? kindOf(child) : undefined;
+    if (key === undefined) return new Look(child, this.#tree, this.#singled);
     this.#children ??= new Map();
     let look = this.#children.get(key);
     if (!look) {

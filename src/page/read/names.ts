@@ -1,6 +1,8 @@
 import { oneLine } from '../../common/text.js';
+import { labelsOf } from '../labels.js';
 import { SensitiveFields } from '../sensitive.js';
 import type { Tree } from '../tree.js';
+import { eachChild } from './children.js';
 import { Look } from './look.js';
 import { roleOf, VALUE_ROLES } from './roles.js';
 import { valueOfField } from './states.js';
@@ -58,8 +60,7 @@ function fromReferences(element: Element, trail: Trail): string {
 
 function fromLabels(element: Element, trail: Trail): string {
   if (!LABELABLE.has(element.localName)) return '';
-  return trail.tree
-    .labelsOf(element)
+  return labelsOf(element)
     .map((label) => fromLabel(label, trail))
     .join(' ');
 }
@@ -99,17 +100,19 @@ function fromChildren(element: Element, look: Look, trail: Trail): string {
   const [before, after] = look.generated;
   let text = before;
   trail.depth++;
-  trail.tree.eachChild(element, (child) => {
-    if (child instanceof Element) text += fromChild(child, look.of(child), trail);
-    else if (child instanceof Text && showsText) text += child.data;
+  const onText = (own: string): void => {
+    if (showsText) text += own;
+  };
+  eachChild(element, look, onText, (child) => {
+    text += fromChild(child, look.of(child), trail);
   });
   trail.depth--;
   return text + after;
 }
 
 function fromChild(child: Element, look: Look, trail: Trail): string {
-  if (child === trail.target || child.localName === 'br') return ' ';
-  if (UNREAD_TAGS.has(child.localName) || BRANCH_ROLES.has(roleOf(child))) return '';
+  if (child === trail.target || look.tag === 'br') return ' ';
+  if (UNREAD_TAGS.has(look.tag) || BRANCH_ROLES.has(look.role)) return '';
   if (trail.hidden !== 'all' && (look.box === 'none' || child.getAttribute('aria-hidden') === 'true')) return '';
   const text =
     look.visible || trail.hidden !== 'skip' ? fromElement(child, look, trail) : fromChildren(child, look, trail);
@@ -118,7 +121,7 @@ function fromChild(child: Element, look: Look, trail: Trail): string {
 
 /** What an element contributes to the name of another. Words that are not in the flow of text stand apart from it. */
 function fromElement(element: Element, look: Look, trail: Trail): string {
-  const role = roleOf(element);
+  const { role, tag } = look;
   const isValue = VALUE_ROLES.has(role) && element !== trail.target;
   const given =
     tidy(fromReferences(element, trail)) ||
@@ -126,7 +129,7 @@ function fromElement(element: Element, look: Look, trail: Trail): string {
     tidy(element.getAttribute('aria-label')) ||
     fromMarkup(element, trail);
   if (given) return ` ${given} `;
-  const content = element.matches('select,textarea') ? '' : fromChildren(element, look, trail);
+  const content = tag === 'select' || tag === 'textarea' ? '' : fromChildren(element, look, trail);
   const title = role && !content.trim() && element.getAttribute('title');
   return title ? ` ${title} ` : content;
 }

@@ -16,22 +16,25 @@ const APP_ROOTS = 'main,form,#root,#app,#__next,#__nuxt';
 
 /** How an element with no control role can be operated all the same, or `''`. `outer` is its parent's look. */
 export function operableAs(element: Element, look: Look, outer: Look, tree: Tree): string {
-  const tag = element.localName;
+  const { tag, offers } = look;
   if (tag === 'html') return '';
   if (tag === 'body') return isEditingHost(element) || document.designMode === 'on' ? 'textbox' : '';
-  if (element.hasAttribute('contenteditable') && isEditingHost(element)) return 'textbox';
+  if (offers.edit && isEditingHost(element)) return 'textbox';
+  if ((tag === 'video' || tag === 'audio') && element.hasAttribute('controls')) return tag;
   if (look.mayScroll && scrolls(element)) return 'scrollable';
 
   const { bridge } = tree;
   const cursor = look.cursor === outer.cursor ? '' : look.cursor;
-  if (element.getAttribute('draggable') === 'true' || DRAG_CURSORS.has(cursor)) return 'draggable';
-  if (bridge.knows(element, 'root') || (element instanceof HTMLLabelElement && element.control)) return '';
-  if (bridge.knows(element, 'drop') || element.hasAttribute('ondrop')) return 'dropzone';
-  if (cursor === 'pointer') return wrapsControls(element, look, tree) ? '' : 'clickable';
-  if (takesPresses(element, tree)) return listensForItself(element, look, tree) ? 'clickable' : '';
-  if (bridge.knows(element, 'hover') && !element.matches(HIGHLIGHTED) && isPlainLabel(element, look, tree))
-    return 'hoverable';
-  return look.box === 'inline' ? '' : servedByParent(element, look, tree);
+  if (offers.drag || DRAG_CURSORS.has(cursor)) return 'draggable';
+  if (tag === 'label' && (element as HTMLLabelElement).control) return '';
+  if (cursor === 'pointer' || offers.drop || offers.press || bridge.knowsOf(element)) {
+    if (bridge.knows(element, 'root')) return '';
+    if (offers.drop || bridge.knows(element, 'drop')) return 'dropzone';
+    if (cursor === 'pointer') return wrapsControls(element, look, tree) ? '' : 'clickable';
+    if (takesPresses(element, tree, offers)) return listensForItself(element, look, tree) ? 'clickable' : '';
+    if (!element.matches(HIGHLIGHTED) && isPlainLabel(element, look, tree)) return 'hoverable';
+  }
+  return look.box === 'inline' ? '' : servedByParent(element, look, outer, tree);
 }
 
 export function scrolls(element: Element, { overflowY } = getComputedStyle(element)): boolean {
@@ -61,9 +64,9 @@ function listensForItself(element: Element, look: Look, tree: Tree): boolean {
 }
 
 /** The items of a list that listens for them, or that sorts them by dragging. */
-function servedByParent(element: Element, look: Look, tree: Tree): string {
+function servedByParent(element: Element, look: Look, outer: Look, tree: Tree): string {
   const parent = element.parentElement;
-  const list = parent?.localName === 'tbody' && !tree.bridge.knows(parent, 'press') ? parent.parentElement : parent;
+  const list = parent && outer.tag === 'tbody' && !tree.bridge.knows(parent, 'press') ? parent.parentElement : parent;
   if (!list || !tree.bridge.knows(list, 'press') || tree.bridge.knows(list, 'root')) return '';
   if (tree.bridge.knows(list, 'drop')) return list === parent ? 'draggable' : '';
   return element.matches(ITEMS) && !contentOf(element, look, tree).holdsControls ? 'clickable' : '';

@@ -23,7 +23,20 @@ export function veilOf(element: Element, look: Look, outer: Veil): Veil {
   return look.transparent && !isRestyledField(element) && !isAboutToShow(element, look) ? 'transparent' : '';
 }
 
-export function isClipped(veil: Veil): boolean {
+/** Whether a person can see the element, or can at least get a press through to it. */
+export function isWithinReach(element: Element, look: Look, veil: Veil): boolean {
+  if (veil === 'on-hover') return true;
+  if (!look.visible || isClipped(veil)) return false;
+  if (veil === '') return true;
+  return getComputedStyle(element).pointerEvents !== 'none' && element.getAttribute('aria-hidden') !== 'true';
+}
+
+export function hasNoArea(element: Element): boolean {
+  const { width, height } = element.getBoundingClientRect();
+  return width === 0 || height === 0;
+}
+
+function isClipped(veil: Veil): boolean {
   return veil === 'clipped' || veil === 'clipped-in-flow';
 }
 

@@ -30,7 +30,8 @@ export function valueOfField(element: Element): string {
 
 /** What follows a control's ref, each part with a space before it. */
 export function statesOf(element: Element, isProtected: boolean): string {
-  const aria = (name: string): string | null => element.getAttribute(`aria-${name}`);
+  const hasAria = element.getAttributeNames().some((name) => name.startsWith('aria-'));
+  const aria = (name: string): string | null => (hasAria ? element.getAttribute(`aria-${name}`) : null);
   const native = element as Partial<HTMLInputElement & HTMLOptionElement>;
   const value = valueOfField(element);
   const checked = checkedState(element);
@@ -44,6 +45,7 @@ export function statesOf(element: Element, isProtected: boolean): string {
   if (checked === 'mixed' || pressed === 'mixed') states += ' mixed';
   if (pressed === 'true') states += ' pressed';
   if (native.selected || aria('selected') === 'true') states += ' selected';
+  if (element instanceof HTMLMediaElement && !element.paused) states += ' playing';
   if (isActiveDescendant(element)) states += ' active';
   if (expanded === 'true' || expanded === 'false') states += expanded === 'true' ? ' expanded' : ' collapsed';
   if (isSet(aria('current'))) states += ' current';

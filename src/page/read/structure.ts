@@ -17,16 +17,18 @@ export function itemNumbers(list: HTMLOListElement): [item: Element, mark: strin
   });
 }
 
-/** A row that lays out other tables, or that belongs to a table used for layout, is not one line of data. */
-export function isDataRow(row: Element): boolean {
-  return (
-    !row.querySelector('table') &&
-    !row.parentElement?.parentElement?.matches('table:is([role=presentation],[role=none])')
-  );
+export function isModal(group: Element, role: string): boolean {
+  if (group.getAttribute('aria-hidden') === 'true') return false;
+  return group.matches('dialog:modal,[aria-modal=true]') || (role.endsWith('dialog') && hasBackdrop(group));
 }
 
-export function isModal(group: Element): boolean {
-  return group.matches('dialog:modal,[aria-modal=true]') && group.getAttribute('aria-hidden') !== 'true';
+/** Whether a box with nothing in it, or nothing but the dialog, is fixed over the whole viewport. */
+function hasBackdrop(dialog: Element): boolean {
+  const top = document.elementFromPoint(1, 1);
+  if (!top?.matches('div') || getComputedStyle(top).position !== 'fixed') return false;
+  const { width, height } = top.getBoundingClientRect();
+  const fills = Math.min(width / innerWidth, height / innerHeight) > 0.95;
+  return fills && ['', dialog.textContent.trim()].includes(top.textContent.trim());
 }
 
 /** Whether a field is styled out of sight, so that a person knows it only by its label. */

@@ -8,6 +8,11 @@ const KEPT_SPACE = '\u0001';
 const BLANKS = /[\s\u0000\u0002-\u001f\u0085]{2,}|[^\S ]|[\u0000\u0002-\u001f\u0085]/g;
 const CLINGS_LEFT = /^[.,;:!?)]/;
 
+/** A `toggle` is a field whose words follow it. A `link` is part of its sentence. */
+export type ControlKind = 'field' | 'toggle' | 'link' | 'other';
+
+const isField = (kind: ControlKind): boolean => kind === 'field' || kind === 'toggle';
+
 /** Sets prose and controls into indented lines. Prose is escaped once it is joined, since a forgery can span nodes. */
 export class Writer {
   readonly lines: string[] = [];
@@ -19,7 +24,10 @@ export class Writer {
   /** Inside a row or a heading, blocks run together on one line. */
   #oneLine = 0;
   #rows = 0;
-  #lineHasControl = false;
+  /** The kind of the last control on the line. */
+  #lastControl: ControlKind | undefined;
+  /** Asking a line how it ends would have the engine join all of its pieces each time. */
+  #endsInBar = false;
 
   get inRow(): boolean {
     return this.#rows > 0;
@@ -42,21 +50,24 @@ export class Writer {
   token(markup: string): void {
     this.#setProse();
     this.#line += this.#line ? ` ${markup}` : markup;
+    this.#endsInBar = markup[0] === '|';
   }
 
   /**
-   * A control that has states. It leaves the line of another, so that a change to one does not repeat both, unless
-   * words between the two make a sentence of them. The words before a field go with it.
+   * A field shares its line with no other control, so that a change to it repeats nothing else. Nor do buttons that
+   * stand side by side. The words before a field go with it.
    */
-  control(markup: string, isField: boolean): void {
+  control(markup: string, kind: ControlKind): void {
     const words = this.#prose;
-    if (this.#lineHasControl && this.#oneLine === 0 && (isField || !words.trim())) {
-      this.#prose = '';
+    const isNextInBar = kind === 'other' && this.#lastControl === 'other' && !words.trim();
+    if (this.#lastControl && this.#oneLine === 0 && (isField(kind) || isField(this.#lastControl) || isNextInBar)) {
+      const takesWords = kind === 'field' && this.#lastControl !== 'toggle';
+      if (takesWords) this.#prose = '';
       this.break();
-      this.#prose = words;
+      if (takesWords) this.#prose = words;
     }
     this.token(markup);
-    this.#lineHasControl = true;
+    this.#lastControl = kind;
   }
 
   /** What a box of this kind puts between its content and its neighbours. */
@@ -75,7 +86,7 @@ export class Writer {
     this.lines.push(this.#indent + this.#mark + this.#line);
     this.#line = '';
     this.#mark = '';
-    this.#lineHasControl = false;
+    this.#lastControl = undefined;
   }
 
   /** A line of its own, even in the middle of a row. */
@@ -143,14 +154,16 @@ export class Writer {
   }
 
   #setProse(): void {
-    if (!this.#prose) return;
-    const spaced = this.#prose.replace(BLANKS, ' ').trim().replaceAll(KEPT_SPACE, ' ');
+    const prose = this.#prose;
     this.#prose = '';
+    if (prose === '' || prose === ' ') return;
+    const spaced = prose.replace(BLANKS, ' ').trim().replaceAll(KEPT_SPACE, ' ');
     let text = inert(spaced.trim());
     if (!text) return;
     if (this.#rows > 0) text = text.replaceAll('|', '\\|');
     if (!this.#line) this.#line = spaced.slice(0, spaced.length - spaced.trimStart().length) + escapeLineStart(text);
-    else if (this.#line.endsWith('|')) this.#line += ` ${text}`;
+    else if (this.#endsInBar) this.#line += ` ${text}`;
     else this.#line += CLINGS_LEFT.test(text) ? text : ` ${escapeAfterControl(text)}`;
+    this.#endsInBar = false;
   }
 }

@@ -1,0 +1,40 @@
+import fc from 'fast-check';
+import { SnapshotDiffer } from 'tabwarden';
+import { expect, test } from 'vitest';
+
+const rows = (count: number) => Array.from({ length: count }, (_, n) => `| ${n} | button "Refund" [e${n + 1}] |`);
+
+function change(before: string[], after: string[]) {
+  const differ = new SnapshotDiffer();
+  differ.diff(before.join('\n'));
+  return differ.diff(after.join('\n'));
+}
+
+test('a long run of removed lines is given by its ends', () => {
+  const before = rows(100);
+  expect(change(before, before.toSpliced(10, 46)).text.split('\n')).toEqual([
+    '@@ 11 | 0 | button "Refund" [e1] |',
+    ...before.slice(10, 13).map((line) => `- ${line}`),
+    '-… 40 more lines',
+    ...before.slice(53, 56).map((line) => `- ${line}`),
+  ]);
+});
+
+test('a diff whose removals are abridged still gives the new snapshot', () => {
+  const line = fc.constantFrom('', '… 3 more lines', '-… 3 more lines', '@@ 1', `  ${'😀 [e12] '.repeat(40)}`);
+  const edit = fc.tuple(fc.nat(150), fc.nat(30), fc.array(line, { maxLength: 3 }));
+  let abridged = 0;
+  fc.assert(
+    fc.property(fc.array(edit, { maxLength: 3 }), fc.array(edit, { minLength: 1, maxLength: 3 }), (first, second) => {
+      const edited = (lines: string[], edits: typeof first) =>
+        edits.reduce((result, [at, removed, added]) => result.toSpliced(at, removed, ...added), lines);
+      const before = edited(rows(200), first);
+      const after = edited(before, second);
+      const diff = change(before, after);
+      if (diff.text.includes('\n-… ')) abridged++;
+      expect(SnapshotDiffer.apply(before.join('\n'), diff)).toBe(after.join('\n'));
+    }),
+    { seed: 2, numRuns: 500 },
+  );
+  expect(abridged).toBeGreaterThan(100);
+});
