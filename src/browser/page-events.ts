@@ -7,6 +7,7 @@ import { isForMainDocument } from './traffic.js';
 const ECHO = /^Failed to load resource: /;
 /** Frames of our hooks, which have no file. */
 const HOOK_FRAME = /^\s+at (?:.*\(<anonymous>:\d+:\d+\)|<anonymous>:\d+:\d+)\n?/gm;
+const SENT_PASSWORD = /(?:pass(?:word|wd|phrase)|pwd|cv[cv]\d?|card[-_]?number)(?:%5D|\])?=([^&#]+)/gi;
 const STACK_ADDRESS = /^\s+at .*?(https?:\/\/[^/\s]+)/m;
 
 /** Reports what went wrong on a page, and nothing that went right. */
@@ -32,6 +33,9 @@ export function reportProblems(page: Page, environment: Environment, report: (ev
     if (error === 'net::ERR_ABORTED' || isForMainDocument(request, page) || isFromHiddenFrame(request)) return;
     report(blocked(request.url(), label(request)) ?? failed(request, error));
   });
+  page.on('request', (request) => {
+    if (request.isNavigationRequest() && environment.protectsFields()) hideSentPasswords(request.url(), environment);
+  });
   page.on('websocket', (socket) => {
     const event = blocked(socket.url(), `WebSocket ${socket.url()}`);
     if (event) report(event);
@@ -39,7 +43,7 @@ export function reportProblems(page: Page, environment: Environment, report: (ev
 
   /** A frame goes on running after its host is denied, and must not speak through its errors. */
   function isHidden(url: string): boolean {
-    return /^https?:/.test(url) && !environment.mayShow(url);
+    return /^(?:https?|file):/.test(url) && !environment.mayShow(url);
   }
 
   function isFromHiddenFrame(request: Request): boolean {
@@ -54,6 +58,13 @@ export function reportProblems(page: Page, environment: Environment, report: (ev
 
   function failed(request: Request, error: string): NewEvent {
     return { kind: 'request', text: `request failed: ${label(request)} ${causeOf(request.url(), error, environment)}` };
+  }
+}
+
+/** Nothing follows the fields of a private tab, so a password that it sent by GET is known by its name alone. */
+function hideSentPasswords(url: string, { redactor }: Environment): void {
+  for (const [parameter, value = ''] of url.matchAll(SENT_PASSWORD)) {
+    if (redactor.text(value) === value) redactor.track(parameter, parameter);
   }
 }
 

@@ -6,6 +6,7 @@ import { isWordedAsSensitive } from './sensitive-wording.js';
 const AUTOCOMPLETE = /(?:^|\s)(?:(?:current|new)-password|cc-(?:number|csc|exp|exp-month|exp-year))(?:\s|$)/i;
 /** A month or a year occurs all over a page, so it is hidden in its field only. */
 const EXPIRY = /^(?:\d\d ?\/ ?(?:20)?\d\d|20[2-4]\d)$/;
+const FIELD_TAGS = ['input', 'textarea', 'select'];
 const HOLDS_NO_TEXT = /^(?:button|checkbox|color|file|hidden|image|radio|range|reset|search|submit)$/;
 
 type Field = HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement;
@@ -71,11 +72,11 @@ export class SensitiveFields {
 }
 
 export function fieldsIn(roots: ParentNode[]): Element[] {
-  return roots.flatMap((root) => [...root.querySelectorAll('input,textarea,select')]);
+  return roots.flatMap((root) => [...root.querySelectorAll(FIELD_TAGS.join())]);
 }
 
 function looksSensitive(element: Element): boolean {
-  if (!element.matches('input,textarea,select')) return false;
+  if (!FIELD_TAGS.includes(element.localName)) return false;
   const { type } = element as Field;
   if (type === 'password' || AUTOCOMPLETE.test(element.getAttribute('autocomplete') ?? '')) return true;
   if (HOLDS_NO_TEXT.test(type)) return false;

@@ -13,10 +13,18 @@ export interface Reading {
 }
 
 const TELLING_PREFIX = 4;
+const TELLING_LINE = 16;
 /** A regular expression has a size limit, and a key does not. */
 const PIECE_LENGTH = 500;
 const MOST_LAYERS = 3;
 const CARD_NUMBER = /^\d(?:[ -]?\d){11,18}$/;
+/** What layout puts into a text: white space, a form's plus signs, invisible break marks, and a snapshot's markup. */
+const GAP = /[\s+|~\u00ad\u200b-\u200f\u2060]/;
+/** No ordinary word or number, so it is safe to look for in any case and with gaps. */
+const UNUSUAL = /^(?=.*\p{L})(?:(?=.*\P{L}).{8}|.{12})/u;
+/** The mark of a cut, which may have gone through an escape; and the same, read backwards. */
+const CUT = /^\ufffd?(?:(?:%[\da-f]{0,2}){1,4}|\\(?:[ux][\da-f]{0,3})?|&#?\w{0,6})?\s*…/i;
+const CUT_BACKWARDS = /^(?:(?:[\da-f]{2}%){0,3}[\da-f]{0,4}|;[\w#]{0,7})\s*…/i;
 const ENTITIES: Readonly<Record<string, string>> = { amp: '&', lt: '<', gt: '>', quot: '"', apos: "'", nbsp: ' ' };
 const CONTROLS: Readonly<Record<string, string>> = { n: '\n', r: '\r', t: '\t' };
 
@@ -37,7 +45,7 @@ const ESCAPES: readonly [RegExp, (sequence: string) => string][] = [
     /%[0-7][\da-f]|%[c-f][\da-f](?:%[89ab][\da-f]){1,3}/gi,
     (bytes) => Buffer.from(bytes.replaceAll('%', ''), 'hex').toString(),
   ],
-  [/\\(?:u[\da-fA-F]{4}|x[\da-fA-F]{2}|[nrt]|[^\p{L}\p{N}\s])/gu, fromBackslash],
+  [/\\(?:u[\da-fA-F]{4}|x[\da-fA-F]{2}|[nrt]|[^\p{L}\p{N}\s…])/gu, fromBackslash],
   [/&(?:amp|lt|gt|quot|apos|nbsp|#\d{1,7}|#x[\da-fA-F]{1,6});/g, fromEntity],
 ];
 
@@ -95,42 +103,95 @@ function binaryForms(value: string): string[] {
   return [...base64, bytes.toString('hex'), bytes.toString('hex').toUpperCase()];
 }
 
-function patternFor(value: string): RegExp {
-  if (CARD_NUMBER.test(value)) {
-    const digits = value.replace(/\D/g, '');
-    return new RegExp([[...digits].join('[\\s+-]{0,3}'), ...binaryForms(digits)].join('|'), 'g');
-  }
-  // A value may itself hold what looks like an escape, which decoding the text undoes too.
-  const spellings = readingsOf(value)
-    .filter(({ text }) => text.length >= Math.min(value.length, DISTINCTIVE_LENGTH))
-    .map(({ text }) => loosely(text));
-  if (value.length >= DISTINCTIVE_LENGTH) return new RegExp([...spellings, ...binaryForms(value)].join('|'), 'g');
-  // A security code of 737 is found where it stands alone, and not in 17370, 737.50 or e737.
-  return new RegExp(String.raw`(?<![\p{L}\p{N}]|\d[.,])(?:${spellings.join('|')})(?![\p{L}\p{N}]|[.,]\d)`, 'gu');
+function withoutGaps(text: string): string {
+  return text.split(GAP).join('');
 }
 
-/** Where a long name or message was cut in the middle of the value. */
-function cutShort(value: string, text: string): Span[] {
-  const spans: Span[] = [];
-  const prefix = value.slice(0, TELLING_PREFIX);
-  for (let start = text.indexOf(prefix), end = 0; start >= 0; start = text.indexOf(prefix, end)) {
-    end = start + prefix.length;
-    while (end < text.length && text[end] === value[end - start]) end++;
-    if (text[end] === '…') spans.push([start, end]);
+function withGaps(bare: string): string {
+  return bare.split('').map(loosely).join(`${GAP.source}*`);
+}
+
+function patternsFor(value: string): RegExp[] {
+  if (CARD_NUMBER.test(value)) {
+    const digits = value.replace(/\D/g, '');
+    return [new RegExp([[...digits].join(`(?:${GAP.source}|-)*`), ...binaryForms(digits)].join('|'), 'g')];
   }
-  return spans;
+  const spellings = spellingsOf(value);
+  const exact = spellings.map(loosely).join('|');
+  // A security code of 737 is found where it stands alone, and not in 17370, 737.50 or e737.
+  if (value.length < DISTINCTIVE_LENGTH) {
+    return [new RegExp(String.raw`(?<![\p{L}\p{N}]|\d[.,])(?:${exact})(?![\p{L}\p{N}]|[.,]\d)`, 'gu')];
+  }
+  const unusual = spellings.map(withoutGaps).filter((bare) => UNUSUAL.test(bare));
+  return [
+    new RegExp([exact, ...binaryForms(value)].join('|'), 'g'),
+    ...unusual.map((bare) => new RegExp(withGaps(bare), 'gi')),
+  ];
+}
+
+/** A value may itself hold what looks like an escape, which decoding the text undoes too. */
+function spellingsOf(value: string): string[] {
+  const texts = readingsOf(value).map(({ text }) => text);
+  return texts.filter((text) => text.length >= Math.min(value.length, DISTINCTIVE_LENGTH));
+}
+
+/** Finds a beginning of `bare` that runs up to a cut, as in a long name or message. */
+function beginningFinder(bare: string, cut: RegExp): Finder {
+  const opening = new RegExp(withGaps(bare.slice(0, TELLING_PREFIX)), 'g');
+  return (text) => {
+    const spans: Span[] = [];
+    for (let match = opening.exec(text); match; match = opening.exec(text)) {
+      let end = opening.lastIndex;
+      for (let next = TELLING_PREFIX; end < text.length; end++) {
+        if (text[end] === bare[next]) next++;
+        else if (!GAP.test(text.charAt(end))) break;
+      }
+      // The last character that matched may be the first of a broken escape.
+      if ([end, end - 1].some((at) => cut.test(text.slice(at, at + 20))))
+        spans.push([match.index, text.indexOf('…', end - 1)]);
+      opening.lastIndex = end;
+    }
+    return spans;
+  };
+}
+
+function reversed(text: string): string {
+  return text.split('').reverse().join('');
+}
+
+/** Finds what is left of `bare` on either side of a cut. */
+function remainderFinder(bare: string): Finder {
+  const [findBeginning, findEnd] = [beginningFinder(bare, CUT), beginningFinder(reversed(bare), CUT_BACKWARDS)];
+  const ending = bare.slice(-TELLING_PREFIX);
+  return (text) => {
+    if (!text.includes('…')) return [];
+    const ends = text.includes(ending) ? findEnd(reversed(text)) : [];
+    return [...findBeginning(text), ...ends.map(([start, end]): Span => [text.length - end, text.length - start])];
+  };
+}
+
+/** Output is passed on a line at a time, so each long line of a key is a secret too. */
+function piecesOf(value: string): string[] {
+  const lines = value.split('\n').map((line) => line.trim());
+  const wholes = new Set([value, ...lines.filter(({ length }) => length >= TELLING_LINE)]);
+  return [...wholes].flatMap((whole) =>
+    Array.from({ length: Math.ceil(whole.length / PIECE_LENGTH) }, (_, index) => {
+      const start = Math.max(Math.min(index * PIECE_LENGTH, whole.length - PIECE_LENGTH), 0);
+      return whole.slice(start, start + PIECE_LENGTH);
+    }),
+  );
 }
 
 export function finderFor(value: string): Finder {
-  const patterns: RegExp[] = [];
-  for (let end = value.length; end > 0; end -= PIECE_LENGTH) {
-    const start = Math.max(end - PIECE_LENGTH, 0);
-    patterns.push(patternFor(value.slice(start, start + PIECE_LENGTH)));
-  }
+  const patterns = [...new Set(piecesOf(value))].flatMap(patternsFor);
+  const remainders = spellingsOf(value)
+    .map(withoutGaps)
+    .filter(({ length }) => length > TELLING_PREFIX)
+    .map(remainderFinder);
   return (text) => [
     ...patterns.flatMap((pattern) =>
       Array.from(text.matchAll(pattern), (match): Span => [match.index, match.index + match[0].length]),
     ),
-    ...(value.length > TELLING_PREFIX ? cutShort(value, text) : []),
+    ...remainders.flatMap((find) => find(text)),
   ];
 }

@@ -49,3 +49,12 @@ export const anyRequest: fc.Arbitrary<PolicyRequest> = fc.record(
   },
   { requiredKeys: ['tool'] },
 );
+
+/** Awkward to escape, between two ends by which any remainder of it is recognised. */
+export const anyPassword = fc
+  .string({
+    unit: fc.constantFrom(...'aZ09 !"#$%&\'()*+,-./:;<=>?@[\\]^_`{|}~éЖ😀', '[e1]', '  '),
+    minLength: 4,
+    maxLength: 16,
+  })
+  .map((middle) => `Zebu${middle}Yaks`);

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Redactor } from '../../src/session/redactor.js';
+import { anyPassword } from './arbitraries.js';
 
 function knowing(...values: string[]) {
   const redactor = new Redactor();
@@ -32,11 +33,8 @@ const ENCODINGS: Record<string, (value: string) => string> = {
 };
 
 test.each(Object.entries(ENCODINGS))('any password is hidden in its %s form', (_name, encode) => {
-  const password = fc
-    .string({ unit: fc.constantFrom(...'aZ09 !"#$%&\'()*+,-./:;<=>?@[\\]^_`{|}~éЖ😀'), minLength: 6, maxLength: 20 })
-    .map((value) => `p${value}w`);
   fc.assert(
-    fc.property(password, (value) => {
+    fc.property(anyPassword, (value) => {
       expect(knowing(value).text(`«${encode(value)}»`)).toBe('«[redacted]»');
     }),
     { seed: 3, numRuns: 60 },
@@ -68,6 +66,42 @@ test('secrets that overlap leave no part of either', () => {
 
 test('a value that was cut short is still hidden', () => {
   expect(knowing('correct-horse-battery').text('"correct-hors…" is correct')).toBe('"[redacted]…" is correct');
+});
+
+test.each(['plain', 'component', 'form', 'json', 'html', 'collapsed'])(
+  'any password is hidden wherever its %s form is cut',
+  (name) => {
+    fc.assert(
+      fc.property(anyPassword, fc.nat(), (value, at) => {
+        const encoded = ENCODINGS[name](value);
+        const cut = 4 + (at % (encoded.length - 7));
+        expect(knowing(value).text(`«${encoded.slice(0, cut)}…»`)).toBe('«[redacted]…»');
+        expect(knowing(value).text(`«…${encoded.slice(cut)}»`)).not.toContain('Yaks');
+      }),
+      { seed: 3, numRuns: 100 },
+    );
+  },
+);
+
+test.each([
+  'correct-ho\n    rse-7',
+  '| corr | ect- | horse-7',
+  'cor\u00adrect-\u200bhorse-7',
+  'c o r r e c t - h o r s e - 7',
+  'CORRECT-HORSE-7',
+])('a password is hidden when it is laid out as %j', (text) => {
+  expect(knowing('correct-horse-7').text(text).replace('| ', '')).toBe('[redacted]');
+});
+
+test('a password that is a plain word or number does not take its look-alikes with it', () => {
+  const ordinary = 'textbox "Password" [e1]\n| 1 | 2 | 3 | 4 | 5 | 6 | 7 | 8 |';
+  expect(knowing('password', '12345678').text(ordinary)).toBe(ordinary);
+});
+
+test('a key is hidden when it comes a line at a time', () => {
+  const lines = ['MIIBVgIBADANBgkqhkiG9w0BAQEFAASC', 'AUAwggE8AgEAAkEAq7BFUpkGp3+LQmlQ'];
+  const redactor = knowing(lines.join('\r\n'));
+  expect(lines.map((line) => redactor.text(line))).toEqual(['[redacted]', '[redacted]']);
 });
 
 test('typing and deleting hide what the field held, not the words on the way', () => {
