@@ -4,6 +4,7 @@ import { errorCode, invalidCall, ToolFailure } from './failure.js';
 import { ignore } from './waiting.js';
 
 const MOST_LINKS = 40;
+const LONGEST_PATH = 4096;
 
 /** Whether `path` is `root` or lies under it. It compares the text alone, so pass real paths. */
 export function isInside(root: string, path: string): boolean {
@@ -34,6 +35,7 @@ export async function confine(
   path: string,
   isProtected: (relativePath: string) => boolean,
 ): Promise<string> {
+  if (path.length > LONGEST_PATH) throw invalidCall(`A path can have at most ${LONGEST_PATH} characters.`);
   const shown = JSON.stringify(path);
   if (path.includes('\0')) throw invalidCall(`The path ${shown} holds a null character.`);
   const realRoot = await realpath(root);

@@ -1,5 +1,6 @@
 import { isIP, isIPv6 } from 'node:net';
 import picomatch from 'picomatch';
+import { clip } from '../common/text.js';
 
 /** Where a browser connects for an address. */
 export interface Endpoint {
@@ -16,6 +17,7 @@ export interface DomainPattern {
 
 const DEFAULT_PORTS: Readonly<Record<string, number>> = { 'http:': 80, 'ws:': 80, 'https:': 443, 'wss:': 443 };
 const HOST_NAME = /^[a-z\d_-]+(\.[a-z\d_-]+)*$/;
+const LONGEST_PATTERN = 2048;
 const GRAMMAR = 'write a host (example.com), a host and its subdomains (*.example.com) or *, with an optional :port';
 
 export function parseUrl(url: string): URL | undefined {
@@ -43,6 +45,7 @@ export function endpointOf(url: string): Endpoint | undefined {
 
 /** Splits by hand, since the URL parser drops a default port that was typed on purpose. */
 function splitPattern(pattern: string): { name: string; port: number | undefined } {
+  if (pattern.length > LONGEST_PATTERN) throw new Error('it is too long');
   if (/[\s,;]/.test(pattern.replace(/(?<=[^/]\/)[^/\s]\S*$/, ''))) {
     throw new Error('it holds a space, a comma or a semicolon. Give each domain an entry of its own');
   }
@@ -84,6 +87,6 @@ export function parseDomainPattern(pattern: string): DomainPattern {
       matches: (endpoint) => (port === undefined || port === endpoint.port) && host.matches(endpoint.host),
     };
   } catch (error) {
-    throw new TypeError(`${JSON.stringify(pattern)} is not a domain pattern: ${(error as Error).message}`);
+    throw new TypeError(`${JSON.stringify(clip(pattern, 200))} is not a domain pattern: ${(error as Error).message}`);
   }
 }

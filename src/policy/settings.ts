@@ -10,7 +10,8 @@ const DATA_STORAGE = ['default', 'global', 'workspace', 'ephemeral'] as const;
 export interface Settings {
   /** Options for `new PolicyEngine` or `policy.update`. */
   policy: Pick<PolicyConfig, 'network'>;
-  dataStorage: (typeof DATA_STORAGE)[number];
+  /** For the session's option of that name. */
+  dataStorage: 'default' | 'global' | 'workspace' | 'ephemeral';
 }
 
 interface Entry {
@@ -55,8 +56,11 @@ function parseEntries(text: string): Entry[] {
 
 function readChoice<Choice extends string>(node: Node, key: string, choices: readonly Choice[]): Choice {
   const choice = choices.find((each) => each === String(node.value).trim().toLowerCase());
-  if (choice === undefined) throw new Mistake(node, `${key} must be one of ${choices.join(', ')}`);
-  return choice;
+  if (choice !== undefined) return choice;
+  throw new Mistake(
+    node,
+    `${key} must be one of ${choices.join(', ')}, not ${JSON.stringify(node.value) ?? `an ${node.type}`}`,
+  );
 }
 
 function readDomains(node: Node, key: string): string[] {

@@ -142,3 +142,45 @@ test('every spelling of an IPv4 address is that address', () => {
     { seed: 3, numRuns: 40 },
   );
 });
+
+test('any text is refused by name, or is a pattern whose normal spelling means the same', () => {
+  const piece = fc.constantFrom(
+    ...['a', 'B', 'test', 'пример', 'ß', '1', '0x7f', '127.0.0.1', '[::1]', '::', 'https://', ':443', ':0', '*.', '*'],
+    ...'.-_ \t,;:/\\@#?%!(){}[]|+$^。\u00ad\0',
+  );
+  const text = fc.oneof(
+    fc.array(piece, { maxLength: 6 }).map((pieces) => pieces.join('')),
+    fc.array(piece, { maxLength: 3 }).map((pieces) => pieces.join('')),
+    fc.string({ unit: 'binary' }),
+  );
+  let accepted = 0;
+  fc.assert(
+    fc.property(text, (pattern) => {
+      let policy: PolicyEngine;
+      try {
+        policy = filtered({ deniedDomains: [pattern] });
+      } catch (error) {
+        expect(String(error)).toContain(`${JSON.stringify(pattern)} is not a domain pattern`);
+        return;
+      }
+      accepted++;
+      const { deniedDomains } = policy.config.network;
+      expect(filtered({ deniedDomains }).config.network.deniedDomains).toEqual(deniedDomains);
+      // An entry that is accepted shuts some door, and only `*` shuts those of strangers.
+      const [normal] = deniedDomains;
+      expect(policy.decideHost(`http://${normal.replace('*', 'sub')}/`).effect).toBe('deny');
+      expect(policy.decideHost('http://stranger.example/').effect).toBe(/^\*(:80)?$/.test(normal) ? 'deny' : 'allow');
+    }),
+    { seed: 3, numRuns: 3000 },
+  );
+  expect(accepted).toBeGreaterThan(200);
+});
+
+test.each(['a.', '.', '/', '@', ':', '1', '*.', ' '])(
+  'a megabyte of %j as a pattern or host gets an answer',
+  (unit) => {
+    const long = unit.repeat(1_000_000);
+    expect(() => filtered({ deniedDomains: [`${long}^`] })).toThrow('is not a domain pattern');
+    expect(filtered({ allowedDomains: ['*.a.test'] }).decideHost(`http://a${long}b.example/`).effect).toBe('deny');
+  },
+);

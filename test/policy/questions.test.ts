@@ -1,3 +1,5 @@
+import { fork } from 'node:child_process';
+import { once } from 'node:events';
 import { readFile } from 'node:fs/promises';
 import fc from 'fast-check';
 import {
@@ -44,6 +46,16 @@ async function asking(
   onTestFinished(() => session.close());
   const post = async (url?: string, signal?: AbortSignal) => (await session.call('post', { url }, { signal })).status;
   return { session, confirm, run, post };
+}
+
+async function otherProcess(store: string) {
+  const child = fork(new URL('other-process.mjs', import.meta.url), [store], { execArgv: [] });
+  onTestFinished(() => void child.kill());
+  await once(child, 'message');
+  return async (message: string) => {
+    child.send(message);
+    return (await once(child, 'message'))[0];
+  };
 }
 
 const no = () => ({ allow: false });
@@ -118,17 +130,21 @@ describe('the question', () => {
     expect(confirm.mock.calls[0][0].message).toContain('make\\u{1b}[2K\\u{202e}');
   });
 
-  test('is put once for parallel calls, and outlives one of them', async () => {
+  test('is put once for parallel calls, and outlives the one that put it', async () => {
     const answer = deferred<ConfirmAnswer>();
-    const { confirm, post } = await asking(() => answer.promise);
+    const { session, confirm } = await asking(() => answer.promise);
+    const open = async (signal?: AbortSignal) =>
+      (await session.call('open_browser_page', { url: 'http://a.localhost/', forceNew: true }, { signal })).code;
     const controller = new AbortController();
-    const calls = [post('https://a.test/'), post('https://a.test/'), post('https://a.test/', controller.signal)];
+    const calls = [open(controller.signal), open(), open()];
     await expect.poll(() => confirm.mock.calls).toHaveLength(1);
     controller.abort();
-    answer.resolve({ allow: true });
-    expect(await Promise.all(calls)).toEqual(['ok', 'ok', 'interrupted']);
+    expect(await calls[0]).toBe('interrupted');
+    expect(confirm.mock.calls[0][0].signal.aborted).toBe(false);
+    answer.resolve({ allow: false });
+    expect(await Promise.all(calls.slice(1))).toEqual(['declined', 'declined']);
     expect(confirm).toHaveBeenCalledTimes(1);
-    await post('https://a.test/');
+    await open();
     expect(confirm).toHaveBeenCalledTimes(2);
   });
 
@@ -192,6 +208,20 @@ describe('grants', () => {
       false,
     ]);
     expect(await other.post('https://www.a.test/')).toBe('declined');
+  });
+
+  test('a revocation reaches another running process, and one made there comes back', async () => {
+    const store = await folder();
+    const { session, post } = await asking(no, { storage: fileStorage(store) });
+    const other = await otherProcess(store);
+    for (const scope of ['workspace', 'global'] as const) {
+      const { id } = await session.permissions.grant({ tool: 'post', scope });
+      expect(await other('post')).toBe('ok');
+      await session.permissions.revoke(id);
+      expect(await other('post')).toBe('declined');
+    }
+    const { id } = await session.permissions.grant({ tool: 'post', scope: 'global' });
+    expect([await post(), await other(id), await post()]).toEqual(['ok', true, 'declined']);
   });
 
   test('a misspelt limit is an error, not a wider grant', async () => {
