@@ -72,6 +72,9 @@ test('the person uses a private tab, shares it and takes over; its text stays te
   expect((await held).text).toContain('Hitrue!');
 
   expect(await page.locator('img').count()).toBe(0);
+  await press('Close tab');
+  await page.getByText('No page is open').waitFor();
+  expect(await page.locator('#feed .error').allTextContents()).toEqual([]);
   expect(errors).toEqual([]);
   for (const path of ['state', `frames?pageId=${pageId}`, 'takeOver']) {
     const response = await fetch(new URL(path, url), { method: 'POST', headers: { authorization: 'Bearer guess' } });

@@ -36,7 +36,9 @@ export async function startPanel(options) {
     const send = (value) => new Promise((resolve) => response.write(`${JSON.stringify(value)}\n`, resolve));
     const closed = once(response, 'close');
     if (pathname === '/state') return closed.then(workbench.watchState(send));
-    if (pathname === '/frames') return closed.then(await workbench.watchPage(searchParams.get('pageId'), send));
+    if (pathname === '/frames') {
+      return closed.then(await workbench.watchPage(searchParams.get('pageId'), send, () => response.end()));
+    }
     const name = pathname.slice(1);
     if (request.method !== 'POST' || !Object.hasOwn(workbench.commands, name)) return response.writeHead(404).end();
     await workbench.commands[name](await json(request));

@@ -4,7 +4,7 @@ import { createServer } from 'node:http';
 
 const PAGE = `<!doctype html><meta charset="utf-8"><title>Supplier stock</title>
 <style>
-  body { font: 17px system-ui, sans-serif; margin: 56px 72px; color: #1d2b36 }
+  body { font: 17px Helvetica, Arial, sans-serif; margin: 56px 72px; color: #1d2b36 }
   table { border-collapse: collapse; width: 100%; margin: 24px 0 32px }
   th, td { text-align: left; padding: 12px 0; border-bottom: 1px solid #d8e0e6 }
   input, button { font: inherit; padding: 8px 14px; margin-left: 8px }

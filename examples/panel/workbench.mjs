@@ -102,6 +102,7 @@ export async function startWorkbench({ pauseMs = 900 } = {}) {
     revoke: ({ id }) => session.permissions.revoke(id),
     setPolicy: ({ mode, browserAccess }) => session.policy.update({ mode, browserAccess }),
     openTab: ({ url }) => session.openUserPage(url || supplier.url),
+    closeTab: ({ pageId }) => session.page(pageId).close(),
     share: ({ pageId, shared }) => (shared ? session.share(pageId) : session.unshare(pageId)),
     takeOver: () => session.takeOver(),
     handBack: () => session.handBack(),
@@ -137,8 +138,8 @@ export async function startWorkbench({ pauseMs = 900 } = {}) {
       publish();
       return () => watchers.delete(watcher);
     },
-    async watchPage(pageId, onFrame) {
-      const view = await session.liveView(pageId, { onFrame, quality: 90 });
+    async watchPage(pageId, onFrame, onClose) {
+      const view = await session.liveView(pageId, { onFrame, onClose, quality: 90 });
       views.set(view, pageId);
       return () => views.delete(view) && view.close();
     },

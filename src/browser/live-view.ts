@@ -1,5 +1,7 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Page } from 'playwright-core';
 import { z } from 'zod';
+import { messageOf } from '../common/failure.js';
 import { ignore } from '../common/waiting.js';
 import { Hands, inputSchema, type LiveInput } from './host/hands.js';
 
@@ -33,6 +35,8 @@ export interface LiveView extends AsyncDisposable {
   /** Also lets go of any key or button that is still held. */
   close(): Promise<void>;
 }
+
+const RETRY_MS = 50;
 
 const size = z.number().int().positive().optional();
 const callback = z.custom((value) => typeof value === 'function', 'expected a function');
@@ -76,6 +80,20 @@ export async function openLiveView(
     showing = false;
   }
 
+  async function start(): Promise<void> {
+    while (!closed) {
+      try {
+        await session.send('Page.startScreencast', { format: 'jpeg', quality, maxWidth, maxHeight });
+        return;
+      } catch (error) {
+        if (closed || page.isClosed()) return;
+        // Chromium refuses while the page is between two documents.
+        if (!messageOf(error).includes('Not attached to an active page')) return onError(error);
+        await sleep(RETRY_MS);
+      }
+    }
+  }
+
   async function close(): Promise<void> {
     if (closed) return;
     closed = true;
@@ -94,9 +112,7 @@ export async function openLiveView(
   page.on('close', close);
   sessionClosed.addEventListener('abort', close);
   // Not awaited: while the page shows a dialog, the frames must wait but the host need not.
-  session.send('Page.startScreencast', { format: 'jpeg', quality, maxWidth, maxHeight }).catch((error: unknown) => {
-    if (!closed && !page.isClosed()) onError(error);
-  });
+  void start();
 
   return {
     async input(input): Promise<void> {

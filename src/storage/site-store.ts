@@ -75,7 +75,11 @@ export class SiteStore {
       cookies: NO_ENTRIES,
       origins: index.origins,
     }));
-    for (const origin of origins) await this.#dropOrigin(origin, clearedAt);
+    const failures: unknown[] = [];
+    // One value that is damaged must not keep the others on disk.
+    for (const origin of origins)
+      await this.#dropOrigin(origin, clearedAt).catch((error: unknown) => failures.push(error));
+    if (failures.length > 0) throw failures[0];
     await this.#updateIndex((index) => ({ ...index, origins: index.origins.filter((one) => !origins.includes(one)) }));
     // Another process may have saved one of them afresh while it was still listed.
     for (const origin of origins) {

@@ -55,6 +55,27 @@ test('closing lets go of held keys, and leaves other views of the page running',
   await expect.poll(() => onClose).toHaveBeenCalledOnce();
 });
 
+test('a view that is opened while its page changes document shows the new one, and ends with the session', async () => {
+  const { session, pageId, page, errors } = await watch();
+  const { port } = await serve({ '/': 'Next' });
+  const viewers: { onFrame: () => void; onClose: () => void }[] = [];
+  let arrived = false;
+  const going = page.goto(`http://next.localhost:${port}`).finally(() => {
+    arrived = true;
+  });
+  while (!arrived && viewers.length < 30) {
+    const viewer = { onFrame: vi.fn(), onClose: vi.fn() };
+    viewers.push(viewer);
+    await session.liveView(pageId, { ...viewer, maxWidth: 64 });
+  }
+  await going;
+
+  for (const { onFrame } of viewers) await expect.poll(() => onFrame).toHaveBeenCalled();
+  await session.close();
+  for (const { onClose } of viewers) expect(onClose).toHaveBeenCalledOnce();
+  expect(errors).toEqual([]);
+});
+
 test('a slow viewer gets one frame at a time, and what it throws goes to the error event', async () => {
   const first = deferred();
   const onFrame = vi.fn().mockReturnValueOnce(first.promise);

@@ -53,10 +53,11 @@ describe('starting', () => {
   });
 });
 
-test("it takes the options, keeps Playwright's disabled features, and is ended by force if it hangs", async () => {
+test("it takes the options, keeps Playwright's disabled features, and gives way to another if it freezes", async () => {
   const browser = { viewport: { width: 500, height: 400 }, deviceScaleFactor: 2, args: ['--disable-features=Mine'] };
   const { session, open } = await launch({ browser, dataStorage: 'ephemeral' });
-  const page = await open((await loginSite()).url);
+  const { url } = await loginSite();
+  const page = await open(url);
   const { pid, commandLine } = await processOf(page);
   const lists = [...commandLine.matchAll(/--disable-features=(\S+)/g)].map((match) => match[1]?.split(',') ?? []);
 
@@ -64,8 +65,8 @@ test("it takes the options, keeps Playwright's disabled features, and is ended b
   expect(lists.length).toBeGreaterThan(1);
   expect(lists.at(-1)).toEqual(expect.arrayContaining([...lists.flat(), 'Mine']));
   process.kill(pid, 'SIGSTOP');
-  await session.close();
-  await expect.poll(() => isRunning(pid)).toBe(false);
+  expect((await session.openBrowserPage({ url, forceNew: true })).text).toContain('relaunched');
+  expect(isRunning(pid)).toBe(false);
 });
 
 test('after the browser dies, the next page starts another, with the logins, and says so once', async () => {

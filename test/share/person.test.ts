@@ -65,6 +65,7 @@ describe("the person's tabs", () => {
     await expect.poll(() => session.describePages()).toContain('Payslip 2');
 
     await stir();
+    expect(() => session.unshare(own.pageId)).toThrow(/agent's own/);
     await session.unshare(pageId);
     told.length = 0;
     await tryEverything();

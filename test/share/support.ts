@@ -1,9 +1,12 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
 import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import type { Readable } from 'node:stream';
 import type { SessionOptions } from 'tabwarden';
 import { onTestFinished } from 'vitest';
+import { folder } from '../support/folder.js';
 import { launch as launchSession } from '../support/session.js';
 
 export type Options = SessionOptions;
@@ -24,11 +27,15 @@ export async function killed(child: ChildProcess, signal: NodeJS.Signals = 'SIGK
 }
 
 /** A session in a process of its own, on the built package. */
-export function hostProcess(dir: string, options: object = {}, env: NodeJS.ProcessEnv = {}) {
+export async function hostProcess(dir: string, options: object = {}, env: NodeJS.ProcessEnv = {}) {
+  const temporary = await folder();
   const child = fork(join(import.meta.dirname, 'fixtures/host.mjs'), [dir, JSON.stringify(options)], {
-    env: { ...process.env, ...env },
+    env: { ...process.env, TMPDIR: temporary, ...env },
     execArgv: [],
+    silent: true,
   });
+  const printed: string[] = [];
+  for (const stream of [child.stdout, child.stderr]) stream?.on('data', (chunk) => printed.push(String(chunk)));
   onTestFinished(() => killed(child));
   const ask = async (command: string, argument?: string) => {
     child.send({ command, argument });
@@ -36,7 +43,7 @@ export function hostProcess(dir: string, options: object = {}, env: NodeJS.Proce
     if (reply.error) throw new Error(reply.error);
     return reply.value;
   };
-  return { child, ask };
+  return { child, ask, printed, temporary };
 }
 
 /** All that a file store holds, as one text. */
@@ -45,10 +52,33 @@ export async function contentsOf(dir: string) {
   return (await Promise.all(names.map((name) => readFile(join(dir, name), 'utf8')))).join('');
 }
 
+/** A process that has ended stays listed where nothing reaps orphans, as in many containers. */
 export function isRunning(pid: number) {
   try {
-    return process.kill(pid, 0);
+    return process.platform === 'linux'
+      ? !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, 'utf8'))
+      : process.kill(pid, 0);
   } catch {
     return false;
   }
+}
+
+/** The endpoint that a browser or a server announces. */
+export function printedAddress(output: Readable) {
+  return new Promise<string>((resolve) => {
+    let printed = '';
+    output.on('data', (chunk) => {
+      printed += chunk;
+      const address = /ws:\/\/\S+(?=\s)/.exec(printed);
+      if (address) resolve(address[0]);
+    });
+  });
+}
+
+/** Gives the errors that the session emitted. */
+export async function logInAndClose(options: Options, url: string, name = 'ann') {
+  const { session, open, errors } = await launch(options);
+  await (await open(url)).evaluate(`logIn('${name}')`);
+  await session.close();
+  return errors;
 }

@@ -14,14 +14,14 @@ async function display() {
 
 test("a person's login in a visible window, which they then close, is there for the agent in the next process", async () => {
   const [dir, { url }] = [await folder(), await loginSite()];
-  const person = hostProcess(dir, { browser: { headless: false } }, { DISPLAY: await display() });
+  const person = await hostProcess(dir, { browser: { headless: false } }, { DISPLAY: await display() });
   await person.ask('openAsPerson', url);
   expect(await person.ask('evaluate', 'navigator.userAgent')).not.toContain('Headless');
   await person.ask('evaluate', `found.then(() => logIn('ann'))`);
   await person.ask('closeTab');
   await person.ask('close');
 
-  const agent = hostProcess(dir);
+  const agent = await hostProcess(dir);
   expect(await agent.ask('open', url)).toEqual(as('ann'));
   await agent.ask('close');
 });

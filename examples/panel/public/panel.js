@@ -49,6 +49,7 @@ function tools([page, inControl]) {
   const share = () => command('share', { pageId: page.pageId, shared: !page.shared });
   return [
     page && page.owner !== 'agent' && button(page.shared ? 'Stop sharing' : 'Share with agent', share),
+    page && button('Close tab', () => command('closeTab', { pageId: page.pageId })),
     button('Retry preview', () => command('retryPreview')),
     button(inControl ? 'Hand back' : 'Take over', () => command(inControl ? 'handBack' : 'takeOver'), {
       className: inControl ? 'warm' : '',

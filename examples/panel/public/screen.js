@@ -6,7 +6,7 @@ const BUTTONS = ['left', 'middle', 'right'];
 const unsent = [];
 let shown = {};
 
-export function showPage(pageId, usable) {
+export async function showPage(pageId, usable) {
   screen.classList.toggle('usable', usable);
   shown.usable = usable;
   if (pageId === shown.pageId) return;
@@ -14,8 +14,10 @@ export function showPage(pageId, usable) {
   const page = { pageId, usable, watching: new AbortController() };
   shown = page;
   screen.hidden = true;
-  if (pageId)
-    subscribe(`frames?pageId=${encodeURIComponent(pageId)}`, (frame) => draw(page, frame), page.watching.signal);
+  if (!pageId) return;
+  await subscribe(`frames?pageId=${encodeURIComponent(pageId)}`, (frame) => draw(page, frame), page.watching.signal);
+  // A tab that is brought back after a crash has a new page, which the next call starts to watch.
+  page.pageId = undefined;
 }
 
 async function draw(page, { data, mediaType, width, height }) {

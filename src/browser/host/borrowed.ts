@@ -27,11 +27,16 @@ export function newSessionContext(browser: Browser, options: BrowserContextOptio
   return made.finally(() => making.delete(made));
 }
 
+/** Whether the browser's owner made this context, and not a session. */
+export function isOwners(context: BrowserContext): boolean {
+  return !sessionContexts.has(context);
+}
+
 /** The contexts that the browser's owner made. */
 export async function ownersContexts(browser: Browser): Promise<BrowserContext[]> {
   const contexts = browser.contexts();
   if (contexts.length > 0) await Promise.allSettled(making);
-  return contexts.filter((context) => !sessionContexts.has(context));
+  return contexts.filter(isOwners);
 }
 
 /** Found by trying, once for each browser: an address on loopback may well be a tunnel to another machine. */

@@ -3,6 +3,7 @@ import { ToolFailure } from '../../common/failure.js';
 import { ignore, within } from '../../common/waiting.js';
 import { StorageError } from '../../storage/errors.js';
 import { SiteStore } from '../../storage/site-store.js';
+import { whileAnswering } from './liveness.js';
 import { type BrowserHostOptions, isBorrowed } from './options.js';
 import { RunningBrowser } from './running-browser.js';
 
@@ -16,6 +17,8 @@ export class BrowserHost {
   #starting: Promise<RunningBrowser> | undefined;
   #running: RunningBrowser | undefined;
   #stopListening: () => void = ignore;
+  /** The tidying up after browsers that have died. */
+  #aftermath: Promise<unknown> = Promise.resolve();
   #died = false;
   #relaunched = false;
   #storageTrouble: string | undefined;
@@ -44,6 +47,7 @@ export class BrowserHost {
     } catch (error) {
       // It died a moment ago, and this call was the first to find out.
       if (running.browser.isConnected()) throw error;
+      this.#forget(running);
       return (await this.#start()).newPage();
     }
   }
@@ -85,7 +89,7 @@ export class BrowserHost {
   async clearStorage(): Promise<void> {
     await this.#closing;
     await this.#starting?.catch(ignore);
-    if (this.#running) await this.#running.clearStorage();
+    if (this.#running) await whileAnswering(this.#running.browser, this.#running.clearStorage());
     else await this.#store?.clear();
   }
 
@@ -103,6 +107,7 @@ export class BrowserHost {
       this.#running = undefined;
     });
     if (starting && (await within(starting, STARTING_MS, ignore))) await closed;
+    await this.#aftermath;
   }
 
   async #start(): Promise<RunningBrowser> {
@@ -117,16 +122,19 @@ export class BrowserHost {
       this.#starting = undefined;
       throw error;
     });
-    const onDeath = (): void => {
-      this.#died = true;
-      this.#starting = undefined;
-      this.#running = undefined;
-      running.close().catch(ignore);
-    };
+    const onDeath = (): void => this.#forget(running);
     running.browser.once('disconnected', onDeath);
     this.#stopListening = (): void => void running.browser.off('disconnected', onDeath);
     this.#relaunched ||= this.#died;
     this.#running = running;
     return running;
+  }
+
+  #forget(dead: RunningBrowser): void {
+    if (this.#running !== dead) return;
+    this.#died = true;
+    this.#starting = undefined;
+    this.#running = undefined;
+    this.#aftermath = Promise.allSettled([this.#aftermath, dead.close()]).then(ignore);
   }
 }

@@ -1,14 +1,11 @@
-import { readFile } from 'node:fs/promises';
 import type { Browser, BrowserType, LaunchOptions } from 'playwright-core';
 import { messageOf, ToolFailure } from '../../common/failure.js';
 import { clip } from '../../common/text.js';
-import { ignore, within } from '../../common/waiting.js';
 import { findBrowser } from './find-browser.js';
 import type { BrowserOptions } from './options.js';
 import { switchesWith } from './switches.js';
 
 const CONNECT_TIMEOUT_MS = 20_000;
-const CLOSE_TIMEOUT_MS = 3_000;
 
 /**
  * Starts the session's own browser, or attaches to the borrowed one. With `tunnel`, a Playwright server's browser
@@ -59,6 +56,7 @@ async function launch(chromium: BrowserType, options: BrowserOptions): Promise<B
   }
 }
 
+const NO_DOWNLOAD = /Executable doesn't exist/;
 const SANDBOX_REFUSED = /sandboxing failed|No usable sandbox|SUID sandbox helper|Failed to move to new namespace/i;
 
 /** What the program last complained of, or else Playwright's own first line. */
@@ -76,8 +74,7 @@ async function attach(
   const common = { headers: options.headers, timeout: CONNECT_TIMEOUT_MS };
   try {
     if (options.cdpEndpoint) return await chromium.connectOverCDP(endpoint, { ...common, noDefaults: true });
-    // The gate's switches leave a browser with no way out but the gate.
-    const args = tunnel ? options.args : switchesWith(options.args);
+    const args = switchesWith(options.args, { gated: !tunnel });
     const connect = (executablePath: string | undefined): Promise<Browser> =>
       chromium.connect(endpoint, {
         ...common,
@@ -88,7 +85,7 @@ async function attach(
     const connecting = connect(options.executablePath).catch(async (error: unknown) => {
       // A server on this machine that has no download of its own can use the browser that is installed here.
       const isHere = /^(localhost|127\.0\.0\.1|\[::1\])$/.test(new URL(endpoint).hostname);
-      if (isHere && /Executable doesn't exist/.test(messageOf(error))) return connect(await findBrowser());
+      if (isHere && NO_DOWNLOAD.test(messageOf(error))) return connect(await findBrowser());
       throw error;
     });
     return checked(await connecting);
@@ -96,32 +93,13 @@ async function attach(
     // An endpoint's path and query are often its password.
     const { origin } = new URL(endpoint);
     const reason = firstLine(error).replace(/\b(?:http|ws)s?:\/\/\S+/g, origin);
-    throw new ToolFailure(
-      'browser_unavailable',
-      `Cannot attach to the browser at ${origin} (${reason}). Check that it is running and that the address is right.`,
-    );
+    const advice = NO_DOWNLOAD.test(messageOf(error))
+      ? 'Run "playwright install chromium" on that server, or start it with --unsafe so that it heeds executablePath.'
+      : 'Check that it is running and that the address is right.';
+    throw new ToolFailure('browser_unavailable', `Cannot attach to the browser at ${origin} (${reason}). ${advice}`);
   }
 }
 
 function firstLine(error: unknown): string {
   return (messageOf(error).split('\n')[0] ?? '').replace(/^browserType\.\w+: /, '').trim();
-}
-
-/** Ends the connection, and with it a browser of our own: by force, if it does not answer. */
-export async function closeBrowser(browser: Browser, pid: number | undefined): Promise<void> {
-  await within(browser.close().catch(ignore), CLOSE_TIMEOUT_MS, () => {
-    // Playwright makes it the leader of a process group, except on Windows.
-    if (pid && browser.isConnected()) process.kill(process.platform === 'win32' ? pid : -pid, 'SIGKILL');
-  }).catch(ignore);
-}
-
-/** The id of a browser that this process started, unless something stands between the two. */
-export async function processOf(browser: Browser): Promise<number | undefined> {
-  const session = await browser.newBrowserCDPSession();
-  const { processInfo } = await session.send('SystemInfo.getProcessInfo');
-  await session.detach();
-  const pid = processInfo.find(({ type }) => type === 'browser')?.id;
-  if (process.platform !== 'linux') return pid;
-  // In a Flatpak or a container, the browser's id for itself is some other process's here.
-  return (await readFile(`/proc/${pid}/status`, 'utf8')).includes(`\nPPid:\t${process.pid}\n`) ? pid : undefined;
 }

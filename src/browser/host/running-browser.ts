@@ -5,7 +5,9 @@ import { StorageError } from '../../storage/errors.js';
 import type { SiteIndex, SiteStore } from '../../storage/site-store.js';
 import { NetworkGate } from '../gate/network-gate.js';
 import { type Fitness, fitnessOf, newSessionContext, ownersContexts } from './borrowed.js';
-import { closeBrowser, openBrowser, processOf } from './open-browser.js';
+import { type BrowserProcess, closeBrowser, processOf } from './close-browser.js';
+import { Frozen, whileAnswering } from './liveness.js';
+import { openBrowser } from './open-browser.js';
 import { type BrowserHostOptions, isBorrowed } from './options.js';
 import { PageGuard, unfiltered } from './page-guard.js';
 import { isHiddenPage } from './site-data/hidden-page.js';
@@ -37,7 +39,8 @@ export class RunningBrowser {
   readonly #making = new Set<Promise<Page>>();
   readonly #cleanups: (() => unknown)[] = [];
   #kept: Promise<{ context: BrowserContext; keeper: SiteKeeper }> | undefined;
-  #pid: number | undefined;
+  #process: BrowserProcess | undefined;
+  #isClosed = false;
 
   private constructor(options: BrowserHostOptions, { browser, gate, fitness, store }: Parts) {
     this.#options = options;
@@ -55,21 +58,21 @@ export class RunningBrowser {
     let browser: Browser | undefined;
     try {
       browser = await openBrowser(options.browser);
-      const fitness = isBorrowed(options.browser) ? await fitnessOf(browser) : {};
+      const fitness = isBorrowed(options.browser) ? await whileAnswering(browser, fitnessOf(browser)) : {};
       if (fitness.ungated && options.filtering() && !allowPartialFilter) {
         throw new ToolFailure('filter_unenforceable', unfiltered(fitness.ungated), { status: 'denied_by_policy' });
       }
       if (fitness.ungated && wsEndpoint) {
         // It runs on another machine, and needs a way back to previews on this one.
-        await closeBrowser(browser, undefined);
+        await closeBrowser(browser);
         browser = await openBrowser(options.browser, true);
       }
       const running = new RunningBrowser(options, { browser, gate, fitness, store });
       if (isBorrowed(options.browser)) for (const context of await ownersContexts(browser)) running.#follow(context);
-      else running.#learnPid().catch(ignore);
+      else running.#learnProcess().catch(ignore);
       return running;
     } catch (error) {
-      await Promise.all([gate.close(), browser && !instance && closeBrowser(browser, undefined)]);
+      await Promise.all([gate.close(), browser && !instance && closeBrowser(browser)]);
       throw error;
     }
   }
@@ -77,7 +80,13 @@ export class RunningBrowser {
   async newPage(beside?: Page): Promise<Page> {
     const context = beside?.context();
     const isUsable = context?.browser() === this.browser && !context.isClosed();
-    const page = await (isUsable ? this.#pageIn(context) : this.#pageInScope());
+    const making = isUsable ? this.#pageIn(context) : this.#pageInScope();
+    const page = await whileAnswering(this.browser, making).catch(async (error: unknown) => {
+      making.then((late) => late.close()).catch(ignore);
+      // Its pages are as good as lost, and another browser can take its place.
+      if (error instanceof Frozen && this.#process) await closeBrowser(this.browser, this.#process);
+      throw error;
+    });
     await this.guard.adopt(page);
     return page;
   }
@@ -100,17 +109,18 @@ export class RunningBrowser {
         this.#options.onError(new StorageError(late));
       });
     }
+    this.#isClosed = true;
     if (isBorrowed(this.#options.browser)) {
       const closing = [...this.#contexts.keys()].map((context) => context.close());
       const cleanups = this.#cleanups.map(async (cleanup) => cleanup());
       await within(Promise.allSettled([this.guard.release(), ...cleanups, ...closing]), RELEASE_MS, ignore);
     }
-    if (!this.#options.browser.instance) await closeBrowser(this.browser, this.#pid);
+    if (!this.#options.browser.instance) await closeBrowser(this.browser, this.#process);
     await this.gate.close();
   }
 
-  async #learnPid(): Promise<void> {
-    this.#pid = await processOf(this.browser);
+  async #learnProcess(): Promise<void> {
+    this.#process = await processOf(this.browser);
   }
 
   async #pageInScope(): Promise<Page> {
@@ -173,6 +183,10 @@ export class RunningBrowser {
       deviceScaleFactor,
       acceptDownloads: true,
     });
+    if (this.#isClosed) {
+      await context.close();
+      throw new ToolFailure('session_closed', 'The session is closed.');
+    }
     const origins = new Set<string>();
     this.#contexts.set(context, origins);
     context.on('close', () => this.#contexts.delete(context));

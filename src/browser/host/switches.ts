@@ -34,12 +34,12 @@ const COSTLY_INTERFACE = [
 /** Sends the structure of each form to Google. Playwright's own switches stop the other background requests. */
 const BACKGROUND_REQUESTS = ['AutofillServerCommunication'];
 
-/** The user's switches and ours. The gate's come last, so that nothing overrides them. */
-export function switchesWith(args: readonly string[] = []): string[] {
+/** The user's switches and ours. The gate's leave no way out but the gate, and come last so that nothing overrides them. */
+export function switchesWith(args: readonly string[] = [], { gated = true } = {}): string[] {
   const theirs = args.filter((arg) => arg.startsWith(DISABLE)).map((arg) => arg.slice(DISABLE.length));
   return [
     ...args.filter((arg) => !arg.startsWith(DISABLE)),
     DISABLE + [...DISABLED_BY_PLAYWRIGHT, ...COSTLY_INTERFACE, ...BACKGROUND_REQUESTS, ...theirs].join(),
-    ...GATE_BROWSER_ARGS,
+    ...(gated ? GATE_BROWSER_ARGS : []),
   ];
 }
