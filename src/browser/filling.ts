@@ -9,6 +9,7 @@ import { aimAt, click } from './pointer.js';
 import { requireOpen } from './protected-fields.js';
 import type { Target } from './targets.js';
 import { isFormOf } from './value-forms.js';
+import { chooseFromDropdown, slideTo } from './widgets.js';
 import { Gone } from './world.js';
 
 /** Text this short is typed key by key, since it may be a code that the page spreads over several boxes. */
@@ -53,7 +54,9 @@ export class Filling {
     }
     if (field.kind === 'toggle') return this.#toggle(field);
     if (field.kind === 'select') return this.#select();
+    if (field.kind === 'dropdown') return this.#dropdown();
     if (field.kind === 'picker') return this.#pick(field);
+    if (field.kind === 'slider') return this.#slide();
     if (field.kind === 'text' || field.kind === 'rich') {
       return 'secretFor' in this.#entry ? this.#typeSecret(field, append) : this.#type(field, append);
     }
@@ -77,21 +80,34 @@ export class Filling {
 
   async #select(): Promise<ReadBack> {
     const { world, handle } = this.target;
-    await aimAt(this.#operation, this.target, 'reach');
+    await aimAt(this.#operation, this.target, 'type');
     const choice = await this.#operation.input(() => world.call('chooseByLabel', handle, this.#text));
-    if ('chosen' in choice) return this.#expecting((value) => value === choice.chosen);
-    const more = choice.choices.length - LISTED_CHOICES;
-    const choices = choice.choices.slice(0, LISTED_CHOICES).map(quote).join(', ');
-    throw this.#rejected(
-      'has no such option. Use one of its labels',
-      `options: ${choices}${more > 0 ? `, ${more} more` : ''}`,
-    );
+    if ('choices' in choice) throw this.#noSuchOption(choice.choices);
+    return this.#expecting((value) => value === choice.chosen);
+  }
+
+  async #dropdown(): Promise<ReadBack> {
+    const { world, handle, label } = this.target;
+    const choice = await chooseFromDropdown(this.#operation, this.target, this.#text);
+    if ('choices' in choice) throw this.#noSuchOption(choice.choices);
+    return async () => {
+      const isShown = await this.#operation.call(world, 'showsChoice', handle, choice.chosen).catch(goneAs(true));
+      // It may show a choice as a count or an icon, so this is no proof of failure.
+      return isShown ? undefined : `${label} does not show that choice`;
+    };
+  }
+
+  async #slide(): Promise<ReadBack> {
+    const wanted = Number(this.#text.trim() || Number.NaN);
+    if (Number.isNaN(wanted)) throw this.#rejected('takes a number');
+    await slideTo(this.#operation, this.target, wanted);
+    return this.#expecting((value) => Number(value) === wanted);
   }
 
   async #pick(field: Field): Promise<ReadBack> {
     const { world, handle } = this.target;
     const wanted = await this.#parsed(field);
-    await aimAt(this.#operation, this.target, 'reach');
+    await aimAt(this.#operation, this.target, 'type');
     await this.#operation.input(() => world.call('setValue', handle, wanted));
     return this.#expecting((value) => value === wanted || Number(value) === Number(wanted));
   }
@@ -173,6 +189,12 @@ export class Filling {
       const isReformatted = field.kind === 'text' && exactly !== undefined && field.value !== exactly;
       return !isHidden && (isReformatted || field.objection) ? account : undefined;
     };
+  }
+
+  #noSuchOption(labels: string[]): ToolFailure {
+    const more = labels.length > LISTED_CHOICES ? `, ${labels.length - LISTED_CHOICES} more` : '';
+    const listed = labels.slice(0, LISTED_CHOICES).map(quote).join(', ') || 'none; click it, and use what appears';
+    return this.#rejected('has no such option. Use one of its labels', `options: ${listed}${more}`);
   }
 
   #rejected(problem: string, content?: string): ToolFailure {

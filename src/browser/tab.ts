@@ -1,7 +1,6 @@
 import type { Dialog, FileChooser, Page } from 'playwright-core';
 import { Emitter } from '../common/emitter.js';
 import { ToolFailure } from '../common/failure.js';
-import { ignore } from '../common/waiting.js';
 import { View } from '../snapshot/view.js';
 import { Connection } from './connection.js';
 import type { Environment } from './environment.js';
@@ -48,7 +47,6 @@ export class Tab extends Emitter<TabEvents> {
   #shared = false;
   #takenOver: ToolFailure | undefined;
   #earlierDocuments = 0;
-  #silencedDocument: number | undefined;
 
   constructor(id: string, page: Page, owner: Tab['owner'], environment: Environment) {
     super();
@@ -123,16 +121,6 @@ export class Tab extends Emitter<TabEvents> {
     return dialog;
   }
 
-  /** Dismisses this document's alerts until told to stop. It is the way out of a page that raises one after another. */
-  silenceAlerts(): () => void {
-    if (this.dialog?.type() !== 'alert') return ignore;
-    this.#silencedDocument = this.document;
-    this.takeDialog()?.dismiss().catch(ignore);
-    return () => {
-      this.#silencedDocument = undefined;
-    };
-  }
-
   /** Ends the agent's work here, and resolves when the last of its input has arrived. */
   async yieldToPerson(reason: ToolFailure): Promise<void> {
     this.#takenOver = reason;
@@ -199,11 +187,6 @@ export class Tab extends Emitter<TabEvents> {
   }
 
   readonly onDialog = (dialog: Dialog): void => {
-    if (dialog.type() === 'alert' && this.#silencedDocument === this.document) {
-      this.report({ kind: 'message', text: `alert dismissed: ${dialog.message()}` });
-      dialog.dismiss().catch(ignore);
-      return;
-    }
     this.dialog = dialog;
     if (!this.answeredElsewhere?.('dialog')) this.emit('halt', new DialogOpened());
   };

@@ -44,7 +44,7 @@ export interface Reading {
 export interface Settled {
   /** Work that the action started and that has not ended. */
   pending: string[];
-  /** Texts that appeared during the wait. */
+  /** Texts that came and went during the wait. */
   appeared: string[];
 }
 
@@ -67,7 +67,9 @@ export interface AimOptions {
 /** `replaced`: the element had been given to another row. `missed`: something else was under the pointer. */
 export type PressVerdict = 'unseen' | 'landed' | 'missed' | 'replaced';
 
-export type FieldKind = 'text' | 'rich' | 'picker' | 'select' | 'option' | 'toggle' | 'frame' | 'other';
+/** A `dropdown` and a `slider` are drawn by the page, where a `select` and a `picker` are the browser's own. */
+export type FieldKind =
+  'text' | 'rich' | 'picker' | 'slider' | 'select' | 'dropdown' | 'option' | 'toggle' | 'frame' | 'other';
 
 export interface Field {
   handle: Handle;

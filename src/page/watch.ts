@@ -11,16 +11,21 @@ const LONGEST_ANIMATION_MS = 1100;
 const LONGEST_CHURN_MS = 1000;
 const MOST_CANDIDATES = 40;
 const LONGEST_MESSAGE = 300;
+/** More lines than this make a panel, such as a calendar, and not a message. */
+const MOST_MESSAGE_LINES = 4;
 
 /** Follows one action in one document until its effects are over, and notes the messages that appear meanwhile. */
 export class Watch {
   readonly #bridge: Bridge;
   readonly #observer = new MutationObserver((records) => this.#onMutations(records));
   readonly #candidates = new Set<Element>();
-  readonly #appeared = new Set<string>();
+  /** Each line that appeared, and the element that last showed it. */
+  readonly #appeared = new Map<string, HTMLElement>();
   readonly #stop = new AbortController();
   readonly #roots: (Document | ShadowRoot)[];
   readonly #earlier: Set<Animation>;
+  /** A document that was stuck loading before the action is not the action's work. */
+  readonly #wasLoading: boolean;
   #stirred = false;
 
   /** Without `phase` it joins the watch that began with the document. */
@@ -28,6 +33,7 @@ export class Watch {
     this.#bridge = bridge;
     this.#roots = [document, ...shadowRoots];
     this.#earlier = new Set(phase ? this.#animations() : []);
+    this.#wasLoading = phase !== undefined && document.readyState === 'loading';
     if (!phase) return;
     bridge.channel.send(phase);
     const stir = (): void => {
@@ -49,7 +55,7 @@ export class Watch {
       this.#sample();
       const { awaited, timers, requests } = this.#bridge.work();
       const loading = document.readyState === 'loading';
-      const busy = awaited > 0 || loading || this.#animating();
+      const busy = awaited > 0 || (loading && !this.#wasLoading) || this.#animating();
       if (busy) lastWork = performance.now();
       // Work that has just ended gets one more frame, in which to draw its outcome.
       const drawing = wasBusy || (this.#stirred && performance.now() - lastWork < LONGEST_CHURN_MS);
@@ -60,7 +66,7 @@ export class Watch {
         requests > 0 ? count(requests, 'request') : '',
         timers > 0 ? count(timers, 'timer') : '',
       ];
-      return { pending: pending.filter(Boolean), appeared: [...this.#appeared] };
+      return { pending: pending.filter(Boolean), appeared: this.#vanished() };
     }
   }
 
@@ -88,8 +94,15 @@ export class Watch {
       if (fits && element.isConnected && !element.checkVisibility({ opacityProperty: true })) continue;
       this.#candidates.delete(element);
       if (!fits || !element.isConnected || this.#appeared.size >= MOST_CANDIDATES) continue;
-      for (const line of element.innerText.split(/[\n\t]/)) this.#appeared.add(oneLine(line));
+      const lines = linesOf(element);
+      if (lines.length <= MOST_MESSAGE_LINES) for (const line of lines) this.#appeared.set(line, element);
     }
+  }
+
+  #vanished(): string[] {
+    const isShown = (line: string, element: HTMLElement): boolean =>
+      element.checkVisibility({ opacityProperty: true, visibilityProperty: true }) && linesOf(element).includes(line);
+    return [...this.#appeared].flatMap(([line, element]) => (isShown(line, element) ? [] : line));
   }
 
   #animations(): Animation[] {
@@ -109,4 +122,11 @@ export class Watch {
       );
     });
   }
+}
+
+function linesOf(element: HTMLElement): string[] {
+  return element.innerText
+    .split(/[\n\t]/)
+    .map(oneLine)
+    .filter(Boolean);
 }

@@ -49,15 +49,20 @@ export const navigatePage = defineBrowserTool({
     const tab = context.tabs.get(args.pageId);
     const kind = kindOf(args);
     if (kind === 'reload' || kind === 'resize') context.requireAllowed(tab.url);
-    const stopSilencing = kind === 'resize' ? ignore : tab.silenceAlerts();
-    return navigate(tab, args, context).finally(stopSilencing);
+    const hasAlert = (): boolean => tab.dialog?.type() === 'alert';
+    const { document } = tab;
+    const dismissed = kind !== 'resize' && hasAlert() && tab.takeDialog()?.dismiss().catch(ignore);
+    const canStartAfresh = kind === 'reload' || kind === 'url';
+    const output = await navigate(tab, args, context, canStartAfresh && !(await rouse(tab, context.signal)));
+    // A page that raises one alert after another never gets round to leaving.
+    const isTrapped = dismissed && canStartAfresh && hasAlert() && tab.document === document;
+    return isTrapped ? navigate(tab, args, context, true) : output;
   },
 });
 
-async function navigate(tab: Tab, args: Arguments, context: BrowserContext): Promise<PageOutput> {
+async function navigate(tab: Tab, args: Arguments, context: BrowserContext, isLost: boolean): Promise<PageOutput> {
   const kind = kindOf(args);
   const { url = tab.url } = args;
-  const isLost = (kind === 'reload' || kind === 'url') && !(await rouse(tab, context.signal));
   if (isLost) await context.tabs.revive(tab, context.signal);
   return arrive(context, tab, isLost ? REVIVED : WORDS[kind].done, async (operation) => {
     // A move within one document, or a new size, has effects as an action does.

@@ -74,7 +74,7 @@ describe('beside a clock, a poll and an animation loop, the first result holds t
   });
 
   test('work that the action starts in a frame', async () => {
-    const frame = `<script>onmessage = () => setTimeout(() => document.write('Framed'), 300)</script>`;
+    const frame = `<script>onmessage = () => setTimeout(() => document.documentElement.append('Framed'), 300)</script>`;
     const { call } = await open(
       { ...site(`frames[0].postMessage(1)`, '<iframe src=/frame></iframe>'), '/frame': frame },
       PATIENT,
@@ -105,6 +105,19 @@ describe('endless work does not hold the result back, and is said to be pending'
     const { call } = await open(site(''), PATIENT);
     expect((await call('click_element', { selector: '#b' })).text).not.toMatch(/pending|briefly/);
   });
+});
+
+test('a document that is stuck loading does not hold back an action on it', async () => {
+  const { call, page } = await open('Text', PATIENT);
+  await page.evaluate(`document.write('<button onclick="this.append(1)">Go</button>')`);
+  expect((await call('click_element', { selector: 'button' })).text).toMatch(/pending: the document.*Go1/s);
+});
+
+test('text that appears and stays is not also reported as brief', async () => {
+  const { call } = await open(site(`out.innerHTML = 'See the <a href=#>terms</a> first'; await sleep(100)`), PATIENT);
+  const { text } = await call('click_element', { selector: '#b' });
+  expect(text).toContain('link "terms"');
+  expect(text).not.toContain('briefly');
 });
 
 test('the hooks leave the page as it would be without them', async () => {

@@ -16,6 +16,7 @@ const FIELDS = 'input:not([type=hidden]),textarea,select,[contenteditable]:not([
 
 function kindOf(element: Element): FieldKind {
   if (checkedState(element) !== null) return 'toggle';
+  if (isDropdown(element)) return 'dropdown';
   if (element instanceof HTMLInputElement) {
     if (element.type in PICKER_FORMS) return 'picker';
     return /^(?:button|file|image|reset|submit)$/.test(element.type) ? 'other' : 'text';
@@ -24,10 +25,17 @@ function kindOf(element: Element): FieldKind {
   if (element instanceof HTMLSelectElement) return 'select';
   if (element instanceof HTMLOptionElement) return 'option';
   if (element.matches('iframe,frame')) return 'frame';
+  if (element.matches('[role=slider][aria-valuenow]')) return 'slider';
   return element instanceof HTMLElement &&
     (element.isContentEditable || ('editContext' in element && element.editContext))
     ? 'rich'
     : 'other';
+}
+
+/** It opens a list of options, and has nothing to type into. */
+function isDropdown(element: Element): boolean {
+  const opensList = element.matches('[role=combobox],[aria-haspopup=listbox]') && element.localName !== 'select';
+  return opensList && !element.matches(':read-write,:has(:read-write)');
 }
 
 /** The field that is meant by a label, or by a wrapper or component with one field in it. */
@@ -42,11 +50,11 @@ export function fieldFor(element: Element, tree: Tree): Element {
 export function inspectField(element: Element, tree: Tree): Omit<Field, 'handle' | 'isItself' | 'protected'> {
   const kind = kindOf(element);
   const input = element as Partial<HTMLInputElement>;
-  const readonly = input.readOnly || element.ariaReadOnly === 'true' ? 'readonly' : undefined;
+  const readonly = (input.readOnly && kind !== 'dropdown') || element.ariaReadOnly === 'true' ? 'readonly' : undefined;
   const focused = tree.focused();
   return {
     kind,
-    value: kind === 'toggle' ? (checkedState(element) ?? '') : valueOfField(element),
+    value: heldBy(element, kind),
     locked: isDisabled(element) ? 'disabled' : readonly,
     multiline: !(element instanceof HTMLInputElement),
     focused: focused !== null && (focused === element || (kind === 'rich' && focused.contains(element))),
@@ -55,6 +63,11 @@ export function inspectField(element: Element, tree: Tree): Omit<Field, 'handle'
     objection: input.value ? input.validationMessage || undefined : undefined,
     frameUrl: location.href.startsWith('about:') ? origin : location.href,
   };
+}
+
+function heldBy(element: Element, kind: FieldKind): string {
+  if (kind === 'toggle') return checkedState(element) ?? '';
+  return kind === 'slider' ? (element.ariaValueNow ?? '') : valueOfField(element);
 }
 
 function expectedForm({ type, min, max, step }: HTMLInputElement): string | undefined {
@@ -85,13 +98,19 @@ export function setValue(input: HTMLInputElement, value: string): void {
 export function chooseByLabel(select: HTMLSelectElement, text: string): Choice {
   const options = [...select.options].filter((option) => !option.matches(':disabled'));
   const find = (wanted: string): HTMLOptionElement | undefined =>
-    options.find(({ label }) => oneLine(label) === oneLine(wanted)) ??
-    options.find(({ value }) => value === wanted) ??
-    options.find(({ label }) => oneLine(label).toLowerCase() === oneLine(wanted).toLowerCase());
+    byLabel(options, wanted) ?? options.find(({ value }) => value === wanted);
   const wanted = find(text) || !select.multiple ? [text] : text.split(/[,\n]/).filter((part) => part.trim());
   const chosen = wanted.map(find);
   if (chosen.includes(undefined)) return { choices: options.map(({ label }) => label) };
   return choose(select, (option) => chosen.includes(option));
+}
+
+export function byLabel<Option extends { label: string }>(options: Option[], text: string): Option | undefined {
+  const wanted = oneLine(text);
+  return (
+    options.find(({ label }) => oneLine(label) === wanted) ??
+    options.find(({ label }) => oneLine(label).toLowerCase() === wanted.toLowerCase())
+  );
 }
 
 export function choose(

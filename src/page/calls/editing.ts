@@ -1,4 +1,6 @@
+import { optionsOf, showsChoice } from '../act/dropdown.js';
 import {
+  byLabel,
   choose,
   chooseByLabel,
   fieldFor,
@@ -76,6 +78,28 @@ export class Editing extends Calls {
     const option = this.scene.element(handle);
     const select = option.closest('select') as HTMLSelectElement;
     return { select: this.scene.refs.hold(select), ...choose(select, (other) => other === option) };
+  }
+
+  /** The option with this label in a dropdown that is open, or else the labels that there are. */
+  findOption(
+    dropdown: wire.Handle,
+    text: string,
+  ): { option: wire.Handle; label: string; isChosen: boolean } | { choices: string[] } {
+    this.scene.bridge.sync();
+    const options = optionsOf(this.scene.element(dropdown), this.scene.tree);
+    const found = byLabel(options, text);
+    if (!found) return { choices: options.map(({ label }) => label) };
+    const { element, label } = found;
+    const togglesOff = element.ariaSelected === 'true' && element.closest('[aria-multiselectable=true]') !== null;
+    return { option: this.scene.refs.hold(element), label, isChosen: togglesOff };
+  }
+
+  showsChoice(dropdown: wire.Handle, label: string): boolean {
+    return showsChoice(this.scene.element(dropdown), label, this.scene.tree);
+  }
+
+  isExpanded(dropdown: wire.Handle): boolean {
+    return this.scene.element(dropdown).ariaExpanded === 'true';
   }
 
   scrollByKey(handle: wire.Handle, key: string): boolean {

@@ -55,7 +55,7 @@ export function report(
   const fit = (line: string): string => clip(inertLine(redactor.text(line)), Math.min(limits.resultChars / 8, 500));
   const { title, url } = passage?.from ?? { title: mayShow(tab.url) ? tab.title : '', url: tab.url };
   const dialog = waitingDialog(tab);
-  const said = [text, dialog && adviceOn(dialog), pending.length > 0 && 'Some work is still pending.'];
+  const said = [text, dialog && adviceOn(dialog)];
   const lead = said.filter(Boolean).join(' ');
   const isFresh = passage?.kind === 'full' || passage?.kind === 'part';
   const { events, lines } = tab.events.take(limits.resultChars / 4, { redact: (t) => redactor.text(t), mayShow });

@@ -1,0 +1,56 @@
+import { expect, test } from 'vitest';
+import { app } from '../support/bundle.js';
+import { open } from '../support/session.js';
+
+/** Each has a dropdown of sizes, a slider and a checkbox, and gives its own state as `state()`. */
+const LIBRARIES = {
+  'Material UI': () =>
+    app(`import { Checkbox, FormControlLabel, MenuItem, Slider, TextField } from '@mui/material';
+      import { useState } from 'react'; import { createRoot } from 'react-dom/client';
+      function Form() {
+        const [size, setSize] = useState('Small'), [count, setCount] = useState(2), [gift, setGift] = useState(false);
+        window.state = () => [size, count, gift];
+        return <><TextField label="Size" select value={size} onChange={(event) => setSize(event.target.value)}>
+            {['Small', 'Large'].map((name) => <MenuItem key={name} value={name}>{name}</MenuItem>)}</TextField>
+          <Slider aria-label="Count" max={5} value={count} onChange={(_, value) => setCount(value)} />
+          <FormControlLabel control={<Checkbox checked={gift} onChange={(_, value) => setGift(value)} />} label="Gift" /></>;
+      }
+      createRoot(root).render(<Form />)`),
+  Shoelace: () =>
+    app(
+      `import '@shoelace-style/shoelace/dist/themes/light.css'; import '@shoelace-style/shoelace/dist/shoelace.js';
+      window.state = () => [size.value, count.value, gift.checked]`,
+      `<sl-select id=size label=Size value=Small><sl-option value=Small>Small</sl-option><sl-option value=Large>Large</sl-option></sl-select>
+      <sl-rating id=count label=Count value=2></sl-rating><sl-checkbox id=gift>Gift</sl-checkbox>`,
+    ),
+  'Element Plus': () =>
+    app(`import { ElCheckbox, ElOption, ElSelect, ElSlider } from 'element-plus'; import 'element-plus/dist/index.css';
+      import { createApp, h, reactive } from 'vue';
+      const form = reactive({ size: 'Small', count: 2, gift: false });
+      const bind = (key) => ({ modelValue: form[key], 'onUpdate:modelValue': (value) => { form[key] = value } });
+      window.state = () => Object.values(form);
+      createApp(() => [
+        h(ElSelect, { ...bind('size'), ariaLabel: 'Size' }, () => ['Small', 'Large'].map((value) => h(ElOption, { value }))),
+        h(ElSlider, { ...bind('count'), max: 5, ariaLabel: 'Count' }),
+        h(ElCheckbox, bind('gift'), () => 'Gift'),
+      ]).mount('#root')`),
+};
+
+test.each(Object.entries(LIBRARIES))('the widgets of %s are filled as native fields are', async (_name, site) => {
+  const { call, ref, page } = await open(await site());
+  const [selector, count, gift] = ['role=combobox', ref('slider "Count"'), ref('checkbox "Gift"')];
+  const fields = [
+    { selector, value: 'large' },
+    { ref: count, value: '4' },
+    { ref: gift, value: 'true' },
+  ];
+  expect((await call('fill_form', { fields })).text).toMatch(/^Filled 3 fields\.\n<page_data>\n(?!e\d)/);
+  expect(await page.evaluate('state()')).toEqual(['Large', 4, true]);
+
+  expect((await call('type_in_page', { selector, text: 'Huge' })).text).toContain('options: "Small", "Large"');
+  expect(await call('type_in_page', { ref: count, text: '9' })).toMatchObject({
+    code: 'value_rejected',
+    text: expect.stringContaining('holds "5"'),
+  });
+  expect(await page.evaluate('state()')).toEqual(['Large', 5, true]);
+});
