@@ -1,5 +1,4 @@
 import { ToolFailure } from '../common/failure.js';
-import { withDeadlines } from '../storage/deadlines.js';
 import type { BrowserContext } from '../tools/browser-tool.js';
 import type { ToolContext, ToolHost, ToolSource } from '../tools/tool.js';
 import type { Parts } from './parts.js';
@@ -58,7 +57,7 @@ export function toolHost(parts: Parts, source: ToolSource, closed: AbortSignal):
   return {
     workspace,
     policy,
-    storage: withDeadlines(storage),
+    storage,
     locale,
     reportError,
     offer: (tools) => parts.provide(source, tools),

@@ -1,7 +1,6 @@
 import { createHash } from 'node:crypto';
 import { z } from 'zod';
 import type { StorageAdapter } from '../storage/adapter.js';
-import { withDeadlines } from '../storage/deadlines.js';
 import { damaged, parseVersioned } from '../storage/errors.js';
 
 export interface ModulesOptions {
@@ -27,10 +26,9 @@ export class Modules {
 
   /** @internal */
   static async load(options: ModulesOptions): Promise<Modules> {
-    const storage = withDeadlines(options.storage);
-    const modules = new Modules({ ...options, storage });
+    const modules = new Modules(options);
     // Switches that cannot be read must not stop a session. Changing one reports the fault.
-    modules.#switches = await storage
+    modules.#switches = await options.storage
       .get(modules.#key)
       .then((text) => modules.#parse(text))
       .catch(() => new Map((options.enabled ?? []).map((name) => [name, false])));

@@ -125,11 +125,12 @@ export class Pipeline {
   }
 
   #notices(entry: Entry | undefined): string[] {
-    const ofPreviews = this.#parts.previews.takeNotices();
-    if (!entry?.isBuiltIn) return ofPreviews;
+    const { previews, host, control } = this.#parts;
+    if (!entry?.isBuiltIn) return previews.takeNotices();
     const relaunch =
-      this.#parts.host.takeRelaunchNotice() && 'The browser had quit, and was relaunched; its earlier pages are gone.';
-    return [relaunch, this.#parts.control.takeNotice(), ...ofPreviews].filter((notice) => typeof notice === 'string');
+      host.takeRelaunchNotice() && 'The browser had quit, and was relaunched; its earlier pages are gone.';
+    const notices = [relaunch, host.takeStorageNotice(), control.takeNotice(), ...previews.takeNotices()];
+    return notices.filter((notice) => typeof notice === 'string');
   }
 
   /** A label is only for the feed, so a fault in it does not stop the call. */

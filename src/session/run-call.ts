@@ -61,13 +61,15 @@ async function runHostTool(parts: Parts, call: Call<Entry & { isBuiltIn: false }
   return runHostCode(entry.tool, args, toolContext(parts, entry.tool.name, call), call.cancel);
 }
 
-/** The rules, or the page, may have changed while the call waited. It goes on only once nothing is left to ask. */
+/** The rules, the page or the folder may have changed while the call waited. It goes on only once nothing is left to ask. */
 async function judgeAgain(parts: Parts, { entry, args, signal }: Call, answered: object[]): Promise<void> {
   const keyOf = (question: object): string => JSON.stringify({ ...question, args: undefined });
   const known = new Set(answered.map(keyOf));
   for (;;) {
     if (parts.registry.find(entry.tool.name) === undefined) throw parts.registry.unknown(entry.tool.name);
+    const { root } = parts.place();
     const open = (await parts.guard.judge(entry, args)).find((question) => !known.has(keyOf(question)));
+    if (parts.place().root !== root) continue;
     if (!open) return;
     await parts.questions.permit(open, signal);
     known.add(keyOf(open));
