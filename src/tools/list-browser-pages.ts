@@ -60,7 +60,8 @@ export function listPages(tabs: Tabs, mayList: (url: string) => boolean): Browse
 function describe({ id, url, title, owner, environment: { mayShow, redactor } }: Tab): PageList['pages'][number] {
   return {
     pageId: id,
-    title: mayShow(url) ? redactor.text(title) : '',
+    // Another page writes a blank one's title, and that page may be hidden.
+    title: mayShow(url) && !url.startsWith('about:') ? redactor.text(title) : '',
     url: redactor.text(url),
     shared: owner === 'person',
   };
