@@ -37,15 +37,12 @@ export function codeFailure(thrown: Thrown, source: string, refusal?: ToolFailur
   if (thrown.name === 'TimeoutError') {
     return new ToolFailure('timeout', `The code timed out${where}. Use read_page to see what is there.`, { content });
   }
-  const advice = thrown.name === 'ReferenceError' ? adviceForMissing(thrown.message) : undefined;
+  return new ToolFailure('code_error', `The code stopped with an error${where}. ${adviceOn(thrown)}`, { content });
+}
 
-  return new ToolFailure(
-    'code_error',
-    `The code stopped with an error${where}. ${advice ?? 'Fix it and run it again.'}`,
-    {
-      content,
-    },
-  );
+function adviceOn({ name, message }: Thrown): string {
+  if (name === 'SyntaxError' && !message.includes('JSON')) return 'Write plain JavaScript, with no imports or types.';
+  return (name === 'ReferenceError' && adviceForMissing(message)) || 'Fix it and run it again.';
 }
 
 /** What the code has logged and the model has not yet read. */

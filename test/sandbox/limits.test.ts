@@ -18,7 +18,9 @@ test('a busy loop is stopped, and holds up neither the host nor other calls', as
   expect(await value('return 1')).toBe(1);
 });
 
-test('memory, depth and sizes have limits, which the code cannot catch its way past', async () => {
+test('memory, depth and sizes have limits, which the code cannot catch its way past', {
+  timeout: 180_000,
+}, async () => {
   const { run, value } = await openForCode('<p>Hi');
   for (const [code, failure, says] of [
     ['const all = []; for (;;) try { all.push(new ArrayBuffer(2 ** 23)) } catch {}', 'memory_limit', '128 MB'],

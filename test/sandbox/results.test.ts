@@ -53,6 +53,7 @@ test("an error gives the line in the model's own code, and what was logged", asy
   const cases: [code: string, line: number, says: string][] = [
     ['const a = 1;\nconst b = ;\nreturn a', 2, 'SyntaxError'],
     ['async (page) => {\n  const a = 1;\n  a b;\n}', 3, 'SyntaxError'],
+    ['\nconst n = 1 as number;', 2, 'plain JavaScript'],
     ['if (true) {\n  await page.title();', 2, 'not closed'],
     ['const a = null;\r\n\r\na.b;', 3, 'TypeError'],
     ['function f() {\n  throw new RangeError("far");\n}\nawait page.title();\nf();', 2, 'RangeError: far'],
