@@ -63,6 +63,8 @@ export class Aimer {
       if (current === element || labels.includes(current)) return nested ? 'nested' : 'direct';
       nested ||= isControl(current);
     }
+    // The input of a dropdown lies under what is drawn for it, which takes the click on its behalf.
+    if (!nested && element.matches('input[role=combobox]') && this.#isOwnWidget(element, hit)) return 'direct';
     // Text slotted into a component's inner button is hit-tested as the component.
     const root = element.getRootNode();
     return root instanceof ShadowRoot && root.host === hit && element.querySelector('slot') ? 'direct' : 'none';
