@@ -6,13 +6,14 @@
 //
 // A suite exports a `title`, a `method` (a paragraph on how it measures) and `run()`, which resolves to Markdown.
 // It throws when a step gives a wrong result: a fast wrong answer is not a measurement.
-import { readdir, readFile, writeFile } from 'node:fs/promises';
+import { readdir } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { parseArgs } from 'node:util';
 import { describeMachine } from './support/machine.mjs';
+import { timed } from './support/measure.mjs';
+import { writeSection } from './support/page.mjs';
 
 const SUITES = new URL('suites/', import.meta.url);
-const PAGE = new URL('../docs/performance.md', import.meta.url);
 
 const { values: flags, positionals } = parseArgs({ options: { write: { type: 'boolean' } }, allowPositionals: true });
 const known = (await readdir(SUITES)).filter((file) => file.endsWith('.mjs')).map((file) => basename(file, '.mjs'));
@@ -30,21 +31,11 @@ for (const name of positionals.length > 0 ? positionals : known) {
   try {
     const { title, method, run } = await import(new URL(`${name}.mjs`, SUITES));
     console.log(`\n## ${title}\n`);
-    const results = await run();
-    console.log(results);
+    const { ms, value: results } = await timed(run);
+    console.log(`${results}\n\nThe ${name} suite took ${Math.round(ms / 1000)} s.`);
     if (flags.write) await writeSection(name, `## ${title}\n\n${method.trim()}\n\n${results}`);
   } catch (error) {
     console.error(`The ${name} suite failed:`, error);
     process.exitCode = 1;
   }
-}
-
-/** Replaces what lies between the section's markers, or adds the section at the end. */
-async function writeSection(name, markdown) {
-  const [open, close] = [`<!-- bench:${name} -->`, `<!-- /bench:${name} -->`];
-  const page = await readFile(PAGE, 'utf8');
-  const section = `${open}\n${markdown}\n${close}`;
-  const start = page.indexOf(open);
-  const end = page.indexOf(close) + close.length;
-  await writeFile(PAGE, start < 0 ? `${page}\n${section}\n` : page.slice(0, start) + section + page.slice(end));
 }

@@ -12,7 +12,7 @@ export const method = `
 replaced with copies before each read. The suite fails unless our snapshot holds every word of the page's \`innerText\`,
 in order. The target for the document is 6 times as fast, in at most 0.42 of the tokens.`;
 
-const ROUNDS = 5;
+const ROUNDS = 3;
 
 export async function run() {
   const session = await launchSession();

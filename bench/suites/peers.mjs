@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { installPeers, OURS, PEERS, refOf, TABWARDEN, takesPart, withDriver } from '../contenders/index.mjs';
+import { installPeers, OURS, PEERS, refOf, takesPart, withDriver } from '../contenders/index.mjs';
 import { withSite } from '../site/server.mjs';
 import { number, spread, table } from '../support/format.mjs';
 import { median, repeat, timed, tokens } from '../support/measure.mjs';
@@ -13,13 +13,14 @@ on the size of a result. The peers are pinned in [bench/package.json](../bench/p
 with \`--timeout-settle=0 --codegen=none\`, DevTools MCP without its optional tool categories, and agent-browser with
 \`snapshot --delta\`. A step counts every call, and every token, that a model needs to know the result.
 
+- The first table sets Tabwarden against the best peer of each row; for the cold start, the better of the two MCP
+  servers. In brackets is Tabwarden through its own MCP server.
 - The document is \`library/stdtypes.html\` of Python's manual. The table has 5,000 rows with a button in each.
 - Before each timed read the page replaces all its elements with copies, so no cache helps.
 - The task is ten steps in a React to-do list: add four tasks, tick two, filter twice, delete one and clear the done.
 - Memory is the proportional set size of the tool and its browser after the work on the table.`;
 
 const ROUNDS = 3;
-const TASK_ROUNDS = 5;
 
 /** The control to use, the text to enter if any, and what the page says afterwards. */
 const TASK = [
@@ -35,21 +36,25 @@ const TASK = [
   ['button "Clear completed"', undefined, '1 left, 1 shown'],
 ];
 
+/** The targets: how many times as fast as the best peer, and what share of the leanest one's tokens, or how many. */
 const ROWS = {
-  readDocument: { label: 'read the document', time: '8 times as fast', tokens: '0.42' },
-  readTable: { label: 'read the table', time: '8 times as fast', tokens: '0.42' },
-  clickDocument: { label: 'click on the document', time: '12 times as fast', tokens: 'under 100' },
-  clickTable: { label: 'click on the table', time: '12 times as fast', tokens: 'under 100' },
-  task: { label: 'ten-step task', time: 'no slower', tokens: '0.4' },
-  start: { label: 'cold start to first snapshot', time: 'no slower than the MCP peers' },
-  definitions: { label: 'tool definitions', tokens: 'under 2,600' },
+  readDocument: { label: 'read the document', speed: 8, share: 0.42 },
+  readTable: { label: 'read the table', speed: 8, share: 0.42 },
+  clickDocument: { label: 'click on the document', speed: 12, under: 100 },
+  clickTable: { label: 'click on the table', speed: 12, under: 100 },
+  task: { label: 'ten-step task', speed: 1, share: 0.4 },
+  start: { label: 'cold start to first snapshot', speed: 1, peers: PEERS.filter(({ mcp }) => mcp) },
+  definitions: { label: 'tool definitions', under: 2600 },
 };
 
 export async function run() {
   await installPeers();
   const results = new Map();
   await withSite(async (site) => {
-    for (const contender of [...OURS, ...PEERS]) results.set(contender, await measure(contender, site));
+    for (const contender of [...OURS, ...PEERS]) {
+      console.error(`Measuring ${contender.name}.`);
+      results.set(contender, await measure(contender, site));
+    }
   });
   return [againstTheBest(results), details(results), memory(results)].join('\n\n');
 }
@@ -59,7 +64,7 @@ async function measure(contender, site) {
   if (takesPart(contender, 'start')) result.start = { ms: await repeat(ROUNDS, () => coldStart(contender, site)) };
   await withDriver(contender, async (driver) => {
     if (takesPart(contender, 'definitions')) result.definitions = { tokens: tokens(await driver.definitions()) };
-    if (takesPart(contender, 'task')) result.task = summarize(await repeat(TASK_ROUNDS, () => task(driver, site)));
+    if (takesPart(contender, 'task')) result.task = summarize(await repeat(ROUNDS, () => task(driver, site)));
     if (!takesPart(contender, 'click')) return;
     const pages = [
       ['Document', site.document, ['Truth Value Testing', 'Integer string conversion length limitation', 'Footnotes']],
@@ -86,14 +91,14 @@ function coldStart(contender, site) {
 
 async function task(driver, site) {
   let seen = await driver.open(site.todo);
-  const total = { ms: 0, tokens: 0 };
+  const total = { ms: 0, texts: [] };
   for (const [control, text, outcome] of TASK) {
     const ref = refOf(driver, seen, control);
     const { ms, value } = await timed(() => (text ? driver.enter(ref, text) : driver.click(ref)));
     assert(value.includes(outcome), `After ${control}, expected "${outcome}" in:\n${value}`);
     seen += `\n${value}`;
     total.ms += ms;
-    total.tokens += tokens(value);
+    total.texts.push(value);
   }
   return total;
 }
@@ -101,7 +106,7 @@ async function task(driver, site) {
 async function click(driver, ref, count) {
   const { ms, value } = await timed(() => driver.click(ref));
   assert(value.includes(`Saved ${count} times`), `Click ${count} is not in its result.`);
-  return { ms, tokens: tokens(value) };
+  return { ms, texts: [value] };
 }
 
 async function read(driver, site, firstSnapshot, texts) {
@@ -115,26 +120,31 @@ async function read(driver, site, firstSnapshot, texts) {
   return { ms, tokens: tokens(firstSnapshot) };
 }
 
+/** The rounds differ only in their refs, and counting a peer's tokens takes seconds, so the first stands for all. */
 function summarize(samples) {
-  return { ms: samples.map(({ ms }) => ms), tokens: median(samples.map(({ tokens }) => tokens)) };
+  return { ms: samples.map(({ ms }) => ms), tokens: samples[0].texts.reduce((sum, text) => sum + tokens(text), 0) };
 }
 
 function againstTheBest(results) {
-  const rows = Object.entries(ROWS).map(([key, target]) => {
-    const peers = key === 'start' ? PEERS.filter(({ mcp }) => mcp) : PEERS;
+  const rows = Object.entries(ROWS).map(([key, { label, speed, share, under, peers = PEERS }]) => {
     const theirs = peers.flatMap((peer) => results.get(peer)[key] ?? []);
-    const ours = results.get(TABWARDEN)[key];
-    const speed = () => Math.min(...theirs.map(({ ms }) => median(ms))) / median(ours.ms);
-    const share = () => ours.tokens / Math.min(...theirs.map(({ tokens }) => tokens));
+    const ours = OURS.map((contender) => results.get(contender)[key]);
+    const fastest = speed && Math.min(...theirs.map(({ ms }) => median(ms)));
+    const speeds = speed ? ours.map(({ ms }) => fastest / median(ms)) : [];
+    const scale = share ? Math.min(...theirs.map(({ tokens }) => tokens)) : 1;
+    const sizes = share || under ? ours.map(({ tokens }) => tokens / scale) : [];
+    const misses = [speeds[0] < speed && 'time', (share ? sizes[0] > share : sizes[0] >= under) && 'tokens'];
+    const both = ([direct, mcp]) => (direct ? `${number(direct)} (${number(mcp)})` : '');
     return [
-      target.label,
-      target.time ? `${number(speed())} times as fast` : '',
-      target.time ?? '',
-      target.tokens ? `${share().toFixed(2)} (${number(ours.tokens)} tokens)` : '',
-      target.tokens ?? '',
+      label,
+      both(speeds),
+      speed ?? '',
+      both(sizes),
+      share ? `share of ${share}` : under ? `under ${number(under)}` : '',
+      misses.filter(Boolean).join(', '),
     ];
   });
-  return table(['Tabwarden against the best peer', 'time', 'target', 'share of tokens', 'target'], rows);
+  return table(['work', 'times as fast (MCP)', 'target', 'tokens (MCP)', 'target', 'falls short in'], rows);
 }
 
 function details(results) {

@@ -31,11 +31,8 @@ export async function run() {
   const controls = Object.values(WORK);
   return withSite(async (site) => {
     const ours = await measureOurs(site, controls);
-    const theirs = [];
-    for (const peer of peers) {
-      const each = (driver) => repeat(controls.length, (kind) => lags(driver, site, controls[kind], PEER_ROUNDS));
-      theirs.push(await withDriver(peer, each));
-    }
+    const each = (driver) => repeat(controls.length, (kind) => lags(driver, site, controls[kind], PEER_ROUNDS));
+    const theirs = await repeat(peers.length, (index) => withDriver(peers[index], each));
     const rows = Object.keys(WORK).map((work, kind) => [
       work,
       `${ours[kind].length} of ${OUR_ROUNDS}`,

@@ -1,11 +1,13 @@
 import { UNCHANGED } from './escape.js';
 import { findHunks, type Hunk } from './hunks.js';
-import { brief, clipLine, isTableRow, parentsOf } from './lines.js';
+import { brief, clipLine, indentOf, isTableRow, parentsOf } from './lines.js';
 
 /** The model has read what is removed, and needs only enough of it to tell what it was. */
 const MOST_REMOVED_LINES = 12;
 const LONGEST_REMOVED_LINE = 200;
 const ENDS_KEPT = 3;
+const FEW_HUNKS = 20;
+const PHRASE = /\S \S+ \S/;
 const SKIP = '-… ';
 
 /** What to tell a model that has seen the previous snapshot. */
@@ -63,12 +65,17 @@ function renderDiff(before: string[], after: string[]): string {
   const output: string[] = [];
   let lastPlace = '';
   for (const hunk of hunks) {
-    const parent = parents[hunk.removed.length > 0 ? hunk.at : hunk.at - 1] ?? -1;
+    // Dialogs, menus and toasts are put at the end of a page, and have nothing to do with its last heading.
+    const isAtEnd =
+      hunk.at + hunk.removed.length === before.length && indentOf(hunk.added[0] ?? before[hunk.at] ?? '') === 0;
+    const found = parents[hunk.removed.length > 0 ? hunk.at : hunk.at - 1] ?? -1;
+    const parent = isAtEnd && !isTableRow(before[found] ?? '') ? -1 : found;
     const place = brief(before[parent] ?? '', 60);
     output.push(place && place !== lastPlace ? `@@ ${hunk.at + 1} ${place}` : `@@ ${hunk.at + 1}`);
     lastPlace = place;
     const above = before[hunk.at - 1];
-    if (above && hunk.at - 1 !== parent && !placesItself(hunk)) output.push(`  ${brief(above, 60)}`);
+    if (above && hunk.at - 1 !== parent && !placesItself(hunk, hunks.length <= FEW_HUNKS ? before : []))
+      output.push(`  ${brief(above, 60)}`);
     output.push(...removals(hunk.removed));
     for (const line of hunk.added) output.push(`+ ${line}`);
   }
@@ -85,7 +92,9 @@ function removal(line: string): string {
   return `- ${clipLine(line, LONGEST_REMOVED_LINE)}`;
 }
 
-/** A changed row, or a changed line with a named control, needs no neighbour to be recognised. */
-function placesItself({ removed: [first] }: Hunk): boolean {
-  return first !== undefined && (isTableRow(first) || first.includes('" [e'));
+/** A row, a line with a named control, or a phrase that is in `page` only once needs no neighbour to be recognised. */
+function placesItself({ at, removed: [first] }: Hunk, page: string[]): boolean {
+  if (first === undefined) return false;
+  if (isTableRow(first) || first.includes('" [e')) return true;
+  return PHRASE.test(first) && page.indexOf(first) === at && page.lastIndexOf(first) === at;
 }

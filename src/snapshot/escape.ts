@@ -24,8 +24,10 @@ const MARKUP_AT_START = new RegExp(
     'iframe|img|table|menu|menubar|tablist|tabpanel|toolbar|tooltip|tree|radiogroup|grid|treegrid|canvas|audio|video|meter|progressbar|hidden)(?:$| "| modal$))',
   'u',
 );
-const STATE_AT_START =
-  /^(?:(?:checked|mixed|selected|pressed|expanded|collapsed|disabled|required|readonly|invalid|protected|playing|active|current|inert|on-hover|transparent)\b|\w+=")/;
+export const STATES =
+  'checked|mixed|selected|pressed|expanded|collapsed|disabled|required|readonly|invalid|protected|playing|active|' +
+  'current|inert|on-hover|transparent';
+const STATE_AT_START = new RegExp(`^(?:(?:${STATES})\\b|\\w+=")`);
 
 /** Whether `word` is `name`, perhaps with letters of other alphabets in the place of some of its own. */
 function resembles(word: string, name: string): boolean {

@@ -1,7 +1,13 @@
 import { oneLine } from '../common/text.js';
+import { STATES } from './escape.js';
 import { indentOf, isHeading, isTableRow, parentsOf } from './lines.js';
 
 const MOST_LINES_BELOW = 12;
+const LONGEST_LOOSE_TEXT = 500;
+const CONTROL = new RegExp(`\\b[a-z]+ (?:"((?:\\\\.|[^"\\\\\\n])*)" )?\\[e\\d+\\](?: (?:${STATES})\\b(?! ["[]))*`, 'g');
+const BARS_AND_STRIKES = /(?<!\\)\||~~/g;
+/** Spaces and icons, which the page and its snapshot need not have in the same places. */
+const FILLER = '[\\s\\p{So}×]*';
 
 /** The lines that match, with what places them and what belongs to them. `…` marks each gap. */
 export function querySnapshot(snapshot: string, query: string): { text: string; matches: number } {
@@ -23,19 +29,50 @@ export function querySnapshot(snapshot: string, query: string): { text: string; 
   return { text: output.join('\n'), matches: matches.length };
 }
 
-/** Whether the page shows this text, whatever its case and line breaks. */
+/** Whether the page shows this text, whatever its case and line breaks, and the controls and cells that it runs across. */
 export function showsText(snapshot: string, text: string): boolean {
-  return snapshot.includes(text) || comparable(snapshot).includes(comparable(text));
+  return textFinder(snapshot)(text);
+}
+
+/** `showsText` for many texts, which prepares the snapshot once. */
+export function textFinder(snapshot: string): (text: string) => boolean {
+  let marked: string | undefined;
+  let plain: string | undefined;
+  return (text) => {
+    if (snapshot.includes(text)) return true;
+    const phrase = comparable(text);
+    marked ??= comparable(snapshot);
+    if (marked.includes(phrase)) return true;
+    plain ??= asProse(snapshot);
+    return plain.includes(phrase) || (loosely(phrase)?.test(plain) ?? false);
+  };
+}
+
+/** Matches the phrase as whole words, with or without filler between any two characters but digits. */
+function loosely(phrase: string): RegExp | undefined {
+  const parts = phrase.length <= LONGEST_LOOSE_TEXT && phrase.match(/\d+|[^\s\p{So}×]/gu);
+  if (!parts) return undefined;
+  const literals = parts.map((part) => part.replace(/[$()*+./?[\]^{|}]/, '\\$&'));
+  return new RegExp(`(?<![\\p{L}\\p{N}])${literals.join(FILLER)}(?![\\p{L}\\p{N}])`, 'u');
+}
+
+/** The words as a person reads them: controls by their names, and no bars between cells. */
+function asProse(text: string): string {
+  return comparable(text.replace(CONTROL, '$1').replace(BARS_AND_STRIKES, ''));
 }
 
 /** The phrase if it occurs anywhere; otherwise lines that hold all of its words. */
 function findMatches(lines: string[], query: string): number[] {
   const phrase = comparable(query);
   const texts = lines.map(comparable);
-  const holding = (words: string[]): number[] =>
-    texts.flatMap((text, index) => (words.every((word) => text.includes(word)) ? index : []));
-  const exact = holding([phrase]);
-  return exact.length > 0 ? exact : holding(phrase.split(' '));
+  const where = (holds: (text: string, index: number) => boolean): number[] =>
+    texts.flatMap((text, index) => (holds(text, index) ? index : []));
+  const words = phrase.split(' ');
+  const holdsWords = (text: string): boolean => words.every((word) => text.includes(word));
+  const exact = where(
+    (text, index) => text.includes(phrase) || (holdsWords(text) && asProse(lines[index] ?? '').includes(phrase)),
+  );
+  return exact.length > 0 ? exact : where(holdsWords);
 }
 
 /** Escapes are ours, not the page's, so they must not stand between a query and its match. */

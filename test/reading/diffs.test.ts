@@ -20,6 +20,17 @@ test('a long run of removed lines is given by its ends', () => {
   ]);
 });
 
+test('a change comes with the line before it, unless it is in a phrase that occurs once', () => {
+  const page = ['Lamp', 'Is in stock', 'Desk', 'Is in stock', '2 items in the cart', ...rows(9)];
+  expect(change(page, page.with(3, 'Sold out')).text).toBe('@@ 4\n  Desk\n- Is in stock\n+ Sold out');
+  expect(change(page, page.with(4, 'Empty')).text).toBe('@@ 5\n- 2 items in the cart\n+ Empty');
+});
+
+test('what is added at the end of the page is not placed under its last heading', () => {
+  const page = [...rows(9), '## Returns', 'Within a month', 'Free'];
+  expect(change(page, [...page, 'alert', '  Saved']).text).toBe('@@ 13\n  Free\n+ alert\n+   Saved');
+});
+
 test('a diff whose removals are abridged still gives the new snapshot', () => {
   const line = fc.constantFrom('', '… 3 more lines', '-… 3 more lines', '@@ 1', `  ${'😀 [e12] '.repeat(40)}`);
   const edit = fc.tuple(fc.nat(150), fc.nat(30), fc.array(line, { maxLength: 3 }));

@@ -69,6 +69,21 @@ test.each(['<div>', '<font><p>', '<ul><li>', '<nav>', '<div onclick=""><table><t
   },
 );
 
+test.each([
+  ['<p role="alert" id="it">Deleted</p><script>it.onmouseenter = () => {}</script>', 'alert\n  Deleted'],
+  ['<input type="checkbox" role="switch" aria-checked="true" aria-label="On">', 'switch "On" [e] checked'],
+  [
+    '<label id="f" onclick="">Fruit</label><div role="combobox" aria-labelledby="f">Fig</div>',
+    'Fruit\ncombobox "Fruit" [e] value="Fig"',
+  ],
+  [
+    '<p style="cursor: pointer"><label><input type="radio">Good</label><label><input type="radio">Bad</label></p>',
+    'radio "Good" [e]\nradio "Bad" [e]',
+  ],
+])('the habits of component libraries add no refs and hide no state: %s', async (html, expected) => {
+  expect(await snapshotOf(html)).toBe(expected);
+});
+
 test('a player with controls has a ref', async () => {
   expect(await lines('<video controls title="Tour">Too old</video><p><video title="Backdrop"></video>')).toEqual([
     'video "Tour" [e]',

@@ -1,5 +1,5 @@
 import type { Tree } from '../tree.js';
-import { contentOf, takesPresses } from './content.js';
+import { contentOf, covers, takesPresses } from './content.js';
 import type { Look } from './look.js';
 import { isEditingHost } from './roles.js';
 
@@ -10,8 +10,8 @@ const SCROLL_SLACK = 4;
 const DRAG_CURSORS = new Set(['grab', 'grabbing', 'move', 'col-resize', 'row-resize']);
 const LISTS = 'ul,ol,table,tbody';
 const ITEMS = 'li,tr,article,[role=row],[role=listitem]';
-/** Tables follow the pointer only to highlight what is under it. */
-const HIGHLIGHTED = 'tr,td,th';
+/** Tables follow the pointer only to highlight what is under it, and toasts and tips only to stay while it is there. */
+const MERELY_FOLLOWS = 'tr,td,th,[role=alert],[role=status],[role=tooltip],[aria-live]';
 const APP_ROOTS = 'main,form,#root,#app,#__next,#__nuxt';
 
 /** How an element with no control role can be operated all the same, or `''`. `outer` is its parent's look. */
@@ -28,11 +28,11 @@ export function operableAs(element: Element, look: Look, outer: Look, tree: Tree
   if (offers.drag || DRAG_CURSORS.has(cursor)) return 'draggable';
   if (tag === 'label' && (element as HTMLLabelElement).control) return '';
   if (cursor === 'pointer' || offers.drop || offers.press || bridge.knowsOf(element)) {
-    if (bridge.knows(element, 'root')) return '';
+    if (bridge.knows(element, 'root') || (tag === 'label' && labelsByReference(element))) return '';
     if (offers.drop || bridge.knows(element, 'drop')) return 'dropzone';
     if (cursor === 'pointer') return wrapsControls(element, look, tree) ? '' : 'clickable';
     if (takesPresses(element, tree, offers)) return listensForItself(element, look, tree) ? 'clickable' : '';
-    if (!element.matches(HIGHLIGHTED) && isPlainLabel(element, look, tree)) return 'hoverable';
+    if (!element.matches(MERELY_FOLLOWS) && isPlainLabel(element, look, tree)) return 'hoverable';
   }
   return look.box === 'inline' ? '' : servedByParent(element, look, outer, tree);
 }
@@ -41,10 +41,18 @@ export function scrolls(element: Element, { overflowY } = getComputedStyle(eleme
   return (overflowY === 'auto' || overflowY === 'scroll') && element.scrollHeight > element.clientHeight + SCROLL_SLACK;
 }
 
-/** A wrapper with nothing but controls in it adds nothing to them. */
+/** Such a label has a handler only to pass the press on to its control. */
+function labelsByReference(label: Element): boolean {
+  const root = label.getRootNode() as ParentNode;
+  return label.id !== '' && root.querySelector(`[aria-labelledby~="${CSS.escape(label.id)}"]`) !== null;
+}
+
+/** A wrapper with nothing but controls and their labels in it adds nothing to them. */
 function wrapsControls(element: Element, look: Look, tree: Tree): boolean {
-  const { holdsControls, text } = contentOf(element, look, tree);
-  return holdsControls && !text;
+  const { holdsControls, text, vast } = contentOf(element, look, tree);
+  if (!holdsControls || !text || vast) return holdsControls && !text;
+  const labels = [...element.querySelectorAll('label')].filter(({ control }) => control);
+  return labels.length > 1 && covers(labels.map(({ textContent }) => textContent).join(' '), text);
 }
 
 function isPlainLabel(element: Element, look: Look, tree: Tree): boolean {

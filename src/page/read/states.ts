@@ -10,10 +10,13 @@ export function isDisabled(element: Element): boolean {
 
 /** `true`, `false` or `mixed` for whatever can be ticked; otherwise null. */
 export function checkedState(element: Element): string | null {
+  // A switch that cancels the click on its checkbox keeps its state in the attribute alone.
+  const declared = element.getAttribute('aria-checked');
+  if (declared && element.getAttribute('role') === 'switch') return declared;
   if (element instanceof HTMLInputElement && (element.type === 'checkbox' || element.type === 'radio')) {
     return element.indeterminate && element.type === 'checkbox' ? 'mixed' : String(element.checked);
   }
-  return element.getAttribute('aria-checked');
+  return declared;
 }
 
 /** What a field holds, as a person sees it. */
