@@ -52,7 +52,8 @@ function wrapsControls(element: Element, look: Look, tree: Tree): boolean {
   const { holdsControls, text, vast } = contentOf(element, look, tree);
   if (!holdsControls || !text || vast) return holdsControls && !text;
   const labels = [...element.querySelectorAll('label')].filter(({ control }) => control);
-  return labels.length > 1 && covers(labels.map(({ textContent }) => textContent).join(' '), text);
+  const spoken = labels.map(({ textContent }) => textContent.trim()).join('');
+  return labels.length > 1 && covers(spoken, text);
 }
 
 function isPlainLabel(element: Element, look: Look, tree: Tree): boolean {
