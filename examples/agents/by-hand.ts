@@ -34,7 +34,8 @@ async function complete(): Promise<Reply> {
     type: 'function',
     function: { name, description, parameters: inputSchema },
   }));
-  const response = await fetch(new URL('chat/completions', api.baseURL ?? 'https://api.openai.com/v1/'), {
+  const base = api.baseURL?.replace(/\/$/, '') ?? 'https://api.openai.com/v1';
+  const response = await fetch(`${base}/chat/completions`, {
     method: 'POST',
     headers: { authorization: `Bearer ${api.apiKey}`, 'content-type': 'application/json' },
     body: JSON.stringify({ model: 'gpt-5.4', messages, tools }),

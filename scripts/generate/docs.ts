@@ -1,9 +1,11 @@
 // Writes the parts of the docs that come from code: the tool reference, the command's flags and the examples.
+// Fails on a link that leads nowhere.
 import { readdirSync, readFileSync } from 'node:fs';
 import { extname } from 'node:path';
 import type { Flag } from '../../src/cli/flags.js';
 import { MCP_FLAGS } from '../../src/cli/mcp-flags.js';
 import { writeOrCheck } from './files.js';
+import { brokenLinks } from './links.js';
 import { table } from './markdown.js';
 import { toolReference } from './tool-reference.js';
 
@@ -33,3 +35,7 @@ const pages = [...readdirSync('.'), ...readdirSync('docs').map((name) => `docs/$
 const files = new Map(pages.map((path) => [path, withFlags(withExamples(read(path)))]));
 files.set('docs/tools.md', await toolReference());
 writeOrCheck(files, 'npm run docs');
+for (const link of brokenLinks(files)) {
+  console.error(`A link leads nowhere, in ${link}`);
+  process.exitCode = 1;
+}

@@ -4,7 +4,9 @@ import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { execa } from 'execa';
 import { expect, onTestFinished, test } from 'vitest';
+import { standInModel } from '../../examples/agents/support/stand-in.js';
 import { folder } from '../support/folder.js';
+import { serve } from '../support/server.js';
 import { checkout } from './project.js';
 
 /** No key and no tracing setting gets through, so an example can reach only its stand-in. */
@@ -19,6 +21,26 @@ test.each(agents)('examples/agents/%s completes its task with no key', async (na
   const options = { cwd: checkout, env: await environment(), extendEnv: false };
   const { stdout } = await execa('node', ['--import', 'tsx', `examples/agents/${name}`], options);
   expect(stdout).toBe("The order's number is 1042.");
+});
+
+test.each([
+  ['anthropic.ts', 'ANTHROPIC'],
+  ['by-hand.ts', 'OPENAI'],
+])('examples/agents/%s uses the key and the server that %s variables name', async (name, vendor) => {
+  const keys: unknown[] = [];
+  const api = await serve({
+    '*': (request, response) => {
+      keys.push(request.headers['x-api-key'] ?? request.headers.authorization);
+      standInModel(() => 'Hello')(request, response);
+    },
+  });
+  const env = { ...(await environment()), [`${vendor}_API_KEY`]: 'dummy-key', [`${vendor}_BASE_URL`]: api.url };
+
+  const options = { cwd: checkout, env, extendEnv: false };
+  const { stdout } = await execa('node', ['--import', 'tsx', `examples/agents/${name}`, 'Say hello.'], options);
+
+  expect(stdout).toBe('Hello');
+  expect(keys).toEqual([expect.stringContaining('dummy-key')]);
 });
 
 test.each(['ai-sdk', 'langchain', 'openai-agents'])(

@@ -25,7 +25,10 @@ export async function prepare(keyName: 'ANTHROPIC_API_KEY' | 'OPENAI_API_KEY'): 
     request.tool === 'open_browser_page' && request.url === shop ? { allow: true } : askInTerminal(request);
 
   const apiKey = process.env[keyName];
-  if (apiKey) return { api: { apiKey }, task: process.argv.slice(2).join(' ') || shopTask, confirm };
+  if (apiKey) {
+    const api = { apiKey, baseURL: process.env[keyName.replace('API_KEY', 'BASE_URL')] };
+    return { api, task: process.argv.slice(2).join(' ') || shopTask, confirm };
+  }
   console.error(`${keyName} is not set, so a script stands in for the model. Its task: ${shopTask}`);
   const baseURL = await serve(standInModel((conversation) => orderTheLamp(shop, conversation)));
   return { api: { apiKey: 'stand-in', baseURL }, task: shopTask, confirm };
