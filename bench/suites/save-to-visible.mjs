@@ -3,6 +3,7 @@ import { writeFileSync } from 'node:fs';
 import { mkdtemp, realpath, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { createInterface } from 'node:readline';
 import { setTimeout as pause } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { execaNode } from 'execa';
@@ -62,7 +63,7 @@ async function makeSite() {
 }
 
 async function addressOf(vite) {
-  for await (const line of vite.iterable({ preserve: true })) {
+  for await (const line of createInterface(vite.stdout)) {
     const [url] = /http:\/\/\S+/.exec(line) ?? [];
     if (url) return url;
   }

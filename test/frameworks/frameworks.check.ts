@@ -15,6 +15,8 @@ const STEPS = [
   'its fix shows',
   'no process left',
 ] as const;
+/** Vite passes plain JavaScript through, so there it is the browser that objects. */
+const ERROR = /The dev server reported an error|uncaught SyntaxError/;
 const rows: string[][] = [];
 
 afterAll(() => {
@@ -50,15 +52,19 @@ test.for(projects.map((project) => [project.name, project] as const))('%s', asyn
   const session = await launch({
     workspace: { root },
     policy: new PolicyEngine({ network: { filter: true } }),
-    preview: { env: environment, startTimeoutMs: 300_000 },
+    preview: {
+      env: { ...environment, NODE_OPTIONS: `--import=${new URL('loopback-only.mjs', import.meta.url)}` },
+      startTimeoutMs: 300_000,
+    },
   });
   const { pageId, text, data } = await session.openLocalPreview({ path: project.page });
   row[2] = `\`${data.preview.command}\``;
   /** Each look is the first call after its save, with no pause and no second try. */
   const lookAfterSaving = async (content: string) => {
     writeFileSync(join(root, project.source), content);
-    return (await session.call('read_page', { pageId, full: true })).text;
+    const t0=Date.now(); const r = (await session.call('read_page', { pageId, full: true })).text; process.stdout.write(`DBG ${name} ${Date.now()-t0}ms\n${r}\n`); return r;//DBG
   };
+  process.stdout.write(`DBG ${text}\n`);//DBG
   const source = project.files[project.source];
 
   await step('opens', async () => {
@@ -78,12 +84,12 @@ test.for(projects.map((project) => [project.name, project] as const))('%s', asyn
   });
   await step('an error shows', async () => {
     const broken = source.replace(/(let|const) (?=\[?clicks)|export class/, 'const = ; $&');
-    expect(await lookAfterSaving(broken)).toContain('The dev server reported an error');
+    expect(await lookAfterSaving(broken)).toMatch(ERROR);
   });
   await step('its fix shows', async () => {
     const seen = await lookAfterSaving(source.replace('First', 'Mended'));
     expect(seen).toContain('# Mended edition');
-    expect(seen).not.toContain('The dev server reported an error');
+    expect(seen).not.toMatch(ERROR);
   });
   await step('no process left', async () => {
     if (process.platform === 'linux') expect(processesIn(root)).not.toEqual([]);

@@ -27,6 +27,10 @@ const SERVER_ENV = {
   // These describe the host, not the project.
   NODE_ENV: undefined,
   PORT: undefined,
+  // Under a test runner's variables, Nuxt prints no address and plugins switch themselves off.
+  TEST: undefined,
+  VITEST: undefined,
+  JEST_WORKER_ID: undefined,
   // The person's own browser stays closed.
   BROWSER: 'none',
   // Nothing is installed unasked, by npx, pnpm or Corepack.
