@@ -1,4 +1,5 @@
 import { dirname, relative, sep } from 'node:path';
+import { fileURLToPath } from 'node:url';
 
 /** A workspace, as the parts of the preview see it. */
 export interface Workspace {
@@ -23,4 +24,13 @@ export function encodePath(path: string): string {
 
 export function isHtml(path: string): boolean {
   return /\.html?$/i.test(path);
+}
+
+/** The path that an address names, if it is a local file's. */
+export function fileAt(address: string, base?: URL): string | undefined {
+  try {
+    return fileURLToPath(new URL(address, base));
+  } catch {
+    return undefined;
+  }
 }

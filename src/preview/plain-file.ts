@@ -1,8 +1,8 @@
 import { readFile, stat } from 'node:fs/promises';
-import { fileURLToPath, pathToFileURL } from 'node:url';
+import { pathToFileURL } from 'node:url';
 import { confine } from '../common/confine.js';
 import { ignore } from '../common/waiting.js';
-import { slashed, type Workspace } from './paths.js';
+import { fileAt, slashed, type Workspace } from './paths.js';
 import { SaveWatcher } from './save-watcher.js';
 import type { PreviewChange } from './types.js';
 
@@ -52,13 +52,5 @@ export class PlainFile {
 
   close(): Promise<void> {
     return this.#watcher.close();
-  }
-}
-
-function fileAt(address: string, base?: URL): string | undefined {
-  try {
-    return fileURLToPath(new URL(address, base));
-  } catch {
-    return undefined;
   }
 }

@@ -141,8 +141,9 @@ export class PreviewManager {
     });
     // A restart replaced the server while it started, so its successor is the one to wait for.
     if (!home) return this.#serveProject(workspace, project, page, false);
-    const patience = AbortSignal.timeout(Math.ceil(Math.min(this.#startTimeoutMs, START_TIMEOUT_MS)));
-    const url = await pageAddress(home, project.folder, page, patience);
+    const patience = new AbortController();
+    const timer = setTimeout(() => patience.abort(), Math.min(this.#startTimeoutMs, START_TIMEOUT_MS));
+    const url = await pageAddress(home, project.folder, page, patience.signal).finally(() => clearTimeout(timer));
     this.#assertOpen();
     return { url: (url ?? home).href, command: server.launch.command, ...(!url && { homeInstead: true }) };
   }

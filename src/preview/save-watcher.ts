@@ -10,7 +10,8 @@ interface Version {
   hash?: string | undefined;
 }
 
-const MOST_FILES = 5_000;
+/** A page can ask for missing files without end. Those that exist are bounded by the disk. */
+const MOST_MISSING = 2_000;
 const POLL_MS = 1_000;
 const COARSEST_CLOCK_MS = 2_000;
 const MOST_HASHED_BYTES = 1_000_000;
@@ -21,6 +22,8 @@ const MOST_HASHED_BYTES = 1_000_000;
  */
 export class SaveWatcher {
   readonly #versions = new Map<string, Version>();
+  /** Oldest first. */
+  readonly #missing = new Set<string>();
   readonly #onSaved: (files: string[]) => void;
   readonly #cues: FSWatcher = watch([], { ignoreInitial: true, depth: 0 });
   readonly #poll = setInterval(() => this.check(), POLL_MS).unref();
@@ -28,16 +31,21 @@ export class SaveWatcher {
 
   constructor(onSaved: (files: string[]) => void) {
     this.#onSaved = onSaved;
-    this.#cues.on('all', () => this.check()).on('error', ignore);
+    // The raw event comes first, and is not dropped when it follows another closely.
+    this.#cues
+      .on('raw', () => this.check())
+      .on('all', () => this.check())
+      .on('error', ignore);
   }
 
   /** Call it before the file is read. The file need not exist. */
   add(file: string): void {
-    if (this.#closed || this.#versions.has(file) || this.#versions.size >= MOST_FILES) return;
+    if (this.#closed || this.#versions.has(file)) return;
     const version = versionOf(file);
     this.#versions.set(file, version);
     // Packages and missing files are left to the poll: watching a missing one means listing the folders above it.
-    if (version.stamp && !file.includes(`${sep}node_modules${sep}`)) this.#cues.add(file);
+    if (!version.stamp) this.#noteMissing(file);
+    else if (!file.includes(`${sep}node_modules${sep}`)) this.#cues.add(file);
   }
 
   check(): void {
@@ -46,7 +54,10 @@ export class SaveWatcher {
       const now = versionOf(file);
       const rewritten = before.hash !== undefined && before.hash !== (now.hash ?? hashOf(file));
       if (now.stamp !== before.stamp || rewritten) saved.push(file);
-      if (now.stamp && !before.stamp) this.#cues.add(file);
+      if (now.stamp && !before.stamp) {
+        this.#missing.delete(file);
+        this.#cues.add(file);
+      }
       this.#versions.set(file, now);
     }
     if (saved.length > 0) this.#onSaved(saved);
@@ -57,6 +68,13 @@ export class SaveWatcher {
     this.#versions.clear();
     clearInterval(this.#poll);
     return this.#cues.close();
+  }
+
+  #noteMissing(file: string): void {
+    const [oldest = file] = this.#missing.add(file);
+    if (this.#missing.size <= MOST_MISSING) return;
+    this.#missing.delete(oldest);
+    this.#versions.delete(oldest);
   }
 }
 

@@ -69,7 +69,9 @@ export interface PreviewEvents {
 
 /** What the preview asks of a policy. A `PolicyEngine` is one. */
 export interface PreviewPolicy {
+  /** A script is not run if `effect` is `deny` for any of its commands. */
   decide(request: { tool: string; command: string }): { effect: string; reason: string };
+  /** Whether a path, relative to the root, must not be served. */
   isProtectedFile(path: string): boolean;
 }
 

@@ -62,9 +62,8 @@ test.for(projects.map((project) => [project.name, project] as const))('%s', asyn
   /** Each look is the first call after its save, with no pause and no second try. */
   const lookAfterSaving = async (content: string) => {
     writeFileSync(join(root, project.source), content);
-    const t0=Date.now(); const r = (await session.call('read_page', { pageId, full: true })).text; process.stdout.write(`DBG ${name} ${Date.now()-t0}ms\n${r}\n`); return r;//DBG
+    return (await session.call('read_page', { pageId, full: true })).text;
   };
-  process.stdout.write(`DBG ${text}\n`);//DBG
   const source = project.files[project.source];
 
   await step('opens', async () => {

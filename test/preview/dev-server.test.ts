@@ -106,11 +106,11 @@ describe('the life of a server', () => {
     expect([await waiting, await isListening(port)]).toEqual([expect.stringContaining('closed'), false]);
   });
 
-  test("the host's NODE_ENV stays with the host", async () => {
-    const program = `console.log(JSON.stringify([process.env.NODE_ENV, process.env.BROWSER, process.env.WORD]))`;
+  test("the host's NODE_ENV and TEST stay with the host", async () => {
+    const program = `console.log(JSON.stringify([process.env.NODE_ENV, process.env.TEST, process.env.BROWSER, process.env.WORD]))`;
     const { manager } = await managerOn(scriptedProject(program), { env: { WORD: 'given' } });
-    expect(process.env.NODE_ENV).toBe('test');
-    expect((await manager.open('index.html')).logTail).toContain('[null,"none","given"]');
+    expect(process.env).toMatchObject({ NODE_ENV: 'test', TEST: 'true' });
+    expect((await manager.open('index.html')).logTail).toContain('[null,null,"none","given"]');
   });
 
   test('errors and a crash are reported with the log, and the next open starts it again', async () => {

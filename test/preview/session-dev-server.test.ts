@@ -26,7 +26,7 @@ test('a real Vite project: a click, edits, an error, a second page, and nothing 
   mkdirSync(join(root, 'node_modules/.bin'), { recursive: true });
   symlinkSync(resolve('node_modules/vite/bin/vite.js'), join(root, 'node_modules/.bin/vite'));
   const policy = new PolicyEngine({ network: { filter: true } });
-  const { session, opened, pageId, save, read } = await previewOf(root, 'web/index.html', { policy });
+  const { session, opened, page, pageId, save, read } = await previewOf(root, 'web/index.html', { policy });
   expect(opened.data.preview).toMatchObject({
     kind: 'dev-server',
     framework: 'Vite',
@@ -43,6 +43,12 @@ test('a real Vite project: a click, edits, an error, a second page, and nothing 
   expect((await read()).text).toMatch(/The dev server reported an error.*main\.ts/s);
   save('web/main.ts', main('Third'));
   expect((await read()).text).toContain('button "Third"');
+
+  const logged = new Promise((resolve) => session.preview.on('problem', resolve));
+  save('web/main.ts', 'const = ;');
+  await Promise.all([logged, page.waitForSelector('vite-error-overlay', { state: 'attached' })]);
+  save('web/main.ts', main('Fourth'));
+  expect((await read()).data).toMatchObject({ snapshot: expect.stringContaining('Fourth'), events: [] });
 
   const about = await session.openLocalPreview({ path: 'web/about/index.html' });
   expect(about.data).toMatchObject({ url: `${opened.data.url}about/index.html`, snapshot: '# About us' });
@@ -90,8 +96,10 @@ test('a crash is in the next result with its log, and the tool brings the page b
     scriptedProject(`listen((port) => console.log('Local: http://127.0.0.1:' + port), '127.0.0.1', (request, response) =>
       request.url === '/crash' ? process.stdout.write('Out of memory\\n', () => process.exit(7)) : page(request, response));`),
   );
+  const crash = new Promise((resolve) => session.preview.on('problem', resolve));
   await fetch(`${opened.data.url}crash`).catch(() => {});
-  await expect.poll(() => session.preview.serves(opened.data.url)).toBe(false);
+  await crash;
+  expect((await session.listBrowserPages({})).text).toContain(`The dev server of page ${pageId} has crashed`);
   expect((await read()).text).toMatch(/crashed.*code 7.*Out of memory/s);
   expect(await session.openLocalPreview({ path: 'index.html' })).toMatchObject({
     pageId,

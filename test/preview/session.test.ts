@@ -1,4 +1,4 @@
-import { closeSync, openSync, renameSync, writeFileSync, writeSync } from 'node:fs';
+import { closeSync, openSync, renameSync, rmSync, writeFileSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
 import { PolicyEngine, type SessionOptions } from 'tabwarden';
 import { describe, expect, test } from 'vitest';
@@ -154,6 +154,15 @@ describe('swapping styles', () => {
     expect(await page.content()).toBe(markup);
   });
 
+  test("the person's own tab has its styles swapped too", async () => {
+    const { session, page, save } = await previewOf({ 'index.html': `${link}<h1>Hi</h1><input>`, 'a.css': '' });
+    const theirs = session.page((await session.openUserPage(page.url())).pageId);
+    await theirs.fill('input', 'kept');
+    save('a.css', 'h1 { color: red }');
+    await expect.poll(() => theirs.locator('h1').evaluate(colourOf)).toBe(RED);
+    expect(await theirs.inputValue('input')).toBe('kept');
+  });
+
   test('a sheet that cannot be swapped reloads the page', async () => {
     const { save, read } = await previewOf({ 'index.html': `${shadow('closed')}`, 'a.css': '' });
     save('a.css', 'h1 { color: red }');
@@ -191,8 +200,8 @@ describe('the tool', () => {
     });
   });
 
-  test('builder mode previews and takes a screenshot, unasked, and follows the task into its worktree', async () => {
-    let enter = (_root: string) => {};
+  test('builder mode previews and takes a screenshot, unasked, and follows the task into its worktree and out', async () => {
+    let enter = (_root?: string) => {};
     const options: SessionOptions = {
       policy: new PolicyEngine({ mode: 'builder' }),
       confirm: () => ({ allow: false }),
@@ -213,6 +222,10 @@ describe('the tool', () => {
     await session.screenshotPage({ pageId: task.pageId });
     const shown = [pageId, task.pageId].map((id) => session.page(id).innerText('body'));
     expect(await Promise.all(shown)).toEqual(['Main', 'Task, edited']);
+
+    rmSync(join(root, '.tabwarden'), { recursive: true });
+    enter(undefined);
+    await expect.poll(() => isListening(new URL(task.data.url).port)).toBe(false);
   });
 
   test('learn mode previews, and the page reloads for the person', async () => {

@@ -136,6 +136,7 @@ describe('refusals', () => {
     ['../page.html', /outside the workspace/],
     ['.git/page.html', /protected/],
     ['https://example.com/a.html', /is an address/],
+    ['file:///a%2Fb.html', /not the address of a local file/],
     ['', /Give the path/],
   ])('opening %j names the cause', async (path, cause) => {
     const { manager } = await managerOn({ 'app.js': '', 'site/index.html': '', '.git/page.html': '' });
@@ -186,6 +187,16 @@ describe('saves', () => {
     await expect.poll(() => events.change.splice(0)).toMatchObject([{ paths: ['new/app.js'] }]);
     rmSync(join(root, 'new'), { recursive: true });
     await expect.poll(() => events.change).toMatchObject([{ paths: ['new/app.js'] }]);
+  });
+
+  test('requests for missing files, however many, do not crowd out a file that is loaded later', async () => {
+    const { manager, root, events } = await managerOn({ 'a/b/c/d/e/f/g/index.html': '', 'late.js': '' });
+    const { url } = await manager.open('a/b/c/d/e/f/g/index.html');
+    await Promise.all(Array.from({ length: 70 }, (_, n) => rawGet(url, `/gone-${n}`)));
+    await rawGet(url, '/late.js');
+    writeFileSync(join(root, 'late.js'), 'new');
+    manager.flush();
+    expect(events.change).toMatchObject([{ paths: ['late.js'] }]);
   });
 
   test('each of three saves by rename is seen', async () => {

@@ -29,6 +29,7 @@ export class AddressSearch {
   }
 
   read(line: string): void {
+    if (this.#ended.signal.aborted) return;
     if (FATAL.test(line)) this.#stall ??= setTimeout(() => this.#found.resolve('stalled'), STALL_MS).unref();
     this.#stall?.refresh();
     for (const address of addressesIn(line)) {

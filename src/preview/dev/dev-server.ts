@@ -15,6 +15,8 @@ export interface DevServerOptions {
   onProblem(problem: PreviewProblem): void;
 }
 
+export const ERROR_REPORTED = 'The dev server reported an error.';
+
 /** A problem is printed in several writes; it is reported once they have had this long to arrive. */
 const GATHER_MS = 150;
 
@@ -31,6 +33,7 @@ export class DevServer {
   #error: Excerpt | undefined;
   #crash: ProcessExit | undefined;
   #compilingSince: number | undefined;
+  #gathering: NodeJS.Timeout | undefined;
 
   constructor(launch: Launch, options: DevServerOptions) {
     this.launch = launch;
@@ -62,13 +65,13 @@ export class DevServer {
       const message = `The dev server crashed: "${this.launch.command}" ${describeExit(crash)}.`;
       this.#options.onProblem({ kind: 'crash', origin, message, logTail: String(this.#log) });
     } else if (error && !this.hasEnded) {
-      const message = 'The dev server reported an error.';
-      this.#options.onProblem({ kind: 'compile-error', origin, message, logTail: String(error) });
+      this.#options.onProblem({ kind: 'compile-error', origin, message: ERROR_REPORTED, logTail: String(error) });
     }
   }
 
   async stop(): Promise<void> {
     this.#ended.abort();
+    clearTimeout(this.#gathering);
     await Promise.all([this.#tree?.stop(), this.#options.replaces?.stop()]);
   }
 
@@ -116,10 +119,10 @@ export class DevServer {
     const isError = isErrorLine(line);
     if (isError || /\b(?:compiled|built|complete|ready|done)\b/i.test(line)) this.#compilingSince = undefined;
     else if (/\b(?:re)?(?:compiling|building)\b/i.test(line)) this.#compilingSince = Date.now();
-    if (isError && !this.#error) {
+    if (isError && !this.#error && !this.hasEnded) {
       // An error's first lines say the most; a stack follows them.
       this.#error = new Excerpt('first');
-      setTimeout(() => this.check(), GATHER_MS).unref();
+      this.#checkSoon();
     }
     this.#error?.add(line);
   }
@@ -128,7 +131,12 @@ export class DevServer {
     if (this.hasEnded) return;
     this.#crash = exit;
     void this.stop();
-    setTimeout(() => this.check(), GATHER_MS);
+    this.#checkSoon();
+  }
+
+  #checkSoon(): void {
+    clearTimeout(this.#gathering);
+    this.#gathering = setTimeout(() => this.check(), GATHER_MS);
   }
 }
 

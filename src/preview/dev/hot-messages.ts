@@ -1,28 +1,69 @@
+import { Excerpt, plainLine } from './server-log.js';
+
 /** What a dev server's message to its page says about a save. */
-export interface HotMessage {
-  phase: 'building' | 'built' | 'update';
-  error?: string | undefined;
-}
+export type HotMessage =
+  | { kind: 'building' | 'built' | 'reload' }
+  | { kind: 'build-failed'; text: string }
+  /** `files` holds the names of the modules that are replaced, where the server gives them. */
+  | { kind: 'update'; files: string[] }
+  /** From a server that compiles each change as it comes, with no builds. */
+  | { kind: 'error'; text: string };
 
-/** The message types of Vite (and so Astro, Nuxt, SvelteKit and Angular), webpack, Next.js and Parcel. */
-const PHASES: [HotMessage['phase'], RegExp][] = [
-  ['building', /^(?:invalid|building)$/],
-  ['built', /^(?:ok|still-ok|warnings|errors|built|sync|error)$/],
-  [
-    'update',
-    /^(?:update|full-reload|reload|reloadPage|static-changed|serverComponentChanges|angular:component-update)$/,
-  ],
-];
-
-/** Nothing for any other message: a heartbeat, or the app's own. */
+/**
+ * Reads the messages of Vite (and so Astro, Nuxt, SvelteKit and Angular), webpack, Next.js and Parcel.
+ * Nothing for any other: a heartbeat, or the app's own.
+ */
 export function readMessage(text: string): HotMessage | undefined {
   try {
-    const { type, action, event, err } = JSON.parse(text);
-    const name = type === 'custom' ? event : (type ?? action);
-    const phase = PHASES.find(([, names]) => names.test(name))?.[0];
-    const error = name === 'error' && err ? [err.message, err.id, err.frame].filter(Boolean).join('\n') : undefined;
-    return phase && { phase, error };
+    const { type, action, event, err, errors, data, diagnostics, updates, assets } = JSON.parse(text);
+    switch (type === 'custom' ? event : (type ?? action)) {
+      case 'invalid':
+      case 'building':
+        return { kind: 'building' };
+      case 'ok':
+      case 'still-ok':
+      case 'warnings':
+      case 'built':
+      case 'sync':
+        return errors?.length > 0 ? { kind: 'build-failed', text: textOf(errors) } : { kind: 'built' };
+      case 'errors':
+        return { kind: 'build-failed', text: textOf(data) };
+      case 'error':
+        return { kind: 'error', text: textOf(diagnostics?.ansi ?? [err]) };
+      case 'full-reload':
+      case 'reload':
+      case 'reloadPage':
+      case 'static-changed':
+        return { kind: 'reload' };
+      case 'update':
+        // Parcel, which lists assets, sends an update only when the whole build is sound.
+        return assets ? { kind: 'reload' } : { kind: 'update', files: updates.map(fileName) };
+      case 'serverComponentChanges':
+      case 'angular:component-update':
+        return { kind: 'update', files: [] };
+      default:
+        return undefined;
+    }
   } catch {
     return undefined;
   }
+}
+
+function textOf(errors: (string | Record<string, unknown> | undefined)[]): string {
+  const parts = errors.flatMap((error) =>
+    typeof error === 'string' ? error : [error?.message, error?.id, error?.frame],
+  );
+  const excerpt = new Excerpt('first');
+  for (const line of parts
+    .filter((part) => typeof part === 'string')
+    .join('\n')
+    .split('\n')
+    .map(plainLine)) {
+    if (line !== '') excerpt.add(line);
+  }
+  return String(excerpt);
+}
+
+function fileName({ acceptedPath }: { acceptedPath: string }): string {
+  return acceptedPath.split('?')[0]?.split('/').at(-1) ?? '';
 }

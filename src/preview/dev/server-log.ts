@@ -7,14 +7,19 @@ const TAIL_LINES = 40;
 const TAIL_CHARS = 4_000;
 /** A line that stays without its ending for this long is taken as whole. */
 const UNFINISHED_LINE_MS = 1_500;
-const MOST_UNFINISHED_CHARS = 16_000;
+const MOST_RAW_CHARS = 4_000;
 
-/** Calls `onLine` with each line that holds text, free of colour codes, however the writes were split. */
+/** Short, and free of colour codes. */
+export function plainLine(raw: string): string {
+  return clip(stripVTControlCharacters(raw.slice(0, MOST_RAW_CHARS)).trimEnd(), LINE_CHARS);
+}
+
+/** Calls `onLine` with each line that holds text, however the writes were split. */
 export function readLines(stream: Readable, onLine: (line: string) => void): void {
   let unfinished = '';
   const deliver = (raw: string): void => {
-    const line = stripVTControlCharacters(raw).trimEnd();
-    if (line !== '') onLine(clip(line, LINE_CHARS));
+    const line = plainLine(raw);
+    if (line !== '') onLine(line);
   };
   const finish = (): void => {
     deliver(unfinished);
@@ -23,11 +28,11 @@ export function readLines(stream: Readable, onLine: (line: string) => void): voi
   const timer = setTimeout(finish, UNFINISHED_LINE_MS).unref();
   stream.setEncoding('utf8').on('data', (chunk: string) => {
     const lines = (unfinished + chunk).split(/[\r\n]/);
-    unfinished = lines.pop()?.slice(0, MOST_UNFINISHED_CHARS) ?? '';
+    unfinished = lines.pop()?.slice(0, MOST_RAW_CHARS) ?? '';
     for (const line of lines) deliver(line);
     timer.refresh();
   });
-  stream.on('end', finish);
+  stream.on('end', finish).on('close', () => clearTimeout(timer));
 }
 
 /** A bounded run of log lines. */

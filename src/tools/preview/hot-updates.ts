@@ -1,7 +1,10 @@
 import { basename } from 'node:path';
 import { unescape as decoded } from 'node:querystring';
 import { setTimeout as pause } from 'node:timers/promises';
+import type { Operation } from '../../browser/operation.js';
 import type { Tab } from '../../browser/tab.js';
+import { ignore } from '../../common/waiting.js';
+import { Builds } from '../../preview/dev/builds.js';
 import type { DevServer } from '../../preview/dev/dev-server.js';
 import { readMessage } from '../../preview/dev/hot-messages.js';
 import { sourceSaves } from '../../preview/dev/source-saves.js';
@@ -13,7 +16,7 @@ export interface AfterSaves {
   paths: string[];
 }
 
-/** How long a dev server may say nothing of a save before it is taken not to concern the page. */
+/** How long an idle dev server may say nothing of a save before it is taken not to concern the page. */
 const REACTION_MS = 2_000;
 /** An update is a chain of messages and requests; a gap this long is its end. */
 const QUIET_MS = 200;
@@ -26,31 +29,40 @@ const UPDATE_DATA = /\.hot-update\.|[?&]_rsc\b/;
 /** Follows, from outside the page, how far a dev server has got with sending it the latest saves. */
 export class HotUpdates {
   readonly page: Tab['page'];
+  readonly builds = new Builds();
   readonly #underway = new Set<object>();
-  readonly #loadedNames = new Set<string>();
-  #saves: Map<string, number> | undefined;
+  /** When the document last asked for a file of each name. */
+  readonly #loads = new Map<string, number>();
   readonly #startedAt = Date.now();
+  #saves: Map<string, number> | undefined;
   #activeAt = 0;
-  #isBuilding = false;
-  #error: string | undefined;
-  #hasLoggedError = false;
+  #navigatedAt = 0;
 
-  constructor(page: Tab['page'], devServerAt: (url: string) => DevServer | undefined) {
+  constructor({ page, events }: Tab, devServerAt: (url: string) => DevServer | undefined) {
     this.page = page;
     page.on('request', (request) => {
       const url = request.url();
       if (!devServerAt(url) || !(CODE.has(request.resourceType()) || UPDATE_DATA.test(url))) return;
-      if (request.isNavigationRequest() && request.frame() === page.mainFrame()) this.#forgetDocument();
+      if (request.isNavigationRequest() && request.frame() === page.mainFrame()) this.#beginDocument();
       this.#underway.add(request);
-      this.#loadedNames.add(decoded(new URL(url).pathname.split('/').at(-1) || 'index.html'));
       this.#activeAt = Date.now();
+      this.#loads.set(decoded(new URL(url).pathname.split('/').at(-1) || 'index.html'), this.#activeAt);
     });
     const finish = (request: object): void => {
       if (this.#underway.delete(request)) this.#activeAt = Date.now();
     };
     page.on('requestfinished', finish).on('requestfailed', finish);
     page.on('websocket', (socket) => {
-      if (devServerAt(page.url())) socket.on('framereceived', ({ payload }) => this.#hear(payload));
+      const server = devServerAt(page.url());
+      if (!server) return;
+      socket.on('framereceived', ({ payload }) => {
+        const message = typeof payload === 'string' ? readMessage(payload) : undefined;
+        if (!message) return;
+        this.#activeAt = Date.now();
+        // What the server printed before this message must be judged before it.
+        if (!('text' in message)) server.check();
+        if (this.builds.hear(message)) events.dropProblems();
+      });
     });
   }
 
@@ -60,71 +72,72 @@ export class HotUpdates {
   }
 
   /** Waits for the page's code, which a cold dev server compiles as it is asked for. */
-  async loaded(signal: AbortSignal): Promise<void> {
-    await this.#until(() => this.#isQuiet, signal);
+  async loaded(operation: Operation): Promise<void> {
+    await this.#until(() => this.#isQuiet, operation);
   }
 
-  async afterSaves(server: DevServer, signal: AbortSignal): Promise<AfterSaves> {
+  async afterSaves(server: DevServer, operation: Operation): Promise<AfterSaves> {
     const { folder } = server.launch;
-    const [before, saves] = [this.#saves, sourceSaves(folder)];
-    const saved = [...saves].filter(([file, at]) => (before ? before.get(file) !== at : at > this.#startedAt));
+    const saves = sourceSaves(folder);
+    const saved = this.#unseen(saves);
     const paths = saved.map(([file]) => slashed(folder, file));
-    this.#saves = saves;
     if (saved.length === 0) return { outcome: 'current', paths };
 
     // The clock of a network disk may run ahead of ours.
     const savedAt = Math.min(Math.max(...saved.map(([, at]) => at)), Date.now());
-    const hasReacted = (): boolean => this.#activeAt > savedAt;
-    const isIgnored = (): boolean => Date.now() > savedAt + REACTION_MS && (server.compilingSince ?? 0) < savedAt;
-    const isOver = (): boolean => server.hasEnded || (hasReacted() ? this.#isQuiet : isIgnored());
-    if (!(await this.#until(isOver, signal))) return { outcome: 'late', paths };
+    const hasReacted = (): boolean => Math.max(this.builds.begunAt, this.#navigatedAt) > savedAt;
+    let dueFrom = savedAt;
+    const isIgnored = (): boolean => {
+      // A page whose socket is not yet open misses the start of a build, which the log still shows.
+      if ((server.compilingSince ?? 0) > savedAt) dueFrom = Date.now();
+      return Date.now() > Math.max(dueFrom, this.#activeAt) + REACTION_MS;
+    };
+    const isOver = (): boolean => server.hasEnded || (this.#isQuiet && (hasReacted() || isIgnored()));
+    const isInTime = await this.#until(isOver, operation);
+    this.#saves = saves;
+    if (!isInTime) return { outcome: 'late', paths };
     if (hasReacted()) return { outcome: 'updated', paths };
-    const isMissed = !server.hasEnded && saved.some(([file]) => this.#loadedNames.has(basename(file)));
-    return { outcome: isMissed ? 'missed' : 'current', paths };
+    const isMissed = saved.some(([file, at]) => (this.#loads.get(basename(file)) ?? at) < at);
+    return { outcome: isMissed && !server.hasEnded ? 'missed' : 'current', paths };
   }
 
-  /** The server has printed an error, which is its answer to a save. */
-  noteProblem(): void {
-    this.#hasLoggedError = true;
-    this.#activeAt = Date.now();
+  /** Whether an error that the server logs now may come from an edit that is not yet whole. */
+  isMidEdit(server: DevServer): boolean {
+    return this.builds.isUnsettled || this.#unseen(sourceSaves(server.launch.folder)).length > 0;
   }
 
-  /** An error that the server sent to the page and kept out of its log, as SvelteKit does. */
-  takeUnloggedError(): string | undefined {
-    const error = this.#hasLoggedError ? undefined : this.#error;
-    this.#error = undefined;
-    this.#hasLoggedError = false;
-    return error;
+  /** The saves that no look has waited for. */
+  #unseen(saves: Map<string, number>): [file: string, at: number][] {
+    return [...saves].filter(([file, at]) => (this.#saves ? this.#saves.get(file) !== at : at > this.#startedAt));
   }
 
   get #isQuiet(): boolean {
-    return !this.#isBuilding && this.#underway.size === 0 && Date.now() - this.#activeAt > QUIET_MS;
+    return !this.builds.isBuilding && this.#underway.size === 0 && Date.now() - this.#activeAt > QUIET_MS;
   }
 
-  #hear(payload: string | Buffer): void {
-    const message = typeof payload === 'string' ? readMessage(payload) : undefined;
-    if (!message) return;
-    this.#activeAt = Date.now();
-    if (message.phase !== 'update') this.#isBuilding = message.phase === 'building';
-    this.#error = message.error;
+  #beginDocument(): void {
+    this.#navigatedAt = Date.now();
+    this.#loads.clear();
+    this.#stopWaiting();
   }
 
-  #forgetDocument(): void {
+  #stopWaiting(): void {
     this.#underway.clear();
-    this.#loadedNames.clear();
-    this.#isBuilding = false;
+    this.builds.isBuilding = false;
   }
 
-  async #until(isOver: () => boolean, signal: AbortSignal): Promise<boolean> {
-    const deadline = Date.now() + LONGEST_WAIT_MS;
-    while (!isOver()) {
-      if (Date.now() > deadline) {
-        // What never ended must not hold up the next look as well.
-        this.#underway.clear();
-        return false;
+  async #until(isOver: () => boolean, operation: Operation): Promise<boolean> {
+    const { session } = await operation.link();
+    for (const deadline = Date.now() + LONGEST_WAIT_MS; Date.now() < deadline; ) {
+      if (isOver()) {
+        // A busy page is silent too. Its answer comes after the requests that it was about to make.
+        await operation.step(() => session.send('Runtime.evaluate', { expression: '0' }).catch(ignore));
+        if (isOver()) return true;
       }
-      await pause(TICK_MS, undefined, { signal });
+      await pause(TICK_MS, undefined, { signal: operation.signal });
     }
-    return true;
+    // What never ended must not hold up the next look as well.
+    this.#stopWaiting();
+    return false;
   }
 }

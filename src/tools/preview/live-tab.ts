@@ -5,8 +5,8 @@ import type { Tab } from '../../browser/tab.js';
 import type { Tabs } from '../../browser/tabs.js';
 import { clip } from '../../common/text.js';
 import { ignore, untilAborted } from '../../common/waiting.js';
-import type { DevServer } from '../../preview/dev/dev-server.js';
-import type { Preview, PreviewChange } from '../../preview/types.js';
+import { type DevServer, ERROR_REPORTED } from '../../preview/dev/dev-server.js';
+import type { Preview, PreviewChange, PreviewProblem } from '../../preview/types.js';
 import { acceptCertificates } from './certificates.js';
 import { HotUpdates } from './hot-updates.js';
 import { restyle } from './restyle.js';
@@ -34,7 +34,7 @@ export class LiveTab {
 
   /** Starts following a dev server's updates. A tab that was brought back after a crash has a new page to follow. */
   listen(): HotUpdates {
-    if (this.#updates?.page !== this.tab.page) this.#updates = new HotUpdates(this.tab.page, this.#devServerAt);
+    if (this.#updates?.page !== this.tab.page) this.#updates = new HotUpdates(this.tab, this.#devServerAt);
     return this.#updates;
   }
 
@@ -67,8 +67,8 @@ export class LiveTab {
     await goTo(operation, url);
     if (!server) return;
     await operation.arrival();
-    await updates.loaded(operation.signal);
-    server.check();
+    await updates.loaded(operation);
+    this.#reportErrors(server);
   }
 
   /** Moves to a preview that has a new server, unless the agent has since taken the tab elsewhere. */
@@ -94,8 +94,10 @@ export class LiveTab {
     }
   }
 
-  noteProblem(): void {
-    this.listen().noteProblem();
+  noteProblem({ kind, origin, message, logTail }: PreviewProblem): void {
+    const [server, updates] = [this.#devServerAt(origin), this.listen()];
+    if (kind === 'compile-error' && server && updates.isMidEdit(server)) updates.builds.hold(logTail);
+    else this.tab.report({ kind: 'preview', text: `${message}\n${logTail}` });
   }
 
   /** Resolves when the page shows every save made so far, or has had its time to. */
@@ -106,17 +108,21 @@ export class LiveTab {
     if (!server || this.tab.obstacle) return;
     await this.#operate(signal, (operation) => this.#awaitUpdate(operation, server)).catch(ignore);
     await this.#idle(signal);
+    this.#reportErrors(server);
   }
 
   async #awaitUpdate(operation: Operation, server: DevServer): Promise<void> {
-    const updates = this.listen();
-    const { outcome, paths } = await updates.afterSaves(server, operation.signal);
-    server.check();
-    const error = updates.takeUnloggedError();
-    if (error) this.tab.report({ kind: 'preview', text: `The dev server reported an error.\n${error}` });
+    const { outcome, paths } = await this.listen().afterSaves(server, operation);
     if (outcome === 'missed') this.#reload(paths);
     if (outcome === 'late') this.#say('the dev server is still building, so this may be out of date', paths);
     if (outcome === 'updated') await settle(operation);
+  }
+
+  #reportErrors(server: DevServer): void {
+    server.check();
+    for (const error of this.listen().builds.takeErrors()) {
+      this.tab.report({ kind: 'preview', text: `${ERROR_REPORTED}\n${error}` });
+    }
   }
 
   #reload(paths: string[]): void {

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Tab } from '../../browser/tab.js';
 import type { Tabs } from '../../browser/tabs.js';
@@ -36,6 +37,7 @@ export class Previews {
   readonly #tabsByFile = new Map<string, Promise<Tab>>();
   readonly #live = new WeakMap<Tab, LiveTab>();
   readonly #notices = new Set<string>();
+  readonly #closing: Promise<void>[] = [];
   #unfollow: (() => void) | undefined;
 
   constructor(setup: PreviewsOptions) {
@@ -73,7 +75,7 @@ export class Previews {
       this.#tabsByFile.set(file, finding);
       const tab = await finding;
       const unheard = early.filter(({ origin }) => isAt(preview.url, origin) && !isAt(tab.url, origin));
-      for (const problem of unheard.slice(-MOST_EARLY_PROBLEMS)) tell(tab, problem);
+      for (const problem of unheard.slice(-MOST_EARLY_PROBLEMS)) this.#liveTab(tab).noteProblem(problem);
       return { preview, live: this.#liveTab(tab) };
     } finally {
       for (const unsubscribe of subscriptions) unsubscribe();
@@ -94,9 +96,18 @@ export class Previews {
     return notices;
   }
 
+  /** Ends the previews of folders that no longer exist, such as a discarded worktree. */
+  closeRemoved(): void {
+    for (const [root, manager] of this.#managers) {
+      if (existsSync(root)) continue;
+      this.#managers.delete(root);
+      this.#closing.push(manager.close().catch(ignore));
+    }
+  }
+
   async close(): Promise<void> {
     this.#unfollow?.();
-    await Promise.all([...this.#managers.values()].map((manager) => manager.close()));
+    await Promise.all([...this.#closing, ...[...this.#managers.values()].map((manager) => manager.close())]);
   }
 
   #managerAt(root: string): PreviewManager {
@@ -134,8 +145,7 @@ export class Previews {
   #onProblem(problem: PreviewProblem): void {
     for (const tab of this.#setup.tabs().all()) {
       if (!tab.isVisible || !isAt(tab.url, problem.origin)) continue;
-      tell(tab, problem);
-      this.#liveTab(tab).noteProblem();
+      this.#liveTab(tab).noteProblem(problem);
       if (problem.kind !== 'crash') continue;
       this.#notices.add(`The dev server of page ${tab.id} has crashed. open_local_preview starts it again.`);
     }
@@ -154,8 +164,4 @@ export class Previews {
 
 function isAt(url: string, origin: string): boolean {
   return url.startsWith(`${origin}/`);
-}
-
-function tell(tab: Tab, { message, logTail }: PreviewProblem): void {
-  tab.report({ kind: 'preview', text: `${message}\n${logTail}` });
 }

@@ -1,7 +1,15 @@
 import { unescape as decoded } from 'node:querystring';
+import type { Link } from '../../browser/connection.js';
 import type { Operation } from '../../browser/operation.js';
-import { ignore, untilAborted } from '../../common/waiting.js';
+import type { Page } from '../../browser/tab.js';
 import { swapStyles } from '../../preview/swap-styles.js';
+
+interface Channel {
+  session: Link['session'];
+  mainFrameId: string;
+}
+
+const channels = new WeakMap<Page, Promise<Channel>>();
 
 /**
  * Loads the page's sheets afresh, in each of its own frames, from a world that its scripts cannot alter.
@@ -9,30 +17,40 @@ import { swapStyles } from '../../preview/swap-styles.js';
  */
 export async function restyle(operation: Operation, savedUrls: string[]): Promise<boolean> {
   const { page } = operation.tab;
-  // Not the tab's own link, which would bring our engine into a tab that the person keeps private.
-  const session = await untilAborted(page.context().newCDPSession(page), operation.signal);
+  const { session, mainFrameId } = await operation.step(() => channelTo(page));
+  const swapIn = async (frameId: string): Promise<unknown> => {
+    const world = await session.send('Page.createIsolatedWorld', { frameId, worldName: 'tabwarden-styles' });
+    const expression = `(${swapStyles})()`;
+    return session.send('Runtime.evaluate', { expression, contextId: world.executionContextId, awaitPromise: true });
+  };
+  const swapInChildren = async (): Promise<unknown> => {
+    const { frameTree } = await session.send('Page.getFrameTree');
+    const trees = [...(frameTree.childFrames ?? [])];
+    for (const { childFrames = [] } of trees) trees.push(...childFrames);
+    const own = trees.filter(({ frame }) => frame.securityOrigin === frameTree.frame.securityOrigin);
+    return Promise.all(own.map(({ frame }) => swapIn(frame.id)));
+  };
+
   const fetched = new Set<string>();
   const note = (request: { url(): string }): void => void fetched.add(pathOf(request.url()));
   page.on('request', note);
   try {
-    const { frameTree } = await operation.step(() => session.send('Page.getFrameTree'));
-    const trees = [frameTree];
-    for (const { childFrames = [] } of trees) trees.push(...childFrames);
-    const swap = async ({ frame }: typeof frameTree): Promise<unknown> => {
-      const world = await session.send('Page.createIsolatedWorld', {
-        frameId: frame.id,
-        worldName: 'tabwarden-styles',
-      });
-      const expression = `(${swapStyles})()`;
-      return session.send('Runtime.evaluate', { expression, contextId: world.executionContextId, awaitPromise: true });
-    };
-    const own = trees.filter(({ frame }) => frame.securityOrigin === frameTree.frame.securityOrigin);
-    await operation.step(() => Promise.all(own.map(swap)));
+    await operation.step(() => Promise.all([swapIn(mainFrameId), swapInChildren()]));
   } finally {
     page.off('request', note);
-    session.detach().catch(ignore);
   }
   return savedUrls.every((url) => fetched.has(pathOf(url)));
+}
+
+/** Not the tab's own link, which would bring our engine into a tab that the person keeps private. */
+function channelTo(page: Page): Promise<Channel> {
+  const connect = async (): Promise<Channel> => {
+    const session = await page.context().newCDPSession(page);
+    return { session, mainFrameId: (await session.send('Target.getTargetInfo')).targetInfo.targetId };
+  };
+  const channel = channels.get(page) ?? connect();
+  channels.set(page, channel);
+  return channel;
 }
 
 function pathOf(url: string): string {
