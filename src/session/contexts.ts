@@ -64,6 +64,7 @@ export function toolHost(parts: Parts, source: ToolSource, closed: AbortSignal):
     confirm: (tool, question) => isYes(questions.always({ ...question, tool }, closed)),
     useTaskRoot(root): void {
       parts.taskRoot = root;
+      parts.previews.closeRemoved();
     },
   };
 }
