@@ -1,4 +1,11 @@
-import { Client, type ElicitRequest, type ElicitResult, InMemoryTransport } from '@modelcontextprotocol/client';
+import {
+  Client,
+  type ElicitRequest,
+  type ElicitResult,
+  InMemoryTransport,
+  StreamableHTTPClientTransport,
+} from '@modelcontextprotocol/client';
+import { createMcpHandler } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import { type BrowserSession, defineTool } from 'tabwarden';
 import { askMcpClient, createMcpServer } from 'tabwarden/mcp';
@@ -208,6 +215,26 @@ describe.each([
     expect(onprogress).toHaveBeenCalledWith({ progress: 1, message: 'step 1' });
     await expect.poll(() => statuses.at(-1)).toBe('interrupted');
   });
+});
+
+test.each([
+  ['2026-07-28', { pin: '2026-07-28' }, 'ok'],
+  // The handler keeps nothing between requests, so it cannot know that an older client has elicitation.
+  ['2025-11-25', 'legacy', 'declined'],
+] as const)('over HTTP on protocol %s, a call that needs a yes', async (_version, mode, status) => {
+  const shop = await serve({ '/': SHOP });
+  const session = await launch({ confirm: askMcpClient });
+  const handler = createMcpHandler(() => createMcpServer(session));
+  const client = new Client(
+    { name: 'test', version: '1' },
+    { versionNegotiation: { mode }, capabilities: { elicitation: {} } },
+  );
+  client.setRequestHandler('elicitation/create', () => YES);
+  const fetch = (url: string | URL, init?: RequestInit) => handler.fetch(new Request(url, init));
+  await client.connect(new StreamableHTTPClientTransport(new URL('/mcp', shop.url), { fetch }));
+  onTestFinished(() => client.close());
+
+  expect(outcomeOf(await client.callTool(open(shop.url))).status).toBe(status);
 });
 
 test('a question from outside any MCP call is declined', async () => {

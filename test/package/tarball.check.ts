@@ -58,6 +58,19 @@ test.each([
   );
 });
 
+test('through require(), code runs, and the process ends by itself though some still loops', async () => {
+  const site = await serve({ '/': '<title>Shop</title>' });
+  const code = `const { BrowserSession, memoryStorage } = require('tabwarden');
+    BrowserSession.launch({ storage: memoryStorage(), policy: { allowEverything: true } }).then(async (session) => {
+      const { pageId } = await session.openBrowserPage({ url: '${site.url}' });
+      const { data } = await session.runPlaywrightCode({ pageId, code: 'return page.title()', timeoutMs: 60000 });
+      console.log(data.value);
+      await session.runPlaywrightCode({ pageId, code: 'for (;;);', timeoutMs: 0 });
+      await session.close();
+    });`;
+  expect(await node('commonjs', code)).toBe('Shop');
+});
+
 test('tabwarden/policy works with Playwright removed', async () => {
   const copy = await folder();
   await cp(project, copy, { recursive: true, filter: (path) => !path.endsWith('playwright-core') });
