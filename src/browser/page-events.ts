@@ -1,4 +1,5 @@
 import type { Page, Request } from 'playwright-core';
+import { parseUrl } from '../policy/domains.js';
 import type { Environment } from './environment.js';
 import type { NewEvent } from './event-log.js';
 import { isForMainDocument } from './traffic.js';
@@ -7,7 +8,8 @@ import { isForMainDocument } from './traffic.js';
 const ECHO = /^Failed to load resource: /;
 /** Frames of our hooks, which have no file. */
 const HOOK_FRAME = /^\s+at (?:.*\(<anonymous>:\d+:\d+\)|<anonymous>:\d+:\d+)\n?/gm;
-const SENT_PASSWORD = /(?:pass(?:word|wd|phrase)|pwd|cv[cv]\d?|card[-_]?number)(?:%5D|\])?=([^&#]+)/gi;
+const SENT_PASSWORD =
+  /(?:pass(?:word|wd|phrase)|pwd|cv[cv]\d?|card[-_]?number)(?:%5D|\])?=(?!(?:true|false|[01])\b)([^&#]+)/gi;
 const STACK_ADDRESS = /^\s+at .*?(https?:\/\/[^/\s]+)/m;
 
 /** Reports what went wrong on a page, and nothing that went right. */
@@ -15,11 +17,11 @@ export function reportProblems(page: Page, environment: Environment, report: (ev
   page.on('console', (message) => {
     const type = message.type() === 'assert' ? 'error' : message.type();
     if ((type !== 'error' && type !== 'warning') || ECHO.test(message.text())) return;
-    if (isHidden(message.location().url)) return;
+    if (mayBeFromHiddenFrame(message.location().url)) return;
     report({ kind: 'console', text: `console ${type}: ${message.text()}`, minor: type === 'warning' });
   });
   page.on('pageerror', ({ name, message, stack }) => {
-    if (isHidden(STACK_ADDRESS.exec(stack ?? '')?.[1] ?? '')) return;
+    if (mayBeFromHiddenFrame(STACK_ADDRESS.exec(stack ?? '')?.[1] ?? '')) return;
     const text = stack?.includes(message) ? stack.replace(HOOK_FRAME, '') : `${name ? `${name}: ` : ''}${message}`;
     report({ kind: 'exception', text: `uncaught ${text}` });
   });
@@ -44,6 +46,13 @@ export function reportProblems(page: Page, environment: Environment, report: (ev
   /** A frame goes on running after its host is denied, and must not speak through its errors. */
   function isHidden(url: string): boolean {
     return /^(?:https?|file):/.test(url) && !environment.mayShow(url);
+  }
+
+  /** An error names its script, if anything, and not its frame. */
+  function mayBeFromHiddenFrame(script: string): boolean {
+    const frames = page.frames().map((frame) => frame.url());
+    const isOwnScript = (url: string): boolean => !isHidden(url) && parseUrl(url)?.host === parseUrl(script)?.host;
+    return isHidden(script) || (frames.some(isHidden) && !frames.some(isOwnScript));
   }
 
   function isFromHiddenFrame(request: Request): boolean {

@@ -2,9 +2,10 @@ import type { ElementHandle } from 'playwright-core';
 import { ToolFailure } from '../common/failure.js';
 import { DISTINCTIVE_LENGTH, REDACTED } from '../common/redaction.js';
 import type { Field } from '../page/protocol.js';
-import { capture } from './capture.js';
 import type { Operation } from './operation.js';
 import { targetOf } from './targets.js';
+
+export { hasFilledProtectedField } from './filled-fields.js';
 
 export function protectedField(): ToolFailure {
   return new ToolFailure(
@@ -26,17 +27,4 @@ export async function isProtected(operation: Operation, element: ElementHandle):
   if (!operation.tab.environment.protectsFields()) return false;
   const target = await targetOf(operation, element);
   return !target || (await operation.call(target.world, 'field', target.handle, true)).protected;
-}
-
-/** Whether a protected field in any frame that has been read holds a value. */
-export async function hasFilledProtectedField(operation: Operation): Promise<boolean> {
-  const { environment, page } = operation.tab;
-  if (!environment.protectsFields()) return false;
-  const { worlds } = await operation.link();
-  const known = (): typeof worlds.children => worlds.children.filter(({ isLost }) => !isLost);
-  if (page.frames().length - 1 > known().length) await capture(operation);
-  const holds = await operation.inMain((main) =>
-    Promise.all([main, ...known()].map((world) => operation.call(world, 'holdsProtectedValue'))),
-  );
-  return holds.includes(true);
 }

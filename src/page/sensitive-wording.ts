@@ -1,3 +1,5 @@
+import { labelsOf } from './labels.js';
+
 const PASSWORD = [
   /pass ?(?:word|phrase|code)|\b(?:passwd|pwd|psw)\d?\b/,
   // Alone or after one of these words: "Boarding pass" and "Pin title" are no secrets, and in India a PIN code is postal.
@@ -41,7 +43,7 @@ function captionOf(input: Element): string {
 
 /** Whether a field's name, label or placeholder calls it a password or part of a payment card. */
 export function isWordedAsSensitive(input: HTMLInputElement): boolean {
-  const labels = [...(input.labels ?? []), ...(input.ariaLabelledByElements ?? [])].map((label) => label.textContent);
+  const labels = [...labelsOf(input), ...(input.ariaLabelledByElements ?? [])].map((label) => label.textContent);
   const names = [input.ariaLabel, input.placeholder, input.title, ...labels].filter(Boolean);
   return [input.name, input.id, ...(names.length > 0 ? names : [captionOf(input)])]
     .map((text) => wordsOf(text ?? ''))

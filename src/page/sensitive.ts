@@ -25,6 +25,11 @@ export class SensitiveFields {
     return this.#keys.has(element);
   }
 
+  /** A list always has a value, whether or not anyone chose it. */
+  isFilled(element: Element): element is Field {
+    return this.has(element) && !(element instanceof HTMLSelectElement) && element.value !== '';
+  }
+
   /**
    * Closes the field that a secret is about to go into and, until a call without one, any other that the keys reach,
    * as with a code spread over boxes. An edit, or one part alone, would be text that is not redacted.
@@ -37,7 +42,7 @@ export class SensitiveFields {
   /** What these fields hold, for Node to keep out of every result. */
   valuesOf(elements: Iterable<Element>): ProtectedValue[] {
     return [...elements].flatMap((element): ProtectedValue[] => {
-      if (!this.has(element) || element instanceof HTMLSelectElement || !element.value) return [];
+      if (!this.isFilled(element)) return [];
       const key = this.#keys.get(element) ?? '';
       this.#values.set(key, element.value);
       return EXPIRY.test(element.value) ? [] : [[key, element.value]];
