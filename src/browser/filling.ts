@@ -60,7 +60,7 @@ export class Filling {
     if (field.kind === 'text' || field.kind === 'rich') {
       return 'secretFor' in this.#entry ? this.#typeSecret(field, append) : this.#type(field, append);
     }
-    const advice = 'If it opens a list or an editor, click it, then use what appears.';
+    const advice = 'If it opens a list, an editor or a file chooser, click it, then use what appears.';
     throw new ToolFailure('not_editable', `Text cannot be entered in ${label}. ${advice}`);
   }
 

@@ -56,7 +56,8 @@ export async function settle(operation: Operation, { keepWatching = false } = {}
       if (!keepWatching) endWatch(worlds).catch(ignore);
       requireLoaded(operation);
       const pending = [...results.flatMap((result) => result.pending), ...traffic.underway(startedAt)];
-      return { pending, appeared: [...appeared], deadline };
+      const objections = results.flatMap((result) => result.objections);
+      return { pending, appeared: [...appeared], objections, deadline };
     }
     while (traffic.isBusy(startedAt) && !traffic.navigation && left() > 0) {
       await untilAborted(traffic.changed(left()), operation.signal);

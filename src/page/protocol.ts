@@ -46,6 +46,8 @@ export interface Settled {
   pending: string[];
   /** Texts that came and went during the wait. */
   appeared: string[];
+  /** The fields for which the browser refused to submit a form, each with its reason. */
+  objections: string[];
 }
 
 export type Aim =

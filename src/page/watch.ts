@@ -1,59 +1,68 @@
-import { count, oneLine } from '../common/text.js';
-import type { Bridge } from './bridge.js';
+import { clip, count } from '../common/text.js';
+import { quote } from '../snapshot/escape.js';
+import { formatControl } from '../snapshot/lines.js';
 import { nextFrame } from './frames.js';
+import { Messages } from './messages.js';
 import type { Settled } from './protocol.js';
+import { describe } from './read/index.js';
+import type { Scene } from './scene.js';
 
 /** Animations of these alone change nothing that a snapshot holds. */
 const PAINT_ONLY = /color$|shadow$|^(?:background|border|outline|fill|stroke|filter|text-?decoration)/i;
 const KEYFRAME_FIELDS = new Set(['offset', 'computedOffset', 'easing', 'composite']);
-const LONGEST_ANIMATION_MS = 1100;
+/** A transition leads somewhere. A longer keyframe animation is an ornament, or the life of a toast. */
+const LONGEST_MS = { transition: 2000, animation: 1100 };
 /** A page that changes on every frame is not about to stop. */
 const LONGEST_CHURN_MS = 1000;
-const MOST_CANDIDATES = 40;
-const LONGEST_MESSAGE = 300;
-/** More lines than this make a panel, such as a calendar, and not a message. */
-const MOST_MESSAGE_LINES = 4;
+const MOST_OBJECTIONS = 5;
 
-/** Follows one action in one document until its effects are over, and notes the messages that appear meanwhile. */
+/** Follows one action in one document until its effects are over. */
 export class Watch {
-  readonly #bridge: Bridge;
+  readonly #scene: Scene;
+  readonly #messages = new Messages();
   readonly #observer = new MutationObserver((records) => this.#onMutations(records));
-  readonly #candidates = new Set<Element>();
-  /** Each line that appeared, and the element that last showed it. */
-  readonly #appeared = new Map<string, HTMLElement>();
+  readonly #objected = new Set<HTMLInputElement>();
   readonly #stop = new AbortController();
   readonly #roots: (Document | ShadowRoot)[];
   readonly #earlier: Set<Animation>;
+  readonly #isLoad: boolean;
   /** A document that was stuck loading before the action is not the action's work. */
   readonly #wasLoading: boolean;
   #stirred = false;
 
-  /** Without `phase` it joins the watch that began with the document. */
-  constructor(bridge: Bridge, shadowRoots: ShadowRoot[], phase?: 'action') {
-    this.#bridge = bridge;
-    this.#roots = [document, ...shadowRoots];
-    this.#earlier = new Set(phase ? this.#animations() : []);
-    this.#wasLoading = phase !== undefined && document.readyState === 'loading';
-    if (!phase) return;
-    bridge.channel.send(phase);
+  /** For a load, it joins the watch that the hooks began with the document. */
+  constructor(scene: Scene, phase: 'action' | 'load') {
+    this.#scene = scene;
+    this.#roots = [document, ...scene.shadowRoots];
+    this.#isLoad = phase === 'load';
+    this.#earlier = new Set(this.#isLoad ? [] : this.#animations());
+    this.#wasLoading = !this.#isLoad && document.readyState === 'loading';
+    if (this.#isLoad) return;
+    scene.bridge.channel.send('action');
+    const options = { capture: true, passive: true, signal: this.#stop.signal };
     const stir = (): void => {
       this.#stirred = true;
     };
     for (const root of this.#roots) {
       this.#observer.observe(root, { subtree: true, childList: true, characterData: true, attributes: true });
-      root.addEventListener('scroll', stir, { capture: true, passive: true, signal: this.#stop.signal });
+      root.addEventListener('scroll', stir, options);
+      root.addEventListener('invalid', ({ target }) => this.#objected.add(target as HTMLInputElement), options);
     }
   }
 
   async settle(ms: number): Promise<Settled> {
+    const { bridge } = this.#scene;
     const end = performance.now() + ms;
     let lastWork = performance.now();
     let wasBusy = false;
     for (;;) {
       this.#stirred = false;
       await nextFrame();
-      this.#sample();
-      const { awaited, timers, requests } = this.#bridge.work();
+      // An app's shell is all message: "Loading…".
+      if (this.#isLoad) this.#messages.note(document.body);
+      this.#messages.sample();
+      bridge.channel.send('busy', this.#messages.saysBusy ? 'yes' : '');
+      const { awaited, timers, requests } = bridge.work();
       const loading = document.readyState === 'loading';
       const busy = awaited > 0 || (loading && !this.#wasLoading) || this.#animating();
       if (busy) lastWork = performance.now();
@@ -66,43 +75,33 @@ export class Watch {
         requests > 0 ? count(requests, 'request') : '',
         timers > 0 ? count(timers, 'timer') : '',
       ];
-      return { pending: pending.filter(Boolean), appeared: this.#vanished() };
+      const appeared = this.#isLoad ? [] : this.#messages.vanished();
+      return { pending: pending.filter(Boolean), appeared, objections: this.#objections() };
     }
   }
 
   end(): void {
     this.#observer.disconnect();
     this.#stop.abort();
-    this.#bridge.channel.send('rest');
+    this.#scene.bridge.channel.send('rest');
   }
 
   #onMutations(records: MutationRecord[]): void {
-    if (this.#bridge.inBackground()) return;
+    if (this.#scene.bridge.inBackground()) return;
     this.#stirred = true;
-    for (const { type, target, addedNodes } of records.slice(0, MOST_CANDIDATES)) {
-      for (const node of type === 'childList' ? addedNodes : [target]) {
-        const element = node instanceof Element ? node : node.parentElement;
-        if (element && this.#candidates.size < MOST_CANDIDATES) this.#candidates.add(element);
-      }
-    }
+    this.#messages.noteChanges(records);
   }
 
-  /** Once a frame, as a person would: what is never drawn is no message. */
-  #sample(): void {
-    for (const element of this.#candidates) {
-      const fits = element instanceof HTMLElement && element.textContent.length <= LONGEST_MESSAGE;
-      if (fits && element.isConnected && !element.checkVisibility({ opacityProperty: true })) continue;
-      this.#candidates.delete(element);
-      if (!fits || !element.isConnected || this.#appeared.size >= MOST_CANDIDATES) continue;
-      const lines = linesOf(element);
-      if (lines.length <= MOST_MESSAGE_LINES) for (const line of lines) this.#appeared.set(line, element);
-    }
-  }
-
-  #vanished(): string[] {
-    const isShown = (line: string, element: HTMLElement): boolean =>
-      element.checkVisibility({ opacityProperty: true, visibilityProperty: true }) && linesOf(element).includes(line);
-    return [...this.#appeared].flatMap(([line, element]) => (isShown(line, element) ? [] : line));
+  /** The browser shows these in a bubble of its own, which is no part of the page. */
+  #objections(): string[] {
+    const { tree, refs, sensitive } = this.#scene;
+    const fields = [...this.#objected].filter((field) => field.isConnected && field.validationMessage);
+    return fields.slice(0, MOST_OBJECTIONS).map((field) => {
+      const { role, name } = describe(field, tree);
+      const control = formatControl(role, clip(name, 100), refs.refOf(field));
+      // The message can quote the value, or its length.
+      return sensitive.has(field) && field.value ? control : `${control}: ${quote(field.validationMessage)}`;
+    });
   }
 
   #animations(): Animation[] {
@@ -117,16 +116,9 @@ export class Watch {
       const properties = animation.effect.getKeyframes().flatMap(Object.keys);
       return (
         typeof endTime === 'number' &&
-        endTime <= LONGEST_ANIMATION_MS &&
+        endTime <= LONGEST_MS[animation instanceof CSSTransition ? 'transition' : 'animation'] &&
         properties.some((property) => !KEYFRAME_FIELDS.has(property) && !PAINT_ONLY.test(property))
       );
     });
   }
-}
-
-function linesOf(element: HTMLElement): string[] {
-  return element.innerText
-    .split(/[\n\t]/)
-    .map(oneLine)
-    .filter(Boolean);
 }

@@ -62,7 +62,7 @@ export const fillForm = defineBrowserTool({
       const remarks: string[] = [];
       for (const readBack of readBacks) remarks.push((await explained(readBack, 'The form was not submitted.')) ?? '');
       if (!(await operation.input(() => world.call('submitFrom', handle)))) await pressKey(operation, 'Enter');
-      return { text: `${text} and submitted.`, readBacks: remarks.map((remark) => async () => remark) };
+      return { text: `${text} and submitted.`, isSubmit: true, readBacks: remarks.map((remark) => async () => remark) };
     }),
 });
 

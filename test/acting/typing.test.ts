@@ -153,6 +153,16 @@ describe('fill_form', () => {
     expect(await page.title()).toBe('name=Ada&terms=on&plan=pro&country=Peru&city=Lima&note=Hi');
   });
 
+  test('a form that the browser refuses is not said to be submitted, and the reason is given', async () => {
+    const { call, ref } = await open(
+      '<form><input aria-label=Name required><input aria-label=City><button>Send</button></form>',
+    );
+    const reason = /invalid textbox "Name" \[e1\]: "\w+/;
+    const result = await call('fill_form', { fields: [{ ref: ref('textbox "City"'), value: 'Lima' }], submit: true });
+    expect(result).toMatchObject({ code: 'value_rejected', text: expect.stringMatching(reason) });
+    expect((await call('click_element', { ref: ref('button "Send"') })).text).toMatch(reason);
+  });
+
   test('a bad target leaves the form untouched; a bad value says how far it got', async () => {
     const { call, page } = await open(FORM);
     const name = { selector: '[name=name]', value: 'Ada' };

@@ -17,6 +17,10 @@ function site(handler: string, more = '') {
     '/data': slow(300, '{}'),
     '/poll': () => {},
     '/hang': () => {},
+    '/events': (_request, response) => {
+      response.writeHead(200, { 'content-type': 'text/event-stream' });
+      for (const count of [1, 2, 3]) setTimeout(() => response.write(`data: ${count}\n\n`), count * 50);
+    },
     '/trickle': (_request, response) => {
       response.write('{');
       setTimeout(() => response.end('}'), 300);
@@ -29,6 +33,16 @@ function site(handler: string, more = '') {
 describe('beside a clock, a poll and an animation loop, the first result holds the final state', () => {
   test.each([
     ['a timer of 1 s', 'setTimeout(done, 1000)'],
+    [
+      'a timer of 2 s, behind "Saving…"',
+      `out.textContent = 'Saving…'; await sleep(2000); await fetch('/data'); done()`,
+    ],
+    ['a timer of 2 s, behind a spinner', `out.innerHTML = '<progress></progress>'; setTimeout(done, 2000)`],
+    ['an idle callback and a posted task', 'requestIdleCallback(() => scheduler.postTask(done, { delay: 200 }))'],
+    [
+      'an event stream',
+      `const s = new EventSource('/events'); s.onmessage = ({ data }) => data === '3' && (s.close(), done())`,
+    ],
     ['a fetch', `await fetch('/data'); done()`],
     ['a slow body', `await (await fetch('/trickle')).json(); done()`],
     [
@@ -88,6 +102,7 @@ describe('endless work does not hold the result back, and is said to be pending'
     ['a long poll', `fetch('/poll')`, '1 request'],
     ['an interval', 'setInterval(() => {}, 200)', '1 timer'],
     ['a timer that repeats itself', 'for (;;) await sleep(100)', '1 timer'],
+    ['a short auto-hide timer', `setTimeout(() => out.remove(), 2800)`, '1 timer'],
     ['an auto-hide timer', `setTimeout(() => out.remove(), 5000)`, '1 timer'],
   ])('%s', async (_name, handler, pending) => {
     const { call } = await open(site(`done(); ${handler}`), PATIENT);
@@ -105,6 +120,13 @@ describe('endless work does not hold the result back, and is said to be pending'
     const { call } = await open(site(''), PATIENT);
     expect((await call('click_element', { selector: '#b' })).text).not.toMatch(/pending|briefly/);
   });
+});
+
+test('a shell that says it is loading gets its slow timer', async () => {
+  const { text } = await open(
+    `<p id=out>Loading...</p><script>setTimeout(() => out.textContent = 'Ready', 2000)</script>`,
+  );
+  expect(text).toContain('Ready');
 });
 
 test('a document that is stuck loading does not hold back an action on it', async () => {

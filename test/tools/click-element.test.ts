@@ -146,3 +146,14 @@ describe('new tabs', () => {
     expect((await session.call('read_page', { pageId: 'p2' })).code).toBe('page_closed');
   });
 });
+
+test('each part of an image map takes its own click', async () => {
+  const { call, ref, page } =
+    await open(`<div style="height:2000px"></div><img usemap=#m width=200 height=100 src="data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg'/>">
+    <map name=m><area coords="0,0,40,40" href=#rect alt=rect><area shape=circle coords="80,50,10" href=#circle alt=circle>
+    <area shape=poly coords="120,0,200,0,120,90" href=#poly alt=poly></map>`);
+  for (const shape of ['rect', 'circle', 'poly']) {
+    await call('click_element', { ref: ref(`link "${shape}"`) });
+    expect(new URL(page.url()).hash).toBe(`#${shape}`);
+  }
+});

@@ -1,12 +1,11 @@
 import { clip, oneLine } from '../../common/text.js';
 import { formatControl } from '../../snapshot/lines.js';
-import type { Aim, AimOptions, Box, Point } from '../protocol.js';
+import type { Aim, AimOptions, Point } from '../protocol.js';
 import { describe, isControl, isDisabled } from '../read/index.js';
 import type { Refs } from '../refs.js';
 import type { Tree } from '../tree.js';
+import { imageOf, liftBox, pointsOn, rectsOf } from './geometry.js';
 
-/** Where in a box to try, as fractions of its size: the middle first. */
-const SPOTS = [0.5, 0.15, 0.85, 0.03].flatMap((y) => [0.5, 0.15, 0.85, 0.03].map((x) => ({ x, y })));
 const ALIGNMENTS: ScrollLogicalPosition[] = ['center', 'end', 'start'];
 const SCROLLS = { always: ALIGNMENTS, 'if-needed': [undefined, ...ALIGNMENTS], never: [undefined] };
 /** How many levels above an input its widget, with what is drawn over it, may begin. */
@@ -33,7 +32,7 @@ export class Aimer {
     let cover: Element | undefined;
     for (const block of SCROLLS[scroll]) {
       for (const surface of surfaces) {
-        if (block) surface.scrollIntoView({ block, inline: 'center', behavior: 'instant' });
+        if (block) (imageOf(surface) ?? surface).scrollIntoView({ block, inline: 'center', behavior: 'instant' });
         let fallback: Point | undefined;
         for (const point of pointsOn(surface)) {
           const hit = this.#tree.elementAt(point);
@@ -108,42 +107,6 @@ export class Aimer {
   }
 }
 
-/** A box in a child frame, in the coordinates of the document that holds the frame. */
-export function liftBox(frame: Element, box: Box): Box {
-  const outer = frame.getBoundingClientRect();
-  const { paddingLeft, paddingTop } = getComputedStyle(frame);
-  const scale = outer.width / ((frame as HTMLElement).offsetWidth || 1);
-  return {
-    x: outer.x + (frame.clientLeft + Number.parseFloat(paddingLeft) + box.x) * scale,
-    y: outer.y + (frame.clientTop + Number.parseFloat(paddingTop) + box.y) * scale,
-    width: box.width * scale,
-    height: box.height * scale,
-  };
-}
-
 function labelsOf(element: Element): Element[] {
   return [...((element as Partial<HTMLInputElement>).labels ?? [])];
-}
-
-function rectsOf(element: Element): DOMRect[] {
-  if (getComputedStyle(element).visibility !== 'visible') return [];
-  const hasArea = (rect: DOMRect): boolean => rect.width > 0 && rect.height > 0;
-  const own = [...element.getClientRects()].filter(hasArea);
-  if (own.length > 0) return own;
-  // An element with no box of its own is where its content is.
-  const range = new Range();
-  range.selectNodeContents(element);
-  return [...range.getClientRects()].filter(hasArea);
-}
-
-function pointsOn(element: Element): Point[] {
-  return rectsOf(element)
-    .slice(0, 4)
-    .flatMap((rect) => {
-      const left = Math.max(rect.left, 0);
-      const top = Math.max(rect.top, 0);
-      const width = Math.min(rect.right, innerWidth) - left;
-      const height = Math.min(rect.bottom, innerHeight) - top;
-      return width > 0 && height > 0 ? SPOTS.map(({ x, y }) => ({ x: left + width * x, y: top + height * y })) : [];
-    });
 }

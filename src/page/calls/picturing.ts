@@ -1,4 +1,4 @@
-import { liftBox } from '../act/aim.js';
+import { liftBox } from '../act/geometry.js';
 import { Masks, type Redraw, redraw, textHolders } from '../act/picture.js';
 import type * as wire from '../protocol.js';
 import { Calls } from '../scene.js';

@@ -12,11 +12,11 @@ export class Waiting extends Calls {
 
   begin(): void {
     this.#watch?.end();
-    this.#watch = new Watch(this.scene.bridge, this.scene.shadowRoots, 'action');
+    this.#watch = new Watch(this.scene, 'action');
   }
 
   settle(ms: number): Promise<wire.Settled> {
-    this.#watch ??= new Watch(this.scene.bridge, []);
+    this.#watch ??= new Watch(this.scene, 'load');
     return this.#watch.settle(ms);
   }
 

@@ -14,6 +14,9 @@ export function install(secret: string): void {
   const ledger = new Ledger();
   channel.on('action', () => ledger.begin('action'));
   channel.on('rest', () => ledger.begin('rest'));
+  channel.on('busy', ({ detail }) => {
+    ledger.saysBusy = detail !== '';
+  });
   channel.on('status', () => channel.send('answer', ledger.status()));
   channel.on('cause', () => channel.send('answer', ledger.inBackground ? 'background' : ''));
 

@@ -6,6 +6,8 @@ export interface Work {
   /** After this moment it no longer holds the result back. */
   until: number;
   watch: number;
+  /** It holds the result back only while the page says that it is busy. */
+  isSlow?: boolean;
 }
 
 /** Work, or `undefined` for what was going on anyway. */
@@ -29,6 +31,7 @@ const currentEvent = Reflect.getOwnPropertyDescriptor(window, 'event')?.get?.bin
  */
 export class Ledger {
   phase: 'load' | 'action' | 'rest' = 'load';
+  saysBusy = false;
   readonly #open = new Set<Work>();
   readonly #seen = new Map<string, { first: number; times: number }>();
   readonly #routine = new Set<string>();
@@ -113,7 +116,7 @@ export class Ledger {
     let timers = 0;
     let requests = 0;
     for (const work of this.#open) {
-      if (work.until > now()) awaited++;
+      if (work.until > now() && (this.saysBusy || !work.isSlow)) awaited++;
       if (work.kind === 'timer') timers++;
       if (work.kind === 'request') requests++;
     }

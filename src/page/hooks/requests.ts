@@ -7,6 +7,8 @@ const LONG_POLL_PATIENCE_MS = 700;
 const CHUNK_PATIENCE_MS = 400;
 const REPLY_PATIENCE_MS = 400;
 
+const { construct } = Reflect;
+
 export function watchRequests(ledger: Ledger): void {
   function startRequest(address: unknown, body: unknown): Cause {
     const path = `${address instanceof Request ? address.url : address}`.replace(/\?.*/, '');
@@ -60,4 +62,30 @@ export function watchRequests(ledger: Ledger): void {
   }
   intercept(WebSocket.prototype, 'send', expectReply);
   intercept(Worker.prototype, 'postMessage', expectReply);
+  watchEventStreams(ledger);
+}
+
+/** An event stream that an action opens is its answer, for as long as the events keep coming. */
+function watchEventStreams(ledger: Ledger): void {
+  const awaited = new WeakMap<EventSource, Cause>();
+  function expectEvent(source: EventSource): void {
+    awaited.set(source, ledger.start('request', 'event', CHUNK_PATIENCE_MS));
+  }
+  function onEvent(this: EventSource): void {
+    ledger.arrive(awaited.get(this));
+    expectEvent(this);
+  }
+  window.EventSource = new Proxy(EventSource, {
+    construct(native, args, target): EventSource {
+      const source: EventSource = construct(native, args, target);
+      if (ledger.phase !== 'action') return source;
+      expectEvent(source);
+      listen(source, 'message', onEvent, true);
+      return source;
+    },
+  });
+  intercept(EventSource.prototype, 'close', (proceed, _args, source) => {
+    ledger.finish(awaited.get(source));
+    return proceed();
+  });
 }

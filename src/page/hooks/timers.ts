@@ -1,8 +1,8 @@
 import { intercept } from './intercept.js';
 import type { Cause, Ledger } from './ledger.js';
 
-/** Longer timers hide toasts and expire sessions; they do not deliver an action's result. */
-const LONGEST_TIMEOUT_MS = 1100;
+/** Longer timers hide toasts and expire sessions. They deliver an action's result only behind a spinner. */
+const LONGEST_TIMEOUT_MS = { usual: 1100, busy: 2900 };
 /** The first tick of a short interval is awaited, because RxJS debounces with one. */
 const LONGEST_INTERVAL_MS = { load: 100, action: 600, rest: 0 };
 /** A busy page runs its timers late, but a hidden frame never gets its animation frame. */
@@ -14,9 +14,10 @@ const sourceOf = Function.prototype.call.bind(Function.prototype.toString) as (c
 export function watchTimers(ledger: Ledger): void {
   const timers = new Map<unknown, Cause>();
   const frames = new Map<unknown, Cause>();
+  const idles = new Map<unknown, Cause>();
 
   function schedule(name: string, open: Map<unknown, Cause>, longestMs: () => number): void {
-    const kind = open === frames ? 'frame' : 'timer';
+    const kind = open === timers ? 'timer' : 'frame';
     intercept(window, name, (proceed, args) => {
       const callback = args[0];
       if (typeof callback !== 'function') return proceed();
@@ -30,7 +31,9 @@ export function watchTimers(ledger: Ledger): void {
         return apply(callback, this, given);
       };
       const id = proceed(args);
-      if (cause) open.set(id, cause);
+      if (!cause) return id;
+      cause.isSlow = delay > LONGEST_TIMEOUT_MS.usual;
+      open.set(id, cause);
       return id;
     });
   }
@@ -47,12 +50,19 @@ export function watchTimers(ledger: Ledger): void {
     });
   }
 
-  schedule('setTimeout', timers, () => LONGEST_TIMEOUT_MS);
+  schedule('setTimeout', timers, () => LONGEST_TIMEOUT_MS.busy);
   schedule('setInterval', timers, () => LONGEST_INTERVAL_MS[ledger.phase]);
   schedule('requestAnimationFrame', frames, () => 0);
+  schedule('requestIdleCallback', idles, () => 0);
+  cancel('cancelIdleCallback', idles);
   cancel('clearTimeout', timers);
   cancel('clearInterval', timers);
   cancel('cancelAnimationFrame', frames);
+  intercept(Scheduler.prototype, 'postTask', (proceed, args) => {
+    const delay = Number((args[1] as SchedulerPostTaskOptions | undefined)?.delay) || 0;
+    const patience = delay <= LONGEST_TIMEOUT_MS.usual ? PATIENCE_MS.timer : Number.NEGATIVE_INFINITY;
+    return ledger.follow(proceed(), ledger.start('timer', `postTask ${delay}`, patience));
+  });
   watchPostedTasks(ledger);
 }
 

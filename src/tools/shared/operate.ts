@@ -15,6 +15,8 @@ export type PageOutput = BrowserOutput<PageData>;
 export interface Done {
   text: string;
   readBacks?: ReadBack[];
+  /** Whether `text` says that a form was submitted, which the browser may have refused. */
+  isSubmit?: boolean;
 }
 
 /** Failures after which the model needs to see how the page has changed. */
@@ -72,13 +74,17 @@ export function act(
 export async function conclude(
   context: BrowserContext,
   operation: Operation,
-  { text, readBacks = [] }: Done,
+  { text, readBacks = [], isSubmit }: Done,
   whole = false,
 ): Promise<PageOutput> {
   const { tab } = operation;
   const outcome = await settle(operation);
   if (whole && tab.url.startsWith('file:')) return report(tab, { text: `${text} ${SHOW_ONLY}` });
-  const remarks: string[] = [];
+  const remarks = outcome.objections.map((objection) => `! invalid ${objection}`);
+  if (isSubmit && remarks.length > 0) {
+    const message = 'The fields were filled, but the browser refused to submit the form. Mend these, and submit again.';
+    throw new ToolFailure('value_rejected', message, { content: remarks.join('\n') });
+  }
   for (const readBack of readBacks) remarks.push((await readBack()) ?? '');
   const before = tab.view.baseline;
   const snapshot = await capture(operation, { settleUntil: outcome.deadline });

@@ -1,0 +1,80 @@
+import { oneLine } from '../common/text.js';
+
+const MOST_KEPT = 40;
+const LONGEST_MESSAGE = 300;
+/** More lines than this make a panel, such as a calendar, and not a message. */
+const MOST_LINES = 4;
+const BUSY_TEXT = /\p{L}\s?(?:…|\.{3})$|^(?:loading|загрузка)$/iu;
+const BUSY_MARK = '[aria-busy=true],[role=progressbar],progress,[class*=spinner i]';
+
+/** What a page says while it works: short texts that come and go, and signs that it is busy. */
+export class Messages {
+  readonly #candidates = new Set<Element>();
+  /** Each line that appeared, and the element that last showed it. */
+  readonly #appeared = new Map<string, HTMLElement>();
+  readonly #busyMarks = new Set<Element>();
+
+  noteChanges(records: MutationRecord[]): void {
+    for (const { type, target, addedNodes } of records.slice(0, MOST_KEPT)) {
+      for (const node of type === 'childList' ? addedNodes : [target]) {
+        this.note(node instanceof Element ? node : node.parentElement);
+      }
+    }
+  }
+
+  note(element: Element | null): void {
+    if (element && this.#candidates.size < MOST_KEPT) this.#candidates.add(element);
+  }
+
+  /** Once a frame, as a person would: what is never drawn is no message. */
+  sample(): void {
+    for (const element of this.#candidates) {
+      const fits = element instanceof HTMLElement && isShort(element);
+      if (fits && element.isConnected && !isSeen(element)) continue;
+      this.#candidates.delete(element);
+      if (!fits || !element.isConnected || this.#appeared.size >= MOST_KEPT) continue;
+      const lines = linesOf(element);
+      if (lines.length > MOST_LINES) continue;
+      for (const line of lines) this.#appeared.set(line, element);
+      const mark = element.matches(BUSY_MARK) ? element : element.querySelector(BUSY_MARK);
+      if (mark) this.#busyMarks.add(mark);
+    }
+  }
+
+  /** Whether a spinner, or words such as "Saving…", came and are still there. */
+  get saysBusy(): boolean {
+    return (
+      [...this.#busyMarks].some((mark) => mark.matches(BUSY_MARK) && isSeen(mark)) ||
+      [...this.#appeared].some(([line, element]) => BUSY_TEXT.test(line) && shows(element, line))
+    );
+  }
+
+  vanished(): string[] {
+    return [...this.#appeared].flatMap(([line, element]) => (shows(element, line) ? [] : line));
+  }
+}
+
+/** Stops at the limit, and passes over scripts, so that it is cheap even on the body of a huge page. */
+function isShort(element: Element): boolean {
+  const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
+  let length = 0;
+  for (let text = walker.nextNode(); text && length <= LONGEST_MESSAGE; text = walker.nextNode()) {
+    if (!text.parentElement?.matches('script,style,noscript')) length += text.nodeValue?.trim().length || 1;
+  }
+  return length <= LONGEST_MESSAGE;
+}
+
+function isSeen(element: Element): boolean {
+  return element.checkVisibility({ opacityProperty: true, visibilityProperty: true });
+}
+
+function shows(element: HTMLElement, line: string): boolean {
+  return isSeen(element) && linesOf(element).includes(line);
+}
+
+function linesOf(element: HTMLElement): string[] {
+  return element.innerText
+    .split(/[\n\t]/)
+    .map(oneLine)
+    .filter(Boolean);
+}
