@@ -3,6 +3,7 @@ import { ignore } from '../common/waiting.js';
 import { cancelOversized, saveDownload } from './downloads.js';
 import type { Environment } from './environment.js';
 import type { NewEvent } from './event-log.js';
+import { isOwners } from './host/borrowed.js';
 import { reportProblems } from './page-events.js';
 import { Traffic } from './traffic.js';
 import type { World } from './world.js';
@@ -29,6 +30,8 @@ export class Connection {
     this.traffic = new Traffic(page, environment.limits.actionTimeoutMs / 2);
     reportProblems(page, environment, (event) => reporter()?.(event));
     page.on('download', async (download) => {
+      // In a borrowed browser's own private tab, it is the owner's file and none of our business.
+      if (!reporter() && isOwners(page.context())) return;
       this.#downloads.add(download);
       this.traffic.start(download, `the download of ${download.suggestedFilename()}`);
       this.traffic.met('download');

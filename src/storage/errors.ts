@@ -7,20 +7,24 @@ export class StorageError extends Error {
 export function parseVersioned(text: string, version: number, what: string): Record<string, unknown> {
   let parsed: unknown;
   try {
+    // An editor may have added a byte-order mark.
     parsed = JSON.parse(text.replace(/^\uFEFF/, ''));
   } catch {
     // The parser's message quotes the text, which may hold a login.
-    throw damaged(what);
+    throw damaged(what, text.trim() === '' ? 'it is empty' : 'it is not JSON in UTF-8');
   }
-  if (typeof parsed !== 'object' || parsed === null || !('version' in parsed)) throw damaged(what);
+  if (typeof parsed !== 'object' || parsed === null || !('version' in parsed)) throw damaged(what, 'it has no version');
   if (parsed.version === version) return parsed;
-  if (typeof parsed.version !== 'number' || parsed.version < version) throw damaged(what);
+  if (typeof parsed.version !== 'number' || parsed.version < version)
+    throw damaged(what, `its version is not the number ${version}`);
   throw new StorageError(
     `${what} has a newer format (version ${parsed.version}; this release reads ${version}) and was left alone. ` +
       'Upgrade Tabwarden, or use another store.',
   );
 }
 
-export function damaged(what: string): StorageError {
-  return new StorageError(`${what} is damaged and cannot be read. It was left alone: restore it, or remove it.`);
+/** `detail` must not quote the stored text. */
+export function damaged(what: string, detail?: string): StorageError {
+  const why = detail ? ` (${detail})` : '';
+  return new StorageError(`${what} is damaged and cannot be read${why}. It was left alone: restore it, or remove it.`);
 }

@@ -84,6 +84,6 @@ async function read(path: string): Promise<string | undefined> {
     throw error;
   }
   const { value } = parseVersioned(text, VERSION, `The stored file ${path}`);
-  if (value !== null && typeof value !== 'string') throw damaged(`The stored file ${path}`);
+  if (value !== null && typeof value !== 'string') throw damaged(`The stored file ${path}`, 'its value is not text');
   return value ?? undefined;
 }

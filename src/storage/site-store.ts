@@ -8,10 +8,12 @@ import { damaged, parseVersioned } from './errors.js';
 const VERSION = 1;
 
 const indexSchema = z.object({ clearedAt: z.number(), cookies: z.array(cookieSchema), origins: z.array(z.string()) });
-const originSchema = z.object({
-  clearedAt: z.number(),
-  entries: z.array(z.tuple([z.array(z.unknown()), z.unknown()])),
-});
+const entrySchema = z.union([
+  z.tuple([z.tuple([z.literal('localStorage'), z.string()]), z.string()]),
+  z.tuple([z.tuple([z.literal('indexedDB'), z.string()], z.unknown()), z.unknown()]),
+  z.tuple([z.tuple([z.literal('file'), z.string()], z.string()), z.string().nullable()]),
+]);
+const originSchema = z.object({ clearedAt: z.number(), entries: z.array(entrySchema) });
 
 /** A scope's cookies, and which origins have more. */
 export interface SiteIndex {
@@ -127,8 +129,8 @@ export class SiteStore {
 }
 
 function parse<T>(schema: z.ZodType<T>, text: string, what: string): T {
-  const { data } = schema.safeParse(parseVersioned(text, VERSION, what));
-  if (data === undefined) throw damaged(what);
+  const { data, error } = schema.safeParse(parseVersioned(text, VERSION, what));
+  if (error) throw damaged(what, `${error.issues[0]?.path.join('.')} is missing or of the wrong kind`);
   return data;
 }
 
