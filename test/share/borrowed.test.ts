@@ -1,30 +1,21 @@
 import { spawn } from 'node:child_process';
 import { createSocket } from 'node:dgram';
 import { once } from 'node:events';
-import { readFile } from 'node:fs/promises';
-import { createRequire } from 'node:module';
-import { dirname, join } from 'node:path';
-import type { Readable } from 'node:stream';
-import { chromium } from 'playwright-core';
-import { memoryStorage, PolicyEngine } from 'tabwarden';
+import { readdir } from 'node:fs/promises';
+import { text } from 'node:stream/consumers';
+import { type BrowserContext, chromium } from 'playwright-core';
+import { PolicyEngine } from 'tabwarden';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { findBrowser } from '../../src/browser/host/find-browser.js';
+import { deferred } from '../../src/common/waiting.js';
 import { folder } from '../support/folder.js';
 import { serve } from '../support/server.js';
 import { sharedBrowser } from '../support/session.js';
-import { as, loginSite, NOBODY } from './site.js';
-import { killed, launch } from './support.js';
+import { deniedServer, loginSite, NOBODY } from './site.js';
+import { killed, launch, printedAddress } from './support.js';
 
-function printedAddress(output: Readable) {
-  return new Promise<string>((resolve) => {
-    let printed = '';
-    output.on('data', (chunk) => {
-      printed += chunk;
-      const address = /ws:\/\/\S+(?=\s)/.exec(printed);
-      if (address) resolve(address[0]);
-    });
-  });
-}
+const knowingOnly = (...hosts: string[]) =>
+  `--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE ${hosts.join(', EXCLUDE ')}`;
 
 /** A Chromium as a person runs it, with one tab open. */
 async function runningChrome(url: string, ...args: string[]) {
@@ -54,34 +45,10 @@ async function runningChrome(url: string, ...args: string[]) {
   return { cdpEndpoint, titles };
 }
 
-async function playwrightServer() {
-  const cli = join(dirname(createRequire(import.meta.url).resolve('playwright-core/package.json')), 'cli.js');
-  const args = [cli, 'run-server', '--host', '127.0.0.1', '--port', '0', '--unsafe'];
-  const env = { ...process.env, TMPDIR: await folder() };
-  const child = spawn(process.execPath, args, { env, stdio: ['pipe', 'pipe', 'inherit'] });
-  onTestFinished(() => killed(child));
-  return printedAddress(child.stdout);
-}
-
-/** A server that the policy denies, and a site that tries to reach it directly and by redirect. */
-async function deniedServer() {
-  const denied = await serve({ '*': 'Denied' });
-  const seen = { connections: 0 };
-  denied.server.on('connection', () => seen.connections++);
-  const site = await serve({
-    '/redirect': (_request, response) => response.writeHead(302, { location: denied.url }).end(),
-    '*': '<title>Diary</title><p>Dear diary</p><button onclick="this.textContent = \'Done\'">Write</button>',
-  });
-  const network = { filter: true, deniedDomains: [`127.0.0.1:${denied.port}`] };
-  const fetches = `Promise.all(['${denied.url}', '/redirect'].map((url) => fetch(url, { mode: 'no-cors' }).then(() => 'reached', () => 'blocked')))`;
-  const socket = `new Promise((resolve) => { new WebSocket('ws://127.0.0.1:${denied.port}').onerror = () => resolve(); })`;
-  return { site, denied, seen, network, fetches, socket };
-}
-
 describe('cdpEndpoint', () => {
   test("the browser's tabs stay private until shared, and it runs on afterwards", async () => {
     const { site, network, fetches, socket, seen } = await deniedServer();
-    const { cdpEndpoint, titles } = await runningChrome(site.url);
+    const { cdpEndpoint, titles } = await runningChrome(site.url, knowingOnly('127.0.0.1', 'localhost'));
     const policy = new PolicyEngine();
     const { session, open } = await launch({ browser: { cdpEndpoint }, policy });
     await expect.poll(() => session.pages().length).toBe(1);
@@ -115,7 +82,7 @@ describe('cdpEndpoint', () => {
       '*': '<title>Diary</title>',
     });
     // To this browser, as to one on another machine, nothing listens at our 127.0.0.1.
-    const { cdpEndpoint } = await runningChrome(here(redirecting.url), '--host-resolver-rules=MAP 127.0.0.1 ~NOTFOUND');
+    const { cdpEndpoint } = await runningChrome(here(redirecting.url), knowingOnly('localhost'));
     const policy = new PolicyEngine({ network: { filter: true, deniedDomains: network.deniedDomains.map(here) } });
     await expect(launch({ browser: { cdpEndpoint }, policy })).rejects.toThrow(
       /cannot be enforced in full.*allowPartialFilter/,
@@ -140,49 +107,6 @@ describe('cdpEndpoint', () => {
   });
 });
 
-test('wsEndpoint: two Playwright servers give preview, uploads, downloads, the filter and one login', async () => {
-  const [{ site, network, fetches, socket, seen }, login, storage] = [
-    await deniedServer(),
-    await loginSite(),
-    memoryStorage(),
-  ];
-  const root = await folder({
-    'note.txt': 'from the workspace',
-    'index.html': `<input type="file" onchange="this.files[0].text().then((text) => out.textContent = text)"><p id="out"></p>
-      <a download="report.txt" href="data:text/plain,from the page">Report</a>`,
-  });
-  const found = [];
-  for (const wsEndpoint of await Promise.all([playwrightServer(), playwrightServer()])) {
-    const { session, open } = await launch({
-      browser: { wsEndpoint },
-      policy: new PolicyEngine({ network }),
-      workspace: { root },
-      storage,
-    });
-    const { pageId } = await session.openLocalPreview({ path: 'index.html' });
-    await session.clickElement({ pageId, selector: 'input' });
-    let told = (await session.handleDialog({ pageId, selectFiles: ['note.txt'] })).text;
-    told += (await session.clickElement({ pageId, selector: 'a' })).text;
-    await expect
-      .poll(async () => {
-        told += (await session.readPage({ pageId })).text;
-        return told;
-      })
-      .toMatch(/download saved/);
-    expect(told).toContain('from the workspace');
-    expect(await readFile(/download saved: (.+)/.exec(told)?.[1] ?? '', 'utf8')).toBe('from the page');
-
-    const page = await open(site.url);
-    expect(await page.evaluate(fetches)).toEqual(['blocked', 'blocked']);
-    await page.evaluate(socket);
-    await page.goto(login.url);
-    found.push(await page.evaluate(`found.then((before) => logIn('ann').then(() => before))`));
-    await session.close();
-  }
-  expect(seen.connections).toBe(0);
-  expect(found).toEqual([NOBODY, as('ann')]);
-}, 120_000);
-
 describe('instance', () => {
   test("sessions keep their own tabs, logins and rules, and leave the owner's browser as it was", async () => {
     const [instance, login, { site, network, fetches }] = [
@@ -205,6 +129,42 @@ describe('instance', () => {
     expect(await owners.evaluate('confirm("Dismissed by Playwright again?")')).toBe(false);
   });
 
+  test("a download in the owner's private tab stays the owner's", async () => {
+    const [instance, root] = [await sharedBrowser(), await folder()];
+    const owners = await instance.newPage();
+    onTestFinished(() => owners.close());
+    await owners.setContent('<a download="payslip.txt" href="data:text/plain,salary">Payslip</a>');
+    const { session } = await launch({ browser: { instance }, workspace: { root } });
+    await expect.poll(() => session.pages().length).toBe(1);
+    const [download] = await Promise.all([owners.waitForEvent('download'), owners.click('a')]);
+    await download.path();
+    await session.openBrowserPage({ url: (await loginSite()).url });
+
+    expect(await readdir(root)).toEqual([]);
+    expect(await text(await download.createReadStream())).toBe('salary');
+  });
+
+  test('a close in mid-open leaves no context behind', async () => {
+    const [real, { url }] = [await sharedBrowser(), await loginSite()];
+    const [asked, released] = [deferred(), deferred()];
+    let made: Promise<BrowserContext> | undefined;
+    const instance = Object.create(real);
+    const { session } = await launch({ browser: { instance }, dataStorage: 'ephemeral' });
+    instance.newContext = () => {
+      asked.resolve();
+      made = released.promise.then(() => real.newContext());
+      return made;
+    };
+    const opening = session.call('open_browser_page', { url });
+    await asked.promise;
+    await session.close();
+    released.resolve();
+
+    expect((await opening).status).toBe('interrupted');
+    const context = await made;
+    await expect.poll(() => context?.isClosed()).toBe(true);
+  });
+
   test("a browser that makes no contexts, as with Electron, works in its owner's", async () => {
     const [real, { site, network }] = [await sharedBrowser(), await deniedServer()];
     const context = await real.newContext();
@@ -221,7 +181,7 @@ describe('instance', () => {
   });
 
   test('in a browser started without our switches, pages lose WebRTC once the filter is on', async () => {
-    const instance = await chromium.launch({ executablePath: await findBrowser() });
+    const instance = await chromium.launch({ executablePath: await findBrowser(), args: [knowingOnly('127.0.0.1')] });
     onTestFinished(() => instance.close());
     const stun = createSocket('udp4').bind(0, '127.0.0.1');
     onTestFinished(() => void stun.close());

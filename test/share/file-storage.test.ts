@@ -57,8 +57,8 @@ describe('fileStorage', () => {
   });
 
   test.each([
-    ['\0\0\0', /is damaged.*left alone/],
-    ['', /is damaged.*left alone/],
+    ['\0\0\0', /is damaged.*not JSON.*left alone/],
+    ['', /is damaged.*is empty.*left alone/],
     ['{"version":1,"value":3}', /is damaged.*left alone/],
     ['{"version":2,"value":"a"}', /newer format \(version 2.*Upgrade/],
   ])('refuses a file that holds %j, names it and leaves it alone', async (text, message) => {
@@ -73,15 +73,21 @@ describe('fileStorage', () => {
     expect(await readFile(await onlyFile(dir), 'utf8')).toBe(text);
   });
 
+  test('reads a file that an editor has saved with a byte-order mark and other line ends', async () => {
+    const dir = await folder();
+    await fileStorage(dir).update('key', () => 'a');
+    await writeFile(await onlyFile(dir), '\uFEFF{\r\n  "value": "b",\r\n  "version": 1\r\n}');
+    expect(await fileStorage(dir).get('key')).toBe('b');
+  });
+
   test.each([
-    ['ENOSPC', /the disk is full/],
+    ['EDQUOT', /the disk is full/],
     ['EROFS', /read-only/],
-    ['EACCES', /permission was denied/],
   ])('explains %s, and keeps the old value', async (code, message) => {
     const dir = await folder();
     const storage = fileStorage(dir);
     await storage.update('key', () => 'old');
-    // A test can neither fill a disk nor, as root, be refused one.
+    // A test can neither set a quota nor mount a disk.
     const handle = await open(await onlyFile(dir));
     await handle.close();
     vi.spyOn(Object.getPrototypeOf(handle), 'writeFile').mockRejectedValueOnce(

@@ -1,19 +1,13 @@
 import { cp, readdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { fileStorage, memoryStorage, type StorageAdapter } from 'tabwarden';
+import { fileStorage, memoryStorage } from 'tabwarden';
 import { describe, expect, test } from 'vitest';
 import { folder } from '../support/folder.js';
 import { serve } from '../support/server.js';
 import { sharedBrowser } from '../support/session.js';
+import { READ_RICH_DATA, richData, storeRichData } from './rich-data.js';
 import { as, loginSite, NOBODY } from './site.js';
-import { contentsOf, launch, type Options } from './support.js';
-
-async function logInAndClose(options: Options, url: string, name = 'ann') {
-  const { session, open, errors } = await launch(options);
-  await (await open(url)).evaluate(`logIn('${name}')`);
-  await session.close();
-  return errors;
-}
+import { contentsOf, launch, logInAndClose, type Options } from './support.js';
 
 describe('scopes', () => {
   test('global is one store for all projects, and workspace one for each', async () => {
@@ -132,57 +126,13 @@ describe('what is kept', () => {
   });
 
   test('whatever IndexedDB can hold, with its schema; odd keys and folders', async () => {
-    const { url } = await loginSite();
-    const storage = memoryStorage();
+    const [{ url }, storage] = [await loginSite(), memoryStorage()];
     const first = await launch({ storage });
-    await (await first.open(url)).evaluate(`(async () => {
-      const request = indexedDB.open('rich', 7);
-      request.onupgradeneeded = () => request.result
-        .createObjectStore('things', { keyPath: 'id', autoIncrement: true })
-        .createIndex('byTag', 'tags', { multiEntry: true });
-      const hmac = (extractable) => crypto.subtle.generateKey({ name: 'HMAC', hash: 'SHA-256' }, extractable, ['sign']);
-      const thing = {
-        tags: ['a', 'b'], when: new Date(5), big: 2n ** 70n, odd: [NaN, -0, undefined, '\\ud800'], pattern: /a/gi,
-        bytes: new Uint16Array([1, 2, 3]).subarray(1), map: new Map([[1, new Set(['x'])]]),
-        file: new File(['hi'], 'a.txt', { type: 'text/plain' }), key: await hmac(true),
-      };
-      thing.self = thing;
-      const locked = { key: await hmac(false) };
-      const store = (await result(request)).transaction('things', 'readwrite').objectStore('things');
-      store.put(thing);
-      store.put(locked);
-      for (let count = 0; count < 450; count++) store.put({ count });
-      await new Promise((resolve) => { store.transaction.oncomplete = resolve; });
-      for (const key of ['length', '__proto__', '']) localStorage.setItem(key, 'ключ' + key);
-      await (await (await navigator.storage.getDirectory()).getDirectoryHandle('a', { create: true }))
-        .getDirectoryHandle('empty', { create: true });
-    })()`);
+    await (await first.open(url)).evaluate(storeRichData(450));
     await first.session.close();
 
-    const restored = await (await (await launch({ storage })).open(url)).evaluate(`(async () => {
-      const database = await result(indexedDB.open('rich'));
-      const store = () => database.transaction('things', 'readwrite').objectStore('things');
-      const { self, map, file, key, bytes, ...thing } = await result(store().index('byTag').get('b'));
-      const folder = await (await (await navigator.storage.getDirectory()).getDirectoryHandle('a')).getDirectoryHandle('empty');
-      return {
-        thing, cycle: self.self === self, map: [...map.get(1)], bytes: [bytes.constructor.name, ...bytes],
-        file: [file.name, file.type, await file.text()], key: key.algorithm.hash.name, version: database.version,
-        count: await result(store().count()), nextId: await result(store().put({})), folder: folder.kind,
-        local: ['length', '__proto__', ''].map((key) => localStorage.getItem(key)),
-      };
-    })()`);
-    expect(restored).toEqual({
-      thing: {
-        id: 1,
-        tags: ['a', 'b'],
-        when: new Date(5),
-        big: 2n ** 70n,
-        odd: [Number.NaN, -0, undefined, '\ud800'],
-        pattern: /a/gi,
-      },
-      ...{ cycle: true, map: ['x'], bytes: ['Uint16Array', 2, 3], file: ['a.txt', 'text/plain', 'hi'], key: 'SHA-256' },
-      ...{ version: 7, count: 451, nextId: 453, folder: 'directory', local: ['ключlength', 'ключ__proto__', 'ключ'] },
-    });
+    const page = await (await launch({ storage })).open(url);
+    expect(await page.evaluate(READ_RICH_DATA)).toEqual(richData(450));
   });
 
   test('a login beside a file that is too large, which is reported', async () => {
@@ -221,17 +171,38 @@ describe('what is kept', () => {
     expect(site.requests.filter((path) => path !== '/favicon.ico')).toEqual(['/', '/worker.js', '/']);
   });
 
-  test('a store written by the first release', async () => {
+  test('a store of format 1, in both scopes, with its grants and modules', async () => {
     const dir = await folder();
     await cp(join(import.meta.dirname, 'fixtures/store-v1'), dir, { recursive: true });
-    const site = await loginSite();
-    const args = [`--host-resolver-rules=MAP sample.localhost:80 127.0.0.1:${site.port}`];
+    const args = [`--host-resolver-rules=MAP sample.localhost:80 127.0.0.1:${(await loginSite()).port}`];
+    // The one root that every machine has, since a workspace's keys come from its path.
+    const options = {
+      storage: fileStorage(dir),
+      workspace: { root: '/' },
+      browser: { instance: await sharedBrowser(), args },
+    };
+    const { session, open, errors } = await launch(options);
+    const page = await open('http://sample.localhost');
 
-    expect(
-      await (await launch({ storage: fileStorage(dir), browser: { instance: await sharedBrowser(), args } })).found(
-        'http://sample.localhost',
-      ),
-    ).toEqual(as('ann'));
+    expect(await page.evaluate('found')).toEqual(as('ann'));
+    expect(await page.evaluate(READ_RICH_DATA)).toEqual(richData(1));
+    expect(await page.context().cookies()).toContainEqual(
+      expect.objectContaining({
+        name: 'chip',
+        sameSite: 'None',
+        secure: true,
+        partitionKey: 'http://sample.localhost',
+      }),
+    );
+    expect(await session.permissions.list()).toMatchObject([
+      { scope: 'workspace', tool: 'navigate_page' },
+      { scope: 'global', tool: 'open_browser_page', domain: '*.example.com' },
+    ]);
+    expect(session.modules.list()).toEqual(['design']);
+    expect(await (await launch({ ...options, dataStorage: 'workspace' })).found('http://sample.localhost')).toEqual(
+      as('bob'),
+    );
+    expect(errors).toEqual([]);
   });
 });
 
@@ -294,67 +265,5 @@ describe('sessions that share a store', () => {
     expect(await contentsOf(dir)).not.toContain('old-name');
     const next = await launch({ storage });
     expect([await next.found(site.url), await next.found(later.url)]).toEqual([NOBODY, as('bob')]);
-  });
-});
-
-describe('a store that fails', () => {
-  const broken: [string, StorageAdapter['get'], RegExp][] = [
-    [
-      'throws',
-      () => {
-        throw new Error('The keychain is locked');
-      },
-      /storage adapter's \w+\(\) failed: The keychain is locked/,
-    ],
-    ['never answers', () => new Promise(() => {}), /storage adapter did not answer within 5 s/],
-  ];
-  test.each(broken)('an adapter that %s is reported, and browsing and close() go on', async (_name, fail, message) => {
-    const working = memoryStorage();
-    const pick = (key: string) =>
-      key.startsWith('site-data') ? ({ get: fail, update: fail } as StorageAdapter) : working;
-    const storage: StorageAdapter = {
-      get: (key) => pick(key).get(key),
-      update: (key, change) => pick(key).update(key, change),
-    };
-
-    const errors = await logInAndClose({ storage }, (await loginSite()).url);
-    expect(errors[0]?.message).toMatch(message);
-  });
-
-  test.each([
-    ['{"version":1,"cook', /damaged.*left alone/],
-    ['{"version":1,"cookies":7}', /damaged.*left alone/],
-    ['{"version":2}', /newer format.*left alone/],
-  ])('%s is reported and never overwritten', async (text, message) => {
-    const storage = memoryStorage();
-    await storage.update('site-data/global', () => text);
-
-    const errors = await logInAndClose({ storage }, (await loginSite()).url);
-    expect(errors.map((error) => error.message)).toEqual([expect.stringMatching(message)]);
-    await expect((await launch({ storage })).session.clearStorage()).rejects.toThrow(message);
-    expect(await storage.get('site-data/global')).toBe(text);
-  });
-
-  test('what could not be saved is saved once the store is back, and nothing stored is lost meanwhile', async () => {
-    const [old, fresh, working] = [await loginSite('a.localhost'), await loginSite('b.localhost'), memoryStorage()];
-    await logInAndClose({ storage: working }, old.url);
-    let down = true;
-    const check = async (key: string) => {
-      if (down && key.startsWith('site-data')) throw new Error('Offline');
-      return working;
-    };
-    const { session, open } = await launch({
-      storage: {
-        get: async (key) => (await check(key)).get(key),
-        update: async (key, change) => (await check(key)).update(key, change),
-      },
-    });
-    await open(old.url);
-    await (await open(fresh.url)).evaluate(`logIn('bob')`);
-    down = false;
-    await session.close();
-
-    const next = await launch({ storage: working });
-    expect([await next.found(old.url), await next.found(fresh.url)]).toEqual([as('ann'), as('bob')]);
   });
 });

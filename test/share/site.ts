@@ -60,3 +60,18 @@ export async function loginSite(hostname = '127.0.0.1') {
   });
   return { ...server, url: `http://${hostname}:${server.port}` };
 }
+
+/** A server that the policy denies, and a site that tries to reach it directly and by redirect. */
+export async function deniedServer() {
+  const denied = await serve({ '*': 'Denied' });
+  const seen = { connections: 0 };
+  denied.server.on('connection', () => seen.connections++);
+  const site = await serve({
+    '/redirect': (_request, response) => response.writeHead(302, { location: denied.url }).end(),
+    '*': '<title>Diary</title><p>Dear diary</p><button onclick="this.textContent = \'Done\'">Write</button>',
+  });
+  const network = { filter: true, deniedDomains: [`127.0.0.1:${denied.port}`] };
+  const fetches = `Promise.all(['${denied.url}', '/redirect'].map((url) => fetch(url, { mode: 'no-cors' }).then(() => 'reached', () => 'blocked')))`;
+  const socket = `new Promise((resolve) => { new WebSocket('ws://127.0.0.1:${denied.port}').onerror = () => resolve(); })`;
+  return { site, denied, seen, network, fetches, socket };
+}
