@@ -52,6 +52,8 @@ export class Connection {
 
   async title(): Promise<string> {
     const { currentIndex, entries } = await (await this.#attach()).send('Page.getNavigationHistory');
+    // A popup can fail to load before anything listens to it, and only its history tells where it was going.
+    if (this.page.url().startsWith('chrome-error:')) this.traffic.unreachable ??= entries[currentIndex]?.url;
     return entries[currentIndex]?.title ?? '';
   }
 

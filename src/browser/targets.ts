@@ -4,6 +4,7 @@ import { count } from '../common/text.js';
 import type { Handle } from '../page/protocol.js';
 import { refsIn } from '../snapshot/lines.js';
 import { capture } from './capture.js';
+import { requireNoProbe } from './filled-fields.js';
 import type { Operation } from './operation.js';
 import { Gone, type World } from './world.js';
 
@@ -77,6 +78,7 @@ async function byRef(operation: Operation, text: string, verify: boolean): Promi
 }
 
 async function bySelector(operation: Operation, selector: string): Promise<Target> {
+  await requireNoProbe(operation, selector);
   const end = performance.now() + Math.min(APPEAR_MS, operation.limits.actionTimeoutMs);
   let found = await matches(operation, selector);
   while (found.total === 0 && performance.now() < end) {

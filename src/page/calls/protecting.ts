@@ -11,7 +11,7 @@ export class Protecting extends Calls {
   /** Looks afresh, through shadow roots that no reading has met. */
   holdsProtectedValue(): boolean {
     this.scene.bridge.sync();
-    return fieldsIn(this.scene.tree.roots()).some((field) => this.scene.sensitive.has(field) && field.value !== '');
+    return fieldsIn(this.scene.tree.roots()).some((field) => this.scene.sensitive.isFilled(field));
   }
 
   /** Resolves when someone types into a protected field, so that Node knows the value before the page can send it. */

@@ -3,7 +3,7 @@ import type { Outcome } from '../../browser/settle.js';
 import type { Tab } from '../../browser/tab.js';
 import { clip } from '../../common/text.js';
 import { inertLine, quote, UNCHANGED } from '../../snapshot/escape.js';
-import { showsText } from '../../snapshot/query.js';
+import { textFinder } from '../../snapshot/query.js';
 import type { Passage, Snapshot } from '../../snapshot/view.js';
 import type { BrowserOutput } from '../browser-tool.js';
 
@@ -94,7 +94,9 @@ export function report(
 /** A toast can be gone before the wait is over. What appeared, and is in neither snapshot, becomes an event. */
 export function noteMessages(tab: Tab, { appeared }: Outcome, before: Snapshot | undefined, now: Snapshot): void {
   const texts = appeared.map((text) => tab.environment.redactor.text(text)).filter((text) => /\p{L}/u.test(text));
-  const isNew = (text: string): boolean => !showsText(now.text, text) && !showsText(before?.text ?? '', text);
+  if (texts.length === 0) return;
+  const finders = [now.text, before?.text ?? ''].map((snapshot) => textFinder(snapshot));
+  const isNew = (text: string): boolean => !finders.some((shows) => shows(text));
   // A text that grew, or counted, is one message: its last state.
   const numberless = texts.map((text) => text.replace(/\d+/g, '0'));
   const finals = texts.filter(
