@@ -70,6 +70,8 @@ test.for(projects.map((project) => [project.name, project] as const))('%s', asyn
     expect(text).toContain('# First edition');
     expect(data.preview).toMatchObject({ kind: 'dev-server', framework: name });
     expect(data.preview.command).toMatch(new RegExp(`^${project.manager} run `));
+    // As printed: Next.js never becomes interactive at 127.0.0.1.
+    expect(new URL(data.url).hostname).toBe('localhost');
   });
   await step('a click works', async () => {
     expect((await session.clickElement({ pageId, ref: refOf(text, 'button "Clicked 0"') })).text).toContain(

@@ -117,7 +117,8 @@ describe('the life of a server', () => {
     const { manager, events } = await managerOn(
       scriptedProject(`listen((port) => console.log('Local: http://127.0.0.1:' + port), '127.0.0.1', (request, response) => {
         if (request.url === '/fine') console.log('GET /error 200\\nFound 0 errors.\\nhmr update /src/Error.tsx');
-        if (request.url === '/broken') console.log('SyntaxError: Unexpected token\\n' + '  at frame\\n'.repeat(500));
+        if (request.url === '/fine') console.log('[browser] ./page.js\\nError: echoed from the page');
+        if (request.url === '/broken') console.log('⨯ SyntaxError: Unexpected token\\n' + '  at frame\\n'.repeat(500));
         if (request.url === '/crash') process.stdout.write('Out of memory\\n', () => process.exit(7));
         else response.end();
       });`),
@@ -127,7 +128,7 @@ describe('the life of a server', () => {
     await fetch(`${url}broken`);
     await expect.poll(() => events.problem).toHaveLength(1);
     expect(events.problem[0]).toMatchObject({ kind: 'compile-error', origin: new URL(url).origin });
-    expect(events.problem[0].logTail).toMatch(/^SyntaxError: Unexpected token\n( {2}at frame\n){39}…$/);
+    expect(events.problem[0].logTail).toMatch(/^⨯ SyntaxError: Unexpected token\n( {2}at frame\n){39}…$/);
 
     await fetch(`${url}crash`).catch(() => {});
     await expect

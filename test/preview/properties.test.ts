@@ -7,7 +7,7 @@ import { expect, test } from 'vitest';
 import { addressesIn } from '../../src/preview/dev/addresses.js';
 import { Builds } from '../../src/preview/dev/builds.js';
 import { readMessage } from '../../src/preview/dev/hot-messages.js';
-import { Excerpt, isErrorLine, readLines } from '../../src/preview/dev/server-log.js';
+import { Excerpt, errorSpotter, readLines } from '../../src/preview/dev/server-log.js';
 import { diagnose } from '../../src/preview/dev/start-failure.js';
 import { folder } from '../support/folder.js';
 import { managerOn, rawGet } from './support.js';
@@ -59,7 +59,7 @@ test('any output, even one piece repeated at length, gives only loopback address
     const tail = new Excerpt('last');
     for (const line of new Set(await linesOf(text.repeat(times)))) {
       tail.add(line);
-      isErrorLine(line);
+      errorSpotter()(line);
       for (const { url } of addressesIn(line)) expect(url.hostname).toMatch(/(^|\.)localhost$|^127\.[\d.]+$|^\[::1]$/);
     }
     const { logTail = '' } = diagnose('npm', String(tail), 'It exited.');

@@ -4,7 +4,7 @@ import type { PreviewProblem } from '../types.js';
 import { AddressSearch } from './address-search.js';
 import { listeningSockets } from './addresses.js';
 import type { Launch } from './launch.js';
-import { Excerpt, isErrorLine, readLines } from './server-log.js';
+import { Excerpt, errorSpotter, readLines } from './server-log.js';
 import { diagnose, StartFailure } from './start-failure.js';
 
 export interface DevServerOptions {
@@ -27,6 +27,7 @@ export class DevServer {
   readonly ready: Promise<URL>;
   readonly #options: DevServerOptions;
   readonly #log = new Excerpt('last');
+  readonly #isError = errorSpotter();
   readonly #ended = new AbortController();
   #tree: ProcessTree | undefined;
   #origin: string | undefined;
@@ -116,7 +117,7 @@ export class DevServer {
 
   #read(line: string): void {
     this.#log.add(line);
-    const isError = isErrorLine(line);
+    const isError = this.#isError(line);
     if (isError || /\b(?:compiled|built|complete|ready|done)\b/i.test(line)) this.#compilingSince = undefined;
     else if (/\b(?:re)?(?:compiling|building)\b/i.test(line)) this.#compilingSince = Date.now();
     if (isError && !this.#error && !this.hasEnded) {

@@ -62,8 +62,25 @@ export class Excerpt {
 }
 
 /** The word in a path (`GET /error`, `src/error.tsx`) or a count (`0 errors`) is not one. */
-export function isErrorLine(line: string): boolean {
+function isErrorLine(line: string): boolean {
   return /(?<![\w/\\.-])(?:[a-z]*error|failed to (?:compile|resolve|load)|build failed)(?![\w/\\-]|\.\w)|[✘⨯🚨]/iu.test(
     line,
   );
+}
+
+const ECHO = /^\[browser\]|\(client\) \[(?:console\.\w+|Unhandled \w+)\]/;
+/** The lines of one message are written together. */
+const SAME_MESSAGE_MS = 50;
+
+/**
+ * Makes a test for the lines of the server's own errors. Next.js and Vite also echo the page's console, which the
+ * agent has from the page itself, and so late that the error may be mended by then.
+ */
+export function errorSpotter(): (line: string) => boolean {
+  let echoEndsAt = 0;
+  return (line) => {
+    if (ECHO.test(line)) echoEndsAt = Date.now() + SAME_MESSAGE_MS;
+    else if (/^\s*⨯|\[vite\]/.test(line)) echoEndsAt = 0;
+    return Date.now() > echoEndsAt && isErrorLine(line);
+  };
 }
