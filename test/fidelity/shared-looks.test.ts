@@ -4,8 +4,8 @@ import { open } from '../reading/tab.js';
 import { serve } from '../support/server.js';
 
 /** Few tags and classes, so that most elements could share a look if nothing singled them out. */
-const ITEM = (n: number) => `<div class="a" id="i${n}"><span class="b" data-n="n${n}">text  ${n}</span>
-  <a class="b" href="#l">link ${n}</a><input type="checkbox"><p class="b"><span>inner ${n}</span></p><button>go ${n}</button></div>`;
+const ITEM = (n: number) => `<div class="a x:y.5" id="i${n}"><span class="b" data-n="n${n}">text  ${n}</span>
+  <a class="b" href="#l">link ${n}</a><input type="checkbox"><p class="b"><span>inner ${n}</span></p><button class="x:y.5">go ${n}</button></div>`;
 const PAGE = `<style id="rules"></style><main>${[0, 1, 2, 3].map(ITEM).join('')}</main>`;
 
 const declaration = fc.constantFrom(
@@ -16,7 +16,8 @@ const declaration = fc.constantFrom(
 );
 const selector = fc.constantFrom(
   ...`.b|.a > span|.c|.c .b|#i1|#i2 .b|.a:nth-child(2n)|.a:first-child span|.a + .a p|:checked ~ p|.a:has(:checked)|
-    .a:hover .b|:focus + *|.a:focus-within span|[data-on]|[data-on] .b|.a:not(.c) > a|:is(#i3, .c) button|p:empty`.split(
+    .a:hover .b|:focus + *|.a:focus-within span|[data-on]|[data-on] .b|.a:not(.c) > a|:is(#i3, .c) button|p:empty|
+    .none:hover, #i1 .b, .a:last-child .b|.a:not(.none):nth-child(3) span|.x\\:y\\.5:nth-child(odd)|[data-n="n1"], [title=".z,("]`.split(
     /\|\s*/,
   ),
 );

@@ -23,9 +23,9 @@ export interface Content {
 
 export function contentOf(element: Element, look: Look, tree: Tree): Content {
   const content = { text: '', holdsControls: false, vast: false };
-  const read = (parent: Element, parentLook: Look, depth: number): void => {
+  const read = (parent: Element, parentLook: Look, depth: number, isSeen: boolean): void => {
     // A control that shows on hover is hidden as a whole.
-    const showsText = parentLook.legible && (parentLook.visible || !look.visible);
+    const showsText = isSeen && parentLook.legible && (parentLook.visible || !look.visible);
     const onText = (text: string): void => {
       if (!showsText || content.vast) return;
       // Indentation in the markup counts for nothing.
@@ -39,15 +39,15 @@ export function contentOf(element: Element, look: Look, tree: Tree): Content {
       if (UNREAD_TAGS.has(childLook.tag)) return;
       const isPointedAt = childLook.cursor === 'pointer' && parentLook.cursor !== 'pointer' && !isWhole(look);
       if (isPointedAt || standsAlone(child, childLook, tree)) content.holdsControls = true;
-      else if (childLook.box !== 'none' && !childLook.transparent) {
+      else if (childLook.box !== 'none') {
         const gap = childLook.box !== 'inline' || STANDS_APART.has(childLook.tag) ? ' ' : '';
         content.text += gap;
-        read(child, childLook, depth + 1);
+        read(child, childLook, depth + 1, isSeen && !childLook.transparent);
         content.text += gap;
       }
     });
   };
-  read(element, look, 0);
+  read(element, look, 0, true);
   content.text = tidy(content.text);
   return content;
 }

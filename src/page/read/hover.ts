@@ -1,7 +1,8 @@
 import type { Tree } from '../tree.js';
 import { hasWords, takesPresses } from './content.js';
 import { isControl, roleOf } from './roles.js';
-import { type HoverRule, selectAll } from './sheets.js';
+import { selectAll } from './selectors.js';
+import type { HoverRule } from './sheets.js';
 
 const SEEN = { opacityProperty: true, visibilityProperty: true };
 

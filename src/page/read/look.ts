@@ -1,15 +1,20 @@
 import type { Tree } from '../tree.js';
 import { kindOf, type Offers, offersOf } from './markup.js';
 import { roleOf } from './roles.js';
-import { type Digest, selectAll } from './sheets.js';
+import { selectAll } from './selectors.js';
+import type { Digest } from './sheets.js';
 
+/** For the elements that a rule singles out, which rules do. `ALONE` where even that does not settle the look. */
+type Singled = ReadonlyMap<Element, string>;
+
+const ALONE = 'alone';
 const CSS_STRING = /url\("(?:\\.|[^"\\])*"\)|"((?:\\.|[^"\\])*)"|\//gs;
 
 /**
  * The part of an element's markup and computed style that a reading depends on.
  *
  * Asking the browser for styles would be most of a reading's time, so elements share a look when nothing can tell them
- * apart: they are of one kind, their parents share a look, and no rule singles either of them out.
+ * apart: they are of one kind, their parents share a look, and the same rules single them out.
  * A look lasts for one reading.
  */
 export class Look {
@@ -30,23 +35,26 @@ export class Look {
   readonly skipsContent: boolean;
   readonly #element: Element;
   readonly #tree: Tree;
-  readonly #singled: ReadonlySet<Element> | undefined;
+  readonly #singled: Singled | undefined;
   #children: Map<string, Look> | undefined;
   #generated: [before: string, after: string] | undefined;
 
   /** The look of the root element, below which looks are shared. */
-  static ofDocument(tree: Tree, { singling, complete }: Digest): Look {
+  static ofDocument(tree: Tree, { singling, isolating, complete }: Digest): Look {
     if (!complete) return new Look(document.documentElement, tree);
-    const singled = new Set(selectAll(document, singling));
-    if (document.fullscreenElement) singled.add(document.fullscreenElement);
-    for (const { effect } of document.getAnimations()) {
-      if (effect instanceof KeyframeEffect && effect.target) singled.add(effect.target);
+    const singled = new Map<Element, string>();
+    for (const [index, selector] of singling.entries()) {
+      for (const element of matching(selector)) singled.set(element, `${singled.get(element) ?? ''}\0${index}`);
+    }
+    const animated = document.getAnimations().map(({ effect }) => effect instanceof KeyframeEffect && effect.target);
+    for (const element of [...selectAll(document, isolating), ...animated, document.fullscreenElement]) {
+      if (element) singled.set(element, ALONE);
     }
     return new Look(document.documentElement, tree, singled);
   }
 
   /** Without `singled`, nothing below the element shares a look. */
-  constructor(element: Element, tree: Tree, singled?: ReadonlySet<Element>) {
+  constructor(element: Element, tree: Tree, singled?: Singled) {
     this.#element = element;
     this.#tree = tree;
     this.tag = element.localName;
@@ -73,9 +81,10 @@ export class Look {
 
   /** The look of a child of an element that has this look. */
   of(child: Element): Look {
-    const isShared = this.#singled && !this.#singled.has(child) && !this.#tree.bridge.shadowRootOf(child);
-    const key = isShared ? kindOf(child) : undefined;
-    if (key === undefined) return new Look(child, this.#tree, this.#singled);
+    const rules = this.#singled && !this.#tree.bridge.shadowRootOf(child) ? (this.#singled.get(child) ?? '') : ALONE;
+    const kind = rules === ALONE ? undefined : kindOf(child);
+    if (kind === undefined) return new Look(child, this.#tree, this.#singled);
+    const key = kind + rules;
     this.#children ??= new Map();
     let look = this.#children.get(key);
     if (!look) {
@@ -89,6 +98,15 @@ export class Look {
   get generated(): [before: string, after: string] {
     this.#generated ??= [generatedText(this.#element, '::before'), generatedText(this.#element, '::after')];
     return this.#generated;
+  }
+}
+
+/** A bare selector is the quickest, but one that is valid only in a sheet is refused. */
+function matching(selector: string): Iterable<Element> {
+  try {
+    return document.querySelectorAll(selector);
+  } catch {
+    return selectAll(document, [selector]);
   }
 }
 

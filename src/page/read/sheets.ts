@@ -1,3 +1,5 @@
+import { liveSelectorTest, splitList } from './selectors.js';
+
 /** A style rule that shows something while the pointer is over something else. */
 export interface HoverRule {
   /** Matches what is shown, whether or not anything is hovered. */
@@ -10,6 +12,8 @@ export interface HoverRule {
 export interface Digest {
   /** Selectors that can give different looks to elements with the same line of tags and classes. */
   singling: string[];
+  /** Selectors that can do so even among the elements that they match: by their container, or by `attr()`. */
+  isolating: string[];
   /** Selectors of elements to which `::before` or `::after` may add words. */
   captioning: string[];
   hovering: HoverRule[];
@@ -27,7 +31,6 @@ const GENERATED_BOX = /::(?:before|after)/g;
 const WORDY_CONTENT = /[\p{L}\p{N}]/u;
 const HOVER = /(?<!\\):(?:not\(:hover\)|hover)(?![\w-])/g;
 const HOVERED_COMPOUND = /((?:\\.|\([^()]*\)|[^\s>+~(),\\])*?):(?:not\(:hover\)|hover)(?![\w-])/;
-const COMPLEX_SELECTOR = /(?:\\.|\((?:[^()]|\([^()]*\))*\)|[^,(\\])+/g;
 const ANYTHING = ':is(*)';
 
 /** Digests each sheet once, since the instances of a component share theirs. It lasts for one reading. */
@@ -36,10 +39,14 @@ export class Sheets {
 
   of(root: Document | ShadowRoot): Digest {
     const digests = [...root.styleSheets, ...root.adoptedStyleSheets].map((sheet) => this.#digest(sheet));
+    const isLive = root instanceof Document ? liveSelectorTest(root) : (): boolean => true;
+    const all = (list: 'singling' | 'isolating' | 'captioning'): string[] =>
+      [...new Set(digests.flatMap((digest) => digest[list]))].filter(isLive);
     return {
-      singling: digests.flatMap(({ singling }) => singling),
-      captioning: digests.flatMap(({ captioning }) => captioning),
-      hovering: digests.flatMap(({ hovering }) => hovering),
+      singling: all('singling'),
+      isolating: all('isolating'),
+      captioning: all('captioning'),
+      hovering: digests.flatMap(({ hovering }) => hovering).filter(({ shown }) => isLive(shown)),
       complete: digests.every(({ complete }) => complete),
     };
   }
@@ -47,17 +54,12 @@ export class Sheets {
   #digest(sheet: CSSStyleSheet): Digest {
     let digest = this.#digests.get(sheet);
     if (!digest) {
-      digest = { singling: [], captioning: [], hovering: [], complete: true };
+      digest = { singling: [], isolating: [], captioning: [], hovering: [], complete: true };
       addSheet(digest, sheet);
       this.#digests.set(sheet, digest);
     }
     return digest;
   }
-}
-
-/** The elements that match any of the selectors. `:is` passes over those that match no element, such as `::marker`. */
-export function selectAll(root: ParentNode, selectors: readonly string[]): Iterable<Element> {
-  return selectors.length > 0 ? root.querySelectorAll(`:is(${selectors.join()})`) : [];
 }
 
 function addSheet(digest: Digest, sheet: CSSStyleSheet | null): void {
@@ -79,7 +81,7 @@ function addRules(digest: Digest, rules: CSSRuleList, outer: string, inContainer
       addSheet(digest, rule.styleSheet);
     } else if (rule instanceof CSSMediaRule) {
       if (matchMedia(rule.conditionText).matches) addRules(digest, rule.cssRules, outer, inContainer);
-    } else if (rule instanceof CSSScopeRule) {
+    } else if (rule instanceof CSSScopeRule || (rule instanceof CSSNamespaceRule && rule.prefix)) {
       digest.complete = false;
     } else if (rule instanceof CSSGroupingRule) {
       addRules(digest, rule.cssRules, outer, inContainer || rule instanceof CSSContainerRule);
@@ -96,15 +98,19 @@ function addRule(digest: Digest, selector: string, rule: CSSStyleRule, inContain
 
   const { style } = rule;
   const content = subject === selector ? '' : style.content;
-  if (WORDY_CONTENT.test(content) && !/^(?:none|normal|url\()/.test(content)) digest.captioning.push(subject);
-  if (content.includes('attr(') || (circumstantial && SHAPES_LOOK.test(style.cssText))) digest.singling.push(subject);
+  if (WORDY_CONTENT.test(content) && !/^(?:none|normal|url\()/.test(content))
+    digest.captioning.push(...splitList(subject));
+  const declarations = circumstantial || content.includes('attr(') ? style.cssText : '';
+  if (SHAPES_LOOK.test(declarations)) {
+    (inContainer || declarations.includes('attr(') ? digest.isolating : digest.singling).push(...splitList(subject));
+  }
   if (selector.includes(':hover')) digest.hovering.push(...hoverRules(selector, style));
 }
 
 function hoverRules(selectors: string, { display, visibility, opacity }: CSSStyleDeclaration): HoverRule[] {
   if (!display && !visibility && !opacity) return [];
   const hides = display === 'none' || visibility === 'hidden' || opacity === '0';
-  return (selectors.match(COMPLEX_SELECTOR) ?? []).flatMap((selector) => {
+  return splitList(selectors).flatMap((selector) => {
     const compound = HOVERED_COMPOUND.exec(selector)?.[1];
     if (compound === undefined || hides !== selector.includes(':not(:hover)')) return [];
     return { shown: selector.replace(HOVER, ANYTHING), trigger: `:is(${compound || '*'})` };

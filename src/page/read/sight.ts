@@ -19,6 +19,8 @@ export function veilOf(element: Element, look: Look, outer: Veil): Veil {
   const escapes = position === 'fixed' || (position === 'absolute' && outer === 'clipped-in-flow');
   if (isClipped(outer) && !escapes) return position === 'static' ? outer : 'clipped';
   if (look.clips && isCollapsed(element)) return position === 'static' ? 'clipped-in-flow' : 'clipped';
+  // A dropdown keeps its real field unseen, under what it draws.
+  if (outer === 'transparent' && look.tag === 'input' && look.role === 'combobox' && isInSeenWidget(element)) return '';
   if (outer === 'on-hover' || outer === 'transparent') return outer;
   return look.transparent && !isRestyledField(element) && !isAboutToShow(element, look) ? 'transparent' : '';
 }
@@ -60,6 +62,10 @@ function isCollapsed(element: Element): boolean {
 /** A native field laid invisibly over its drawn stand-in. One that is kept from screen readers only holds a value. */
 function isRestyledField(element: Element): boolean {
   return element.matches('input,select,textarea') && element.getAttribute('aria-hidden') !== 'true';
+}
+
+function isInSeenWidget(field: Element): boolean {
+  return field.parentElement?.parentElement?.checkVisibility({ opacityProperty: true }) ?? false;
 }
 
 /** Content that is fading in, or that waits to until it is scrolled to. */

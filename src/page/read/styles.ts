@@ -1,6 +1,7 @@
 import type { Tree } from '../tree.js';
 import { HoverEffects } from './hover.js';
-import { type Digest, Sheets, selectAll } from './sheets.js';
+import { selectAll } from './selectors.js';
+import { type Digest, Sheets } from './sheets.js';
 
 /** What one reading learns from the style sheets of the document and of each shadow root that it enters. */
 export class Styles {
