@@ -73,7 +73,7 @@ test.each([
   ['<p role="alert" id="it">Deleted</p><script>it.onmouseenter = () => {}</script>', 'alert\n  Deleted'],
   ['<input type="checkbox" role="switch" aria-checked="true" aria-label="On">', 'switch "On" [e] checked'],
   [
-    '<div onclick=""><div style="opacity: 0"><input role="combobox" aria-label="Size"></div>Small</div>',
+    '<div style="cursor: pointer"><div style="opacity: 0"><input role="combobox" aria-label="Size"></div>Small</div>',
     'clickable "Small" [e]\n  combobox "Size" [e]',
   ],
   [

@@ -22,7 +22,7 @@ export const names = async () => ({
     <button><span><b>Nes</b>ted</span> <i>spans</i></button> <button><div>Two</div><div>blocks</div></button>
     <button>Line<br>break</button> <button><span style="display: inline-block">In</span><span style="display: inline-block">blocks</span></button>
     <button><span style="display: contents">Con</span>tents</button> <button style="display: flex"><span>Flex</span><span>items</span></button>
-    <button>Seen<span hidden> unseen</span><span aria-hidden="true"> ×</span><span style="visibility: hidden"> gone <b style="visibility: visible"> back</b></span></button>
+    <button>Seen <span hidden> unseen</span><span aria-hidden="true"> ×</span><span style="visibility: hidden"> gone <b style="visibility: visible">back</b></span></button>
     <button><img src="${PIXEL}" alt="Print"></button> <button>Go<img src="${PIXEL}" alt="right">now</button>
     <button><img src="${PIXEL}" title="Titled image"></button> <button><img src="${PIXEL}" alt="">Plain</button>
     <button><img src="${PIXEL}" alt="Unused" role="presentation">Decorated</button>
