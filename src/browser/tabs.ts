@@ -87,7 +87,9 @@ export class Tabs extends Emitter<{ change: undefined; added: Tab }> {
       tab.opener = opener;
       if (opener?.isVisible) {
         await this.share(tab).catch(ignore);
-        const address = this.#environment.mayShow(tab.url) ? ` ${tab.url}` : '';
+        await tab.refreshTitle();
+        const { mayShow, decideHost } = this.#environment;
+        const address = mayShow(tab.url) ? ` ${tab.url}` : ` blocked (${decideHost(tab.url).rule})`;
         opener.report({ kind: 'tab', text: `new tab: pageId ${tab.id}${address}`, pageId: tab.id });
       }
     }
