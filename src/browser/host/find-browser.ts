@@ -1,7 +1,9 @@
 import { accessSync, constants, statSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { homedir } from 'node:os';
 import { delimiter, isAbsolute, join, resolve } from 'node:path';
 import { ToolFailure } from '../../common/failure.js';
+import { loadChromium } from './playwright.js';
 
 const COMMANDS = [
   'google-chrome-stable',
@@ -21,18 +23,17 @@ export async function findBrowser(executablePath?: string): Promise<string> {
     const found = [resolve(chosen), ...onPath(chosen)].find(isExecutable);
     if (found) return found;
     const source = executablePath ? 'browser.executablePath' : 'TABWARDEN_BROWSER';
-    throw await notFound(`${source} is ${JSON.stringify(chosen)}, which is not a program that can be run.`);
+    throw notFound(`${source} is ${JSON.stringify(chosen)}, which is not a program that can be run.`);
   }
   const installed = [...COMMANDS.flatMap(onPath), ...usualPlaces()].find(isExecutable);
   if (installed) return installed;
-  const downloaded = (await import('playwright-core')).chromium.executablePath();
+  const downloaded = (await loadChromium()).executablePath();
   if (isExecutable(downloaded)) return downloaded;
-  throw await notFound('No Chrome, Chromium or Edge was found.');
+  throw notFound('No Chrome, Chromium or Edge was found.');
 }
 
-async function notFound(cause: string): Promise<ToolFailure> {
+function notFound(cause: string): ToolFailure {
   // Another version of Playwright would download to a folder where ours does not look.
-  const { createRequire } = await import('node:module');
   const { version } = createRequire(import.meta.url)('playwright-core/package.json') as { version: string };
   return new ToolFailure(
     'browser_not_found',

@@ -3,6 +3,7 @@ import { messageOf, ToolFailure } from '../../common/failure.js';
 import { clip } from '../../common/text.js';
 import { findBrowser } from './find-browser.js';
 import type { BrowserOptions } from './options.js';
+import { loadChromium } from './playwright.js';
 import { switchesWith } from './switches.js';
 
 const CONNECT_TIMEOUT_MS = 20_000;
@@ -13,7 +14,7 @@ const CONNECT_TIMEOUT_MS = 20_000;
  */
 export async function openBrowser(options: BrowserOptions, tunnel = false): Promise<Browser> {
   if (options.instance) return checked(options.instance);
-  const { chromium } = await import('playwright-core');
+  const chromium = await loadChromium();
   const endpoint = options.cdpEndpoint ?? options.wsEndpoint;
   return endpoint ? attach(chromium, endpoint, options, tunnel) : launch(chromium, options);
 }

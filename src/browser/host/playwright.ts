@@ -1,0 +1,13 @@
+import { createRequire } from 'node:module';
+import type { BrowserType } from 'playwright-core';
+
+/** Loads Playwright, which is the largest part of a cold start, so only once a browser is wanted. */
+export async function loadChromium(): Promise<BrowserType> {
+  try {
+    // `import` would first scan its whole bundle for the names of exports, and take two thirds longer.
+    return (createRequire(import.meta.url)('playwright-core') as typeof import('playwright-core')).chromium;
+  } catch {
+    // A host's bundler sees only this form, and may have left no `import.meta.url`.
+    return (await import('playwright-core')).chromium;
+  }
+}
