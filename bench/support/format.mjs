@@ -7,6 +7,7 @@ export function number(value) {
 
 /** The median with the lowest and highest sample: `61 (58 to 70)`. */
 export function spread(samples) {
+  if (samples.length === 0) return '';
   return `${number(median(samples))} (${number(Math.min(...samples))} to ${number(Math.max(...samples))})`;
 }
 

@@ -27,6 +27,8 @@ export interface Passage {
   kind: SnapshotChange['kind'] | 'part';
   text: string;
   from: Snapshot;
+  /** Set when it tells what an action changed in a document that the model knows, though it may be the whole of it. */
+  isUpdate?: boolean;
   /** Set when a cursor resumes it. */
   resumed?: { id: number; offset: number };
 }
@@ -46,9 +48,10 @@ export class View {
 
   /** After an action: only the change. */
   change(snapshot: Snapshot): Passage {
-    if (snapshot.document !== this.baseline?.document) this.#differ.reset();
+    const isUpdate = snapshot.document === this.baseline?.document;
+    if (!isUpdate) this.#differ.reset();
     this.baseline = snapshot;
-    return { ...this.#differ.diff(snapshot.text), from: snapshot };
+    return { ...this.#differ.diff(snapshot.text), from: snapshot, isUpdate };
   }
 
   /** For a read: the whole page, unless the model has exactly that and has been told of no change since. */
