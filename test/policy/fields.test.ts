@@ -197,6 +197,19 @@ describe('a password that the page repeats', () => {
     expect(everything()).not.toMatch(/Zebu|Yaks/);
   });
 
+  test('cannot be spelled out by selectors', async () => {
+    const { on, page } = await opened(`<input type=password oninput="this.setAttribute('value', this.value)">
+      <input type=submit value="Sign in"><select autocomplete=cc-exp-month><option>01</select>`);
+    const status = async (selector: string) => (await on('read_page', { selector })).status;
+    expect(await status('[value^=Sign]')).toBe('ok');
+    await page.fill('input', 'hunter22');
+    const probes = ['[value^=h]', 'body:has([ VALUE *= "z" ])', '[v\\61lue$="2"]', '//*[starts-with(@value, "h")]'];
+    for (const probe of [...probes, '//*[contains(@*[3], "h")]', 'internal:attr=[value="h"i]']) {
+      expect.soft(await status(probe), probe).toBe('denied_by_policy');
+    }
+    expect([await status('input[value="Sign in"]'), await status('[type^=sub]')]).toEqual(['ok', 'ok']);
+  });
+
   test('cannot be found by a query', async () => {
     const { on } = await opened('<input type=password value=hunter22><p>It is hunter22</p>');
     expect((await on('read_page', { query: 'hunter' })).text).toContain('Nothing matches');
