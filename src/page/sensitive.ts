@@ -20,14 +20,15 @@ export class SensitiveFields {
   #typed = deferred();
   #isSecretComing = false;
 
-  has(element: Element): element is Field {
+  has(element: Element): boolean {
     if (!this.#keys.has(element) && (looksSensitive(element) || this.#isTwin(element))) this.#add(element);
     return this.#keys.has(element);
   }
 
-  /** A list always has a value, whether or not anyone chose it. */
+  /** Text fields only: a list has a value whether or not anyone chose it, and an editor has none. */
   isFilled(element: Element): element is Field {
-    return this.has(element) && !(element instanceof HTMLSelectElement) && element.value !== '';
+    const holdsText = element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement;
+    return this.has(element) && holdsText && element.value !== '';
   }
 
   /**
