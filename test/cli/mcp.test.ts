@@ -76,7 +76,8 @@ test('--workspace is where previews come from, and the home folder is never take
   expect((await named.call('open_local_preview', { path: 'index.html' })).status).toBe('ok');
 });
 
-test('a login made with --secret is unseen, and outlives the server unless --storage is ephemeral', async () => {
+// It starts three servers, each with a browser of its own, so it gets the time of three tests.
+test('a login by --secret is unseen, and is kept unless --storage is ephemeral', { timeout: 180_000 }, async () => {
   const site = await serve({
     '/': '<form action="/in"><input type="password" name="p"></form>',
     '/in': (request, response) =>
