@@ -1,5 +1,6 @@
 import type { CDPSession, Download, Page } from 'playwright-core';
 import { ignore } from '../common/waiting.js';
+import type { ProtectedValue } from '../page/protocol.js';
 import { cancelOversized, saveDownload } from './downloads.js';
 import type { Environment } from './environment.js';
 import type { NewEvent } from './event-log.js';
@@ -8,6 +9,9 @@ import { reportProblems } from './page-events.js';
 import { Traffic } from './traffic.js';
 import type { World } from './world.js';
 import { Worlds } from './worlds.js';
+
+/** There is an entry for each keystroke. */
+const MOST_WITHHELD = 2000;
 
 export interface Link {
   session: CDPSession;
@@ -20,6 +24,9 @@ export class Connection {
   readonly traffic: Traffic;
   readonly #environment: Environment;
   readonly #downloads = new Set<Download>();
+  readonly #isPrivate: () => boolean;
+  /** Typed while the tab was private. Redacting them would tell the agent of them, so that waits until it is shared. */
+  #withheld: ProtectedValue[] = [];
   #session: Promise<CDPSession> | undefined;
   #link: Promise<Link> | undefined;
 
@@ -27,11 +34,12 @@ export class Connection {
   constructor(page: Page, environment: Environment, reporter: () => ((event: NewEvent) => void) | undefined) {
     this.page = page;
     this.#environment = environment;
+    this.#isPrivate = (): boolean => reporter() === undefined;
     this.traffic = new Traffic(page, environment.limits.actionTimeoutMs / 2);
     reportProblems(page, environment, (event) => reporter()?.(event));
     page.on('download', async (download) => {
       // In a borrowed browser's own private tab, it is the owner's file and none of our business.
-      if (!reporter() && isOwners(page.context())) return;
+      if (this.#isPrivate() && isOwners(page.context())) return;
       this.#downloads.add(download);
       this.traffic.start(download, `the download of ${download.suggestedFilename()}`);
       this.traffic.met('download');
@@ -44,10 +52,21 @@ export class Connection {
     });
   }
 
-  /** Made on first need, so that nothing of ours runs in a tab that the person keeps private. */
+  /** Made on first need, so that nothing of ours runs in a borrowed browser's private tabs. */
   link(): Promise<Link> {
     this.#link ??= this.#connect();
     return this.#link;
+  }
+
+  /** Starts to follow what is typed into password and card fields, in this document and the next ones. */
+  async followFields(): Promise<void> {
+    await (await this.link()).worlds.main();
+  }
+
+  /** Keeps what has been typed into those fields out of results from now on. */
+  redactTyped(): void {
+    const { protectsFields, redactor } = this.#environment;
+    for (const entry of this.#withheld.splice(0)) if (protectsFields()) redactor.track(...entry);
   }
 
   async title(): Promise<string> {
@@ -77,7 +96,8 @@ export class Connection {
     for (;;) {
       const values = await world.call('nextProtectedValue').catch(ignore);
       if (!values) return;
-      if (this.#environment.protectsFields()) for (const entry of values) this.#environment.redactor.track(...entry);
+      this.#withheld = [...this.#withheld.slice(-MOST_WITHHELD), ...values];
+      if (!this.#isPrivate()) this.redactTyped();
     }
   }
 

@@ -3,6 +3,7 @@ import { Emitter } from '../common/emitter.js';
 import { ToolFailure } from '../common/failure.js';
 import { ignore, untilAborted, within } from '../common/waiting.js';
 import type { Environment } from './environment.js';
+import { isOwners } from './host/borrowed.js';
 import type { BrowserHost } from './host/browser-host.js';
 import { whileListening } from './host/listeners.js';
 import { Tab } from './tab.js';
@@ -104,11 +105,9 @@ export class Tabs extends Emitter<{ change: undefined; added: Tab }> {
       await adopting;
       if (!this.#sharing.has(tab)) return;
     }
+    tab.connection.redactTyped();
     tab.shared = true;
-    tab.connection
-      .link()
-      .then(({ worlds }) => worlds.main())
-      .catch(ignore);
+    tab.connection.followFields().catch(ignore);
     this.emit('change', undefined);
   }
 
@@ -170,6 +169,8 @@ export class Tabs extends Emitter<{ change: undefined; added: Tab }> {
     this.#tabs.set(tab.id, tab);
     tab.on('closed', () => this.#remove(tab));
     tab.refreshTitle();
+    // People log in first and share afterwards, when a field may no longer show that it held a password.
+    if (owner === 'person' && !isOwners(page.context())) tab.connection.followFields().catch(ignore);
     tab.on('changed', () => this.emit('change', undefined));
     this.emit('added', tab);
     this.emit('change', undefined);

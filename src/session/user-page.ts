@@ -23,7 +23,8 @@ export async function openUserPage({ tabs, limits }: Parts, given: string, close
   }
   if (!tab.dialog) {
     const options = { timeout: Math.max(limits.settleMs, 1) };
-    await Promise.race([page.waitForLoadState('load', options), page.waitForEvent('dialog', options)]).catch(ignore);
+    const ready = page.waitForLoadState('load', options).then(() => tab.connection.followFields());
+    await Promise.race([ready, page.waitForEvent('dialog', options)]).catch(ignore);
   }
   await tab.refreshTitle();
   return tab;

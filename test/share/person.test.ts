@@ -86,6 +86,28 @@ describe("the person's tabs", () => {
     expect(session.pages().map(({ shared }) => shared)).toEqual([false, false]);
   });
 
+  test('keep a password that was typed before sharing hidden, once shown or sent, and give no hint of it until then', async () => {
+    const { session } = await start();
+    const { url } = await serve({
+      '/': `<form action="/next"><input type="password" name="q"></form>
+        <button onclick="document.querySelector('input').type = 'text'">Show</button>`,
+      '/next': '<script>document.write(location.search)</script>',
+      '/guess': 'Is it tulip-7-shown?',
+    });
+    const [shown, sent] = [await session.openUserPage(url), await session.openUserPage(url)];
+    await session.page(shown.pageId).fill('input', 'tulip-7-shown');
+    await session.page(shown.pageId).click('button');
+    const page = session.page(sent.pageId);
+    await page.fill('input', 'tulip-7-sent');
+    await Promise.all([page.waitForURL(/next/), page.keyboard.press('Enter')]);
+
+    expect((await session.openBrowserPage({ url: `${url}/guess`, forceNew: true })).text).toContain('tulip-7-shown');
+    await Promise.all([session.share(shown.pageId), session.share(sent.pageId)]);
+    const told = [session.describePages(), (await session.readPage(sent)).text, (await session.readPage(shown)).text];
+    expect(told.join()).not.toContain('tulip');
+    expect(told[2]).toContain('protected filled');
+  });
+
   test('keep their dialogs for the person', async () => {
     const { session, url, otherHost } = await start();
     const page = session.page((await session.openUserPage(`${url}/payroll`)).pageId);
