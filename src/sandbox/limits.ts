@@ -12,7 +12,8 @@ export const LIMITS = {
   /** One call's arguments, or its result. */
   messageChars: 16 * MEGABYTE,
   logChars: 20_000,
-  pendingCalls: 10_000,
+  /** All are cancelled in one turn of the host's event loop when the run ends. */
+  pendingCalls: 2_000,
 };
 
 export function overLimit(limit: 'cpu' | 'time' | 'memory' | 'result' | 'message'): ToolFailure {

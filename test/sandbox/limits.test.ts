@@ -27,7 +27,7 @@ test('memory, depth and sizes have limits, which the code cannot catch its way p
     ['new ArrayBuffer(2 ** 30)', 'memory_limit', '128 MB'],
     [`const long = page.locator('p'.repeat(9e4)); for (;;) try { long.first() } catch {}`, 'memory_limit', '128 MB'],
     [`await page.evaluate(() => 1, 'x'.repeat(2 ** 24))`, 'result_too_large', '16 MB'],
-    ['for (;;) page.waitForTimeout(1e6)', 'code_error', '10000 calls are waiting'],
+    ['for (;;) page.waitForTimeout(1e6)', 'code_error', '2000 calls are waiting'],
     ['const down = () => down() + 1; down()', 'code_error', 'stack overflow'],
     [`return 'x'.repeat(1000001)`, 'result_too_large', '1000000 characters'],
     [`await page.evaluate(() => 'x'.repeat(2 ** 24 + 1))`, 'result_too_large', '16 MB'],

@@ -23,7 +23,6 @@ const HOME = `<title>Shop</title>
 <div id="drag" draggable="true">Drag me</div>
 <div id="zone" ondragover="event.preventDefault()" ondrop="out.value = 'dropped'">Zone</div>
 <div id="pad" style="position: fixed; right: 0; top: 0; width: 100px; height: 100px; overflow: auto"><p style="height: 900px"></p></div>
-<iframe name="child" src="/child"></iframe>
 <script>
   const seen = [];
   for (const type of ['mousedown', 'mouseup', 'dblclick', 'contextmenu', 'keydown', 'ping'])
@@ -50,6 +49,7 @@ export function redirect(status: number, location: string): Route {
 /** A small site with one of everything that Playwright code touches. */
 export const SHOP: Record<string, Route> = {
   '/': HOME,
+  '/framed': '<iframe name="child" src="/child"></iframe>',
   '/next': '<title>Next</title><h1>Second</h1>',
   '/child': `<button onclick="this.textContent = 'Paid'">Pay</button><input aria-label="Note"><iframe src="/next"></iframe>`,
   '/api/items': (_request, response) =>

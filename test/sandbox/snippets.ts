@@ -1,4 +1,5 @@
 const OUT = `page.locator('#out')`;
+const TO_FRAMES = `await page.goto(page.url() + 'framed');`;
 const FILLED = `await page.locator('#out:not(:empty)').textContent()`;
 const FAILURE = `.then(() => 'no error', (error) => [error.name, error.message.split('\\n')[0]])`;
 
@@ -26,8 +27,8 @@ export const SNIPPETS: Record<string, string> = {
   'click options': `await page.click('h1', { button: 'right', modifiers: ['Shift'], position: { x: 2, y: 2 } }); return page.evaluate('seen')`,
   dragTo: `await page.locator('#drag').dragTo(page.locator('#zone')); return ${OUT}.textContent()`,
   dispatchEvent: `await page.dispatchEvent('h1', 'keydown', { key: 'q' }); return page.evaluate('seen')`,
-  frameLocator: `const frame = page.frameLocator('iframe[name=child]'); await frame.getByRole('button').click(); return [await frame.getByRole('button').textContent(), await frame.locator('iframe').contentFrame().locator('h1').textContent()]`,
-  'frames by name and address': `const child = page.frame('child'); await child.fill('input', 'hi'); return [await child.inputValue('input'), page.frames().length, page.frame({ url: /next/ }).parentFrame() === child, page.frame({ url: '**/child' }).name(), page.frame('none'), child.page() === page]`,
+  frameLocator: `${TO_FRAMES} const frame = page.frameLocator('iframe[name=child]'); await frame.getByRole('button').click(); return [await frame.getByRole('button').textContent(), await frame.locator('iframe').contentFrame().locator('h1').textContent()]`,
+  'frames by name and address': `${TO_FRAMES} const child = page.frame('child'); await child.fill('input', 'hi'); return [await child.inputValue('input'), page.frames().length, page.frame({ url: /next/ }).parentFrame() === child, page.frame({ url: '**/child' }).name(), page.frame('none'), child.page() === page]`,
   'evaluate with arguments': `return page.evaluate(async ({ a, list }) => list.map((n) => n * a), { a: 2, list: [1, 2] })`,
   'evaluate with text and with a classic function': `return [await page.evaluate('1 + 2'), await page.evaluate(function named(x) { return x + document.title }, 'a')]`,
   'values that JSON lacks': `const back = await page.evaluate((v) => v, [new Date(5), /a/gi, NaN, -0, undefined, 10n, -Infinity, new Float32Array([1.5]), '\\ud83d\\0']); return [back[0].getTime(), back[1].flags, Object.is(back[3], -0), ...back.map((v) => typeof v + ' ' + String(v)).slice(1)]`,
