@@ -24,6 +24,11 @@ describe('the address', () => {
       `listen((port) => { ${KEEP_PORT}; process.stdout.write('Listening on port ' + port); });`,
     ],
     [
+      'before an alias that answers sooner',
+      `listen((port) => { ${KEEP_PORT}; console.log('Loopback: http://localhost:' + port + '/, http://127.0.0.1:' + port); },
+        '127.0.0.1', (request, response) => setTimeout(page, /localhost/.test(request.headers.host) ? 100 : 0, request, response));`,
+    ],
+    [
       "after a back end's and a manual's",
       `console.log('See https://docs.example.invalid:8443/');
       listen((api) => {

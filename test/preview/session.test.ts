@@ -163,6 +163,14 @@ describe('swapping styles', () => {
     expect(await theirs.inputValue('input')).toBe('kept');
   });
 
+  test('swaps go on working after each other, and after a reload', async () => {
+    const { save, read } = await previewOf({ 'index.html': link, 'a.css': '' });
+    for (const [turn, file] of ['a.css', 'a.css', 'index.html', 'a.css'].entries()) {
+      save(file, `${file === 'a.css' ? '' : link}/* ${turn} */`);
+      expect((await read()).text).toContain(`saved ${file}: ${file === 'a.css' ? 'styles swapped' : 'reloaded'}`);
+    }
+  });
+
   test('a sheet that cannot be swapped reloads the page', async () => {
     const { save, read } = await previewOf({ 'index.html': `${shadow('closed')}`, 'a.css': '' });
     save('a.css', 'h1 { color: red }');

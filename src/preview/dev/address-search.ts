@@ -35,7 +35,8 @@ export class AddressSearch {
     for (const address of addressesIn(line)) {
       // The first address with a label is the main one; those after it are aliases and side panels.
       if (this.#hasLabelled && !address.labelled) continue;
-      const key = `${address.labelled} ${address.url.origin}`;
+      // Of two names for one port the first counts, or the page's origin would depend on which answered sooner.
+      const key = `${address.labelled} ${address.url.protocol}${address.url.port}`;
       if (this.#seen.has(key) || this.#seen.size >= MOST_ADDRESSES) continue;
       this.#seen.add(key);
       this.#cancelStall();

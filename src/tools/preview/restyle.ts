@@ -7,6 +7,8 @@ import { swapStyles } from '../../preview/swap-styles.js';
 interface Channel {
   session: Link['session'];
   mainFrameId: string;
+  /** Our world in each frame's document, kept since a round trip is a good part of a swap's time. */
+  worlds: Map<string, number>;
 }
 
 const channels = new WeakMap<Page, Promise<Channel>>();
@@ -17,11 +19,13 @@ const channels = new WeakMap<Page, Promise<Channel>>();
  */
 export async function restyle(operation: Operation, savedUrls: string[]): Promise<boolean> {
   const { page } = operation.tab;
-  const { session, mainFrameId } = await operation.step(() => channelTo(page));
+  const { session, mainFrameId, worlds } = await operation.step(() => channelTo(page));
   const swapIn = async (frameId: string): Promise<unknown> => {
-    const world = await session.send('Page.createIsolatedWorld', { frameId, worldName: 'tabwarden-styles' });
-    const expression = `(${swapStyles})()`;
-    return session.send('Runtime.evaluate', { expression, contextId: world.executionContextId, awaitPromise: true });
+    const contextId =
+      worlds.get(frameId) ??
+      (await session.send('Page.createIsolatedWorld', { frameId, worldName: 'tabwarden-styles' })).executionContextId;
+    worlds.set(frameId, contextId);
+    return session.send('Runtime.evaluate', { expression: `(${swapStyles})()`, contextId, awaitPromise: true });
   };
   const swapInChildren = async (): Promise<unknown> => {
     const { frameTree } = await session.send('Page.getFrameTree');
@@ -35,7 +39,7 @@ export async function restyle(operation: Operation, savedUrls: string[]): Promis
   const note = (request: { url(): string }): void => void fetched.add(pathOf(request.url()));
   page.on('request', note);
   try {
-    await operation.step(() => Promise.all([swapIn(mainFrameId), swapInChildren()]));
+    await operation.step(() => Promise.all([swapIn(mainFrameId), page.frames().length > 1 && swapInChildren()]));
   } finally {
     page.off('request', note);
   }
@@ -46,7 +50,9 @@ export async function restyle(operation: Operation, savedUrls: string[]): Promis
 function channelTo(page: Page): Promise<Channel> {
   const connect = async (): Promise<Channel> => {
     const session = await page.context().newCDPSession(page);
-    return { session, mainFrameId: (await session.send('Target.getTargetInfo')).targetInfo.targetId };
+    const worlds = new Map<string, number>();
+    page.on('framenavigated', () => worlds.clear());
+    return { session, worlds, mainFrameId: (await session.send('Target.getTargetInfo')).targetInfo.targetId };
   };
   const channel = channels.get(page) ?? connect();
   channels.set(page, channel);
