@@ -70,7 +70,7 @@ export function reportProblems(page: Page, environment: Environment, report: (ev
   }
 }
 
-/** Nothing follows the fields of a private tab, so a password that it sent by GET is known by its name alone. */
+/** A password that was sent by GET before its field was seen, as from a private tab, is known by its name alone. */
 function hideSentPasswords(url: string, { redactor }: Environment): void {
   for (const [parameter, value = ''] of url.matchAll(SENT_PASSWORD)) {
     if (redactor.text(value) === value) redactor.track(parameter, parameter);

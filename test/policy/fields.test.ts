@@ -159,13 +159,13 @@ describe('a password that the page repeats', () => {
     expect((await on('read_page')).text).toMatch(/\/sent\?word=\[redacted\]$/m);
   });
 
-  test('is hidden in the address of a tab that was private when it was sent', async () => {
+  test('is hidden in the address of a private tab that sent it with no typing', async () => {
     const site = await serve({ '/': '<form action=/sent><input name=user[password] type=password></form>', '*': 'Hi' });
     const { session, call, everything } = await guarded();
     const { pageId } = await session.openUserPage(site.url);
     const page = session.page(pageId);
-    await page.fill('input', PASSWORD);
-    await Promise.all([page.waitForURL(/sent/), page.press('input', 'Enter')]);
+    const send = (input: HTMLInputElement, value: string) => Object.assign(input, { value }).form.submit();
+    await Promise.all([page.waitForURL(/sent/), page.$eval('input', send, PASSWORD)]);
     await session.share(pageId);
     expect((await call('read_page', { pageId })).text).toMatch(/\/sent\?.*\[redacted\]$/m);
     expect(everything() + session.describePages()).not.toMatch(PARTS);
