@@ -1,19 +1,24 @@
-/** A hidden frame gets no animation frames. */
-const HIDDEN_FRAME_MS = 50;
+/** A hidden frame gets no animation frames, and a busy machine delivers them late. */
+const PATIENCE_MS = { hidden: 50, drawn: 500 };
+
+let isDrawn = window === top;
 
 /** Resolves in a fresh task once the page has drawn, so that its observers and scroll handlers have run. */
 export function nextFrame(): Promise<void> {
   return new Promise((resolve) => {
     // Timers never fire in a frame sandboxed without scripts; a posted task does.
     const fallback = new AbortController();
-    const after = (delay: number): void => {
-      scheduler.postTask(resolve, { delay, signal: fallback.signal }).then(
-        () => fallback.abort(),
-        () => undefined,
-      );
+    const giveUp = (): void => {
+      isDrawn = false;
+      resolve();
     };
-    requestAnimationFrame(() => after(0));
-    after(HIDDEN_FRAME_MS);
+    const delay = isDrawn ? PATIENCE_MS.drawn : PATIENCE_MS.hidden;
+    scheduler.postTask(giveUp, { delay, signal: fallback.signal }).catch(() => undefined);
+    requestAnimationFrame(() => {
+      isDrawn = window === top;
+      fallback.abort();
+      scheduler.postTask(resolve);
+    });
   });
 }
 

@@ -57,7 +57,7 @@ export function report(
   const dialog = waitingDialog(tab);
   const said = [text, dialog && adviceOn(dialog)];
   const lead = said.filter(Boolean).join(' ');
-  const isFresh = passage?.kind === 'full' || passage?.kind === 'part';
+  const isFresh = (passage?.kind === 'full' && !passage.isUpdate) || passage?.kind === 'part';
   const { events, lines } = tab.events.take(limits.resultChars / 4, { redact: (t) => redactor.text(t), mayShow });
   const head = [
     ...remarks,
