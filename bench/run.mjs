@@ -23,7 +23,7 @@ if (unknown.length > 0) {
   process.exit(2);
 }
 
-const machine = await describeMachine();
+const machine = describeMachine();
 console.log(machine);
 if (flags.write) await writeSection('machine', machine);
 
