@@ -58,6 +58,8 @@ const edit = fc.oneof(
 const scene = fc.record({
   rules: fc.array(rule, { minLength: 1, maxLength: 6 }),
   edits: fc.array(fc.tuple(fc.nat(), edit), { maxLength: 5 }),
+  // So many rules make a reading look for those that cannot match.
+  idleRules: fc.constantFrom('', Array.from({ length: 60 }, (_, n) => `.idle${n}:hover { display: none }`).join('')),
   pointerY: fc.integer({ min: 0, max: 300 }),
 });
 
@@ -70,7 +72,7 @@ test('a reading that shares looks between elements equals one that measures each
   const readings = new Set<string>();
 
   await fc.assert(
-    fc.asyncProperty(scene, async ({ rules, edits, pointerY }) => {
+    fc.asyncProperty(scene, async ({ rules, edits, idleRules, pointerY }) => {
       const changes = edits.map(
         ([index, code]) => `{
           const all = document.querySelectorAll('main *'), element = all[${index} % all.length];
@@ -79,7 +81,7 @@ test('a reading that shares looks between elements equals one that measures each
       );
       await page.evaluate(`document.head.replaceChildren();
         document.body.innerHTML = ${JSON.stringify(PAGE)};
-        rules.textContent = ${JSON.stringify(rules.join('\n'))};
+        rules.textContent = ${JSON.stringify(idleRules + rules.join('\n'))};
         ${changes.join('')} 0`);
       await page.mouse.move(20, pointerY);
       const shared = await read();

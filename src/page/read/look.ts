@@ -8,6 +8,7 @@ import type { Digest } from './sheets.js';
 type Singled = ReadonlyMap<Element, string>;
 
 const ALONE = 'alone';
+const GENERATES = '\0generates';
 const CSS_STRING = /url\("(?:\\.|[^"\\])*"\)|"((?:\\.|[^"\\])*)"|\//gs;
 
 /**
@@ -40,12 +41,14 @@ export class Look {
   #generated: [before: string, after: string] | undefined;
 
   /** The look of the root element, below which looks are shared. */
-  static ofDocument(tree: Tree, { singling, isolating, complete }: Digest): Look {
+  static ofDocument(tree: Tree, { singling, isolating, generating, complete }: Digest): Look {
     if (!complete) return new Look(document.documentElement, tree);
     const singled = new Map<Element, string>();
-    for (const [index, selector] of singling.entries()) {
-      for (const element of matching(selector)) singled.set(element, `${singled.get(element) ?? ''}\0${index}`);
-    }
+    const mark = (selector: string, rule: string): void => {
+      for (const element of matching(selector)) singled.set(element, (singled.get(element) ?? '') + rule);
+    };
+    for (const [index, selector] of singling.entries()) mark(selector, `\0${index}`);
+    for (const selector of generating) mark(selector, GENERATES);
     const animated = document.getAnimations().map(({ effect }) => effect instanceof KeyframeEffect && effect.target);
     for (const element of [...selectAll(document, isolating), ...animated, document.fullscreenElement]) {
       if (element) singled.set(element, ALONE);
@@ -96,6 +99,8 @@ export class Look {
 
   /** The text of `::before` and `::after`. */
   get generated(): [before: string, after: string] {
+    const rules = this.#singled ? this.#singled.get(this.#element) : ALONE;
+    if (rules !== ALONE && !rules?.endsWith(GENERATES)) return ['', ''];
     this.#generated ??= [generatedText(this.#element, '::before'), generatedText(this.#element, '::after')];
     return this.#generated;
   }

@@ -14,6 +14,8 @@ export interface Digest {
   singling: string[];
   /** Selectors that can do so even among the elements that they match: by their container, or by `attr()`. */
   isolating: string[];
+  /** Selectors of elements to which `::before` or `::after` may add anything. */
+  generating: string[];
   /** Selectors of elements to which `::before` or `::after` may add words. */
   captioning: string[];
   hovering: HoverRule[];
@@ -31,6 +33,8 @@ const GENERATED_BOX = /::(?:before|after)/g;
 const WORDY_CONTENT = /[\p{L}\p{N}]/u;
 const HOVER = /(?<!\\):(?:not\(:hover\)|hover)(?![\w-])/g;
 const HOVERED_COMPOUND = /((?:\\.|\([^()]*\)|[^\s>+~(),\\])*?):(?:not\(:hover\)|hover)(?![\w-])/;
+/** This many cost less than finding out which of them are needless. */
+const FEW_SEARCHES = 50;
 const ANYTHING = ':is(*)';
 
 /** Digests each sheet once, since the instances of a component share theirs. It lasts for one reading. */
@@ -39,12 +43,14 @@ export class Sheets {
 
   of(root: Document | ShadowRoot): Digest {
     const digests = [...root.styleSheets, ...root.adoptedStyleSheets].map((sheet) => this.#digest(sheet));
-    const isLive = root instanceof Document ? liveSelectorTest(root) : (): boolean => true;
-    const all = (list: 'singling' | 'isolating' | 'captioning'): string[] =>
+    const searches = digests.reduce((sum, { singling, generating }) => sum + singling.length + generating.length, 0);
+    const isLive = root instanceof Document && searches > FEW_SEARCHES ? liveSelectorTest(root) : (): boolean => true;
+    const all = (list: 'singling' | 'isolating' | 'generating' | 'captioning'): string[] =>
       [...new Set(digests.flatMap((digest) => digest[list]))].filter(isLive);
     return {
       singling: all('singling'),
       isolating: all('isolating'),
+      generating: all('generating'),
       captioning: all('captioning'),
       hovering: digests.flatMap(({ hovering }) => hovering).filter(({ shown }) => isLive(shown)),
       complete: digests.every(({ complete }) => complete),
@@ -54,7 +60,7 @@ export class Sheets {
   #digest(sheet: CSSStyleSheet): Digest {
     let digest = this.#digests.get(sheet);
     if (!digest) {
-      digest = { singling: [], isolating: [], captioning: [], hovering: [], complete: true };
+      digest = { singling: [], isolating: [], generating: [], captioning: [], hovering: [], complete: true };
       addSheet(digest, sheet);
       this.#digests.set(sheet, digest);
     }
@@ -98,6 +104,7 @@ function addRule(digest: Digest, selector: string, rule: CSSStyleRule, inContain
 
   const { style } = rule;
   const content = subject === selector ? '' : style.content;
+  if (content && content !== '""' && content !== 'none') digest.generating.push(...splitList(subject));
   if (WORDY_CONTENT.test(content) && !/^(?:none|normal|url\()/.test(content))
     digest.captioning.push(...splitList(subject));
   const declarations = circumstantial || content.includes('attr(') ? style.cssText : '';
