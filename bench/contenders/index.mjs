@@ -72,6 +72,17 @@ export async function withDriver(contender, work) {
   }
 }
 
+/** Opens a page and returns all of it. A large one may still be loading when a tool gives its first snapshot. */
+export async function openWhole(driver, url, lastText) {
+  const deadline = AbortSignal.timeout(300_000);
+  let snapshot = await driver.open(url);
+  while (!snapshot.includes(lastText)) {
+    deadline.throwIfAborted();
+    snapshot = await driver.read();
+  }
+  return snapshot;
+}
+
 /** The ref that `text` last gave to a control, named as `role "name"`. */
 export function refOf(driver, text, control) {
   // agent-browser's deltas are JSON, with their quotes escaped.

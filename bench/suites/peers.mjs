@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { installPeers, OURS, PEERS, refOf, takesPart, withDriver } from '../contenders/index.mjs';
+import { installPeers, OURS, openWhole, PEERS, refOf, takesPart, withDriver } from '../contenders/index.mjs';
 import { withSite } from '../site/server.mjs';
 import { number, spread, table } from '../support/format.mjs';
 import { median, repeat, timed, tokens } from '../support/measure.mjs';
@@ -67,11 +67,15 @@ async function measure(contender, site) {
     if (takesPart(contender, 'task')) result.task = summarize(await repeat(ROUNDS, () => task(driver, site)));
     if (!takesPart(contender, 'click')) return;
     const pages = [
-      ['Document', site.document, ['Truth Value Testing', 'Integer string conversion length limitation', 'Footnotes']],
+      [
+        'Document',
+        site.document,
+        ['Truth Value Testing', 'Integer string conversion length limitation', 'Found a bug'],
+      ],
       ['Table', site.table(5000), ['Boris Orlov', '4999', 'End of orders']],
     ];
     for (const [page, url, texts] of pages) {
-      const snapshot = await driver.open(url);
+      const snapshot = await openWhole(driver, url, texts.at(-1));
       const save = refOf(driver, snapshot, 'button "Save"');
       result[`click${page}`] = summarize(await repeat(ROUNDS, (round) => click(driver, save, round + 1)));
       if (takesPart(contender, 'read')) result[`read${page}`] = await read(driver, site, snapshot, texts);

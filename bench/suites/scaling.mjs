@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { refOf, TABWARDEN, withDriver } from '../contenders/index.mjs';
+import { openWhole, refOf, TABWARDEN, withDriver } from '../contenders/index.mjs';
 import { withSite } from '../site/server.mjs';
 import { spread, table } from '../support/format.mjs';
 import { median, repeat, timed } from '../support/measure.mjs';
@@ -32,7 +32,7 @@ export function run() {
 async function measure(driver, site, rows) {
   await driver.open(site.table(1));
   const idle = await treeMemory(await driver.pid());
-  const snapshot = await driver.open(site.table(rows));
+  const snapshot = await openWhole(driver, site.table(rows), 'End of orders');
   const [save, reverse] = ['button "Save"', 'button "Reverse"'].map((control) => refOf(driver, snapshot, control));
 
   const time = (step, isRight) =>
