@@ -109,7 +109,7 @@ export class Guard {
   }
 
   #requireNoSecret(text: string): void {
-    const kind = this.#parts.holdsKnownSecret(text) ? 'a secret or password' : findSecret(text);
+    const kind = findSecret(text, this.#parts.holdsKnownSecret);
     if (!kind) return;
     const message = `The text holds ${kind}, so it was not sent. Take that out, and try again.`;
     throw new ToolFailure('secret_in_text', message, { status: 'denied_by_policy' });

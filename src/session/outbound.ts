@@ -1,4 +1,3 @@
-import { Redactor } from './redactor.js';
 import { readingsOf } from './secret-forms.js';
 
 const TOKEN_SHAPES: [kind: string, shape: RegExp][] = [
@@ -37,11 +36,9 @@ const SECRET_PLACES: [kind: string, place: RegExp, isSecret: (value: string) => 
 ];
 
 /** The kind of secret that the text holds, such as "a GitHub token"; never the secret itself. */
-export function findSecret(text: string, knownSecrets: Iterable<string> = []): string | undefined {
+export function findSecret(text: string, holdsKnownSecret: (text: string) => boolean): string | undefined {
   const visible = text.normalize('NFKC').replace(/\p{Cf}/gu, '');
-  const redactor = new Redactor();
-  for (const secret of knownSecrets) redactor.add(secret);
-  if ([text, visible].some((spelling) => redactor.text(spelling) !== spelling)) return 'a configured secret';
+  if (holdsKnownSecret(text) || holdsKnownSecret(visible)) return 'a secret or password';
   for (const { text: spelling } of readingsOf(visible)) {
     for (const [kind, shape] of TOKEN_SHAPES) if (shape.test(spelling)) return kind;
     for (const [kind, place, isSecret] of SECRET_PLACES) {

@@ -175,6 +175,7 @@ describe('text that leaves the machine', () => {
 
   test.each([
     'login fails with correct horse/9',
+    'login fails with correct horse\uff0f\uff19',
     'https://a.example/?p=correct+horse%2F9',
     Buffer.from('correct horse/9').toString('base64'),
     `AKIA${random(16).toUpperCase()}`,
