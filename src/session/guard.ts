@@ -41,6 +41,7 @@ export class Guard {
     const values = (kind: keyof Touches): string[] =>
       (touches?.[kind] ?? [])
         .flatMap((key) => (key === '*' ? Object.values(args).flat() : (args[key] ?? [])))
+        .filter((value) => value !== undefined)
         .map((value) => (typeof value === 'string' ? value : JSON.stringify(value)));
     this.requireOffered(entry);
     for (const text of values('outbound')) this.#requireNoSecret(text);

@@ -173,6 +173,12 @@ describe('text that leaves the machine', () => {
   // Put together here, so that no scanner takes this file for a leak.
   const random = (length: number) => 'q7Zk2Xv9Lm4Tb8Rc'.repeat(4).slice(0, length);
 
+  test('an argument that its schema turns into nothing is no obstacle', async () => {
+    const input = z.object({ value: z.string().transform((text) => text || undefined) });
+    const { session } = await host({ tools: [echo('send', 'read', { input, touches: { outbound: ['*'] } })] });
+    expect(await session.call('send', { value: '' })).toMatchObject({ status: 'ok' });
+  });
+
   test.each([
     'login fails with correct horse/9',
     'login fails with correct horse\uff0f\uff19',
