@@ -1,4 +1,5 @@
 import { clip } from '../../common/text.js';
+import { allow, ask, type Decision, deny } from '../decision.js';
 import { allows, denies, type Entry, mayDeny, occursIn, parseEntry, valuesOf } from './entry.js';
 import { type CommandPart, parseCommand } from './parse.js';
 
@@ -7,12 +8,6 @@ export interface CommandRules {
   denied?: readonly string[];
   /** A command that names such a file asks, even when it is allowed. */
   isProtectedFile?(path: string): boolean;
-}
-
-export interface CommandDecision {
-  effect: 'allow' | 'ask' | 'deny';
-  reason: string;
-  rule: string;
 }
 
 const parsedLists = new WeakMap<readonly string[], Entry[]>();
@@ -24,7 +19,7 @@ export function commandEntryProblem(entry: string): string | undefined {
 }
 
 /** Judges every part of a Bash command line: one denied part denies it, and all must be allowed to allow it. */
-export function decideCommand(command: string, rules: CommandRules): CommandDecision {
+export function decideCommand(command: string, rules: CommandRules): Decision {
   const allowed = entriesOf(rules.allowed);
   const denied = entriesOf(rules.denied);
   const { parts, inputs, doubts } = parseCommand(command);
@@ -34,12 +29,15 @@ export function decideCommand(command: string, rules: CommandRules): CommandDeci
   const [doubt] = doubts;
 
   const match = denied.find((entry) => denies(entry, parts));
-  if (match) return deny(match, `The command rules deny "${match.text}".`);
+  if (match) return deny(`commands.denied: ${match.text}`, `The command rules deny "${match.text}".`);
   const mention = doubt && denied.find((entry) => occursIn(entry, command));
-  if (mention) return deny(mention, `The command ${doubt}, and holds "${mention.text}", which the command rules deny.`);
+  if (mention) {
+    const reason = `The command ${doubt}, and holds "${mention.text}", which the command rules deny.`;
+    return deny(`commands.denied: ${mention.text}`, reason);
+  }
 
   const verbatim = allowed.find(({ text }) => text.trim() === command.trim());
-  if (verbatim) return allow([verbatim]);
+  if (verbatim) return allowedBy([verbatim]);
   if (doubt) return ask('commands.unclear', `The command ${doubt}.`);
   const paths = [...inputs, ...parts.flatMap(valuesOf).map((word) => word.replace(/^.*[=:@]/s, ''))];
   const secret = paths.find((path) => path !== '' && rules.isProtectedFile?.(path));
@@ -47,7 +45,7 @@ export function decideCommand(command: string, rules: CommandRules): CommandDeci
   return decideParts(parts, allowed);
 }
 
-function decideParts(parts: CommandPart[], allowed: Entry[]): CommandDecision {
+function decideParts(parts: CommandPart[], allowed: Entry[]): Decision {
   const used = new Set<Entry>();
   for (const part of parts) {
     const words = valuesOf(part);
@@ -56,7 +54,7 @@ function decideParts(parts: CommandPart[], allowed: Entry[]): CommandDecision {
     if (!entry) return ask('commands.default', `"${clip(words.join(' '), 80)}" is not an allowed command.`);
     used.add(entry);
   }
-  return used.size > 0 ? allow([...used]) : ask('commands.default', 'The command runs no allowed program.');
+  return used.size > 0 ? allowedBy([...used]) : ask('commands.default', 'The command runs no allowed program.');
 }
 
 function entriesOf(texts: readonly string[] = []): Entry[] {
@@ -65,15 +63,7 @@ function entriesOf(texts: readonly string[] = []): Entry[] {
   return entries;
 }
 
-function allow(entries: Entry[]): CommandDecision {
+function allowedBy(entries: Entry[]): Decision {
   const names = entries.map(({ text }) => `"${text}"`).join(', ');
-  return { effect: 'allow', reason: `The command rules allow ${names}.`, rule: 'commands.allowed' };
-}
-
-function ask(rule: string, reason: string): CommandDecision {
-  return { effect: 'ask', reason, rule };
-}
-
-function deny(entry: Entry, reason: string): CommandDecision {
-  return { effect: 'deny', reason, rule: `commands.denied: ${entry.text}` };
+  return allow('commands.allowed', `The command rules allow ${names}.`);
 }
