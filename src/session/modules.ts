@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto';
 import { z } from 'zod';
+import { digest } from '../common/digest.js';
 import type { StorageAdapter } from '../storage/adapter.js';
 import { damaged, parseVersioned } from '../storage/errors.js';
 
@@ -21,7 +21,7 @@ export class Modules {
 
   private constructor(options: ModulesOptions) {
     this.#options = options;
-    this.#key = `modules/${createHash('sha256').update(options.workspaceRoot).digest('hex').slice(0, 32)}`;
+    this.#key = `modules/${digest(options.workspaceRoot)}`;
   }
 
   /** @internal */

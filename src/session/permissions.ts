@@ -1,6 +1,7 @@
-import { createHash, randomUUID } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 import { resolve } from 'node:path';
 import { z } from 'zod';
+import { digest } from '../common/digest.js';
 import { ignore } from '../common/waiting.js';
 import { endpointOf, parseDomainPattern } from '../policy/domains.js';
 import { domainPattern, exactly, validate } from '../policy/validation.js';
@@ -52,7 +53,7 @@ export class Permissions {
 
   /** @internal */
   constructor(options: { storage: StorageAdapter; workspaceRoot: string; onError?(error: unknown): void }) {
-    const workspace = createHash('sha256').update(resolve(options.workspaceRoot)).digest('hex').slice(0, 32);
+    const workspace = digest(resolve(options.workspaceRoot));
     this.#storage = options.storage;
     this.#keys = { global: 'permissions.global', workspace: `permissions.workspace.${workspace}` };
     this.#onError = options.onError ?? ignore;

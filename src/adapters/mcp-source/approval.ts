@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { digest } from '../../common/digest.js';
 import { visible } from '../../session/question-texts.js';
 import type { ToolHost } from '../../tools/tool.js';
 import type { ServerTool } from './server.js';
@@ -14,7 +15,7 @@ export class Approval {
   constructor(server: string, host: ToolHost) {
     this.#server = server;
     this.#host = host;
-    this.#key = `mcp/${hash(`${server} ${host.workspace.root}`).slice(0, 32)}`;
+    this.#key = `mcp/${digest(`${server} ${host.workspace.root}`)}`;
   }
 
   /** Whether these tools are approved, asking unless they were before. With a broken store, a yes lasts the session. */
@@ -53,9 +54,5 @@ export function fingerprint(tools: ServerTool[]): string {
     value && typeof value === 'object' && !Array.isArray(value)
       ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
       : value;
-  return hash(JSON.stringify(tools, sortKeys));
-}
-
-export function hash(text: string): string {
-  return createHash('sha256').update(text).digest('hex');
+  return createHash('sha256').update(JSON.stringify(tools, sortKeys)).digest('hex');
 }

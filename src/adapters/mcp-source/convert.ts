@@ -1,8 +1,8 @@
 import { z } from 'zod';
+import { digest } from '../../common/digest.js';
 import { ToolFailure } from '../../common/failure.js';
 import { readImage } from '../../common/image.js';
 import type { ToolOutput } from '../../tools/tool.js';
-import { hash } from './approval.js';
 import type { ServerResult, ServerTool } from './server.js';
 
 /** The longest tool name that model APIs take. */
@@ -11,7 +11,7 @@ const LONGEST_NAME = 64;
 export function safeName(name: string): string {
   const safe = name.replace(/[^\w-]/g, '_');
   if (safe === name && name.length <= LONGEST_NAME) return name;
-  return `${safe.slice(0, LONGEST_NAME - 7)}_${hash(name).slice(0, 6)}`;
+  return `${safe.slice(0, LONGEST_NAME - 7)}_${digest(name).slice(0, 6)}`;
 }
 
 /** Where zod cannot read the schema, the server is left to check the values. */
