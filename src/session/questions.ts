@@ -1,6 +1,7 @@
 import { messageOf, ToolFailure } from '../common/failure.js';
 import type { Locale, Localized } from '../common/result.js';
-import { ignore, untilAborted } from '../common/waiting.js';
+import { Turns } from '../common/turns.js';
+import { untilAborted } from '../common/waiting.js';
 import { endpointOf } from '../policy/domains.js';
 import type { GrantScope, Permissions } from './permissions.js';
 import { type CallToPermit, questionTexts } from './question-texts.js';
@@ -59,7 +60,7 @@ export class Questions {
   readonly #permissions: Permissions;
   readonly #locale: Locale;
   readonly #open = new Map<string, OpenQuestion>();
-  readonly #lastOfTool = new Map<string, Promise<unknown>>();
+  readonly #turnsByTool = new Map<string, Turns>();
 
   constructor(options: { confirm?: ConfirmAdapter; permissions: Permissions; locale?: Locale }) {
     this.#confirm = options.confirm;
@@ -106,10 +107,9 @@ export class Questions {
   }
 
   #inTurn(tool: string, signal: AbortSignal, work: () => Promise<void>): Promise<void> {
-    const before = this.#lastOfTool.get(tool) ?? Promise.resolve();
-    const turn = before.then(() => untilAborted(work(), signal));
-    this.#lastOfTool.set(tool, turn.catch(ignore));
-    return turn;
+    const turns = this.#turnsByTool.get(tool) ?? new Turns();
+    this.#turnsByTool.set(tool, turns);
+    return turns.take(() => untilAborted(work(), signal));
   }
 
   async #ask(question: Question, canRemember: boolean, signal: AbortSignal): Promise<ConfirmAnswer> {

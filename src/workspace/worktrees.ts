@@ -3,6 +3,7 @@ import { mkdir, readdir, realpath, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { invalidCall, ToolFailure } from '../common/failure.js';
 import { count } from '../common/text.js';
+import { Turns } from '../common/turns.js';
 import { ignore } from '../common/waiting.js';
 import type { Question, ToolHost } from '../tools/tool.js';
 import type { ChangeLog } from './change-log.js';
@@ -31,8 +32,9 @@ export class Worktrees {
   readonly #host: () => ToolHost;
   readonly #log: ChangeLog;
   readonly #identity: BuilderIdentity;
+  /** Git locks the index, so the host's calls and the agent's take turns. */
+  readonly #turns = new Turns();
   #current: Worktree | undefined;
-  #queue: Promise<unknown> = Promise.resolve();
 
   /** @internal */
   constructor(host: () => ToolHost, log: ChangeLog, identity: BuilderIdentity = DEFAULT_IDENTITY) {
@@ -56,7 +58,7 @@ export class Worktrees {
 
   /** Starts a task from the last commit, or resumes it, and makes it the current one. */
   create(taskId: string): Promise<Worktree & { resumed: boolean }> {
-    return this.#inTurn(async () => {
+    return this.#turns.take(async () => {
       const task = await this.#task(taskId);
       const { worktree } = task;
       await this.#makeFolder();
@@ -69,7 +71,7 @@ export class Worktrees {
 
   /** What the task has done, committed or not, that the person's branch does not have. */
   diff(taskId?: string): Promise<WorktreeDiff> {
-    return this.#inTurn(async () => {
+    return this.#turns.take(async () => {
       const { files, diff } = await (await this.#existing(taskId)).unmerged();
       return { files, diff };
     });
@@ -77,7 +79,7 @@ export class Worktrees {
 
   /** Commits the task's changes to its own branch. */
   checkpoint(message: string, taskId?: string): Promise<Checkpoint> {
-    return this.#inTurn(async () => (await this.#existing(taskId)).checkpoint(message));
+    return this.#turns.take(async () => (await this.#existing(taskId)).checkpoint(message));
   }
 
   /** Shows the person the diff, and on a yes merges exactly that into their branch. The worktree stays. */
@@ -114,7 +116,7 @@ export class Worktrees {
       detail: diff,
     });
 
-    return this.#inTurn(async () => {
+    return this.#turns.take(async () => {
       await assertNothingUnderWay(top);
       if ((await position()) !== before) {
         const message = 'The branch moved while the person decided, so nothing was changed. Merge again.';
@@ -133,7 +135,7 @@ export class Worktrees {
     const task = await this.#existing(taskId);
     const { taskId: id, branch, root } = task.worktree;
     // A worktree in the middle of a conflict has no diff, and must still be possible to discard.
-    const work = await this.#inTurn(() => task.unmerged()).catch(ignore);
+    const work = await this.#turns.take(() => task.unmerged()).catch(ignore);
     if (!work || work.files.length + work.leftOut.length > 0) {
       await ask({
         title: { en: 'Discard Changes?', ru: 'Отбросить изменения?' },
@@ -144,7 +146,7 @@ export class Worktrees {
         detail: work?.diff,
       });
     }
-    await this.#inTurn(async () => {
+    await this.#turns.take(async () => {
       await git(task.repository.top, ['worktree', 'remove', '--force', task.folder]);
       if (this.#current?.taskId === id) this.#use(undefined);
       this.#log.clear(root);
@@ -162,13 +164,6 @@ export class Worktrees {
       if (await this.#host().confirm(tool, question)) return;
       throw new ToolFailure('declined', 'The person did not agree, so nothing was changed.', { status: 'declined' });
     };
-  }
-
-  /** Git locks the index, so the host's calls and the agent's take turns. */
-  #inTurn<T>(work: () => Promise<T>): Promise<T> {
-    const result = this.#queue.then(work);
-    this.#queue = result.catch(ignore);
-    return result;
   }
 
   /** The folder ignores itself, so none of the person's files needs a line about it. */

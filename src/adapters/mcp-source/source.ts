@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { ToolFailure } from '../../common/failure.js';
-import { ignore } from '../../common/waiting.js';
+import { Turns } from '../../common/turns.js';
 import { exactly, validate } from '../../policy/validation.js';
 import type { ToolContext, ToolDefinition, ToolHost, ToolOutput, ToolSource, Touches } from '../../tools/tool.js';
 import { Approval, fingerprint } from './approval.js';
@@ -46,12 +46,12 @@ export function mcpTools(options: McpToolsOptions): McpTools {
 class McpSource implements McpTools {
   readonly #options: McpToolsOptions;
   readonly #server: Server;
+  readonly #syncs = new Turns();
   readonly #closed = new AbortController();
   #session: { host: ToolHost; approval: Approval } | undefined;
   /** The fingerprint that the person declined last, which is not put to them again unless the host asks. */
   #declined: string | undefined;
   #offered: string | undefined;
-  #syncing: Promise<unknown> = Promise.resolve();
 
   constructor(options: McpToolsOptions) {
     this.#options = options;
@@ -81,7 +81,7 @@ class McpSource implements McpTools {
   }
 
   #sync(): Promise<boolean> {
-    const synced = this.#syncing.then(async () => {
+    return this.#syncs.take(async () => {
       if (!this.#session || this.#closed.signal.aborted) return false;
       const tools = await this.#server.list();
       const print = fingerprint(tools);
@@ -96,8 +96,6 @@ class McpSource implements McpTools {
       this.#offered = print;
       return true;
     });
-    this.#syncing = synced.catch(ignore);
-    return synced;
   }
 
   #syncInBackground(): void {

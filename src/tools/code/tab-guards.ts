@@ -7,6 +7,7 @@ import { DialogOpened, type Tab } from '../../browser/tab.js';
 import { locatorFor } from '../../browser/targets.js';
 import { Gone } from '../../browser/world.js';
 import { ToolFailure } from '../../common/failure.js';
+import { Turns } from '../../common/turns.js';
 import { ignore } from '../../common/waiting.js';
 import type { Guards } from '../../sandbox/index.js';
 import type { BrowserContext } from '../browser-tool.js';
@@ -22,7 +23,7 @@ export interface TabGuards extends Guards {
 /** The sandbox's questions, answered by the same checks that the other tools use. They end with `signal`. */
 export function tabGuards(context: BrowserContext, tab: Tab, signal: AbortSignal): TabGuards {
   const { environment } = tab;
-  let last: Promise<unknown> = Promise.resolve();
+  const turns = new Turns();
   let watching: Promise<void> | undefined;
 
   /** Unlike a tool's call, the code outlasts a dialog and a takeover, so a check waits for them and starts again. */
@@ -43,9 +44,7 @@ export function tabGuards(context: BrowserContext, tab: Tab, signal: AbortSignal
 
   /** One at a time: pointing out an element to the page's engine takes several steps. */
   function check<T>(work: (operation: Operation) => Promise<T>): Promise<T> {
-    const result = last.then(() => patiently(work));
-    last = result.catch(ignore);
-    return result;
+    return turns.take(() => patiently(work));
   }
 
   return {
