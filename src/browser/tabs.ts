@@ -66,7 +66,13 @@ export class Tabs extends Emitter<{ change: undefined; added: Tab }> {
 
   /** Gives a crashed or hung tab a fresh page. */
   async revive(tab: Tab, signal: AbortSignal): Promise<void> {
-    const fresh = await this.#newPage(signal, tab.page);
+    // A closed tab is no longer listed, so a page given to it could never be used or closed.
+    const isClosed = (): boolean => tab.state === 'closed';
+    const fresh = isClosed() ? undefined : await this.#newPage(signal, tab.page);
+    if (!fresh || isClosed()) {
+      fresh?.close().catch(ignore);
+      throw tab.obstacle;
+    }
     const viewport = tab.page.viewportSize();
     tab.replace(fresh).close().catch(ignore);
     if (viewport) await untilAborted(fresh.setViewportSize(viewport), signal);

@@ -138,3 +138,15 @@ test("a self-signed certificate is accepted for the preview's server alone", asy
   expect((await session.call('open_browser_page', { url })).status).toBe('failed');
   expect(strangerRequests).toBe(0);
 });
+
+test('a restart does not bring back a tab that was closed', async () => {
+  const { session, page, pageId } = await previewOf(scriptedProject(ANNOUNCE));
+  const context = page.context();
+  await session.closePage({ pageId });
+  await session.preview.restart('index.html');
+  await session.preview.restart('index.html');
+  expect(context.pages()).toEqual([]);
+  const again = await session.openLocalPreview({ path: 'index.html' });
+  expect(again.data.snapshot).toBe('# Served');
+  expect(session.pages()).toMatchObject([{ pageId: again.pageId }]);
+});
