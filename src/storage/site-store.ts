@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto';
 import { z } from 'zod';
+import { digest } from '../common/digest.js';
 import type { StorageAdapter } from './adapter.js';
 import { cookieEntries, cookieOf, cookieSchema, mergeCookies } from './cookies.js';
 import { type Change, type Entries, NO_ENTRIES, withChanges } from './entries.js';
@@ -138,8 +138,4 @@ function originText(origin: string, clearedAt: number, entries: Entries): string
   if (entries.size === 0) return undefined;
   const head = JSON.stringify({ version: VERSION, clearedAt, origin }).slice(0, -1);
   return `${head},"entries":[${[...entries].map(([path, value]) => `[${path},${value}]`).join(',')}]}`;
-}
-
-function digest(text: string): string {
-  return createHash('sha256').update(text).digest('hex').slice(0, 32);
 }

@@ -1,11 +1,11 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
-import { createHash } from 'node:crypto';
 import {
   type CallToolResult,
   type InputRequiredResult,
   inputRequired,
   type ServerContext,
 } from '@modelcontextprotocol/server';
+import { digest } from '../../common/digest.js';
 import type { ConfirmAdapter, ConfirmAnswer, ConfirmRequest, ToolResult } from '../../index.js';
 import { toAnswer, toForm } from './form.js';
 import { toCallResult } from './results.js';
@@ -58,7 +58,7 @@ export async function callInRounds(call: Call, context: ServerContext): Promise<
   const ask: ConfirmAdapter = (request) => {
     const form = toForm(request);
     // An answer holds for the very text that was shown: a diff that has since changed is asked about again.
-    const key = createHash('sha256').update(`${request.tool}\n${form.message}`).digest('hex').slice(0, 32);
+    const key = digest(`${request.tool}\n${form.message}`);
     if (key in replies) return toAnswer(request, replies[key]);
     needed ??= inputRequired({
       inputRequests: { [key]: inputRequired.elicit(form) },

@@ -1,7 +1,7 @@
 import type { Page } from 'playwright-core';
 import { z } from 'zod';
 import { messageOf } from '../../common/failure.js';
-import { ignore } from '../../common/waiting.js';
+import { Turns } from '../../common/turns.js';
 
 /** Something that the person did. `key` is a `KeyboardEvent.key`; `text` is for pasting and input methods. */
 export type LiveInput =
@@ -30,23 +30,22 @@ export class Hands {
   readonly #page: Page;
   readonly #keys = new Set<string>();
   readonly #buttons = new Set<'left' | 'middle' | 'right'>();
-  #turn: Promise<unknown> = Promise.resolve();
+  readonly #turns = new Turns();
 
   constructor(page: Page) {
     this.#page = page;
   }
 
   perform(input: LiveInput): Promise<void> {
-    const done = this.#turn.then(() => this.#perform(input));
-    this.#turn = done.catch(ignore);
-    return done;
+    return this.#turns.take(() => this.#perform(input));
   }
 
   /** The page's keyboard is the agent's too, so a Shift left down would change all that it types. */
-  async release(): Promise<void> {
-    await this.#turn;
-    for (const key of this.#keys) await this.#page.keyboard.up(key);
-    for (const button of this.#buttons) await this.#page.mouse.up({ button });
+  release(): Promise<void> {
+    return this.#turns.take(async () => {
+      for (const key of this.#keys) await this.#page.keyboard.up(key);
+      for (const button of this.#buttons) await this.#page.mouse.up({ button });
+    });
   }
 
   async #perform(input: LiveInput): Promise<void> {

@@ -4,6 +4,7 @@ import { settle } from '../../browser/settle.js';
 import type { Tab } from '../../browser/tab.js';
 import type { Tabs } from '../../browser/tabs.js';
 import { clip } from '../../common/text.js';
+import { Turns } from '../../common/turns.js';
 import { ignore, untilAborted } from '../../common/waiting.js';
 import { type DevServer, ERROR_REPORTED } from '../../preview/dev/dev-server.js';
 import type { Preview, PreviewChange, PreviewProblem } from '../../preview/types.js';
@@ -16,12 +17,13 @@ type Step = (operation: Operation) => Promise<unknown>;
 /** Keeps one tab current with the files that it shows. The page itself holds nothing of ours. */
 export class LiveTab {
   readonly tab: Tab;
+  /** One opening at a time. The pipeline cannot order them, since they name a file and not a page. */
+  readonly openings = new Turns();
   readonly #tabs: Tabs;
   readonly #devServerAt: (url: string) => DevServer | undefined;
   #updates: HotUpdates | undefined;
   #shown: { url: string; server: DevServer | undefined } | undefined;
   #work: Promise<unknown> = Promise.resolve();
-  #turn: Promise<unknown> = Promise.resolve();
   #superseded = new AbortController();
   /** Saves that came while a dialog held the page. */
   #held: PreviewChange[] = [];
@@ -36,13 +38,6 @@ export class LiveTab {
   listen(): HotUpdates {
     if (this.#updates?.page !== this.tab.page) this.#updates = new HotUpdates(this.tab, this.#devServerAt);
     return this.#updates;
-  }
-
-  /** Runs one opening at a time. The pipeline cannot order them, since they name a file and not a page. */
-  inTurn<T>(work: () => Promise<T>): Promise<T> {
-    const result = this.#turn.then(work);
-    this.#turn = result.catch(ignore);
-    return result;
   }
 
   /** Whether the tab is at this preview, as the server that now runs gave it. */

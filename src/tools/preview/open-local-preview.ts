@@ -25,7 +25,7 @@ export const openLocalPreview = defineBrowserTool({
   async run({ path }, context): Promise<BrowserOutput<PreviewData>> {
     const { preview, live } = await context.previews.open(path, context);
     const { tab } = live;
-    return live.inTurn(async () => {
+    return live.openings.take(async () => {
       await context.previews.refresh(tab, context);
       const isThere = live.shows(preview);
       if (!(await rouse(tab, context.signal))) await context.tabs.revive(tab, context.signal);

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { CDPSession } from 'playwright-core';
+import { Turns } from '../../../common/turns.js';
 import { type Deferred, deferred, ignore, within } from '../../../common/waiting.js';
 
 const MARK = `tabwarden-${randomUUID()}`;
@@ -36,8 +37,8 @@ export class HiddenPage {
   readonly #browser: CDPSession;
   readonly #browserContextId: string | undefined;
   readonly #replies = new Map<number, Deferred<unknown>>();
+  readonly #turns = new Turns();
   #target: Target | undefined;
-  #turn: Promise<unknown> = Promise.resolve();
   #idle: NodeJS.Timeout | undefined;
   #lastId = 0;
 
@@ -80,7 +81,7 @@ export class HiddenPage {
   }
 
   #use<T>(work: (target: Target) => Promise<T>): Promise<T> {
-    const outcome = this.#turn.then(async () => {
+    return this.#turns.take(async () => {
       clearTimeout(this.#idle);
       try {
         const result = await within(this.#open().then(work), WORK_MS, () => {
@@ -93,8 +94,6 @@ export class HiddenPage {
         throw error;
       }
     });
-    this.#turn = outcome.catch(ignore);
-    return outcome;
   }
 
   async #open(): Promise<Target> {

@@ -1,4 +1,4 @@
-import { ignore } from '../../../common/waiting.js';
+import { Turns } from '../../../common/turns.js';
 import { StorageError } from '../../../storage/errors.js';
 import type { SiteIndex, SiteStore } from '../../../storage/site-store.js';
 import { CookieSync } from './cookie-sync.js';
@@ -22,12 +22,12 @@ export class SiteKeeper {
   readonly #cookies: CookieSync;
   readonly #origins: OriginSync;
   readonly #onError: (error: Error) => void;
+  readonly #turns = new Turns();
   readonly #reported = new Set<string>();
   /** When each origin was first asked for anything since the last save. */
   #firstRequests = new Map<string, number>();
   /** Unknown until the store has been read once. */
   #clearedAt: number | undefined;
-  #turn: Promise<unknown> = Promise.resolve();
   #next: { at: number; timer: NodeJS.Timeout } | undefined;
   #restUntil = 0;
   #saving = false;
@@ -52,12 +52,12 @@ export class SiteKeeper {
 
   /** Puts the stored cookies in place. A store that fails is reported, and the browser starts without it. */
   async start(reading: Promise<SiteIndex | undefined>): Promise<void> {
-    await this.#inTurn(async () => this.#load(await reading)).catch((error: unknown) => this.#report(error));
+    await this.#turns.take(async () => this.#load(await reading)).catch((error: unknown) => this.#report(error));
     this.#saveIn(IDLE_MS);
   }
 
   clear(): Promise<void> {
-    return this.#inTurn(async () => {
+    return this.#turns.take(async () => {
       try {
         this.#clearedAt = await this.#store.clear();
         await this.#origins.expect([], this.#clearedAt);
@@ -73,7 +73,7 @@ export class SiteKeeper {
   async finish(): Promise<void> {
     if (this.#stopped) return;
     this.#stop();
-    await this.#inTurn(() => this.#save(true));
+    await this.#turns.take(() => this.#save(true));
   }
 
   async #load(index: SiteIndex | undefined): Promise<number> {
@@ -124,16 +124,10 @@ export class SiteKeeper {
     if (this.#saving || performance.now() + 1 < this.#restUntil) return this.#saveIn(SOON_MS);
     this.#saving = true;
     const start = performance.now();
-    await this.#inTurn(() => this.#save(false));
+    await this.#turns.take(() => this.#save(false));
     this.#saving = false;
     this.#restUntil = performance.now() + Math.min((performance.now() - start) * REST, LONGEST_REST_MS);
     this.#saveIn(IDLE_MS);
-  }
-
-  #inTurn<T>(work: () => Promise<T>): Promise<T> {
-    const outcome = this.#turn.then(work);
-    this.#turn = outcome.catch(ignore);
-    return outcome;
   }
 
   #stop(): void {
