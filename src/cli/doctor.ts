@@ -2,12 +2,12 @@ import { once } from 'node:events';
 import { constants } from 'node:fs';
 import { access, readFile, stat } from 'node:fs/promises';
 import { createServer } from 'node:http';
-import { createRequire } from 'node:module';
 import type { AddressInfo } from 'node:net';
 import { dirname, resolve } from 'node:path';
 import { VERSION } from '../adapters/shared/version.js';
 import { findBrowser } from '../browser/host/find-browser.js';
 import type { BrowserOptions } from '../browser/host/options.js';
+import { playwrightCommand } from '../browser/host/playwright.js';
 import { errorCode, messageOf } from '../common/failure.js';
 import { BrowserSession, memoryStorage, PolicyEngine } from '../index.js';
 import { defaultDataDir } from '../storage/file.js';
@@ -83,8 +83,8 @@ async function examineStart(browser: BrowserOptions): Promise<Finding> {
 function fixForStart(problem: string, { cdpEndpoint }: BrowserOptions): string | undefined {
   if (cdpEndpoint) return 'chromium --remote-debugging-port=9222 --user-data-dir=<a folder of its own>';
   if (/needs a display/.test(problem)) return 'xvfb-run tabwarden doctor --headed';
-  if (/shared librar/.test(problem)) return `sudo ${playwright('install-deps chromium')}`;
-  return `${playwright('install chromium')}   # then pass its path as --browser`;
+  if (/shared librar/.test(problem)) return `sudo ${playwrightCommand('install-deps chromium')}`;
+  return `${playwrightCommand('install chromium')}   # then pass its path as --browser`;
 }
 
 /** The folder is made on first use, so what counts until then is the nearest one that exists. */
@@ -108,13 +108,7 @@ async function examineData(folder: string, nearest: string = folder): Promise<Fi
 /** Debian's own package brings the libraries that Playwright's download would lack. */
 async function installCommand(): Promise<string> {
   const system = await readFile('/etc/os-release', 'utf8').catch(() => '');
-  return /^ID=debian$/m.test(system) ? 'sudo apt install chromium' : playwright('install chromium');
-}
-
-/** Another version of Playwright would download to a folder where ours does not look. */
-function playwright(command: string): string {
-  const { version } = createRequire(import.meta.url)('playwright-core/package.json') as { version: string };
-  return `npx playwright-core@${version} ${command}`;
+  return /^ID=debian$/m.test(system) ? 'sudo apt install chromium' : playwrightCommand('install chromium');
 }
 
 function quoted(path: string): string {

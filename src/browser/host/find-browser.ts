@@ -1,9 +1,8 @@
 import { accessSync, constants, statSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { homedir } from 'node:os';
 import { delimiter, isAbsolute, join, resolve } from 'node:path';
 import { ToolFailure } from '../../common/failure.js';
-import { loadChromium } from './playwright.js';
+import { loadChromium, playwrightCommand } from './playwright.js';
 
 const COMMANDS = [
   'google-chrome-stable',
@@ -33,11 +32,9 @@ export async function findBrowser(executablePath?: string): Promise<string> {
 }
 
 function notFound(cause: string): ToolFailure {
-  // Another version of Playwright would download to a folder where ours does not look.
-  const { version } = createRequire(import.meta.url)('playwright-core/package.json') as { version: string };
   return new ToolFailure(
     'browser_not_found',
-    `${cause} Install a browser with "npx playwright-core@${version} install chromium", or set TABWARDEN_BROWSER to the path of one.`,
+    `${cause} Install a browser with "${playwrightCommand('install chromium')}", or set TABWARDEN_BROWSER to the path of one.`,
   );
 }
 

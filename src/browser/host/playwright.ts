@@ -11,3 +11,9 @@ export async function loadChromium(): Promise<BrowserType> {
     return (await import('playwright-core')).chromium;
   }
 }
+
+/** A command of our own version of Playwright. Another would download to a folder where ours does not look. */
+export function playwrightCommand(args: string): string {
+  const { version } = createRequire(import.meta.url)('playwright-core/package.json') as { version: string };
+  return `npx playwright-core@${version} ${args}`;
+}
