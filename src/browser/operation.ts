@@ -20,14 +20,18 @@ export class Operation {
   readonly signal: AbortSignal;
   readonly end: () => void;
 
-  constructor(tab: Tab, signal: AbortSignal, calledAt = performance.now()) {
+  /** `despiteTakeover` is for work that is not the agent's, such as showing a saved file. */
+  constructor(tab: Tab, signal: AbortSignal, calledAt = performance.now(), { despiteTakeover = false } = {}) {
     this.tab = tab;
     this.limits = tab.environment.limits;
     this.calledAt = calledAt;
     const halt = new AbortController();
     this.signal = AbortSignal.any([signal, halt.signal]);
-    this.end = tab.on('halt', (reason) => halt.abort(reason));
-    if (tab.obstacle) halt.abort(tab.obstacle);
+    const stop = (reason: ToolFailure): void => {
+      if (!despiteTakeover || reason.code !== 'taken_over') halt.abort(reason);
+    };
+    this.end = tab.on('halt', stop);
+    if (tab.obstacle) stop(tab.obstacle);
   }
 
   /** Starts `work` unless the operation is over, and waits for it. */

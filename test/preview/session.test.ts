@@ -256,3 +256,17 @@ describe('the tool', () => {
     expect((await session.call('open_local_preview', { path: 'index.html' })).status).toBe('denied_by_policy');
   });
 });
+
+test('saves show while the person has taken over, and a style sheet keeps their typing', async () => {
+  const html = (word: string) => `<link rel="stylesheet" href="a.css"><h1>${word}</h1><input>`;
+  const { session, page, save, read } = await previewOf({ 'index.html': html('First'), 'a.css': '' });
+  await session.takeOver();
+  await page.fill('input', 'typed');
+  save('a.css', 'h1 { color: red }');
+  await expect.poll(() => page.locator('h1').evaluate(colourOf)).toBe(RED);
+  expect(await page.inputValue('input')).toBe('typed');
+  save('index.html', html('Second'));
+  await expect.poll(() => page.innerText('h1').catch(() => '')).toBe('Second');
+  session.handBack();
+  expect((await read()).data.snapshot).toContain('Second');
+});

@@ -163,7 +163,7 @@ export class LiveTab {
   }
 
   async #operate(signal: AbortSignal, step: Step): Promise<unknown> {
-    const operation = new Operation(this.tab, signal);
+    const operation = new Operation(this.tab, signal, undefined, { despiteTakeover: true });
     return step(operation).finally(operation.end);
   }
 
