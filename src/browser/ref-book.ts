@@ -18,7 +18,9 @@ export class RefBook {
       if (this.#next !== first) continue;
       world.acknowledged = serial;
       if (nextRef > first) {
-        this.#ranges = [...this.#ranges.filter((range) => !range.world.isLost), { first, end: nextRef, world }];
+        const last = this.#ranges.at(-1);
+        if (last?.world === world) last.end = nextRef;
+        else this.#ranges = [...this.#ranges.filter((range) => !range.world.isLost), { first, end: nextRef, world }];
         this.#next = nextRef;
       }
       return value;
