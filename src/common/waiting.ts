@@ -13,7 +13,8 @@ export function untilAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<
   });
 }
 
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
+/** Node fires a timer with a longer delay at once. */
+export const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** Settles as `work` does, or after `ms` as `late` does: it may return a stand-in or throw. */
 export async function within<T, Late>(work: Promise<T>, ms: number, late: () => Late): Promise<T | Late> {

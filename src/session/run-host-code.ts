@@ -1,9 +1,9 @@
 import { inspect } from 'node:util';
 import { ToolFailure } from '../common/failure.js';
+import { LONGEST_TIMER_MS } from '../common/waiting.js';
 import type { ToolContext, ToolDefinition, ToolOutput } from '../tools/tool.js';
 
 const USUAL_TIMEOUT_MS = 300_000;
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 const OUTPUT_KEYS = ['text', 'content', 'image', 'pageId', 'data'];
 
 /** Runs a host's tool, which may return anything, or never. `cancel` must abort `context.signal`. */

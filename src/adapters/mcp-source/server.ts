@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { messageOf, ToolFailure } from '../../common/failure.js';
+import { LONGEST_TIMER_MS } from '../../common/waiting.js';
 import type { ToolContext } from '../../tools/tool.js';
 
 /** A connected `Client` of the MCP SDK, version 1 or 2. */
@@ -43,8 +44,6 @@ interface RequestOptions {
 }
 
 const MOST_PAGES = 100;
-/** The session times a call. The SDK's own minute would cut a long one short. */
-const NO_TIMEOUT = 2 ** 31 - 1;
 
 /** An MCP server, as far as its tools go. */
 export class Server {
@@ -72,7 +71,8 @@ export class Server {
   call(name: string, args: object, { signal, progress }: ToolContext): Promise<ServerResult> {
     return this.#request('tools/call', { name, arguments: args }, toolResult, {
       signal,
-      timeout: NO_TIMEOUT,
+      // The session times a call. The SDK's own minute would cut a long one short.
+      timeout: LONGEST_TIMER_MS,
       onprogress: ({ message, progress: done, total }) => progress(message ?? (total ? `${done}/${total}` : `${done}`)),
     });
   }

@@ -6,13 +6,13 @@ import {
   type ServerContext,
 } from '@modelcontextprotocol/server';
 import { digest } from '../../common/digest.js';
+import { LONGEST_TIMER_MS } from '../../common/waiting.js';
 import type { ConfirmAdapter, ConfirmAnswer, ConfirmRequest, ToolResult } from '../../index.js';
 import { toAnswer, toForm } from './form.js';
 import { toCallResult } from './results.js';
 
 export type Call = (signal: AbortSignal) => Promise<ToolResult>;
 
-const UNTIL_WITHDRAWN_MS = 2 ** 31 - 1;
 const POSTPONED = 'the question went to the client with another call';
 const MOST_ATTEMPTS = 16;
 
@@ -41,7 +41,7 @@ export async function callWithoutAsking(
 /** Up to protocol 2025-11-25, the server sends the question as a request of its own while the call waits. */
 export async function callAndAsk(call: Call, { mcpReq }: ServerContext): Promise<CallToolResult> {
   const ask: ConfirmAdapter = async (request) => {
-    const options = { signal: request.signal, timeout: UNTIL_WITHDRAWN_MS, relatedRequestId: mcpReq.id };
+    const options = { signal: request.signal, timeout: LONGEST_TIMER_MS, relatedRequestId: mcpReq.id };
     return toAnswer(request, await mcpReq.elicitInput(toForm(request), options));
   };
   return toCallResult(await asker.run(ask, call, mcpReq.signal));

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Frame, Page } from 'playwright-core';
+import { LONGEST_TIMER_MS } from '../../common/waiting.js';
 import { denial } from '../guards.js';
 import type { Call } from './call.js';
 
@@ -8,7 +9,7 @@ const LONGEST_VIEWPORT_SIDE = 8000;
 /** Unlike Playwright's, this timer stops with the run. */
 export function waitForTimeout({ scope, args: [ms] }: Call): Promise<void> {
   if (typeof ms !== 'number') throw new TypeError('waitForTimeout takes a number of milliseconds.');
-  return sleep(Math.min(Math.max(ms || 0, 0), 2 ** 31 - 1), undefined, { signal: scope.signal });
+  return sleep(Math.min(Math.max(ms || 0, 0), LONGEST_TIMER_MS), undefined, { signal: scope.signal });
 }
 
 /** Lasts for this run, and leaves the page's own default to the other tools. */

@@ -1,6 +1,5 @@
+import { LONGEST_TIMER_MS } from '../../common/waiting.js';
 import { type Natives, URL_PARTS } from '../shared/protocol.js';
-
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** The helpers of one run, and a function that stops its timers. */
 export function createNatives(onTimer: (id: number) => void): { natives: Natives; stopTimers(): void } {
