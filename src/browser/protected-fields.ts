@@ -5,9 +5,7 @@ import type { Field } from '../page/protocol.js';
 import type { Operation } from './operation.js';
 import { targetOf } from './targets.js';
 
-export { hasFilledProtectedField } from './filled-fields.js';
-
-export function protectedField(): ToolFailure {
+function protectedField(): ToolFailure {
   return new ToolFailure(
     'protected_field',
     'That is a password or payment-card field, which is closed to you. Fill it with a named secret, or ask the user to.',

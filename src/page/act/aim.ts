@@ -1,5 +1,6 @@
 import { clip, oneLine } from '../../common/text.js';
 import { formatControl } from '../../snapshot/lines.js';
+import { labelsOf } from '../labels.js';
 import type { Aim, AimOptions, Point } from '../protocol.js';
 import { describe, isControl, isDisabled } from '../read/index.js';
 import type { Refs } from '../refs.js';
@@ -105,8 +106,4 @@ export class Aimer {
     drawn.scrollIntoView({ block: 'nearest', behavior: 'instant' });
     return pointsOn(drawn)[0];
   }
-}
-
-function labelsOf(element: Element): Element[] {
-  return [...((element as Partial<HTMLInputElement>).labels ?? [])];
 }

@@ -37,12 +37,11 @@ export class Picturing extends Calls {
     return liftBox(this.scene.element(frame), box);
   }
 
-  measure(): { viewport: wire.Box; page: wire.Box; ratio: number; ready: boolean } {
+  measure(): { viewport: wire.Box; page: wire.Box; ready: boolean } {
     const { scrollWidth = 0, scrollHeight = 0 } = document.scrollingElement ?? {};
     return {
       viewport: { x: scrollX, y: scrollY, width: innerWidth, height: innerHeight },
       page: { x: 0, y: 0, width: Math.max(scrollWidth, innerWidth), height: Math.max(scrollHeight, innerHeight) },
-      ratio: devicePixelRatio,
       ready: document.readyState === 'complete' && document.fonts.status === 'loaded',
     };
   }

@@ -4,10 +4,6 @@ import { fieldsIn } from '../sensitive.js';
 
 /** Tells Node what protected fields hold, so that it can keep that out of every result. */
 export class Protecting extends Calls {
-  protectedValues(): wire.ProtectedValue[] {
-    return this.scene.protectedValues();
-  }
-
   /** Looks afresh, through shadow roots that no reading has met. */
   holdsProtectedValue(): boolean {
     this.scene.bridge.sync();

@@ -12,7 +12,7 @@ function textPath(path: unknown): string {
   return path;
 }
 
-export async function pathToRead(scope: Scope, path: unknown): Promise<string> {
+async function pathToRead(scope: Scope, path: unknown): Promise<string> {
   const real = await scope.guards.resolvePath(textPath(path), 'read');
   const found = await stat(real).catch(ignore);
   if (!found) throw new Error(`There is no file ${JSON.stringify(path)} in the workspace.`);

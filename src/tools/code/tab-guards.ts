@@ -1,7 +1,8 @@
 import { relative } from 'node:path';
+import { hasFilledProtectedField } from '../../browser/filled-fields.js';
 import { focused } from '../../browser/keyboard.js';
 import { Operation } from '../../browser/operation.js';
-import { hasFilledProtectedField, isProtected } from '../../browser/protected-fields.js';
+import { isProtected } from '../../browser/protected-fields.js';
 import { beginWatch } from '../../browser/settle.js';
 import { DialogOpened, type Tab } from '../../browser/tab.js';
 import { locatorFor } from '../../browser/targets.js';
