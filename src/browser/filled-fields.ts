@@ -1,4 +1,4 @@
-import { ToolFailure } from '../common/failure.js';
+import { denial } from '../common/failure.js';
 import { capture } from './capture.js';
 import type { Operation } from './operation.js';
 
@@ -22,9 +22,8 @@ export async function hasFilledProtectedField(operation: Operation): Promise<boo
 /** React copies what is typed into the `value` attribute, so `[value^=a]`, `[value^=ab]`, … would spell a password out. */
 export async function requireNoProbe(operation: Operation, selector: string): Promise<void> {
   if (!VALUE_ATTRIBUTE.test(selector.replace(WHOLE_VALUE, '')) || !(await hasFilledProtectedField(operation))) return;
-  throw new ToolFailure(
+  throw denial(
     'protected_field',
     'A password or payment-card field is filled, so a selector cannot test part of a value. Use a ref.',
-    { status: 'denied_by_policy' },
   );
 }

@@ -1,4 +1,4 @@
-import { invalidCall, messageOf, ToolFailure } from '../common/failure.js';
+import { denial, invalidCall, messageOf } from '../common/failure.js';
 import { ignore } from '../common/waiting.js';
 import type { Field } from '../page/protocol.js';
 import type { Operation } from './operation.js';
@@ -47,7 +47,7 @@ export function focused(operation: Operation): Promise<{ target: Target; field: 
     const field = await operation.call(world, 'focusedField');
     if (!operation.tab.environment.mayShow(field.frameUrl)) {
       const message = 'The focus is in a frame that the domain rules block. Give a ref.';
-      throw new ToolFailure('blocked_frame', message, { status: 'denied_by_policy' });
+      throw denial('blocked_frame', message);
     }
     if (field.kind !== 'frame') return { target: { world, handle: field.handle, label: 'the focused element' }, field };
     const { worlds } = await operation.link();

@@ -1,15 +1,14 @@
 import type { ElementHandle } from 'playwright-core';
-import { ToolFailure } from '../common/failure.js';
+import { denial, type ToolFailure } from '../common/failure.js';
 import { DISTINCTIVE_LENGTH, REDACTED } from '../common/redaction.js';
 import type { Field } from '../page/protocol.js';
 import type { Operation } from './operation.js';
 import { targetOf } from './targets.js';
 
 function protectedField(): ToolFailure {
-  return new ToolFailure(
+  return denial(
     'protected_field',
     'That is a password or payment-card field, which is closed to you. Fill it with a named secret, or ask the user to.',
-    { status: 'denied_by_policy' },
   );
 }
 

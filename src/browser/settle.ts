@@ -1,4 +1,4 @@
-import { ToolFailure } from '../common/failure.js';
+import { denial, ToolFailure } from '../common/failure.js';
 import { ignore, untilAborted, within } from '../common/waiting.js';
 import type { Settled } from '../page/protocol.js';
 import type { Operation } from './operation.js';
@@ -76,7 +76,7 @@ function requireLoaded({ tab, startedAt }: Operation): void {
   const { effect, reason, rule } = tab.environment.decideHost(failure.url);
   if (effect === 'deny' && /^https?:/.test(failure.url)) {
     const message = `The page led to an address that the domain rules block (rule: ${rule}).`;
-    throw new ToolFailure('blocked_navigation', message, { status: 'denied_by_policy', content: reason });
+    throw denial('blocked_navigation', message, reason);
   }
   const cause = causeOf(failure.url, failure.error, tab.environment);
   throw new ToolFailure(

@@ -1,6 +1,6 @@
 import type { Page } from 'playwright-core';
 import { Emitter } from '../common/emitter.js';
-import { ToolFailure } from '../common/failure.js';
+import { denial, ToolFailure } from '../common/failure.js';
 import { ignore, untilAborted, within } from '../common/waiting.js';
 import type { Environment } from './environment.js';
 import { isOwners } from './host/borrowed.js';
@@ -136,7 +136,7 @@ export class Tabs extends Emitter<{ change: undefined; added: Tab }> {
 
   requireFiltered(tab: Tab): void {
     const reason = this.#host.unfilteredReason(tab.page);
-    if (reason) throw new ToolFailure('unfiltered_page', reason, { status: 'denied_by_policy' });
+    if (reason) throw denial('unfiltered_page', reason);
   }
 
   async close(tab: Tab): Promise<void> {

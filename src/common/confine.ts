@@ -1,6 +1,6 @@
 import { readlink, realpath } from 'node:fs/promises';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
-import { errorCode, invalidCall, ToolFailure } from './failure.js';
+import { denial, errorCode, invalidCall, ToolFailure } from './failure.js';
 import { ignore } from './waiting.js';
 
 const MOST_LINKS = 40;
@@ -45,14 +45,10 @@ export async function confine(
     throw new ToolFailure('bad_path', `The path ${shown} cannot be followed (${errorCode(cause)}).`, { cause });
   });
   if (!isInside(realRoot, real)) {
-    throw new ToolFailure('outside_workspace', `${shown} is outside the workspace. Use a file inside it.`, {
-      status: 'denied_by_policy',
-    });
+    throw denial('outside_workspace', `${shown} is outside the workspace. Use a file inside it.`);
   }
   if ([real, named].some((each) => isInside(realRoot, each) && isProtected(relative(realRoot, each)))) {
-    throw new ToolFailure('protected_file', `${shown} is a protected file. Ask the user for what you need from it.`, {
-      status: 'denied_by_policy',
-    });
+    throw denial('protected_file', `${shown} is a protected file. Ask the user for what you need from it.`);
   }
   return real;
 }

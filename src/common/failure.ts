@@ -29,6 +29,10 @@ export function invalidCall(message: string): ToolFailure {
   return new ToolFailure('invalid_arguments', message, { status: 'invalid_call' });
 }
 
+export function denial(code: string, message: string, content?: string): ToolFailure {
+  return new ToolFailure(code, message, { status: 'denied_by_policy', content });
+}
+
 /** Words for whatever was thrown, which need not be an Error, nor even have a `toString`. */
 export function messageOf(error: unknown): string {
   if (typeof error !== 'object' || error === null) return String(error);

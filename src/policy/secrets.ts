@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { ToolFailure } from '../common/failure.js';
+import { denial, ToolFailure } from '../common/failure.js';
 import { type DomainPattern, endpointOf, parseDomainPattern } from './domains.js';
 import { domainPattern, exactly, validate } from './validation.js';
 
@@ -47,8 +47,6 @@ export class Secrets {
     const endpoint = endpointOf(frameUrl);
     if (endpoint && secret.domains.some((domain) => domain.matches(endpoint))) return secret.value;
     const domains = secret.domains.map(({ text }) => text).join(', ');
-    throw new ToolFailure('secret_domain', `${name} may be entered only on ${domains}, and this field is elsewhere.`, {
-      status: 'denied_by_policy',
-    });
+    throw denial('secret_domain', `${name} may be entered only on ${domains}, and this field is elsewhere.`);
   }
 }

@@ -1,11 +1,11 @@
 import { stripVTControlCharacters } from 'node:util';
-import { ToolFailure } from '../common/failure.js';
+import { denial, ToolFailure } from '../common/failure.js';
 import type { Call, Method, Options, Scope } from './api/call.js';
 import { describe, labelOf } from './api/kinds.js';
 import { adviceFor, notPermitted } from './api/refusals.js';
 import { COMMON_OPTIONS, SURFACE } from './api/surface.js';
 import type { Deadlines } from './deadlines.js';
-import { denial, filledFieldDenial } from './guards.js';
+import { filledFieldDenial } from './guards.js';
 import { callReach, checkReach, closedFrameDenial, type Handle, livesInPage } from './handles.js';
 import type { Marshal } from './marshal.js';
 import type { Wire } from './shared/wire.js';

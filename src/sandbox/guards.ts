@@ -1,5 +1,5 @@
 import type { ElementHandle, Locator } from 'playwright-core';
-import { ToolFailure } from '../common/failure.js';
+import { denial, type ToolFailure } from '../common/failure.js';
 
 /** What the sandbox needs to know of the policy and the tab. A guard refuses by throwing a `ToolFailure`. */
 export interface Guards {
@@ -18,10 +18,6 @@ export interface Guards {
   redact(text: string): string;
   /** Awaited before each call that may change the page. */
   beforeChange(): Promise<void>;
-}
-
-export function denial(code: string, message: string): ToolFailure {
-  return new ToolFailure(code, message, { status: 'denied_by_policy' });
 }
 
 export function filledFieldDenial(): ToolFailure {

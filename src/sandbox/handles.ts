@@ -1,9 +1,10 @@
 import type { ElementHandle, Frame, Locator, Page } from 'playwright-core';
+import { denial } from '../common/failure.js';
 import { ignore } from '../common/waiting.js';
 import { closedFrames } from './api/addresses.js';
 import { isClosed } from './api/kinds.js';
 import type { Kind } from './api/surface.js';
-import { denial, type Guards } from './guards.js';
+import type { Guards } from './guards.js';
 
 /** Finds, at the time of asking, the frames that an object reaches into. */
 export type Reach = () => Promise<(Frame | null)[]>;

@@ -1,12 +1,12 @@
 import { setMaxListeners } from 'node:events';
 import type { Page } from 'playwright-core';
-import { messageOf, ToolFailure } from '../common/failure.js';
+import { denial, messageOf, ToolFailure } from '../common/failure.js';
 import { deferred, ignore, within } from '../common/waiting.js';
 import { registered, type Scope } from './api/call.js';
 import { isClosed } from './api/kinds.js';
 import { Bridge, type PendingCall } from './bridge.js';
 import { Deadlines } from './deadlines.js';
-import { denial, type Guards } from './guards.js';
+import type { Guards } from './guards.js';
 import { type CheckedRequest, guestRequest } from './guest-request.js';
 import { LIMITS, overLimit } from './limits.js';
 import { codeFailure, Log, type Outcome, toThrown } from './outcome.js';

@@ -2,7 +2,7 @@ import { relative } from 'node:path';
 import type { Tab } from '../browser/tab.js';
 import type { Tabs } from '../browser/tabs.js';
 import { confine } from '../common/confine.js';
-import { ToolFailure } from '../common/failure.js';
+import { denial, ToolFailure } from '../common/failure.js';
 import type { Decision, PolicyEngine, PolicyRequest } from '../policy/index.js';
 import type { Touches } from '../tools/tool.js';
 import { BlankPages } from './blank-pages.js';
@@ -113,7 +113,7 @@ export class Guard {
     const kind = findSecret(text, this.#parts.holdsKnownSecret);
     if (!kind) return;
     const message = `The text holds ${kind}, so it was not sent. Take that out, and try again.`;
-    throw new ToolFailure('secret_in_text', message, { status: 'denied_by_policy' });
+    throw denial('secret_in_text', message);
   }
 }
 

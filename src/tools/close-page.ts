@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { ToolFailure } from '../common/failure.js';
+import { denial } from '../common/failure.js';
 import { defineBrowserTool } from './browser-tool.js';
 import { labelled, pageId } from './shared/arguments.js';
 
@@ -14,9 +14,7 @@ export const closePage = defineBrowserTool({
   async run(args, { tabs }) {
     const tab = tabs.get(args.pageId);
     if (tab.owner !== 'agent') {
-      throw new ToolFailure('not_owner', `Page ${tab.id} is the user's, so only they can close it.`, {
-        status: 'denied_by_policy',
-      });
+      throw denial('not_owner', `Page ${tab.id} is the user's, so only they can close it.`);
     }
     await tabs.close(tab);
     return { text: `Closed page ${tab.id}.`, pageId: tab.id, data: { pageId: tab.id } };

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { mkdir, readdir, realpath, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { invalidCall, ToolFailure } from '../common/failure.js';
+import { denial, invalidCall, ToolFailure } from '../common/failure.js';
 import { count } from '../common/text.js';
 import { Turns } from '../common/turns.js';
 import { ignore } from '../common/waiting.js';
@@ -199,7 +199,7 @@ export class Worktrees {
     const { workspace, policy } = this.#host();
     if (!workspace.trusted) {
       const message = 'Git can run what a repository configures, so an untrusted workspace has no worktrees.';
-      throw new ToolFailure('untrusted_workspace', message, { status: 'denied_by_policy' });
+      throw denial('untrusted_workspace', message);
     }
     const found = await git(workspace.root, ['rev-parse', '--show-toplevel', '--show-prefix', 'HEAD']).catch(
       (cause) => {

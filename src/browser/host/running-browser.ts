@@ -1,5 +1,5 @@
 import type { Browser, BrowserContext, Page } from 'playwright-core';
-import { messageOf, ToolFailure } from '../../common/failure.js';
+import { denial, messageOf, ToolFailure } from '../../common/failure.js';
 import { ignore, within } from '../../common/waiting.js';
 import { StorageError } from '../../storage/errors.js';
 import type { SiteIndex, SiteStore } from '../../storage/site-store.js';
@@ -60,7 +60,7 @@ export class RunningBrowser {
       browser = await openBrowser(options.browser);
       const fitness = isBorrowed(options.browser) ? await whileAnswering(browser, fitnessOf(browser)) : {};
       if (fitness.ungated && options.filtering() && !allowPartialFilter) {
-        throw new ToolFailure('filter_unenforceable', unfiltered(fitness.ungated), { status: 'denied_by_policy' });
+        throw denial('filter_unenforceable', unfiltered(fitness.ungated));
       }
       if (fitness.ungated && wsEndpoint) {
         // It runs on another machine, and needs a way back to previews on this one.

@@ -1,5 +1,6 @@
 import type { Frame, Page, Response } from 'playwright-core';
-import { denial, type Guards } from '../guards.js';
+import { denial } from '../../common/failure.js';
+import type { Guards } from '../guards.js';
 import type { Call } from './call.js';
 
 const WEB_SCHEMES = ['http:', 'https:', 'ws:', 'wss:'];

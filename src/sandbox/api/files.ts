@@ -1,7 +1,7 @@
 import { readFile, stat } from 'node:fs/promises';
 import type { Download } from 'playwright-core';
+import { denial } from '../../common/failure.js';
 import { ignore } from '../../common/waiting.js';
-import { denial } from '../guards.js';
 import { checkAddress, closedFrames } from './addresses.js';
 import { type Call, type Options, Registration, type Scope } from './call.js';
 

@@ -1,4 +1,4 @@
-import { denial } from '../guards.js';
+import { denial } from '../../common/failure.js';
 import { type Call, Registration, registered } from './call.js';
 
 export type Headers = Record<string, string>;

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Frame, Page } from 'playwright-core';
+import { denial } from '../../common/failure.js';
 import { LONGEST_TIMER_MS } from '../../common/waiting.js';
-import { denial } from '../guards.js';
 import type { Call } from './call.js';
 
 const LONGEST_VIEWPORT_SIDE = 8000;

@@ -1,5 +1,5 @@
 import type { APIResponse, Route } from 'playwright-core';
-import { denial } from '../guards.js';
+import { denial } from '../../common/failure.js';
 import { checkAddress } from './addresses.js';
 import { type Call, forget, type Options, Registration, unregister } from './call.js';
 import { withPath } from './files.js';

@@ -1,7 +1,6 @@
 import type { ElementHandle, Frame, Keyboard, Locator, Page } from 'playwright-core';
-import { messageOf } from '../../common/failure.js';
+import { denial, messageOf } from '../../common/failure.js';
 import { ignore } from '../../common/waiting.js';
-import { denial } from '../guards.js';
 import { type Call, forget, type Options, Registration, registered, type Scope } from './call.js';
 
 type Owner = Page | Frame | Locator | ElementHandle;

@@ -7,7 +7,7 @@ import { beginWatch } from '../../browser/settle.js';
 import { DialogOpened, type Tab } from '../../browser/tab.js';
 import { locatorFor } from '../../browser/targets.js';
 import { Gone } from '../../browser/world.js';
-import { ToolFailure } from '../../common/failure.js';
+import { denial, ToolFailure } from '../../common/failure.js';
 import { Turns } from '../../common/turns.js';
 import { ignore } from '../../common/waiting.js';
 import type { Guards } from '../../sandbox/index.js';
@@ -78,5 +78,5 @@ export function isPause(reason: unknown): boolean {
 function requireWritable({ policy, root }: BrowserContext, path: string): void {
   const { effect, reason } = policy.decide({ tool: 'create_file', path: relative(root, path) });
   if (effect === 'allow') return;
-  throw new ToolFailure('denied', `Code cannot write files here. ${reason}`, { status: 'denied_by_policy' });
+  throw denial('denied', `Code cannot write files here. ${reason}`);
 }
