@@ -3,7 +3,7 @@ import { join, parse } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import type { Download } from 'playwright-core';
 import { errorCode, messageOf } from '../common/failure.js';
-import { head } from '../common/text.js';
+import { firstLine, head } from '../common/text.js';
 import { ignore } from '../common/waiting.js';
 import type { Environment } from './environment.js';
 import type { NewEvent } from './event-log.js';
@@ -30,7 +30,7 @@ export async function saveDownload(download: Download, { downloadsDir, limits }:
     return { kind: 'download', text: `download saved: ${path}`, path };
   } catch (error) {
     if (path) await rm(path, { force: true }).catch(ignore);
-    return { kind: 'download', text: `download failed: ${name}: ${messageOf(error).split('\n')[0]}` };
+    return { kind: 'download', text: `download failed: ${name}: ${firstLine(messageOf(error))}` };
   } finally {
     download.delete().catch(ignore);
   }

@@ -1,6 +1,6 @@
 import type { ElementHandle, Frame, Locator } from 'playwright-core';
 import { invalidCall, messageOf, ToolFailure } from '../common/failure.js';
-import { count } from '../common/text.js';
+import { count, firstLine } from '../common/text.js';
 import type { Handle } from '../page/protocol.js';
 import { refsIn } from '../snapshot/lines.js';
 import { capture } from './capture.js';
@@ -149,9 +149,7 @@ function pointOut(frame: Frame, selector: string, eventName: string): Promise<nu
     .locator(selector)
     .evaluateAll(announce, eventName)
     .catch((error: unknown) => {
-      const [reason = ''] = messageOf(error)
-        .replace(/^locator\.\w+: (?:\w*Error: )?/, '')
-        .split('\n');
+      const reason = firstLine(messageOf(error)).replace(/^locator\.\w+: (?:\w*Error: )?/, '');
       if (!/selector|engine|pars|XPath|attribute/i.test(reason)) return 0;
       throw invalidCall(`selector is not valid Playwright syntax: ${reason}`);
     });

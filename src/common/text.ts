@@ -17,3 +17,15 @@ export function oneLine(text: string): string {
 export function count(amount: number, noun: string, plural = `${noun}s`): string {
   return `${amount} ${amount === 1 ? noun : plural}`;
 }
+
+/** At most `length` code units, then a line that says how many more there were. */
+export function cut(text: string, length: number): string {
+  if (text.length <= length) return text;
+  const kept = head(text, length);
+  return `${kept}\n… ${text.length - kept.length} more characters were cut`;
+}
+
+/** What a message says before its stack or call log. */
+export function firstLine(text: string): string {
+  return text.split('\n', 1)[0] ?? '';
+}

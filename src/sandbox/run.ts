@@ -1,6 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import type { Page } from 'playwright-core';
 import { denial, messageOf, ToolFailure } from '../common/failure.js';
+import { firstLine } from '../common/text.js';
 import { deferred, ignore, within } from '../common/waiting.js';
 import { registered, type Scope } from './api/call.js';
 import { isClosed } from './api/kinds.js';
@@ -176,7 +177,7 @@ export class Run {
     const fates = new Map(calls.map((call) => [call, 'was cut off']));
     const note = async (call: PendingCall): Promise<void> => {
       const failure = await call.done;
-      fates.set(call, failure ? `failed: ${failure.message.split('\n')[0]}` : 'was done, but no code ran after it');
+      fates.set(call, failure ? `failed: ${firstLine(failure.message)}` : 'was done, but no code ran after it');
       // A listener's answer is seldom awaited, and need not be.
       if (!failure && /^(route|dialog)\./.test(call.label)) fates.delete(call);
     };

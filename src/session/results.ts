@@ -1,6 +1,6 @@
 import { messageOf, ToolFailure } from '../common/failure.js';
 import type { ToolResult } from '../common/result.js';
-import { clip, head } from '../common/text.js';
+import { clip, cut, firstLine } from '../common/text.js';
 import { fence } from '../snapshot/escape.js';
 import type { BrowserOutput } from '../tools/browser-tool.js';
 import type { Redactor } from './redactor.js';
@@ -58,8 +58,8 @@ export class Results {
 
   text({ text = '', content = '', footer }: BrowserOutput): string {
     const room = footer === undefined ? this.#mostChars : Number.POSITIVE_INFINITY;
-    const own = cut(this.#redactor.text(text), content ? room / 2 : room);
-    const theirs = cut(this.#redactor.text(content), room - own.length - WRAPPING_CHARS / 2);
+    const own = fit(this.#redactor.text(text), content ? room / 2 : room);
+    const theirs = fit(this.#redactor.text(content), room - own.length - WRAPPING_CHARS / 2);
     return [own, theirs && fence(theirs), footer].filter(Boolean).join('\n').toWellFormed();
   }
 }
@@ -68,9 +68,7 @@ export class Results {
 export function asFailure(error: unknown, tool: string, isBuiltIn: boolean): ToolFailure {
   if (error instanceof ToolFailure) return error;
   if (!isBuiltIn) return new ToolFailure('tool_error', `${tool} failed: ${messageOf(error)}`, { cause: error });
-  const [reason = ''] = messageOf(error)
-    .replace(/^\w+\.\w+: /, '')
-    .split('\n');
+  const reason = firstLine(messageOf(error)).replace(/^\w+\.\w+: /, '');
   if (/has been closed|Target closed|Target crashed/i.test(reason)) {
     return new ToolFailure(
       'page_closed',
@@ -84,8 +82,6 @@ export function asFailure(error: unknown, tool: string, isBuiltIn: boolean): Too
   });
 }
 
-function cut(text: string, room: number): string {
-  if (text.length <= room) return text;
-  const kept = head(text, Math.max(Math.floor(room - WRAPPING_CHARS / 2), 0));
-  return `${kept}\n… ${text.length - kept.length} more characters were cut`;
+function fit(text: string, room: number): string {
+  return text.length <= room ? text : cut(text, Math.max(Math.floor(room - WRAPPING_CHARS / 2), 0));
 }

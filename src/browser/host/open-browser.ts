@@ -1,6 +1,6 @@
 import type { Browser, BrowserType, LaunchOptions } from 'playwright-core';
 import { messageOf, ToolFailure } from '../../common/failure.js';
-import { clip } from '../../common/text.js';
+import { clip, firstLine } from '../../common/text.js';
 import { findBrowser } from './find-browser.js';
 import type { BrowserOptions } from './options.js';
 import { loadChromium } from './playwright.js';
@@ -63,7 +63,7 @@ const SANDBOX_REFUSED = /sandboxing failed|No usable sandbox|SUID sandbox helper
 /** What the program last complained of, or else Playwright's own first line. */
 function launchReason(error: unknown): string {
   const complaints = [...messageOf(error).matchAll(/\[pid=\d+\]\[err\] (.+)/g)];
-  return clip(complaints.at(-1)?.[1] ?? firstLine(error), 300).replace(/\.?$/, '.');
+  return clip(complaints.at(-1)?.[1] ?? playwrightsReason(error), 300).replace(/\.?$/, '.');
 }
 
 async function attach(
@@ -93,7 +93,7 @@ async function attach(
   } catch (error) {
     // An endpoint's path and query are often its password.
     const { origin } = new URL(endpoint);
-    const reason = firstLine(error).replace(/\b(?:http|ws)s?:\/\/\S+/g, origin);
+    const reason = playwrightsReason(error).replace(/\b(?:http|ws)s?:\/\/\S+/g, origin);
     const advice = NO_DOWNLOAD.test(messageOf(error))
       ? 'Run "playwright install chromium" on that server, or start it with --unsafe so that it heeds executablePath.'
       : 'Check that it is running and that the address is right.';
@@ -101,6 +101,8 @@ async function attach(
   }
 }
 
-function firstLine(error: unknown): string {
-  return (messageOf(error).split('\n')[0] ?? '').replace(/^browserType\.\w+: /, '').trim();
+function playwrightsReason(error: unknown): string {
+  return firstLine(messageOf(error))
+    .replace(/^browserType\.\w+: /, '')
+    .trim();
 }

@@ -2,7 +2,7 @@ import { capture } from '../../browser/capture.js';
 import type { Operation } from '../../browser/operation.js';
 import type { Tab } from '../../browser/tab.js';
 import { ToolFailure } from '../../common/failure.js';
-import { head } from '../../common/text.js';
+import { cut } from '../../common/text.js';
 import type { Outcome } from '../../sandbox/index.js';
 import { inert } from '../../snapshot/escape.js';
 import type { BrowserContext, BrowserOutput } from '../browser-tool.js';
@@ -30,8 +30,7 @@ function labelled(tab: Tab, label: string, text: string, share: number): string 
   const { redactor, limits } = tab.environment;
   const lines = redactor.text(text).split(LINE_BREAK);
   const whole = lines.map((line) => `${label} ${inert(line)}`).join('\n');
-  const kept = head(whole, Math.min(Math.floor(limits.resultChars * share), whole.length));
-  return kept.length === whole.length ? whole : `${kept}\n… ${whole.length - kept.length} more characters were cut`;
+  return cut(whole, Math.floor(limits.resultChars * share));
 }
 
 function logLines(tab: Tab, logs: string[]): string[] {
