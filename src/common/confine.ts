@@ -12,6 +12,11 @@ export function isInside(root: string, path: string): boolean {
   return route !== '..' && !route.startsWith(`..${sep}`) && !isAbsolute(route);
 }
 
+/** A path as results show it: relative, with forward slashes. */
+export function slashed(from: string, path: string): string {
+  return relative(from, path).replaceAll(sep, '/');
+}
+
 /** Where a write to `path` would land. A link to a missing file counts: writing through it creates its target. */
 async function realTarget(path: string, links = 0): Promise<string> {
   try {

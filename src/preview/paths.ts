@@ -1,4 +1,4 @@
-import { dirname, relative, sep } from 'node:path';
+import { dirname } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 /** A workspace, as the parts of the preview see it. */
@@ -12,10 +12,6 @@ export interface Workspace {
 export function foldersUp(folder: string, top?: string): string[] {
   const parent = dirname(folder);
   return folder === top || parent === folder ? [folder] : [folder, ...foldersUp(parent, top)];
-}
-
-export function slashed(from: string, path: string): string {
-  return relative(from, path).split(sep).join('/');
 }
 
 export function encodePath(path: string): string {

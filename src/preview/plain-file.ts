@@ -1,8 +1,8 @@
 import { readFile, stat } from 'node:fs/promises';
 import { pathToFileURL } from 'node:url';
-import { confine } from '../common/confine.js';
+import { confine, slashed } from '../common/confine.js';
 import { ignore } from '../common/waiting.js';
-import { fileAt, slashed, type Workspace } from './paths.js';
+import { fileAt, type Workspace } from './paths.js';
 import { SaveWatcher } from './save-watcher.js';
 import type { PreviewChange } from './types.js';
 

@@ -1,5 +1,6 @@
 import { realpath } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
+import { slashed } from '../common/confine.js';
 import { Emitter } from '../common/emitter.js';
 import { ToolFailure } from '../common/failure.js';
 import { protectedFileMatcher } from '../common/protected-files.js';
@@ -10,7 +11,7 @@ import { pageAddress } from './dev/page-address.js';
 import { findProject, type Project } from './dev/project.js';
 import { StartFailure } from './dev/start-failure.js';
 import { pageFile } from './page-file.js';
-import { slashed, type Workspace } from './paths.js';
+import type { Workspace } from './paths.js';
 import type { PlainFile } from './plain-file.js';
 import type { StaticServer } from './static/static-server.js';
 import type { Preview, PreviewChange, PreviewEvents, PreviewManagerOptions, PreviewOpenOptions } from './types.js';

@@ -1,9 +1,10 @@
 import { z } from 'zod';
+import { slashed } from '../common/confine.js';
 import { invalidCall } from '../common/failure.js';
 import { count, head } from '../common/text.js';
 import { defineTool, type ToolContext, type ToolDefinition } from '../tools/tool.js';
 import { withLf } from './line-ends.js';
-import { readTextFile, shownPath } from './text-file.js';
+import { readTextFile } from './text-file.js';
 
 /** How much of a result is left for content, beside the tool's own words and the fence. */
 export function contentChars({ resultChars }: ToolContext): number {
@@ -26,7 +27,7 @@ export function readFileTool(codePage?: string): ToolDefinition {
     async run({ path: given, startLine = 1, endLine = Infinity }, context) {
       if (endLine < startLine) throw invalidCall(`"endLine" must be ${startLine} or more, as "startLine" is.`);
       const file = await context.resolvePath(given);
-      const path = shownPath(context.root, file) || '.';
+      const path = slashed(context.root, file) || '.';
       const { text, encoding, isGuess } = await readTextFile(file, path, codePage);
       const lines = withLf(text).toWellFormed().split('\n');
       if (lines.at(-1) === '') lines.pop();

@@ -3,13 +3,14 @@ import { join } from 'node:path';
 import { createContext, Script } from 'node:vm';
 import picomatch from 'picomatch';
 import { z } from 'zod';
+import { slashed } from '../common/confine.js';
 import { invalidCall, messageOf, ToolFailure } from '../common/failure.js';
 import { clip, count } from '../common/text.js';
 import { ignore } from '../common/waiting.js';
 import { defineTool, type ToolContext, type ToolDefinition } from '../tools/tool.js';
 import { withLf } from './line-ends.js';
 import { contentChars } from './read-file.js';
-import { readTextFile, shownPath } from './text-file.js';
+import { readTextFile } from './text-file.js';
 import { type WalkedFile, walk } from './walk.js';
 
 /** A file whose name matches has no `line`. */
@@ -91,7 +92,7 @@ async function candidates(
 ): Promise<{ paths: string[]; protectedFiles: number }> {
   const start = folder ? await context.resolvePath(folder) : context.root;
   if (!existsSync(start)) throw new ToolFailure('not_found', `"${folder}" does not exist. Search without "path".`);
-  const base = shownPath(context.root, start);
+  const base = slashed(context.root, start);
   const files: WalkedFile[] = [];
   for await (const file of walk(context.root, base)) {
     context.signal.throwIfAborted();

@@ -1,5 +1,4 @@
 import { readFile, stat } from 'node:fs/promises';
-import { relative, sep } from 'node:path';
 import { errorCode, ToolFailure } from '../common/failure.js';
 import { type DecodedText, decode } from './encoding.js';
 import { replaceFile } from './replace-file.js';
@@ -21,11 +20,6 @@ const REFUSALS: Record<string, readonly [code: string, reason: string]> = {
 
 export interface TextFile extends DecodedText {
   bytes: Buffer;
-}
-
-/** A path as results show it: relative, with forward slashes. */
-export function shownPath(root: string, file: string): string {
-  return relative(root, file).replaceAll(sep, '/');
 }
 
 /** Reads `file`, or says why it is no text to read. `path` is its name in messages. */

@@ -1,6 +1,7 @@
 import { realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { z } from 'zod';
+import { slashed } from '../common/confine.js';
 import type { Mode } from '../policy/index.js';
 import { exactly, validate } from '../policy/validation.js';
 import type { ToolHost, ToolSource } from '../tools/tool.js';
@@ -11,7 +12,6 @@ import { submitPlanTool } from './plan.js';
 import { readFileTool } from './read-file.js';
 import { searchFilesTool } from './search-files.js';
 import { Terminal, type TerminalOptions } from './terminal.js';
-import { shownPath } from './text-file.js';
 import { worktreeTools } from './worktree-tools.js';
 import { Worktrees } from './worktrees.js';
 import { writeFileTools } from './write-files.js';
@@ -85,7 +85,7 @@ export function workspaceTools(options: WorkspaceToolsOptions = {}): WorkspaceTo
     isProtected(path): boolean {
       const { workspace, policy } = host();
       const file = resolve(workspace.root, path);
-      return [file, realPathOf(file)].some((name) => policy.isProtectedFile(shownPath(workspace.root, name)));
+      return [file, realPathOf(file)].some((name) => policy.isProtectedFile(slashed(workspace.root, name)));
     },
   };
 }

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { z } from 'zod';
+import { slashed } from '../common/confine.js';
 import { invalidCall, ToolFailure } from '../common/failure.js';
 import { clip } from '../common/text.js';
 import { defineTool, type ToolContext, type ToolDefinition, type ToolOutput } from '../tools/tool.js';
@@ -7,7 +8,7 @@ import type { ChangeLog } from './change-log.js';
 import { encode } from './encoding.js';
 import { describeChange, type FileChange } from './file-change.js';
 import { restoreLineEnds, withLf } from './line-ends.js';
-import { LARGEST_FILE, readTextFile, shownPath, type TextFile, writeWhole } from './text-file.js';
+import { LARGEST_FILE, readTextFile, type TextFile, writeWhole } from './text-file.js';
 
 /** The model wrote the change itself, so it reads only the start of a long diff. The host gets all of it. */
 const ECHOED_DIFF_CHARS = 4_000;
@@ -25,7 +26,7 @@ export function writeFileTools(log: ChangeLog, codePage?: string): ToolDefinitio
     text: string,
     { root, signal }: ToolContext,
   ): Promise<ToolOutput<FileChange>> {
-    const path = shownPath(root, file);
+    const path = slashed(root, file);
     const bytes = old ? encode({ ...old, text }) : Buffer.from(text);
     if (old?.bytes.equals(bytes)) {
       return { text: `${path} already has this content.`, data: { path, status: 'modified', diff: '' } };

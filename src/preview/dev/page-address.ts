@@ -1,5 +1,6 @@
 import { readFile } from 'node:fs/promises';
-import { encodePath, slashed } from '../paths.js';
+import { slashed } from '../../common/confine.js';
+import { encodePath } from '../paths.js';
 import { probe } from './probe.js';
 
 /** The files from which frameworks make their home page. */

@@ -4,8 +4,9 @@ import type { AddressInfo } from 'node:net';
 // Unlike decodeURIComponent, it lets a stray "%" stand for itself, as in <img src="100%.png">.
 import { unescape as decoded } from 'node:querystring';
 import polka, { type Request, type Response } from 'polka';
+import { slashed } from '../../common/confine.js';
 import { ToolFailure } from '../../common/failure.js';
-import { encodePath, slashed, type Workspace } from '../paths.js';
+import { encodePath, type Workspace } from '../paths.js';
 import { SaveWatcher } from '../save-watcher.js';
 import type { PreviewChange } from '../types.js';
 import { LoadGraph } from './load-graph.js';

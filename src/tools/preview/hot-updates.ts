@@ -3,12 +3,12 @@ import { unescape as decoded } from 'node:querystring';
 import { setTimeout as pause } from 'node:timers/promises';
 import type { Operation } from '../../browser/operation.js';
 import type { Tab } from '../../browser/tab.js';
+import { slashed } from '../../common/confine.js';
 import { ignore } from '../../common/waiting.js';
 import { Builds } from '../../preview/dev/builds.js';
 import type { DevServer } from '../../preview/dev/dev-server.js';
 import { readMessage } from '../../preview/dev/hot-messages.js';
 import { sourceSaves } from '../../preview/dev/source-saves.js';
-import { slashed } from '../../preview/paths.js';
 
 export interface AfterSaves {
   /** `missed`: the page loaded a saved file and was sent no update. `late`: the build outlasted the wait. */
