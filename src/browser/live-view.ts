@@ -3,6 +3,7 @@ import type { Page } from 'playwright-core';
 import { z } from 'zod';
 import { messageOf } from '../common/failure.js';
 import { ignore } from '../common/waiting.js';
+import { validate } from '../policy/validation.js';
 import { Hands, inputSchema, type LiveInput } from './host/hands.js';
 
 /** One picture of a page. */
@@ -48,19 +49,13 @@ const optionsSchema = z.object({
   maxHeight: size,
 });
 
-function checked<T>(schema: z.ZodType<T>, value: unknown, what: string): T {
-  const { data, error } = schema.safeParse(value);
-  if (error) throw new TypeError(`Bad ${what} for a live view:\n${z.prettifyError(error)}`);
-  return data;
-}
-
 /** Streams a page's frames out and the person's input in. What a callback throws goes to `onError`. */
 export async function openLiveView(
   page: Page,
   options: LiveViewOptions,
   { onError, closed: sessionClosed }: { onError(error: unknown): void; closed: AbortSignal },
 ): Promise<LiveView> {
-  const { quality, maxWidth, maxHeight } = checked(optionsSchema, options, 'options');
+  const { quality, maxWidth, maxHeight } = validate(optionsSchema, options, 'options for a live view');
   // A session of its own, since Playwright's screencast serves one viewer for each page.
   const session = await page.context().newCDPSession(page);
   const hands = new Hands(page);
@@ -117,7 +112,7 @@ export async function openLiveView(
   return {
     async input(input): Promise<void> {
       if (closed) throw new Error('This live view is closed.');
-      await hands.perform(checked(inputSchema, input, 'input'));
+      await hands.perform(validate(inputSchema, input, 'input for a live view'));
     },
     close,
     [Symbol.asyncDispose]: close,

@@ -35,7 +35,7 @@ test('frames come out, and pointer, keys and text go in, in order', async () => 
   expect(await page.inputValue('input')).toBe('Hя 日本');
   await expect.poll(() => page.evaluate('scrollY')).toBe(10);
   await expect.poll(() => frames.at(-1)?.data).not.toBe(blank);
-  await expect(view.input({ type: 'down', x: '1' } as never)).rejects.toThrow(/Bad input/);
+  await expect(view.input({ type: 'down', x: '1' } as never)).rejects.toThrow(/Invalid input for a live view: x: /);
 });
 
 test('closing lets go of held keys, and leaves other views of the page running', async () => {
