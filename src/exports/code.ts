@@ -1,1 +1,0 @@
-export type { CodeData } from '../tools/code/code-report.js';
