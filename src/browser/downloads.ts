@@ -16,7 +16,7 @@ export async function saveDownload(download: Download, { downloadsDir, limits }:
   try {
     const failure = await download.failure();
     if (failure) throw new Error(oversized.has(download) ? tooLarge : `the transfer broke off (${failure})`);
-    const created = await createUnique(downloadsDir, name);
+    const created = await createUnique(await downloadsDir(), name);
     path = created.path;
     const capped = async function* (chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
       let size = 0;

@@ -21,7 +21,8 @@ export interface Limits {
 /** What tabs need from the session around them. */
 export interface Environment {
   limits: Limits;
-  downloadsDir: string;
+  /** Rejects if nothing may be saved there. */
+  downloadsDir(): Promise<string>;
   /** Whether password and card fields are closed to the agent. */
   protectsFields(): boolean;
   /** Whether the agent may see what a document at this address holds. */

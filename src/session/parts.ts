@@ -3,6 +3,7 @@ import type { Environment, Limits } from '../browser/environment.js';
 import { BrowserHost } from '../browser/host/browser-host.js';
 import { Tabs } from '../browser/tabs.js';
 import { INIT_SCRIPT } from '../browser/world.js';
+import { confine } from '../common/confine.js';
 import { Emitter } from '../common/emitter.js';
 import { messageOf } from '../common/failure.js';
 import type { Locale } from '../common/result.js';
@@ -102,7 +103,11 @@ export class Parts {
     });
     const environment: Environment = {
       limits: this.limits,
-      downloadsDir: resolve(root, options.downloadsDir ?? join('.tabwarden', 'downloads')),
+      // The usual folder is the project's, which may have made it a link to any other.
+      downloadsDir: async () =>
+        options.downloadsDir === undefined
+          ? confine(root, join('.tabwarden', 'downloads'), () => false)
+          : resolve(root, options.downloadsDir),
       protectsFields: () => policy.config.sensitiveFields !== 'allow',
       mayShow: (url) => this.guard.mayShow(url),
       decideHost,

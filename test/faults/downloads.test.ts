@@ -1,4 +1,4 @@
-import { readdir, readFile } from 'node:fs/promises';
+import { readdir, readFile, symlink } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import type { PageData, SessionOptions, ToolResult } from 'tabwarden';
 import { expect, test } from 'vitest';
@@ -68,4 +68,14 @@ test.each([
   const { call, downloads } = await site(options);
   expect((await call('click_element', { selector })).text).toMatch(report);
   expect(await readdir(downloads).catch(() => [])).toEqual([]);
+});
+
+test('a link in the project cannot send downloads out of the workspace', async () => {
+  const { call, downloads } = await site();
+  const elsewhere = await folder();
+  await symlink(elsewhere, dirname(downloads));
+  expect((await call('click_element', { selector: '#report' })).text).toMatch(
+    /download failed: .*outside the workspace/,
+  );
+  expect(await readdir(elsewhere)).toEqual([]);
 });
