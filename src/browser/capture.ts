@@ -64,6 +64,7 @@ class Reader {
       url: redactor.text(isErrorPage || world.owner ? tab.url : reading.url),
       // Redacted before it is searched or cut: a query could spell a secret out, and a cut could halve it.
       text: redactor.text(text).toWellFormed(),
+      targetLine: reading.targetLine,
       closedFrames: this.#closedFrames,
     };
   }

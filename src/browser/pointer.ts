@@ -25,7 +25,7 @@ export async function aimAt(operation: Operation, target: Target, purpose: AimOp
     if ('point' in aim) return aim.point;
     end ??= performance.now() + Math.min(OBSTACLE_MS, operation.limits.actionTimeoutMs);
     if (performance.now() >= end && attempt > 2) throw obstructed(target, aim);
-    const hover = aim.problem === 'hidden' && aim.hoverAt && (await lift(operation, target.world, aim.hoverAt, true));
+    const hover = 'hoverAt' in aim && aim.hoverAt && (await lift(operation, target.world, aim.hoverAt, true));
     if (hover && 'point' in hover) await moveTo(operation, hover.point);
     if (isInFrame) scroll = 'always';
     await draw(operation, target.world);

@@ -8,7 +8,7 @@ import { targetOf } from './targets.js';
 function protectedField(): ToolFailure {
   return denial(
     'protected_field',
-    'That is a password or payment-card field, which is closed to you. Fill it with a named secret, or ask the user to.',
+    'That is a password or payment-card field, which is closed to you. Pass the name of a secret as secret, not as text, or ask the user to fill it.',
   );
 }
 

@@ -99,7 +99,9 @@ async function bySelector(operation: Operation, selector: string): Promise<Targe
   }
   const content = lines.join('\n');
   operation.tab.view.recordSighting(operation.tab.refs.serial, refsIn(content));
-  const matched = `The selector matches ${count(found.total, 'element')}, so nothing was done.`;
+  const which = visible.length > 0 ? 'visible ones' : 'ones';
+  const listed = lines.length < found.total ? ` (the first ${lines.length} ${which} are listed)` : '';
+  const matched = `The selector matches ${count(found.total, 'element')}${listed}, so nothing was done.`;
   throw new ToolFailure('ambiguous_selector', `${matched} Use the ref of the one you mean.`, { content });
 }
 

@@ -36,6 +36,8 @@ export interface Reading {
   text: string;
   title: string;
   url: string;
+  /** The line of `text` that the address's fragment points to. */
+  targetLine?: number;
   /** The frame elements whose marks stand in `text`, in order. */
   frames: Handle[];
   protectedValues: ProtectedValue[];
@@ -52,9 +54,9 @@ export interface Settled {
 
 export type Aim =
   | { point: Point; scrolled: boolean }
-  | { problem: 'hidden'; hoverAt?: Point }
+  | { problem: 'hidden' | 'disabled'; hoverAt?: Point }
   | { problem: 'covered'; by: string }
-  | { problem: 'disabled' | 'offscreen' };
+  | { problem: 'offscreen' };
 
 export interface AimOptions {
   /**

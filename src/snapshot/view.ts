@@ -14,6 +14,8 @@ export interface Snapshot {
   title: string;
   url: string;
   text: string;
+  /** The line that the address's fragment points to, or one a little before it. */
+  targetLine?: number;
 }
 
 /** The readings in which the model last saw a ref: when it made its call, and by now. */
@@ -35,6 +37,8 @@ export interface Passage {
 
 const REMEMBERED_DELIVERIES = 40;
 const REMEMBERED_PASSAGES = 4;
+/** A target this far into a result has too little after it to be of use. */
+const REACHED_SHARE = 0.8;
 
 /** What the model has been shown of one page. */
 export class View {
@@ -61,6 +65,14 @@ export class View {
     return same && !always && snapshot.text === this.#lastWhole
       ? { kind: 'unchanged', text: UNCHANGED, from: snapshot }
       : { kind: 'full', text: snapshot.text, from: snapshot };
+  }
+
+  /** The page from where its address points, if a result of `room` characters from the top would not get that far. */
+  fromTarget(from: Snapshot, room: number): Passage | undefined {
+    if (!from.targetLine || from.text.length <= room) return undefined;
+    const offset = from.text.split('\n', from.targetLine).join('\n').length + 1;
+    if (offset < room * REACHED_SHARE || offset >= from.text.length) return undefined;
+    return { kind: 'part', text: from.text, from, resumed: { id: ++this.#passages, offset } };
   }
 
   /** Continues the reading that was cut, not a fresh one, so that no line is missed or repeated. */

@@ -8,6 +8,9 @@ const ITEM = (n: number) => `<div class="a x:y.5" id="i${n}"><span class="b" dat
   <a class="b" href="#l">link ${n}</a><input type="checkbox"><p class="b"><span>inner ${n}</span></p><button class="x:y.5">go ${n}</button></div>`;
 const PAGE = `<style id="rules"></style><main>${[0, 1, 2, 3].map(ITEM).join('')}</main>`;
 
+/** Keeps one item under the pointer, even when a `:hover` rule moves the items between two readings. */
+const POINTER_PAD = '<i style="position: fixed; inset: 0; z-index: 1"></i>';
+
 const declaration = fc.constantFrom(
   ...`display: none|display: flex|display: inline|display: var(--d)|--d: none|--d: block|visibility: hidden|
     visibility: visible|opacity: 0|cursor: pointer|font-size: 0|font: 0/0 a|white-space: pre|float: left|all: initial|
@@ -60,7 +63,7 @@ const scene = fc.record({
   edits: fc.array(fc.tuple(fc.nat(), edit), { maxLength: 5 }),
   // So many rules make a reading look for those that cannot match.
   idleRules: fc.constantFrom('', Array.from({ length: 60 }, (_, n) => `.idle${n}:hover { display: none }`).join('')),
-  pointerY: fc.integer({ min: 0, max: 300 }),
+  hovered: fc.nat(3),
 });
 
 test('a reading that shares looks between elements equals one that measures each of them', async () => {
@@ -72,7 +75,7 @@ test('a reading that shares looks between elements equals one that measures each
   const readings = new Set<string>();
 
   await fc.assert(
-    fc.asyncProperty(scene, async ({ rules, edits, idleRules, pointerY }) => {
+    fc.asyncProperty(scene, async ({ rules, edits, idleRules, hovered }) => {
       const changes = edits.map(
         ([index, code]) => `{
           const all = document.querySelectorAll('main *'), element = all[${index} % all.length];
@@ -82,8 +85,9 @@ test('a reading that shares looks between elements equals one that measures each
       await page.evaluate(`document.head.replaceChildren();
         document.body.innerHTML = ${JSON.stringify(PAGE)};
         rules.textContent = ${JSON.stringify(idleRules + rules.join('\n'))};
-        ${changes.join('')} 0`);
-      await page.mouse.move(20, pointerY);
+        ${changes.join('')}
+        document.getElementById('i${hovered}')?.insertAdjacentHTML('beforeend', '${POINTER_PAD}')`);
+      await page.mouse.move(20, 20);
       const shared = await read();
       await page.addStyleTag({ url: foreign.url });
       expect(shared).toBe(await read());

@@ -51,6 +51,7 @@ describe('a click that something else would receive is not made', () => {
   test.each([
     ['<button id=b disabled>Go</button>', 'disabled'],
     ['<div id=b role=button aria-disabled=true>Go</div>', 'disabled'],
+    ['<p><a id=b href=#x style="pointer-events:none">Go</a></p>', 'disabled'],
     ['<button id=b hidden>Go</button>', 'not_visible'],
     ['<button id=b style="position:fixed;left:-500px">Go</button>', 'not_visible'],
   ])('%s fails as %s', async (html, code) => {
@@ -122,7 +123,7 @@ test('a checkbox behind its styled label, and a button that shows on hover, can 
 
 describe('new tabs', () => {
   const ROUTES = {
-    '/': '<a href=/other target=_blank>Blank</a> <a href=/other>Plain</a> <button onclick="open(\'/other\')">Popup</button>',
+    '/': '<a href=/other target=_blank>Blank</a> <a href=/other>Plain</a> <button onclick="window.open(\'/other\')">Popup</button>',
     '/other': '<button onclick="close(); window.close()">Done</button>',
   };
 

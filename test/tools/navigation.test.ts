@@ -105,3 +105,25 @@ test('the number of open pages is limited, popups included', async () => {
   expect((await call('click_element', { selector: 'button' })).text).toContain('too many pages');
   expect(session.pages()).toHaveLength(1);
 });
+
+test('on a long page, a link to a far part of it gives that part', async () => {
+  const part = (n: number) => `<h2 id=s${n}>Section ${n}</h2><p>${'Some words. '.repeat(30)}`;
+  const html = `<a href=#s30>Jump</a>${Array.from({ length: 50 }, (_, n) => part(n)).join('')}`;
+  const { call, server, session, pageId } = await open(html, { limits: { resultChars: 3000 } });
+  expect((await call('click_element', { selector: 'a' })).data).toMatchObject({
+    snapshot: expect.stringMatching(/^(?:.*\n)?## Section 30\n/),
+  });
+  const { data } = await session.navigatePage({ pageId, url: `${server.url}/?again#s20` });
+  expect(data.snapshot).toMatch(/^(?:.*\n)?## Section 20\n/);
+  expect((await call('read_page', { cursor: data.cursor })).text).toContain('Section 28');
+  expect((await call('read_page')).text).toContain('link "Jump"');
+});
+
+test('a syntax error is reported with its file and line', async () => {
+  const { text } = await open({
+    '/': '<script src=/bad.js></script>Page',
+    '/bad.js': (_request, response) =>
+      response.writeHead(200, { 'content-type': 'text/javascript' }).end('\nlet x = (1;'),
+  });
+  expect(text).toMatch(/uncaught SyntaxError.*\n!\s+at http.*\/bad\.js:2:11/);
+});

@@ -51,7 +51,7 @@ export class Aimer {
     if (!cover) return { problem: 'offscreen' };
     // It lets the pointer through to its own row, and may stop doing so once that row is hovered.
     const isLetThrough = getComputedStyle(element).pointerEvents === 'none' && this.#tree.contains(cover, element);
-    if (isLetThrough) return { problem: 'hidden', hoverAt: pointsOn(element)[0] };
+    if (isLetThrough) return { problem: 'disabled', hoverAt: pointsOn(element)[0] };
     return { problem: 'covered', by: this.#describeCover(cover) };
   }
 

@@ -16,7 +16,8 @@ export class Reading extends Calls {
       this.scene.identity.record(numbering.serial, walk.shown);
       if (request.root === undefined) this.scene.shadowRoots = walk.shadowRoots;
       const frames = walk.frames.map((frame) => this.scene.refs.hold(frame));
-      return { text, frames, title: document.title, url: location.href, protectedValues: this.scene.protectedValues() };
+      const protectedValues = this.scene.protectedValues();
+      return { text, frames, title: document.title, url: location.href, targetLine: walk.targetLine, protectedValues };
     });
   }
 

@@ -46,6 +46,9 @@ export class Walk {
   readonly shown: Shown[] = [];
   readonly frames: Element[] = [];
   readonly shadowRoots: ShadowRoot[] = [];
+  /** The line at which the element that the address points to begins. */
+  targetLine: number | undefined;
+  readonly #target = location.hash ? document.querySelector(':target') : null;
   readonly #out = new Writer();
   readonly #seam = new Seam();
   readonly #budget = new Budget();
@@ -84,6 +87,7 @@ export class Walk {
 
   /** Decides whether the element is read. */
   #element(element: Element, above: Place, look = above.look.of(element)): void {
+    if (element === this.#target) this.targetLine = this.#out.lines.length;
     if (UNREAD_TAGS.has(look.tag)) return;
     const isUnseen = look.box === 'none' || !look.visible || look.transparent;
     const awaitsHover = isUnseen && this.#styles.hover.controls.has(element);

@@ -35,7 +35,7 @@ export const address = z
   .transform((text, context) => {
     const whole = HAS_SCHEME.test(text) ? text : `${LOCAL_HOST.test(text) ? 'http' : 'https'}://${text}`;
     if (!/^[./\\]|^[a-z]:\\/i.test(text) && URL.canParse(whole)) return new URL(whole).href;
-    const message = 'expected an address such as https://example.com/. For a local file, use open_local_preview';
+    const message = 'expected a whole address, such as https://example.com/. For a local file, use open_local_preview';
     context.addIssue({ code: 'custom', message });
     return z.NEVER;
   });

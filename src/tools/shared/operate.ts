@@ -21,6 +21,7 @@ export interface Done {
 
 /** Failures after which the model needs to see how the page has changed. */
 const SHOWS_CHANGE = new Set(['stale_ref', 'covered', 'not_visible', 'disabled', 'value_rejected', 'not_editable']);
+const FROM_TARGET = 'The page is long, so this starts where the address points; read_page starts at the top.';
 const SHOW_ONLY = 'A file:// page is only shown to the user: you cannot read or operate it.';
 
 /** Runs `work` on a tab. A dialog that opens meanwhile ends the call at once, as its result, after the words `said`. */
@@ -91,7 +92,10 @@ export async function conclude(
   context.requireAccess(tab);
   if (snapshot.document === before?.document) noteMessages(tab, outcome, before, snapshot);
   const passage = whole ? tab.view.whole(snapshot, true) : tab.view.change(snapshot);
-  return report(tab, { text, remarks, passage, before, pending: outcome.pending });
+  const isNewPlace = whole || (snapshot.url !== before?.url && passage.kind !== 'diff');
+  const target = isNewPlace ? tab.view.fromTarget(snapshot, operation.limits.resultChars) : undefined;
+  const said = target ? `${text} ${FROM_TARGET}` : text;
+  return report(tab, { text: said, remarks, passage: target ?? passage, before, pending: outcome.pending });
 }
 
 /** Starts a navigation, and reports the whole of the page that it leads to. */

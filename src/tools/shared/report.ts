@@ -42,7 +42,7 @@ export interface Report {
 }
 
 /** The fence, and the footer with its cursor. */
-const WRAPPING_CHARS = 100;
+const WRAPPING_CHARS = 120;
 const SMALLEST_PART = 40;
 const MOST_MESSAGES = 5;
 
@@ -76,7 +76,11 @@ export function report(
     pageId: tab.id,
     text: lead,
     content: [...head, shown, body?.outline].filter(Boolean).join('\n'),
-    footer: body?.cursor ? `For the rest, call read_page with cursor: "${body.cursor}"` : isUnchanged ? UNCHANGED : '',
+    footer: body?.cursor
+      ? `For the rest, call read_page with cursor: "${body.cursor}", or with a query.`
+      : isUnchanged
+        ? UNCHANGED
+        : '',
     data: {
       pageId: tab.id,
       title,
