@@ -10,6 +10,14 @@ import { type Answer, Gone, type World } from './world.js';
 const MOST_DOCUMENTS = 6;
 const LATE = Symbol('late');
 
+/** The page has not answered one step in time. */
+export class Unresponsive extends ToolFailure {
+  constructor(ms: number) {
+    const advice = 'Try again, or bring it back with navigate_page type "reload".';
+    super('timeout', `The page did not respond within ${Math.round(ms)} ms; a script may be stuck. ${advice}`);
+  }
+}
+
 /** One call's work on one tab. Each wait goes through it, so each has a deadline and ends on a dialog, a crash or an abort. */
 export class Operation {
   readonly tab: Tab;
@@ -41,9 +49,9 @@ export class Operation {
     const early = await within(started, ms, (): typeof LATE => LATE);
     if (early !== LATE) return early;
     // The browser holds a page's messages back while its next document is on the way.
-    if (!this.tab.connection.traffic.navigation) throw unresponsive(ms);
+    if (!this.tab.connection.traffic.navigation) throw new Unresponsive(ms);
     await this.arrival();
-    return within(started, ms, () => Promise.reject(unresponsive(ms)));
+    return within(started, ms, () => Promise.reject(new Unresponsive(ms)));
   }
 
   /** A step that sends input. The tab remembers it, so that a person who takes over can wait for the last of it. */
@@ -101,12 +109,4 @@ export class Operation {
       await untilAborted(traffic.changed(end - performance.now()), this.signal);
     }
   }
-}
-
-function unresponsive(ms: number): ToolFailure {
-  return new ToolFailure(
-    'timeout',
-    `The page did not respond within ${Math.round(ms)} ms; a script may be stuck. ` +
-      'Try again, or bring it back with navigate_page type "reload".',
-  );
 }

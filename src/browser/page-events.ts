@@ -1,4 +1,4 @@
-import type { Page, Request, WebError } from 'playwright-core';
+import type { Page, Request } from 'playwright-core';
 import { parseUrl } from '../policy/domains.js';
 import type { Environment } from './environment.js';
 import type { NewEvent } from './event-log.js';
@@ -20,18 +20,11 @@ export function reportProblems(page: Page, environment: Environment, report: (ev
     if (mayBeFromHiddenFrame(message.location().url)) return;
     report({ kind: 'console', text: `console ${type}: ${message.text()}`, minor: type === 'warning' });
   });
-  // The page's own event gives no place, and a syntax error has no stack to take one from.
-  const onError = (webError: WebError): void => {
-    if (webError.page() !== page) return;
-    const { name, message, stack = '' } = webError.error();
-    const { url, line, column } = webError.location();
-    if (mayBeFromHiddenFrame(STACK_ADDRESS.exec(stack)?.[1] ?? url)) return;
-    const text = stack.includes(message) ? stack.replace(HOOK_FRAME, '') : `${name ? `${name}: ` : ''}${message}`;
-    const place = url && !STACK_ADDRESS.test(text) ? `\n    at ${url}:${line + 1}:${column + 1}` : '';
-    report({ kind: 'exception', text: `uncaught ${text.trimEnd()}${place}` });
-  };
-  page.context().on('weberror', onError);
-  page.once('close', () => page.context().off('weberror', onError));
+  page.on('pageerror', ({ name, message, stack }) => {
+    if (mayBeFromHiddenFrame(STACK_ADDRESS.exec(stack ?? '')?.[1] ?? '')) return;
+    const text = stack?.includes(message) ? stack.replace(HOOK_FRAME, '') : `${name ? `${name}: ` : ''}${message}`;
+    report({ kind: 'exception', text: `uncaught ${text}` });
+  });
   page.on('response', (response) => {
     if (response.status() < 400 || isFromHiddenFrame(response.request())) return;
     report({ kind: 'request', text: `request failed: ${label(response.request())} HTTP ${response.status()}` });

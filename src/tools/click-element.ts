@@ -39,7 +39,7 @@ export const clickElement = defineBrowserTool({
       await click(operation, found, { button, clickCount: dblClick ? 2 : 1 });
       const isToggling = field.kind === 'toggle' && field.isItself && button === 'left' && !dblClick;
       const readBacks = isToggling && field.value !== 'true' ? [stillUnticked(operation, found, field.value)] : [];
-      return { text: `${dblClick ? 'Double-clicked' : 'Clicked'} ${found.label}.`, readBacks };
+      return { text: dblClick ? 'Double-clicked.' : 'Clicked.', readBacks };
     }),
 });
 

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { goTo } from '../browser/navigation.js';
+import { Unresponsive } from '../browser/operation.js';
 import type { Tab } from '../browser/tab.js';
 import { ToolFailure } from '../common/failure.js';
 import { type BrowserContext, defineBrowserTool } from './browser-tool.js';
@@ -74,5 +75,5 @@ function existing(url: string, { tabs }: BrowserContext): Tab | undefined {
 
 /** Such a failure advises a reload, which a closed tab cannot have. */
 function isStuck(error: unknown): error is ToolFailure {
-  return error instanceof ToolFailure && error.message.includes('"reload"');
+  return error instanceof Unresponsive || (error instanceof ToolFailure && error.code === 'page_crashed');
 }

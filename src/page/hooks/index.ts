@@ -1,4 +1,5 @@
 import { Channel } from '../channel.js';
+import { placeSyntaxErrors } from './errors.js';
 import { Ledger } from './ledger.js';
 import { watchLocalWork } from './local-work.js';
 import { watchNodes } from './nodes.js';
@@ -24,4 +25,5 @@ export function install(secret: string): void {
   watchRequests(ledger);
   watchLocalWork(ledger);
   watchNodes(channel);
+  placeSyntaxErrors();
 }
