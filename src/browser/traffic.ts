@@ -3,6 +3,8 @@ import { deferred, ignore, within } from '../common/waiting.js';
 
 /** Resources without which a page is not yet what it will be. The page's own hooks follow `fetch` and XHR. */
 const SHAPING = new Set(['document', 'script', 'stylesheet']);
+/** A script that has arrived is compiled on another thread before it runs, and nothing tells when. */
+const COMPILE_MS = 50;
 
 type Expected = 'navigation' | 'popup' | 'chooser' | 'download';
 
@@ -38,7 +40,10 @@ export class Traffic {
         this.met('navigation');
       } else if (SHAPING.has(request.resourceType())) this.start(request, request.url());
     });
-    page.on('requestfinished', (request) => this.finish(request));
+    page.on('requestfinished', (request) => {
+      if (request.resourceType() === 'script') setTimeout(() => this.finish(request), COMPILE_MS).unref();
+      else this.finish(request);
+    });
     page.on('requestfailed', (request) => {
       this.finish(request);
       if (request !== this.navigation) return;

@@ -16,6 +16,13 @@ const LONGEST_MS = { transition: 2000, animation: 1100 };
 const LONGEST_CHURN_MS = 1000;
 const MOST_OBJECTIONS = 5;
 
+/** Deferred and module scripts run after the parser has finished, and may be all that there is to the page. */
+function isLoading(): boolean {
+  if (document.readyState !== 'interactive') return document.readyState === 'loading';
+  const [timing] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
+  return timing?.domContentLoadedEventStart === 0;
+}
+
 /** Follows one action in one document until its effects are over. */
 export class Watch {
   readonly #scene: Scene;
@@ -36,7 +43,7 @@ export class Watch {
     this.#roots = [document, ...scene.shadowRoots];
     this.#isLoad = phase === 'load';
     this.#earlier = new Set(this.#isLoad ? [] : this.#animations());
-    this.#wasLoading = !this.#isLoad && document.readyState === 'loading';
+    this.#wasLoading = !this.#isLoad && isLoading();
     if (this.#isLoad) return;
     scene.bridge.channel.send('action');
     const options = { capture: true, passive: true, signal: this.#stop.signal };
@@ -63,7 +70,7 @@ export class Watch {
       this.#messages.sample();
       bridge.channel.send('busy', this.#messages.saysBusy ? 'yes' : '');
       const { awaited, timers, requests } = bridge.work();
-      const loading = document.readyState === 'loading';
+      const loading = isLoading();
       const busy = awaited > 0 || (loading && !this.#wasLoading) || this.#animating();
       if (busy) lastWork = performance.now();
       // Work that has just ended gets one more frame, in which to draw its outcome.

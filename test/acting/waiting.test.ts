@@ -129,6 +129,14 @@ test('a shell that says it is loading gets its slow timer', async () => {
   expect(text).toContain('Ready');
 });
 
+test.each(['type=module', 'defer'])(
+  'a parsed document is still loading until its <script %s> has run',
+  async (kind) => {
+    const routes = { '/': `Shell<script ${kind} src=/app.js></script>`, '/app.js': () => {} };
+    expect((await open(routes, { limits: { settleMs: 500 } })).text).toMatch(/pending: the document.*Shell/s);
+  },
+);
+
 test('a document that is stuck loading does not hold back an action on it', async () => {
   const { call, page } = await open('Text', PATIENT);
   await page.evaluate(`document.write('<button onclick="this.append(1)">Go</button>')`);
