@@ -77,7 +77,7 @@ export function report(
     text: lead,
     content: [...head, shown, body?.outline].filter(Boolean).join('\n'),
     footer: body?.cursor
-      ? `For the rest, call read_page with cursor: "${body.cursor}", or with a query.`
+      ? `For the rest, call read_page with a query, or with cursor: "${body.cursor}"`
       : isUnchanged
         ? UNCHANGED
         : '',
