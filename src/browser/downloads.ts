@@ -8,8 +8,21 @@ import { ignore } from '../common/waiting.js';
 import type { Environment } from './environment.js';
 import type { NewEvent } from './event-log.js';
 
+const outcomes = new WeakMap<Download, Promise<NewEvent>>();
+
 /** Saves a download under a safe name of its own, and says how that went. */
-export async function saveDownload(download: Download, { downloadsDir, limits }: Environment): Promise<NewEvent> {
+export function saveDownload(download: Download, environment: Environment): Promise<NewEvent> {
+  const outcome = save(download, environment);
+  outcomes.set(download, outcome);
+  return outcome;
+}
+
+/** How the saving went. Playwright's own copy is deleted then, so the download itself can no longer tell. */
+export function outcomeOf(download: Download): Promise<NewEvent> | undefined {
+  return outcomes.get(download);
+}
+
+async function save(download: Download, { downloadsDir, limits }: Environment): Promise<NewEvent> {
   const name = safeName(download.suggestedFilename());
   const tooLarge = `it is larger than the limit of ${limits.downloadBytes} bytes`;
   let path: string | undefined;

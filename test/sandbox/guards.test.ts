@@ -240,6 +240,25 @@ describe('files', () => {
     expect(await readFile(join(root, 'a.txt'), 'utf8')).toBe('inside');
     expect(await readFile(join(root, 'out.csv'), 'utf8')).toContain('a,b');
   });
+
+  test('a download can still be saved and asked about after the session has put it away', async () => {
+    const { value, root } = await workspace();
+    const code = `const [download] = await Promise.all([page.waitForEvent('download'), page.click('a')]);
+      await download.saveAs('first.csv'); await page.title();
+      await download.cancel(); await download.saveAs('new/second.csv'); return download.failure()`;
+    expect(await value(code)).toBeNull();
+    expect(await readFile(join(root, 'new/second.csv'), 'utf8')).toContain('a,b');
+  });
+
+  test('code cannot save a download that is over the limit', async () => {
+    const site = { '/': '<a href="/report" download="report.csv">Report</a>', '/report': 'a,b'.repeat(100) };
+    const root = await folder();
+    const { value } = await openForCode(site, { workspace: { root }, limits: { downloadBytes: 10 } });
+    const code = `const [download] = await Promise.all([page.waitForEvent('download'), page.click('a')]);
+      return [await download.saveAs('out.csv').catch((error) => error.message), await download.failure()]`;
+    expect(await value(code)).toEqual(Array(2).fill(expect.stringContaining('larger than the limit of 10 bytes')));
+    expect(await readdir(root)).not.toContain('out.csv');
+  });
 });
 
 describe('protected fields', () => {

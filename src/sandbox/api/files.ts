@@ -1,4 +1,5 @@
-import { readFile, stat } from 'node:fs/promises';
+import { copyFile, mkdir, readFile, stat } from 'node:fs/promises';
+import { dirname } from 'node:path';
 import type { Download } from 'playwright-core';
 import { denial } from '../../common/failure.js';
 import { ignore } from '../../common/waiting.js';
@@ -67,8 +68,24 @@ export async function picture({ scope, options, proceed }: Call): Promise<unknow
   return proceed([], await withPath(scope, options, pathToWrite));
 }
 
-export async function saveDownload({ scope, args, proceed }: Call<Download>): Promise<unknown> {
-  return proceed([await pathToWrite(scope, args[0])]);
+export async function saveDownload({ scope, target, args, proceed }: Call<Download>): Promise<unknown> {
+  const path = await pathToWrite(scope, args[0]);
+  const outcome = await scope.guards.outcomeOf(target);
+  if (!outcome) return proceed([path]);
+  if (!outcome.path) throw new Error(outcome.text);
+  await mkdir(dirname(path), { recursive: true });
+  return copyFile(outcome.path, path);
+}
+
+export async function downloadFailure({ scope, target, proceed }: Call<Download>): Promise<unknown> {
+  const outcome = await scope.guards.outcomeOf(target);
+  if (!outcome) return proceed();
+  return outcome.path ? null : outcome.text;
+}
+
+/** As in Playwright, cancelling a download that has ended does nothing. */
+export function cancelDownload({ target }: Call<Download>): Promise<void> {
+  return target.cancel().catch(ignore);
 }
 
 export async function addTag({ scope, target, options, proceed }: Call<{ url(): string }>): Promise<unknown> {

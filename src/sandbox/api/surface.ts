@@ -251,7 +251,8 @@ export const SURFACE = {
   },
   Download: {
     ...methods('sync', 'url suggestedFilename page'),
-    ...methods('async', 'failure cancel'),
+    ...methods('async', 'failure', 0, { run: files.downloadFailure }),
+    ...methods('async', 'cancel', 0, { run: files.cancelDownload }),
     ...methods('async', 'saveAs', 1, { run: files.saveDownload }),
   },
   ConsoleMessage: methods('sync', 'type text args location timestamp page worker'),

@@ -1,4 +1,5 @@
 import { relative } from 'node:path';
+import { outcomeOf } from '../../browser/downloads.js';
 import { hasFilledProtectedField } from '../../browser/filled-fields.js';
 import { focused } from '../../browser/keyboard.js';
 import { Operation } from '../../browser/operation.js';
@@ -55,6 +56,7 @@ export function tabGuards(context: BrowserContext, tab: Tab, signal: AbortSignal
       if (use === 'write') requireWritable(context, real);
       return real;
     },
+    outcomeOf,
     locatorFor: (ref) => check((operation) => locatorFor(operation, ref)),
     isProtected: (element) => check((operation) => isProtected(operation, element)),
     focusIsProtected: async () => (await check(focused)).field.protected && environment.protectsFields(),
