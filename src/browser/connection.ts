@@ -2,6 +2,7 @@ import type { CDPSession, Download, Page } from 'playwright-core';
 import { ignore } from '../common/waiting.js';
 import type { ProtectedValue } from '../page/protocol.js';
 import { cancelOversized, saveDownload } from './downloads.js';
+import { Drawing } from './drawing.js';
 import type { Environment } from './environment.js';
 import type { NewEvent } from './event-log.js';
 import { isOwners } from './host/borrowed.js';
@@ -22,6 +23,7 @@ export interface Link {
 export class Connection {
   readonly page: Page;
   readonly traffic: Traffic;
+  readonly drawing: Drawing;
   readonly #environment: Environment;
   readonly #downloads = new Set<Download>();
   readonly #isPrivate: () => boolean;
@@ -36,6 +38,7 @@ export class Connection {
     this.#environment = environment;
     this.#isPrivate = (): boolean => reporter() === undefined;
     this.traffic = new Traffic(page, environment.limits.actionTimeoutMs / 2);
+    this.drawing = new Drawing(page, () => this.#attach());
     reportProblems(page, environment, (event) => reporter()?.(event));
     page.on('download', async (download) => {
       // In a borrowed browser's own private tab, it is the owner's file and none of our business.

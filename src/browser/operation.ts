@@ -38,7 +38,12 @@ export class Operation {
     const stop = (reason: ToolFailure): void => {
       if (!despiteTakeover || reason.code !== 'taken_over') halt.abort(reason);
     };
-    this.end = tab.on('halt', stop);
+    const stopListening = tab.on('halt', stop);
+    const stopDrawing = tab.connection.drawing.hold();
+    this.end = (): void => {
+      stopListening();
+      stopDrawing();
+    };
     if (tab.obstacle) stop(tab.obstacle);
   }
 

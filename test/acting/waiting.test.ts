@@ -87,6 +87,24 @@ describe('beside a clock, a poll and an animation loop, the first result holds t
     expect((await call('click_element', { selector: '#b' })).text).toContain('link "Settings"');
   });
 
+  test('a timer after a transition, though the page uses the same timer in the background', async () => {
+    const handler = `b.style.marginLeft = '50px'; await new Promise((ended) => { b.ontransitionend = ended });
+      await sleep(200); done()`;
+    const more = '<style>#b { transition: margin-left 100ms }</style>';
+    const { call, page } = await open(site(handler, more), PATIENT);
+    await page.evaluate('sleep(200)');
+    expect((await call('click_element', { selector: '#b' })).text).toContain('Finished');
+  });
+
+  test('animation frames in a tab that is behind another', async () => {
+    const handler = 'for (let n = 0; n < 6; n++) await new Promise(requestAnimationFrame); done()';
+    const { call, page, session, server } = await open(site(handler), PATIENT);
+    await session.openBrowserPage({ url: `${server.url}/data` });
+    // Chromium slows a tab down once a few of its frames have gone undrawn.
+    await page.evaluate('(async () => { for (let n = 0; n < 6; n++) await sleep(100) })()');
+    expect((await call('click_element', { selector: '#b' })).text).toContain('Finished');
+  });
+
   test('work that the action starts in a frame', async () => {
     const frame = `<script>onmessage = () => setTimeout(() => document.documentElement.append('Framed'), 300)</script>`;
     const { call } = await open(

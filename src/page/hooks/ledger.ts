@@ -57,7 +57,7 @@ export class Ledger {
     if (now() - this.#since > LONGEST_WATCH_MS) this.phase = 'rest';
     const event = currentEvent?.();
     const fromInput = event instanceof UIEvent && event.isTrusted;
-    const traced = fromInput || this.#running !== undefined;
+    const traced = fromInput || this.#running !== undefined || this.#endsOwnAnimation(event);
     if (this.phase === 'rest' || (!fromInput && this.inBackground) || (!traced && this.#routine.has(signature))) {
       if (this.#routine.size >= MOST_SIGNATURES) this.#routine.clear();
       if (kind !== 'message' && kind !== 'slice') this.#routine.add(signature);
@@ -121,5 +121,11 @@ export class Ledger {
       if (work.kind === 'request') requests++;
     }
     return `${awaited} ${timers} ${requests}`;
+  }
+
+  /** An animation that is younger than the watch is taken to be the action's. */
+  #endsOwnAnimation(event: unknown): boolean {
+    if (!(event instanceof TransitionEvent || event instanceof AnimationEvent)) return false;
+    return event.type.endsWith('end') && event.elapsedTime * 1000 <= now() - this.#since;
   }
 }
