@@ -15,7 +15,9 @@ const leftOut = ['test', 'examples']
   .filter((path) => missing.some(({ mention }) => mention.test(readFileSync(join(root, path), 'utf8'))))
   .map((path) => path.replaceAll(sep, '/'));
 
-const args = ['run', ...process.argv.slice(2), ...leftOut.map((path) => `--exclude=${path}`)];
+// vitest's --exclude does not reach its projects, so their configuration reads this.
+process.env.TESTS_LEFT_OUT = JSON.stringify(leftOut);
+const args = ['run', ...process.argv.slice(2)];
 const passed = runInstalled('vitest/vitest.mjs', args, { stdio: 'inherit' });
 if (leftOut.length > 0)
   say(`Not run, for want of ${missing.map(({ name }) => name).join(', ')}: ${leftOut.join(', ')}`);

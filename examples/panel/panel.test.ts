@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test } from 'vitest';
+import { sharedBrowser } from '../../test/support/browser.js';
 import { serve } from '../../test/support/server.js';
-import { sharedBrowser } from '../../test/support/session.js';
 import { startPanel } from './server.mjs';
 
 async function openPanel() {

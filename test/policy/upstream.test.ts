@@ -1,8 +1,8 @@
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { hostMap } from '../../src/browser/gate/browser-args.js';
 import { findUpstream } from '../../src/browser/gate/upstream.js';
+import { sharedBrowser } from '../support/browser.js';
 import { serve } from '../support/server.js';
-import { sharedBrowser } from '../support/session.js';
 import { httpProxy, socksProxy } from './servers.js';
 import { guarded } from './session.js';
 

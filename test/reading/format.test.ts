@@ -1,5 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { snapshotOf } from './snapshot-of.js';
+import { snapshotsInOneTab } from './snapshot-of.js';
+
+const snapshotOf = snapshotsInOneTab();
 
 const lines = async (html: string) => (await snapshotOf(html)).split('\n');
 

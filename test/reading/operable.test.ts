@@ -2,8 +2,10 @@ import { compile } from 'svelte/compiler';
 import { describe, expect, test } from 'vitest';
 import { app } from '../support/bundle.js';
 import { refOf } from '../support/session.js';
-import { snapshotOf } from './snapshot-of.js';
+import { snapshotsInOneTab } from './snapshot-of.js';
 import { open } from './tab.js';
+
+const snapshotOf = snapshotsInOneTab();
 
 describe('elements with no role', () => {
   test('what can be clicked, dragged or edited has a ref; wrappers and a delegating root have none', async () => {

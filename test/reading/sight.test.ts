@@ -1,7 +1,9 @@
 import { describe, expect, test } from 'vitest';
 import { refOf } from '../support/session.js';
-import { snapshotOf } from './snapshot-of.js';
+import { snapshotsInOneTab } from './snapshot-of.js';
 import { open } from './tab.js';
+
+const snapshotOf = snapshotsInOneTab();
 
 describe('what a person cannot see', () => {
   const inside = 'Unseen <a href="#x">Unseen</a> <input aria-label="Unseen">';

@@ -1,5 +1,6 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { open, sharedBrowser } from '../support/session.js';
+import { sharedBrowser } from '../support/browser.js';
+import { open } from '../support/session.js';
 import { SHOP } from './shop.js';
 import { SNIPPETS } from './snippets.js';
 

@@ -8,9 +8,9 @@ import { PolicyEngine } from 'tabwarden';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { findBrowser } from '../../src/browser/host/find-browser.js';
 import { deferred } from '../../src/common/waiting.js';
+import { sharedBrowser } from '../support/browser.js';
 import { folder } from '../support/folder.js';
 import { serve } from '../support/server.js';
-import { sharedBrowser } from '../support/session.js';
 import { deniedServer, loginSite, NOBODY } from './site.js';
 import { killed, launch, printedAddress } from './support.js';
 

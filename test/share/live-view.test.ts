@@ -1,8 +1,8 @@
 import type { LiveFrame, LiveViewOptions } from 'tabwarden';
 import { expect, test, vi } from 'vitest';
 import { deferred } from '../../src/common/waiting.js';
+import { sharedBrowser } from '../support/browser.js';
 import { serve } from '../support/server.js';
-import { sharedBrowser } from '../support/session.js';
 import { launch } from './support.js';
 
 async function watch(options: Partial<LiveViewOptions> = {}) {

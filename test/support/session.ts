@@ -1,21 +1,8 @@
-import { type Browser, chromium } from 'playwright-core';
 import { BrowserSession, memoryStorage, type SessionOptions, type ToolResult } from 'tabwarden';
-import { afterAll, onTestFinished } from 'vitest';
-import { findBrowser } from '../../src/browser/host/find-browser.js';
-import { switchesWith } from '../../src/browser/host/switches.js';
+import { onTestFinished } from 'vitest';
+import { sharedBrowser } from './browser.js';
 import { folder } from './folder.js';
 import { type Route, serve } from './server.js';
-
-let shared: Promise<Browser> | undefined;
-afterAll(async () => (await shared)?.close());
-
-/** One Chromium for all the sessions of a test file. Playwright's own switches stop its background requests. */
-export function sharedBrowser() {
-  shared ??= findBrowser().then((executablePath) =>
-    chromium.launch({ executablePath, args: switchesWith(['--site-per-process']) }),
-  );
-  return shared;
-}
 
 /** A session for one test, which answers yes, and is patient with a busy machine. `browser: {}` starts one of its own. */
 export async function launch(options: SessionOptions = {}) {

@@ -1,6 +1,7 @@
 import type { ToolImage } from 'tabwarden';
 import { expect, test } from 'vitest';
-import { open, sharedBrowser } from '../support/session.js';
+import { sharedBrowser } from '../support/browser.js';
+import { open } from '../support/session.js';
 
 /** The picture's true size, and the colour in its middle. */
 async function decode({ data, mediaType }: ToolImage) {
