@@ -1,14 +1,14 @@
 import { dirname, resolve } from 'node:path';
-import { defaultExclude, defineConfig } from 'vitest/config';
+import { defaultExclude, defineConfig, mergeConfig } from 'vitest/config';
 import { BUNDLE_SUFFIX, bundleForPage } from './scripts/page-bundle.js';
 
 const source = (path: string): string => resolve(import.meta.dirname, 'src', path);
 
-/** These mock a module, so each needs a process of its own. The rest share theirs, and load Playwright once. */
+/** These mock a module, so each needs a process of its own. The rest share theirs, and its browser. */
 const MOCKING = ['test/sandbox/footprint.test.ts', 'test/adapters/ai-sdk-7.test.ts'];
 const LEFT_OUT: string[] = JSON.parse(process.env.TESTS_LEFT_OUT ?? '[]');
 
-export default defineConfig({
+export const base = defineConfig({
   plugins: [
     {
       name: 'page-bundle',
@@ -26,23 +26,27 @@ export default defineConfig({
     ],
   },
   test: {
+    setupFiles: ['test/support/each-file.ts'],
+    maxWorkers: 2,
+    testTimeout: 60_000,
+    hookTimeout: 60_000,
+    expect: { requireAssertions: true, poll: { timeout: 15_000 } },
+  },
+});
+
+export default defineConfig({
+  test: {
+    globalSetup: ['test/support/whole-run.ts'],
     projects: [
-      { extends: true, test: { name: 'alone', include: MOCKING } },
-      {
-        extends: true,
+      mergeConfig(base, { test: { name: 'alone', include: MOCKING } }),
+      mergeConfig(base, {
         test: {
           name: 'shared',
           include: ['test/**/*.test.ts', 'examples/**/*.test.ts'],
           exclude: [...defaultExclude, ...MOCKING, ...LEFT_OUT],
           isolate: false,
         },
-      },
+      }),
     ],
-    setupFiles: ['test/support/each-file.ts'],
-    // Tests spend much of their time waiting for a browser, so one worker to a core leaves the cores idle.
-    maxWorkers: 3,
-    testTimeout: 60_000,
-    hookTimeout: 60_000,
-    expect: { requireAssertions: true, poll: { timeout: 15_000 } },
   },
 });

@@ -7,7 +7,7 @@ const ARGS = ['--site-per-process', '--disable-features=SpareRendererForSitePerP
 
 let shared: Promise<Browser> | undefined;
 
-/** One Chromium for all the sessions of a test file. Playwright's own switches stop its background requests. */
+/** One Chromium for all the sessions of a worker, with which it ends. Playwright's own switches stop its background requests. */
 export function sharedBrowser() {
   shared ??= Promise.all([import('playwright-core'), findBrowser()]).then(([{ chromium }, executablePath]) =>
     chromium.launch({ executablePath, args: switchesWith(ARGS) }),
@@ -15,8 +15,8 @@ export function sharedBrowser() {
   return shared;
 }
 
-export async function closeSharedBrowser() {
-  const closing = shared;
-  shared = undefined;
-  await (await closing)?.close();
+/** Closes what a file has left open, so that the next one finds the browser as new. */
+export async function emptySharedBrowser() {
+  const browser = await shared;
+  await Promise.all(browser?.contexts().map((context) => context.close()) ?? []);
 }

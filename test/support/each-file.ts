@@ -1,4 +1,4 @@
 import { afterAll } from 'vitest';
-import { closeSharedBrowser } from './browser.js';
+import { emptySharedBrowser } from './browser.js';
 
-afterAll(closeSharedBrowser);
+afterAll(emptySharedBrowser);
