@@ -9,14 +9,13 @@ import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
-import { chromium } from 'playwright-core';
 import { BrowserSession, memoryStorage } from '../dist/index.js';
 import { Agent } from './soak/agent.mjs';
 import { startSite } from './soak/site.mjs';
 import { number, table } from './support/format.mjs';
-import { executablePath, QUIET_ARGS } from './support/machine.mjs';
 import { median, timed } from './support/measure.mjs';
 import { writeSection } from './support/page.mjs';
+import { launchSession } from './support/session.mjs';
 
 const STATUSES = ['ok', 'failed', 'invalid_call', 'denied_by_rule', 'denied_by_policy', 'declined', 'interrupted'];
 /** By the default limits: 15 s for a document, 5 s for a step on either side of it, and 3 s to settle. */
@@ -39,7 +38,11 @@ const collectGarbage = runInNewContext('gc');
 
 const site = await startSite();
 const root = await mkdtemp(join(tmpdir(), 'tabwarden-soak-'));
-const instance = await chromium.launch({ executablePath, args: QUIET_ARGS });
+// A session starts the browser: by Playwright's switches alone, each window renders parts of Chromium's own interface.
+const host = await launchSession();
+const { pageId: hostPage } = await host.openBrowserPage({ url: `${site.url}/host/0` });
+const instance = host.page(hostPage).context().browser();
+const hostContexts = instance.contexts().length;
 const agents = await Promise.all(Array.from({ length: sessions }, (_, index) => startAgent(index)));
 const times = [];
 const outcomes = new Map();
@@ -52,8 +55,9 @@ const { ms: totalMs } = await timed(async () => {
   }
 });
 await Promise.all(agents.map(({ session }) => session.close()));
-if (instance.contexts().length > 0) faults.push(`${instance.contexts().length} contexts outlived their sessions`);
-await instance.close();
+const leftOver = instance.contexts().length - hostContexts;
+if (leftOver > 0) faults.push(`${leftOver} contexts outlived their sessions`);
+await host.close();
 site.close();
 await rm(root, { recursive: true });
 
