@@ -1,13 +1,18 @@
 // Sets up, then runs vitest with the given arguments.
 import { readdirSync, readFileSync } from 'node:fs';
 import { join, sep } from 'node:path';
-import { EXTRAS } from './setup/extras.mjs';
+import { EXTRAS, ensureExtras, HEADLESS_SHELL } from './setup/extras.mjs';
 import { setUp } from './setup/index.mjs';
 import { fail, root, runInstalled, say } from './setup/shell.mjs';
 
 const missing = await setUp(EXTRAS);
 const isCi = !['', '0', 'false'].includes(process.env.CI ?? '');
 if (isCi && missing.length > 0) fail('CI runs every test, so it needs every package named above.');
+
+if (!isCi && !process.env.TABWARDEN_BROWSER && ensureExtras([HEADLESS_SHELL]).length === 0) {
+  process.env.TESTS_SHARED_BROWSER = HEADLESS_SHELL.name;
+  say(`Tests that share a browser use ${HEADLESS_SHELL.name}. With CI=true they use the whole browser.`);
+}
 
 const leftOut = ['test', 'examples']
   .flatMap((folder) => readdirSync(join(root, folder), { recursive: true }).map((path) => join(folder, path)))

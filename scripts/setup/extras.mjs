@@ -15,6 +15,13 @@ export const EXTRAS = [
   { name: 'git', purpose: 'worktrees', mention: /\bgit\(|'git'/, isPresent: () => isOnPath('git') },
 ];
 
+/** The same engine without Chromium's windows, whose drawing is most of what a short test costs. No test needs it. */
+export const HEADLESS_SHELL = {
+  name: 'chromium-headless-shell',
+  purpose: 'quicker tests',
+  isPresent: () => isOnPath('chromium-headless-shell'),
+};
+
 /** Installs what it can, and returns what is still missing. */
 export function ensureExtras(extras) {
   const missing = () => extras.filter((extra) => !extra.isPresent());

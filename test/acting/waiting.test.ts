@@ -98,7 +98,8 @@ describe('beside a clock, a poll and an animation loop, the first result holds t
 
   test('animation frames in a tab that is behind another', async () => {
     const handler = 'for (let n = 0; n < 6; n++) await new Promise(requestAnimationFrame); done()';
-    const { call, page, session, server } = await open(site(handler), PATIENT);
+    // Only the whole browser has windows, in which one tab hides another.
+    const { call, page, session, server } = await open(site(handler), { ...PATIENT, browser: {} });
     await session.openBrowserPage({ url: `${server.url}/data` });
     // Chromium slows a tab down once a few of its frames have gone undrawn.
     await page.evaluate('(async () => { for (let n = 0; n < 6; n++) await sleep(100) })()');
