@@ -163,7 +163,8 @@ describe('what is kept', () => {
       `navigator.serviceWorker.register('/worker.js').then(() => navigator.serviceWorker.ready).then(() => 0)`,
     );
     await first.session.close();
-    const second = await launch({ storage });
+    // Only the whole browser has tabs, and can keep a page out of them.
+    const second = await launch({ storage, browser: {} });
     const again = await second.open(site.url);
 
     expect(await again.evaluate('localStorage.visits')).toBe('2');

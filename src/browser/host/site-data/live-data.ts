@@ -2,12 +2,14 @@ import type { Browser, BrowserContext, CDPSession, Frame, Page } from 'playwrigh
 import { ignore, within } from '../../../common/waiting.js';
 import { type Cookie, cookieEntries, cookieOf } from '../../../storage/cookies.js';
 import type { Change, Entries } from '../../../storage/entries.js';
-import { HiddenPage } from './hidden-page.js';
+import { HiddenPage, isHiddenPage } from './hidden-page.js';
 import type { OriginData } from './in-page/transfer.js';
 import transferScript from './in-page/transfer.js?bundle';
 
 /** The origin of an http or https address. Others have no data to keep. */
 export function originOf(url: string): string | undefined {
+  // The headless shell shows our hidden pages to Playwright, and their visits are not the site's.
+  if (isHiddenPage(url)) return undefined;
   return /^https?:/.test(url) && URL.canParse(url) ? new URL(url).origin : undefined;
 }
 
