@@ -1,14 +1,14 @@
 import type { Page } from 'playwright-core';
 import { Emitter } from '../common/emitter.js';
 import { denial, ToolFailure } from '../common/failure.js';
-import { ignore, untilAborted, within } from '../common/waiting.js';
+import { ignore, untilAborted } from '../common/waiting.js';
 import type { Environment } from './environment.js';
 import { isOwners } from './host/borrowed.js';
 import type { BrowserHost } from './host/browser-host.js';
+import { closePage } from './host/close-page.js';
 import { whileListening } from './host/listeners.js';
 import { Tab } from './tab.js';
 
-const CLOSE_MS = 3000;
 const REMEMBERED_CLOSED = 200;
 
 /** A session's tabs: the agent's, and the person's, of which the agent sees only those that are shared. */
@@ -70,11 +70,11 @@ export class Tabs extends Emitter<{ change: undefined; added: Tab }> {
     const isClosed = (): boolean => tab.state === 'closed';
     const fresh = isClosed() ? undefined : await this.#newPage(signal, tab.page);
     if (!fresh || isClosed()) {
-      fresh?.close().catch(ignore);
+      if (fresh) void closePage(fresh);
       throw tab.obstacle;
     }
     const viewport = tab.page.viewportSize();
-    tab.replace(fresh).close().catch(ignore);
+    void closePage(tab.replace(fresh));
     if (viewport) await untilAborted(fresh.setViewportSize(viewport), signal);
   }
 
@@ -86,7 +86,7 @@ export class Tabs extends Emitter<{ change: undefined; added: Tab }> {
     );
     if (opener?.owner === 'agent' && this.#agentPages() >= this.#environment.limits.openPages) {
       opener.report({ kind: 'tab', text: 'a new tab was closed, because too many pages are open' });
-      page.close().catch(ignore);
+      void closePage(page);
     } else if (page.isClosed()) {
       opener?.report({ kind: 'tab', text: 'a new tab opened and closed itself' });
     } else {
@@ -141,7 +141,9 @@ export class Tabs extends Emitter<{ change: undefined; added: Tab }> {
 
   async close(tab: Tab): Promise<void> {
     tab.opener = undefined;
-    await within(tab.page.close().catch(ignore), CLOSE_MS, ignore);
+    await closePage(tab.page);
+    // A frozen browser never confirms it, and nothing may bring the tab back.
+    tab.state = 'closed';
     this.#remove(tab);
   }
 
@@ -157,7 +159,7 @@ export class Tabs extends Emitter<{ change: undefined; added: Tab }> {
   async #newPage(signal: AbortSignal, beside?: Page): Promise<Page> {
     const making = this.#host.newPage(beside);
     return untilAborted(making, signal).catch((error: unknown) => {
-      making.then((page) => page.close()).catch(ignore);
+      making.then(closePage).catch(ignore);
       throw error;
     });
   }

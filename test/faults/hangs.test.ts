@@ -100,6 +100,19 @@ test('a page that reloads itself for ever ends the call all the same', async () 
   expect(status === 'ok' || code === 'timeout').toBe(true);
 });
 
+test('a page that is closed as it navigates is gone from the browser too', async () => {
+  const { url } = await serve({ '/': '<script>if (sessionStorage.loop) location.reload()</script>Again' });
+  const session = await launch();
+  // The close has to meet the commit of a navigation, which it does about every other time.
+  for (let round = 0; round < 5; round++) {
+    const { pageId } = await session.openBrowserPage({ url });
+    const page = session.page(pageId);
+    await expect(page.evaluate('sessionStorage.loop = 1; location.reload(); new Promise(() => {})')).rejects.toThrow();
+    await session.closePage({ pageId });
+    await expect.poll(() => page.isClosed()).toBe(true);
+  }
+});
+
 test('after the browser is killed, its pages say so, and the next open relaunches it', async () => {
   const { session, server, call, page } = await open('Alive', { browser: {} });
   const browser = page.context().browser() as Browser;

@@ -6,6 +6,7 @@ import type { SiteIndex, SiteStore } from '../../storage/site-store.js';
 import { NetworkGate } from '../gate/network-gate.js';
 import { type Fitness, fitnessOf, newSessionContext, ownersContexts } from './borrowed.js';
 import { type BrowserProcess, closeBrowser, processOf } from './close-browser.js';
+import { closePage } from './close-page.js';
 import { Frozen, whileAnswering } from './liveness.js';
 import { openBrowser } from './open-browser.js';
 import { type BrowserHostOptions, isBorrowed } from './options.js';
@@ -82,7 +83,7 @@ export class RunningBrowser {
     const isUsable = context?.browser() === this.browser && !context.isClosed();
     const making = isUsable ? this.#pageIn(context) : this.#pageInScope();
     const page = await whileAnswering(this.browser, making).catch(async (error: unknown) => {
-      making.then((late) => late.close()).catch(ignore);
+      making.then(closePage).catch(ignore);
       // Its pages are as good as lost, and another browser can take its place.
       if (error instanceof Frozen && this.#process) await closeBrowser(this.browser, this.#process);
       throw error;
@@ -164,7 +165,7 @@ export class RunningBrowser {
       const [context] = await ownersContexts(this.browser);
       if (!context) throw new Error('it has no context');
       const page = await this.#pageIn(context);
-      this.#cleanups.push(() => page.close());
+      this.#cleanups.push(() => closePage(page));
       return page;
     } catch (error) {
       throw new ToolFailure(

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { CDPSession } from 'playwright-core';
 import { Turns } from '../../../common/turns.js';
 import { type Deferred, deferred, ignore, within } from '../../../common/waiting.js';
+import { closeTarget } from '../close-page.js';
 
 const MARK = `tabwarden-${randomUUID()}`;
 const WORK_MS = 20_000;
@@ -74,7 +75,7 @@ export class HiddenPage {
 
   close(): void {
     clearTimeout(this.#idle);
-    if (this.#target) this.#browser.send('Target.closeTarget', { targetId: this.#target.targetId }).catch(ignore);
+    if (this.#target) void closeTarget(this.#browser, this.#target.targetId);
     this.#target = undefined;
     for (const reply of this.#replies.values()) reply.reject(new Error('the browser closed the page'));
     this.#replies.clear();
@@ -124,7 +125,7 @@ export class HiddenPage {
         newWindow: true,
         windowState: 'minimized',
       });
-      return hidden().finally(() => this.#browser.send('Target.closeTarget', brief).catch(ignore));
+      return hidden().finally(() => void closeTarget(this.#browser, brief.targetId));
     }
   }
 
