@@ -5,6 +5,7 @@ import type { AddressInfo } from 'node:net';
 import { join, resolve } from 'node:path';
 import { PolicyEngine } from 'tabwarden';
 import { expect, onTestFinished, test } from 'vitest';
+import { tabsOf } from '../support/browser.js';
 import { folder } from '../support/folder.js';
 import { launch, refOf } from '../support/session.js';
 import { isListening } from './ports.js';
@@ -145,7 +146,7 @@ test('a restart does not bring back a tab that was closed', async () => {
   await session.closePage({ pageId });
   await session.preview.restart('index.html');
   await session.preview.restart('index.html');
-  expect(context.pages()).toEqual([]);
+  expect(tabsOf(context)).toEqual([]);
   const again = await session.openLocalPreview({ path: 'index.html' });
   expect(again.data.snapshot).toBe('# Served');
   expect(session.pages()).toMatchObject([{ pageId: again.pageId }]);

@@ -1,5 +1,6 @@
-import type { Browser } from 'playwright-core';
+import type { Browser, BrowserContext } from 'playwright-core';
 import { findBrowser } from '../../src/browser/host/find-browser.js';
+import { isHiddenPage } from '../../src/browser/host/site-data/hidden-page.js';
 import { switchesWith } from '../../src/browser/host/switches.js';
 
 /** A spare renderer is started for each context, and a test's context seldom lives to use it. */
@@ -19,4 +20,9 @@ export function sharedBrowser() {
 export async function emptySharedBrowser() {
   const browser = await shared;
   await Promise.all(browser?.contexts().map((context) => context.close()) ?? []);
+}
+
+/** Playwright may also list the page through which a closed tab's site data is saved, for as long as that takes. */
+export function tabsOf(context: BrowserContext) {
+  return context.pages().filter((page) => !isHiddenPage(page.url()));
 }
