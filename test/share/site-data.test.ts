@@ -1,6 +1,6 @@
 import { cp, readdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { fileStorage, memoryStorage } from 'tabwarden';
+import { fileStorage, memoryStorage, type StorageAdapter } from 'tabwarden';
 import { describe, expect, test } from 'vitest';
 import { sharedBrowser } from '../support/browser.js';
 import { folder } from '../support/folder.js';
@@ -266,5 +266,32 @@ describe('sessions that share a store', () => {
     expect(await contentsOf(dir)).not.toContain('old-name');
     const next = await launch({ storage });
     expect([await next.found(site.url), await next.found(later.url)]).toEqual([NOBODY, as('bob')]);
+  });
+
+  test.each([
+    ['had the site open', true],
+    ['first asks the site just afterwards', false],
+  ])('a clear lasts though another session %s, and the site renews its cookie', async (_name, wasOpen) => {
+    const [site, elsewhere] = [await loginSite('a.site.localhost'), await loginSite('b.site.localhost')];
+    const dir = await folder();
+    const storage = fileStorage(dir);
+    await logInAndClose({ storage }, site.url, 'old-name');
+    let hearsOfClear: Promise<unknown> = Promise.resolve();
+    const delayed: StorageAdapter = {
+      get: (key) => hearsOfClear.then(() => storage.get(key)),
+      update: (key, change) => hearsOfClear.then(() => storage.update(key, change)),
+    };
+    const [clearing, other] = [await launch({ storage }), await launch({ storage: delayed })];
+    const page = await other.open(wasOpen ? site.url : elsewhere.url);
+    await page.evaluate(`found.then(() => localStorage.mark = 'saved-since')`);
+    await expect.poll(() => contentsOf(dir)).toContain('saved-since');
+    const renew = `fetch('${site.url}/renew', { mode: 'no-cors', credentials: 'include' }).then(() => 0)`;
+    hearsOfClear = clearing.session.clearStorage().then(() => page.evaluate(renew));
+    await hearsOfClear;
+    expect(site.requests).toContain('/renew');
+
+    await expect.poll(() => page.evaluate('localStorage.length')).toBe(0);
+    await other.session.close();
+    expect(await contentsOf(dir)).not.toContain('old-name');
   });
 });

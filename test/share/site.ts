@@ -53,6 +53,8 @@ export async function loginSite(hostname = '127.0.0.1') {
   const server = await serve({
     '/login': (request, response) =>
       response.setHeader('set-cookie', `sid=${request.url?.split('?')[1]}; HttpOnly; Path=/`).end(),
+    '/renew': (request, response) =>
+      response.setHeader('set-cookie', `${request.headers.cookie}-renewed; HttpOnly; Path=/`).end(),
     '/logout': (_request, response) => response.setHeader('set-cookie', 'sid=; Max-Age=0; Path=/').end(),
     '/whoami': (request, response) => response.end(/sid=([^;]+)/.exec(request.headers.cookie ?? '')?.[1] ?? ''),
     '/blank': '',

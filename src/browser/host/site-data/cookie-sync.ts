@@ -43,15 +43,15 @@ export class CookieSync {
     this.#inStore = stored;
   }
 
-  /** Removes every cookie, except those that these hosts have set since the last exchange. */
+  /** Whether the browser held a cookie for this host at the last exchange. */
+  hadAnyFor(host: string): boolean {
+    return [...this.#inBrowser.values()].some((entry) => isSentTo(host, entry));
+  }
+
+  /** Removes every cookie, except those of these hosts. */
   async followClear(sparedHosts: readonly string[]): Promise<void> {
     const live = await this.#live.readCookies();
-    const spared = filterEntries(live, (key, entry) => {
-      const { domain } = cookieOf(entry);
-      const isSpared = sparedHosts.some((host) => (domain[0] === '.' ? `.${host}`.endsWith(domain) : host === domain));
-      const old = this.#inBrowser.get(key);
-      return isSpared && (old === undefined || cookieOf(old).value !== cookieOf(entry).value);
-    });
+    const spared = filterEntries(live, (_key, entry) => sparedHosts.some((host) => isSentTo(host, entry)));
     await this.#live.changeCookies(changesBetween(live, spared));
     this.forget();
   }
@@ -60,4 +60,9 @@ export class CookieSync {
     this.#inBrowser = NO_ENTRIES;
     this.#inStore = NO_ENTRIES;
   }
+}
+
+function isSentTo(host: string, entry: string): boolean {
+  const { domain } = cookieOf(entry);
+  return domain.startsWith('.') ? `.${host}`.endsWith(domain) : host === domain;
 }

@@ -91,6 +91,11 @@ export class OriginSync {
     for (const [name, origin] of this.#origins) if (origin.unread) await this.#save(name, locals.get(name), true);
   }
 
+  /** Whether the browser held any of its data when it was last restored or saved. */
+  hadData(name: string): boolean {
+    return (this.#origins.get(name)?.saved.size ?? 0) > 0;
+  }
+
   /** Call when the browser's data for these origins has been cleared. */
   forget(names: readonly string[]): void {
     for (const name of names) Object.assign(this.#origin(name), { saved: NO_ENTRIES, unread: false });

@@ -24,8 +24,8 @@ export class SiteKeeper {
   readonly #onError: (error: Error) => void;
   readonly #turns = new Turns();
   readonly #reported = new Set<string>();
-  /** When each origin was first asked for anything since the last save. */
-  #firstRequests = new Map<string, number>();
+  /** When each origin was first asked for anything. */
+  readonly #firstRequests = new Map<string, number>();
   /** Unknown until the store has been read once. */
   #clearedAt: number | undefined;
   #next: { at: number; timer: NodeJS.Timeout } | undefined;
@@ -85,14 +85,12 @@ export class SiteKeeper {
   }
 
   async #save(last: boolean): Promise<void> {
-    const requests = this.#firstRequests;
-    this.#firstRequests = new Map();
     try {
       let clearedAt = this.#clearedAt ?? (await this.#load(await this.#store.readIndex()));
       let index = await this.#cookies.exchange(clearedAt);
       while (index && index.clearedAt > clearedAt) {
         clearedAt = index.clearedAt;
-        await this.#followClear(clearedAt, new Map([...this.#firstRequests, ...requests]));
+        await this.#followClear(clearedAt);
         index = await this.#cookies.exchange(clearedAt);
       }
       await this.#origins.expect(index?.origins ?? [], clearedAt);
@@ -102,9 +100,14 @@ export class SiteKeeper {
     }
   }
 
-  /** Another process cleared the scope. Of what is unsaved, only that from sites first contacted afterwards stays. */
-  async #followClear(clearedAt: number, firstRequests: Map<string, number>): Promise<void> {
-    const spared = [...firstRequests].filter(([, time]) => time > clearedAt).map(([origin]) => origin);
+  /**
+   * Another process cleared the scope. Only what comes from sites that are new since then stays: one that could still
+   * see its old data may have renewed a login from it.
+   */
+  async #followClear(clearedAt: number): Promise<void> {
+    const isNew = (origin: string): boolean =>
+      !this.#origins.hadData(origin) && !this.#cookies.hadAnyFor(new URL(origin).hostname);
+    const spared = [...this.#firstRequests].flatMap(([origin, at]) => (at > clearedAt && isNew(origin) ? origin : []));
     const cleared = this.#origins.known.filter((origin) => !spared.includes(origin));
     await this.#cookies.followClear(spared.map((origin) => new URL(origin).hostname));
     await this.#live.clearOrigins(cleared);
