@@ -3,24 +3,27 @@ import type { CDPSession, Page } from 'playwright-core';
 import { ignore, within } from '../../common/waiting.js';
 
 const AGAIN_MS = 100;
-const MOST_ASKS = 30;
+const ATTACH_MS = 500;
+const CLOSE_MS = 3_000;
 
 /** Resolves when the page has closed, or the browser has had its time to close it. It never rejects. */
 export async function closePage(page: Page): Promise<void> {
+  // Playwright asks only once, so we need a session, and a page that is already closing may never grant one.
+  const attaching = page.context().newCDPSession(page);
+  await within(attaching.catch(ignore), ATTACH_MS, ignore);
   const closed = page.close().catch(ignore);
-  await within(closed, AGAIN_MS, ignore);
-  // Playwright asks only once, however often it is called.
-  if (!page.isClosed()) insist(page).catch(ignore);
-  await within(closed, AGAIN_MS * MOST_ASKS, ignore);
+  attaching.then(closeOwnTarget).catch(ignore);
+  await within(closed, CLOSE_MS, ignore);
 }
 
 /** Asks until the target is gone: Chromium accepts, and then forgets, a close that meets a navigation (crbug.com/536385539). */
 export async function closeTarget(session: CDPSession, targetId: string): Promise<void> {
-  const ask = (): Promise<unknown> => session.send('Target.closeTarget', { targetId }).catch(ignore);
-  for (let asks = 0; asks < MOST_ASKS && (await ask()); asks++) await setTimeout(AGAIN_MS, undefined, { ref: false });
+  for (let waited = 0; waited < CLOSE_MS; waited += AGAIN_MS) {
+    if (!(await session.send('Target.closeTarget', { targetId }).catch(ignore))) return;
+    await setTimeout(AGAIN_MS, undefined, { ref: false });
+  }
 }
 
-async function insist(page: Page): Promise<void> {
-  const session = await page.context().newCDPSession(page);
+async function closeOwnTarget(session: CDPSession): Promise<void> {
   await closeTarget(session, (await session.send('Target.getTargetInfo')).targetInfo.targetId);
 }
