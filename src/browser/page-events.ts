@@ -1,5 +1,5 @@
 import type { Page, Request } from 'playwright-core';
-import { parseUrl } from '../policy/domains.js';
+import { parseUrl } from '../common/url.js';
 import type { Environment } from './environment.js';
 import type { NewEvent } from './event-log.js';
 import { isForMainDocument } from './traffic.js';

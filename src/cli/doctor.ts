@@ -9,6 +9,7 @@ import { findBrowser } from '../browser/host/find-browser.js';
 import type { BrowserOptions } from '../browser/host/options.js';
 import { playwrightCommand } from '../browser/host/playwright.js';
 import { errorCode, messageOf } from '../common/failure.js';
+import { parseUrl } from '../common/url.js';
 import { BrowserSession, memoryStorage, PolicyEngine } from '../index.js';
 import { defaultDataDir } from '../storage/file.js';
 import { type BROWSER_FLAGS, browserOptions } from './browser-flags.js';
@@ -40,8 +41,9 @@ function print({ subject, ok, text, fix }: Finding): boolean {
 
 async function examineBrowser({ cdpEndpoint, executablePath }: BrowserOptions): Promise<Finding> {
   const subject = 'Browser';
+  const endpoint = parseUrl(cdpEndpoint ?? '');
   // The rest of an endpoint is often its password.
-  if (cdpEndpoint && URL.canParse(cdpEndpoint)) return { subject, ok: true, text: `at ${new URL(cdpEndpoint).origin}` };
+  if (endpoint) return { subject, ok: true, text: `at ${endpoint.origin}` };
   try {
     return { subject, ok: true, text: await findBrowser(executablePath) };
   } catch (error) {

@@ -1,6 +1,7 @@
 import { isIP, isIPv6 } from 'node:net';
 import picomatch from 'picomatch';
 import { clip } from '../common/text.js';
+import { parseUrl } from '../common/url.js';
 
 /** Where a browser connects for an address. */
 export interface Endpoint {
@@ -19,10 +20,6 @@ const DEFAULT_PORTS: Readonly<Record<string, number>> = { 'http:': 80, 'ws:': 80
 const HOST_NAME = /^[a-z\d_-]+(\.[a-z\d_-]+)*$/;
 const LONGEST_PATTERN = 2048;
 const GRAMMAR = 'write a host (example.com), a host and its subdomains (*.example.com) or *, with an optional :port';
-
-export function parseUrl(url: string): URL | undefined {
-  return URL.canParse(url) ? new URL(url) : undefined;
-}
 
 /** The URL parser has done the rest: case, international names, and the spellings of IP addresses. */
 function canonicalHost({ hostname }: URL): string {

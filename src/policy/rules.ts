@@ -1,10 +1,11 @@
 import { posix } from 'node:path';
 import { unescape as decodeLeniently } from 'node:querystring';
 import { protectedFileMatcher } from '../common/protected-files.js';
+import { parseUrl } from '../common/url.js';
 import { decideCommand } from './commands/index.js';
 import type { PolicyConfig } from './config.js';
 import { allow, ask, type Decision, deny } from './decision.js';
-import { endpointOf, parseUrl } from './domains.js';
+import { endpointOf } from './domains.js';
 import { BROWSER_TOOLS, type BrowserToolRules, TOOLS_OF_ONE_MODE, WORKSPACE_TOOLS } from './known-tools.js';
 import { type NetworkRules, networkRules } from './network.js';
 

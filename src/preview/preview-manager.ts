@@ -4,6 +4,7 @@ import { slashed } from '../common/confine.js';
 import { Emitter } from '../common/emitter.js';
 import { ToolFailure } from '../common/failure.js';
 import { protectedFileMatcher } from '../common/protected-files.js';
+import { parseUrl } from '../common/url.js';
 import { untilAborted } from '../common/waiting.js';
 import { DevServer } from './dev/dev-server.js';
 import { planLaunch } from './dev/launch.js';
@@ -195,5 +196,5 @@ export class PreviewManager {
 }
 
 function isOn(origin: string | undefined, url: string): boolean {
-  return origin !== undefined && URL.canParse(url) && new URL(url).host === new URL(origin).host;
+  return origin !== undefined && parseUrl(url)?.host === new URL(origin).host;
 }

@@ -1,4 +1,5 @@
 import type { Localized } from '../common/result.js';
+import { parseUrl } from '../common/url.js';
 
 /** A call that the policy wants a yes for. */
 export interface CallToPermit {
@@ -17,8 +18,8 @@ export function visible(text: string): string {
 
 /** `https://bank.example@evil.example` is shown as the place it leads to. */
 function destination(url: string): string {
-  if (!URL.canParse(url)) return visible(url);
-  return Object.assign(new URL(url), { username: '', password: '' }).href;
+  const parsed = parseUrl(url);
+  return parsed ? Object.assign(parsed, { username: '', password: '' }).href : visible(url);
 }
 
 export function questionTexts({ tool, url, command, path }: CallToPermit): { title: Localized; message: Localized } {

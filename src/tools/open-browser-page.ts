@@ -3,6 +3,7 @@ import { goTo } from '../browser/navigation.js';
 import { Unresponsive } from '../browser/operation.js';
 import type { Tab } from '../browser/tab.js';
 import { ToolFailure } from '../common/failure.js';
+import { parseUrl } from '../common/url.js';
 import { type BrowserContext, defineBrowserTool } from './browser-tool.js';
 import { address, labelled } from './shared/arguments.js';
 import { arrive } from './shared/operate.js';
@@ -22,7 +23,7 @@ export const openBrowserPage = defineBrowserTool({
 
   async instead({ url, forceNew }, context) {
     const { host } = new URL(url);
-    const isOnHost = (tab: Tab): boolean => URL.canParse(tab.url) && new URL(tab.url).host === host;
+    const isOnHost = (tab: Tab): boolean => parseUrl(tab.url)?.host === host;
     const theirs = context.tabs.all().findLast((tab) => !tab.isVisible && isOnHost(tab) && context.tabs.canShare(tab));
     if (forceNew || !host || !theirs || existing(url, context)) return undefined;
     const question = {

@@ -116,7 +116,7 @@ test('the matcher agrees with the URL parser about the host', () => {
   fc.assert(
     fc.property(address, ([scheme, pieces]) => {
       const url = scheme + pieces.join('');
-      const host = URL.canParse(url) ? new URL(url).hostname.replace(/\.+$/, '') : '';
+      const host = URL.parse(url)?.hostname.replace(/\.+$/, '') ?? '';
       expect(exact.decideHost(url).effect).toBe(host === 'a.test' ? 'allow' : 'deny');
       expect(wide.decideHost(url).effect).toBe(`.${host}`.endsWith('.a.test') ? 'allow' : 'deny');
       if (host === 'a.test') allowed++;
@@ -124,6 +124,12 @@ test('the matcher agrees with the URL parser about the host', () => {
     { seed: 3, numRuns: 10_000 },
   );
   expect(allowed).toBeGreaterThan(200);
+});
+
+test('a host with a Latin-1 letter gets the same decision however often it is asked about', () => {
+  const policy = filtered({ allowedDomains: ['münchen.test'] });
+  const effects = Array.from({ length: 100_000 }, () => policy.decideHost('http://münchen.test/').effect);
+  expect(new Set(effects)).toEqual(new Set(['allow']));
 });
 
 test('every spelling of an IPv4 address is that address', () => {

@@ -1,6 +1,7 @@
 import { BlockList, isIP } from 'node:net';
 import { unescape as decodeLeniently } from 'node:querystring';
-import { type Endpoint, endpointOf, parseDomainPattern, parseUrl } from '../../policy/domains.js';
+import { parseUrl } from '../../common/url.js';
+import { type Endpoint, endpointOf, parseDomainPattern } from '../../policy/domains.js';
 import { argValue } from './browser-args.js';
 import { isLoopback, withoutBrackets } from './direct.js';
 

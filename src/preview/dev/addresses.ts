@@ -1,4 +1,5 @@
 import { readFile } from 'node:fs/promises';
+import { parseUrl } from '../../common/url.js';
 
 export interface PrintedAddress {
   url: URL;
@@ -27,7 +28,7 @@ export function addressesIn(line: string): PrintedAddress[] {
   const barePort = BARE_PORT.exec(line)?.[1];
   if (barePort && !line.includes('://')) addresses.push(`http://localhost:${barePort}/`);
   const labelled = /\b(?:local|loopback)\b/i.test(words);
-  return addresses.filter((address) => URL.canParse(address)).map((address) => ({ url: new URL(address), labelled }));
+  return addresses.flatMap((address) => parseUrl(address) ?? []).map((url) => ({ url, labelled }));
 }
 
 /** The port of each listening socket, by the socket's id. Linux alone tells this cheaply; elsewhere it is empty. */

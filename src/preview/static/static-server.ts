@@ -6,6 +6,7 @@ import { unescape as decoded } from 'node:querystring';
 import polka, { type Request, type Response } from 'polka';
 import { slashed } from '../../common/confine.js';
 import { ToolFailure } from '../../common/failure.js';
+import { parseUrl } from '../../common/url.js';
 import { encodePath, type Workspace } from '../paths.js';
 import { SaveWatcher } from '../save-watcher.js';
 import type { PreviewChange } from '../types.js';
@@ -100,7 +101,7 @@ export class StaticServer {
 
   /** The decoded path of an address on this server. */
   #pathOf(address = ''): string | undefined {
-    const url = URL.canParse(address) ? new URL(address) : undefined;
+    const url = parseUrl(address);
     const isOurs = url && ['127.0.0.1', 'localhost'].includes(url.hostname) && url.port === String(this.#port);
     return isOurs ? decoded(url.pathname) : undefined;
   }

@@ -1,5 +1,6 @@
 import type { Frame, Page, Response } from 'playwright-core';
 import { denial } from '../../common/failure.js';
+import { parseUrl } from '../../common/url.js';
 import type { Guards } from '../guards.js';
 import type { Call } from './call.js';
 
@@ -9,8 +10,9 @@ const HOSTLESS_SCHEMES = ['about:', 'data:', 'chrome-error:'];
 
 /** Whether the agent may look into a document at this address. */
 export function isOpenAddress(guards: Guards, address: string): boolean {
-  if (!URL.canParse(address)) return true;
-  const { protocol, pathname } = new URL(address);
+  const url = parseUrl(address);
+  if (!url) return true;
+  const { protocol, pathname } = url;
   if (protocol === 'blob:') return isOpenAddress(guards, pathname);
   return WEB_SCHEMES.includes(protocol) ? guards.allows(address) : HOSTLESS_SCHEMES.includes(protocol);
 }
@@ -25,10 +27,8 @@ export function closedFrames(guards: Guards, page: Page): Frame[] {
 
 /** The address in full, if the code may send a request to it. */
 export function checkAddress(guards: Guards, address: unknown, base?: string): string {
-  if (typeof address !== 'string' || !URL.canParse(address, base)) {
-    throw new TypeError(`${JSON.stringify(address)} is not a full address. Start it with http:// or https://.`);
-  }
-  const url = new URL(address, base);
+  const url = typeof address === 'string' ? parseUrl(address, base) : undefined;
+  if (!url) throw new TypeError(`${JSON.stringify(address)} is not a full address. Start it with http:// or https://.`);
   if (url.protocol !== 'http:' && url.protocol !== 'https:') {
     throw denial('denied_scheme', `Code cannot use ${url.protocol} addresses, only http and https.`);
   }

@@ -1,3 +1,4 @@
+import { parseUrl } from '../../common/url.js';
 import { LONGEST_TIMER_MS } from '../../common/waiting.js';
 import { type Natives, URL_PARTS } from '../shared/protocol.js';
 
@@ -18,8 +19,8 @@ export function createNatives(onTimer: (id: number) => void): { natives: Natives
       timers.delete(id);
     },
     parseUrl(input, base, change) {
-      if (!URL.canParse(input, base ?? undefined)) return null;
-      const url = new URL(input, base ?? undefined);
+      const url = parseUrl(input, base ?? undefined);
+      if (!url) return null;
       if (change && URL_PARTS.some((part) => part === change[0])) Reflect.set(url, change[0], change[1]);
       return Object.fromEntries(URL_PARTS.map((part) => [part, url[part]]));
     },

@@ -3,6 +3,7 @@ import type { Entry } from '../../browser/filling.js';
 import type { TargetArguments } from '../../browser/targets.js';
 import type { Localized } from '../../common/result.js';
 import { clip, oneLine } from '../../common/text.js';
+import { parseUrl } from '../../common/url.js';
 import type { BrowserContext } from '../browser-tool.js';
 
 export const pageId = z.string().trim().min(1);
@@ -34,7 +35,8 @@ export const address = z
   .trim()
   .transform((text, context) => {
     const whole = HAS_SCHEME.test(text) ? text : `${LOCAL_HOST.test(text) ? 'http' : 'https'}://${text}`;
-    if (!/^[./\\]|^[a-z]:\\/i.test(text) && URL.canParse(whole)) return new URL(whole).href;
+    const url = parseUrl(whole);
+    if (url && !/^[./\\]|^[a-z]:\\/i.test(text)) return url.href;
     const message = 'expected a whole address, such as https://example.com/. For a local file, use open_local_preview';
     context.addIssue({ code: 'custom', message });
     return z.NEVER;

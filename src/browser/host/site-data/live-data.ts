@@ -1,4 +1,5 @@
 import type { Browser, BrowserContext, CDPSession, Frame, Page } from 'playwright-core';
+import { parseUrl } from '../../../common/url.js';
 import { ignore, within } from '../../../common/waiting.js';
 import { type Cookie, cookieEntries, cookieOf } from '../../../storage/cookies.js';
 import type { Change, Entries } from '../../../storage/entries.js';
@@ -10,7 +11,7 @@ import transferScript from './in-page/transfer.js?bundle';
 export function originOf(url: string): string | undefined {
   // The headless shell shows our hidden pages to Playwright, and their visits are not the site's.
   if (isHiddenPage(url)) return undefined;
-  return /^https?:/.test(url) && URL.canParse(url) ? new URL(url).origin : undefined;
+  return /^https?:/.test(url) ? parseUrl(url)?.origin : undefined;
 }
 
 /** Calls back with each frame of the context as it arrives at an origin. */
