@@ -4,7 +4,7 @@ import { delimiter, dirname, join } from 'node:path';
 import { execa } from 'execa';
 import type { Project } from './projects.js';
 
-/** Installs are kept here between runs. */
+/** Set the variable to keep the installs between runs. */
 const cache = process.env.TABWARDEN_FRAMEWORKS_CACHE ?? join(realpathSync(tmpdir()), 'tabwarden-frameworks');
 
 export const environment = {

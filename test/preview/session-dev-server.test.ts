@@ -117,6 +117,29 @@ test('a server that sends no updates has its page reloaded when a file that it l
   expect((await read()).data.snapshot).toBe('Edited');
 });
 
+test.each([
+  [
+    'dates too coarse to tell two builds apart',
+    { 'cache-control': 'no-cache', 'last-modified': new Date(0).toUTCString() },
+  ],
+  ['leave to cache for an hour', { 'cache-control': 'max-age=3600' }],
+])('an edit shows, in this tab and the next, from a server that gives %s', async (_kind, headers) => {
+  const script = (word: string) => `document.write('${word}')`;
+  const { session, pageId, save, read } = await previewOf({
+    ...scriptedProject(`listen((port) => console.log('Local: http://localhost:' + port), '::1', (request, response) => {
+      if (request.url !== '/app.js') return response.setHeader('content-type', 'text/html').end('<body><script src="/app.js"></script>');
+      response.writeHead(request.headers['if-modified-since'] ? 304 : 200, ${JSON.stringify(headers)}).end(fs.readFileSync('app.js'));
+    });`),
+    'app.js': script('First'),
+  });
+  save('app.js', script('Second'));
+  expect((await read()).data.snapshot).toBe('Second');
+
+  await session.closePage({ pageId });
+  save('app.js', script('Third'));
+  expect((await session.openLocalPreview({ path: 'index.html' })).data.snapshot).toBe('Third');
+});
+
 test("a self-signed certificate is accepted for the preview's server alone", async () => {
   const root = await folder(
     scriptedProject(`

@@ -8,6 +8,7 @@ import { Turns } from '../../common/turns.js';
 import { ignore, untilAborted } from '../../common/waiting.js';
 import { type DevServer, ERROR_REPORTED } from '../../preview/dev/dev-server.js';
 import type { Preview, PreviewChange, PreviewProblem } from '../../preview/types.js';
+import { bypassCache } from './browser-cache.js';
 import { acceptCertificates } from './certificates.js';
 import { HotUpdates } from './hot-updates.js';
 import { restyle } from './restyle.js';
@@ -58,7 +59,10 @@ export class LiveTab {
     const updates = this.listen();
     if (url.startsWith('https:'))
       await acceptCertificates(operation, (address) => this.#devServerAt(address) !== undefined);
-    if (server) updates.startFrom(server);
+    if (server) {
+      await bypassCache(operation);
+      updates.startFrom(server);
+    }
     await goTo(operation, url);
     if (!server) return;
     await operation.arrival();
@@ -107,6 +111,8 @@ export class LiveTab {
   }
 
   async #awaitUpdate(operation: Operation, server: DevServer): Promise<void> {
+    // A tab that was brought back after a crash has lost the setting.
+    await bypassCache(operation);
     const { outcome, paths } = await this.listen().afterSaves(server, operation);
     if (outcome === 'missed') this.#reload(paths);
     if (outcome === 'late') this.#say('the dev server is still building, so this may be out of date', paths);
