@@ -10,7 +10,7 @@ const library = {
   'ai-sdk': 'src/adapters/ai-sdk.ts',
   anthropic: 'src/adapters/anthropic.ts',
   langchain: 'src/adapters/langchain.ts',
-  mcp: 'src/adapters/mcp.ts',
+  mcp: 'src/mcp/index.ts',
   openai: 'src/adapters/openai.ts',
   'openai-agents': 'src/adapters/openai-agents.ts',
 };

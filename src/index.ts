@@ -1,12 +1,12 @@
-export type { McpClient } from './adapters/mcp-source/server.js';
-export { type McpTools, type McpToolsOptions, mcpTools } from './adapters/mcp-source/source.js';
-export type { Limits } from './browser/environment.js';
-export type { PageEvent } from './browser/event-log.js';
-export type { LiveInput } from './browser/host/hands.js';
-export type { BrowserOptions } from './browser/host/options.js';
-export type { LiveFrame, LiveView, LiveViewOptions } from './browser/live-view.js';
+export type { BrowserOptions } from './browser/launch/options.js';
+export type { LiveInput } from './browser/live-view/input-forwarder.js';
+export type { LiveFrame, LiveView, LiveViewOptions } from './browser/live-view/live-view.js';
+export type { Limits } from './browser/tab/environment.js';
+export type { PageEvent } from './browser/tab/event-log.js';
 export { ToolFailure, type ToolFailureOptions } from './common/failure.js';
 export type { Locale, Localized, ToolImage, ToolResult, ToolStatus } from './common/result.js';
+export type { McpClient } from './mcp/client/server.js';
+export { type McpTools, type McpToolsOptions, mcpTools } from './mcp/client/source.js';
 export {
   type BrowserAccess,
   type Decision,
@@ -35,15 +35,15 @@ export type {
 } from './preview/types.js';
 export type { ActivityEvent } from './session/activity.js';
 export { summarizeActivity } from './session/activity-summary.js';
+export type { ConfirmAdapter, ConfirmAnswer, ConfirmRequest } from './session/approvals/approvals.js';
+export type { Grant, GrantOptions, GrantScope, Permissions } from './session/approvals/permissions.js';
 export { BrowserSession, type PageInfo } from './session/browser-session.js';
 export type { Modules } from './session/modules.js';
 export type { SessionOptions } from './session/options.js';
-export type { SessionEvents } from './session/parts.js';
-export type { Grant, GrantOptions, GrantScope, Permissions } from './session/permissions.js';
-export type { CallOptions } from './session/pipeline.js';
-export type { ConfirmAdapter, ConfirmAnswer, ConfirmRequest } from './session/questions.js';
-export type { ToolInfo } from './session/registry.js';
-export { ToolError } from './session/results.js';
+export type { CallOptions } from './session/pipeline/pipeline.js';
+export { ToolError } from './session/pipeline/results.js';
+export type { ToolInfo } from './session/pipeline/tool-registry.js';
+export type { SessionEvents } from './session/services.js';
 export type { OkResult, PageResult } from './session/typed-calls.js';
 export { type SnapshotChange, SnapshotDiffer } from './snapshot/differ.js';
 export type { StorageAdapter } from './storage/adapter.js';
@@ -52,9 +52,9 @@ export { StorageError } from './storage/errors.js';
 export { fileStorage } from './storage/file.js';
 export { memoryStorage } from './storage/memory.js';
 export type { DataStorage } from './storage/scope.js';
-export type { CodeData } from './tools/code/code-report.js';
 export type { PageList } from './tools/list-browser-pages.js';
-export type { PreviewData } from './tools/preview/open-local-preview.js';
+export type { PreviewData } from './tools/open-local-preview.js';
+export type { CodeData } from './tools/shared/code-report.js';
 export type { PageData, WaitingDialog } from './tools/shared/report.js';
 export type { ToolReturn } from './tools/tool.js';
 export {

@@ -33,7 +33,7 @@ const SERVER = `
 async function importGate() {
   const outfile = new URL('../../node_modules/.cache/network-gate.mjs', import.meta.url);
   await build({
-    entryPoints: [fileURLToPath(new URL('../../src/browser/gate/network-gate.ts', import.meta.url))],
+    entryPoints: [fileURLToPath(new URL('../../src/browser/proxy/filtering-proxy.ts', import.meta.url))],
     outfile: fileURLToPath(outfile),
     bundle: true,
     packages: 'external',

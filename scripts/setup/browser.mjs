@@ -24,7 +24,7 @@ export async function ensureBrowser() {
 /** Asks the SDK's own search, so that set-up and the SDK cannot disagree. */
 async function lookForBrowser() {
   const { tsImport } = await import('tsx/esm/api');
-  const { findBrowser } = await tsImport('../../src/browser/host/find-browser.ts', import.meta.url);
+  const { findBrowser } = await tsImport('../../src/browser/launch/find-browser.ts', import.meta.url);
   try {
     return { path: await findBrowser() };
   } catch (error) {

@@ -1,4 +1,4 @@
-import type { BrowserOptions } from '../browser/host/options.js';
+import type { BrowserOptions } from '../browser/launch/options.js';
 import { type Flags, UsageError, type Values } from './flags.js';
 
 /** The flags that `mcp` and `doctor` share, so that the doctor can examine the very set-up that fails. */

@@ -1,10 +1,10 @@
 import { mkdir, readFile, realpath } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { askMcpClient } from '../adapters/mcp.js';
 import { isInside } from '../common/confine.js';
 import { messageOf } from '../common/failure.js';
 import { BrowserSession, fileStorage, PolicyEngine, parseSettings, type Settings } from '../index.js';
+import { askMcpClient } from '../mcp/index.js';
 import type { PolicyOptions } from '../policy/index.js';
 import { BROWSER_TOOLS } from '../policy/known-tools.js';
 import { defaultDataDir } from '../storage/file.js';

@@ -1,8 +1,8 @@
 import { StdioServerTransport, serveStdio } from '@modelcontextprotocol/server/stdio';
-import { createMcpServer } from '../adapters/mcp.js';
 import { messageOf } from '../common/failure.js';
 import { deferred } from '../common/waiting.js';
 import type { ConfirmRequest } from '../index.js';
+import { createMcpServer } from '../mcp/index.js';
 import type { Values } from './flags.js';
 import type { MCP_FLAGS } from './mcp-flags.js';
 import { launchFromFlags } from './mcp-session.js';

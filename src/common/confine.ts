@@ -3,8 +3,8 @@ import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'nod
 import { denial, errorCode, invalidCall, ToolFailure } from './failure.js';
 import { ignore } from './waiting.js';
 
-const MOST_LINKS = 40;
-const LONGEST_PATH = 4096;
+const MAX_LINKS = 40;
+const MAX_PATH = 4096;
 
 /** Whether `path` is `root` or lies under it. It compares the text alone, so pass real paths. */
 export function isInside(root: string, path: string): boolean {
@@ -23,7 +23,7 @@ async function realTarget(path: string, links = 0): Promise<string> {
     return await realpath(path);
   } catch (error) {
     const isMissing = errorCode(error) === 'ENOENT' || errorCode(error) === 'ENOTDIR';
-    if (!isMissing || dirname(path) === path || links > MOST_LINKS) throw error;
+    if (!isMissing || dirname(path) === path || links > MAX_LINKS) throw error;
   }
   const parent = await realTarget(dirname(path), links);
   const candidate = join(parent, basename(path));
@@ -40,7 +40,7 @@ export async function confine(
   path: string,
   isProtected: (relativePath: string) => boolean,
 ): Promise<string> {
-  if (path.length > LONGEST_PATH) throw invalidCall(`A path can have at most ${LONGEST_PATH} characters.`);
+  if (path.length > MAX_PATH) throw invalidCall(`A path can have at most ${MAX_PATH} characters.`);
   const shown = JSON.stringify(path);
   if (path.includes('\0')) throw invalidCall(`The path ${shown} holds a null character.`);
   const realRoot = await realpath(root);

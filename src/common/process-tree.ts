@@ -3,7 +3,7 @@ import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import type { Readable } from 'node:stream';
 import { reportRootExit, startWatchdog } from './process-tree-watchdog.js';
-import { deferred, ignore, within } from './waiting.js';
+import { deferred, ignore, withTimeout } from './waiting.js';
 
 export interface ProcessTreeOptions {
   cwd: string;
@@ -68,7 +68,7 @@ export function startProcessTree(command: string, options: ProcessTreeOptions): 
     await watchdogEnded;
     // Does nothing unless someone ended the watchdog before its time.
     child.kill('SIGKILL');
-    await within(drained, DRAIN_MS, ignore);
+    await withTimeout(drained, DRAIN_MS, ignore);
     for (const stream of [child.stdin, child.stdout, child.stderr]) stream.destroy();
   };
   let ending: Promise<void> | undefined;

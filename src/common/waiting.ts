@@ -14,13 +14,13 @@ export function untilAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<
 }
 
 /** Node fires a timer with a longer delay at once. */
-export const LONGEST_TIMER_MS = 2 ** 31 - 1;
+export const MAX_TIMER_MS = 2 ** 31 - 1;
 
 /** Settles as `work` does, or after `ms` as `late` does: it may return a stand-in or throw. */
-export async function within<T, Late>(work: Promise<T>, ms: number, late: () => Late): Promise<T | Late> {
+export async function withTimeout<T, Late>(work: Promise<T>, ms: number, late: () => Late): Promise<T | Late> {
   let timer: ReturnType<typeof setTimeout> | undefined;
   const expiry = new Promise<void>((resolve) => {
-    timer = setTimeout(resolve, Math.min(Math.max(ms, 0), LONGEST_TIMER_MS));
+    timer = setTimeout(resolve, Math.min(Math.max(ms, 0), MAX_TIMER_MS));
   });
   try {
     return await Promise.race([work, expiry.then(late)]);

@@ -9,7 +9,7 @@ export interface Shown {
 }
 
 /** What tells a control from its twins: its name, and the text of the row `depth` levels above it. */
-interface Print {
+interface Fingerprint {
   serial: number;
   name: string;
   row: string;
@@ -25,8 +25,8 @@ const TIME =
   /\d\d?:\d\d(?::\d\d)?(?:[.,]\d+)?(?:\s?[AP]M)?|just now|только что|(?:\d+|an?|a few)\s?\p{L}+\s(?:ago|назад)/giu;
 
 /** Knows whether an element is still what the model was shown. A list that reuses its rows keeps the elements. */
-export class Identity {
-  readonly #history = new WeakMap<Element, Print[]>();
+export class ElementIdentity {
+  readonly #history = new WeakMap<Element, Fingerprint[]>();
   readonly #nameOf: (element: Element) => string;
 
   constructor(nameOf: (element: Element) => string) {
@@ -75,7 +75,7 @@ export class Identity {
     return () => !hasMoved(element, print);
   }
 
-  #printAt(element: Element, serial: number): Print | undefined {
+  #printAt(element: Element, serial: number): Fingerprint | undefined {
     const history = this.#history.get(element);
     return history?.findLast((print) => print.serial <= serial) ?? history?.[0];
   }
@@ -85,7 +85,7 @@ const timeless = (text: string): string => text.replace(TIME, '');
 const numberless = (text: string): string => text.replace(/\d+(?:[.,]\d+)*/g, '0');
 
 /** Whether what stood in the element's row now stands in another. */
-function hasMoved(element: Element, print: Print): boolean {
+function hasMoved(element: Element, print: Fingerprint): boolean {
   const row = ancestor(element, print.depth);
   const was = timeless(print.row);
   if (print.depth === 0 || timeless(textOf(row)) === was) return false;

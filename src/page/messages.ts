@@ -1,9 +1,9 @@
 import { oneLine } from '../common/text.js';
 
-const MOST_KEPT = 40;
-const LONGEST_MESSAGE = 300;
+const MAX_KEPT = 40;
+const MAX_MESSAGE = 300;
 /** More lines than this make a panel, such as a calendar, and not a message. */
-const MOST_LINES = 4;
+const MAX_LINES = 4;
 const BUSY_TEXT = /\p{L}\s?(?:…|\.{3})$|^(?:loading|загрузка)$/iu;
 const BUSY_MARK = '[aria-busy=true],[role=progressbar],progress,[class*=spinner i]';
 
@@ -15,7 +15,7 @@ export class Messages {
   readonly #busyMarks = new Set<Element>();
 
   noteChanges(records: MutationRecord[]): void {
-    for (const { type, target, addedNodes } of records.slice(0, MOST_KEPT)) {
+    for (const { type, target, addedNodes } of records.slice(0, MAX_KEPT)) {
       for (const node of type === 'childList' ? addedNodes : [target]) {
         this.note(node instanceof Element ? node : node.parentElement);
       }
@@ -23,7 +23,7 @@ export class Messages {
   }
 
   note(element: Element | null): void {
-    if (element && this.#candidates.size < MOST_KEPT) this.#candidates.add(element);
+    if (element && this.#candidates.size < MAX_KEPT) this.#candidates.add(element);
   }
 
   /** Once a frame, as a person would: what is never drawn is no message. */
@@ -32,9 +32,9 @@ export class Messages {
       const fits = element instanceof HTMLElement && isShort(element);
       if (fits && element.isConnected && !isSeen(element)) continue;
       this.#candidates.delete(element);
-      if (!fits || !element.isConnected || this.#appeared.size >= MOST_KEPT) continue;
+      if (!fits || !element.isConnected || this.#appeared.size >= MAX_KEPT) continue;
       const lines = linesOf(element);
-      if (lines.length > MOST_LINES) continue;
+      if (lines.length > MAX_LINES) continue;
       for (const line of lines) this.#appeared.set(line, element);
       const mark = element.matches(BUSY_MARK) ? element : element.querySelector(BUSY_MARK);
       if (mark) this.#busyMarks.add(mark);
@@ -58,10 +58,10 @@ export class Messages {
 function isShort(element: Element): boolean {
   const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
   let length = 0;
-  for (let text = walker.nextNode(); text && length <= LONGEST_MESSAGE; text = walker.nextNode()) {
+  for (let text = walker.nextNode(); text && length <= MAX_MESSAGE; text = walker.nextNode()) {
     if (!text.parentElement?.matches('script,style,noscript')) length += text.nodeValue?.trim().length || 1;
   }
-  return length <= LONGEST_MESSAGE;
+  return length <= MAX_MESSAGE;
 }
 
 function isSeen(element: Element): boolean {

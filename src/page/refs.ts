@@ -1,6 +1,6 @@
 import type { Handle, Numbering } from './protocol.js';
 
-const MOST_HELD = 2000;
+const MAX_HELD = 2000;
 
 /** The numbers by which Node names this document's elements. */
 export class Refs {
@@ -44,7 +44,7 @@ export class Refs {
     const handle = -++this.#held;
     this.#holds.set(element, handle);
     this.#elements.set(handle, new WeakRef(element));
-    if (this.#held > MOST_HELD) this.#elements.delete(handle + MOST_HELD);
+    if (this.#held > MAX_HELD) this.#elements.delete(handle + MAX_HELD);
     return handle;
   }
 

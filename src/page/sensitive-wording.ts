@@ -16,7 +16,7 @@ const SENSITIVE = [...PASSWORD, ...CARD];
 /** Wording that only mentions one ("Password hint", "Search passwords"), or means another kind of card. */
 const INNOCENT =
   /\b(?:hint|search|length|library|loyalty|membership|identity|id card|sim)\b|\b(?:e ?mail|user ?name)\b(?! password)|подсказк|поиск|почта|лояльности|бонусн/;
-const LONGEST_CAPTION = 40;
+const MAX_CAPTION = 40;
 
 /** Lower-case words with one space between them, whether from `cardNumber`, `card_number` or "Card number: *". */
 function wordsOf(text: string): string {
@@ -36,7 +36,7 @@ function captionOf(input: Element): string {
     const other = 'input,select,textarea,button,a,h1,h2,h3,script,style';
     if (before instanceof Element && (before.matches(other) || before.querySelector(other))) return '';
     const text = before.textContent?.trim();
-    if (text) return text.length <= LONGEST_CAPTION ? text : '';
+    if (text) return text.length <= MAX_CAPTION ? text : '';
   }
   return '';
 }

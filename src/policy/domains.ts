@@ -18,7 +18,7 @@ export interface DomainPattern {
 
 const DEFAULT_PORTS: Readonly<Record<string, number>> = { 'http:': 80, 'ws:': 80, 'https:': 443, 'wss:': 443 };
 const HOST_NAME = /^[a-z\d_-]+(\.[a-z\d_-]+)*$/;
-const LONGEST_PATTERN = 2048;
+const MAX_PATTERN = 2048;
 const GRAMMAR = 'write a host (example.com), a host and its subdomains (*.example.com) or *, with an optional :port';
 
 /** The URL parser has done the rest: case, international names, and the spellings of IP addresses. */
@@ -42,7 +42,7 @@ export function endpointOf(url: string): Endpoint | undefined {
 
 /** Splits by hand, since the URL parser drops a default port that was typed on purpose. */
 function splitPattern(pattern: string): { name: string; port: number | undefined } {
-  if (pattern.length > LONGEST_PATTERN) throw new Error('it is too long');
+  if (pattern.length > MAX_PATTERN) throw new Error('it is too long');
   if (/[\s,;]/.test(pattern.replace(/(?<=[^/]\/)[^/\s]\S*$/, ''))) {
     throw new Error('it holds a space, a comma or a semicolon. Give each domain an entry of its own');
   }

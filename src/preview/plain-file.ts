@@ -7,7 +7,7 @@ import { SaveWatcher } from './save-watcher.js';
 import type { PreviewChange } from './types.js';
 
 const REFERENCE = /(?:\b(?:src|href|poster)\s*=|\burl\(|@import(?!\s*url))\s*(?:"([^"]+)"|'([^']+)'|([^\s"'()>]+))/gi;
-const MOST_REFERENCES = 500;
+const MAX_REFERENCES = 500;
 
 /** A page opened as `file://`. No server sees what it loads, so its markup and sheets are read for references. */
 export class PlainFile {
@@ -41,7 +41,7 @@ export class PlainFile {
       if (!hasReferences || !(await stat(real).catch(ignore))?.isFile()) continue;
       for (const match of (await readFile(real, 'utf8').catch(() => '')).matchAll(REFERENCE)) {
         const target = fileAt(match[1] ?? match[2] ?? match[3] ?? '', pathToFileURL(file));
-        if (target && files.size < MOST_REFERENCES) files.add(target);
+        if (target && files.size < MAX_REFERENCES) files.add(target);
       }
     }
   }

@@ -11,10 +11,10 @@ interface Version {
 }
 
 /** A page can ask for missing files without end. Those that exist are bounded by the disk. */
-const MOST_MISSING = 2_000;
+const MAX_MISSING = 2_000;
 const POLL_MS = 1_000;
 const COARSEST_CLOCK_MS = 2_000;
-const MOST_HASHED_BYTES = 1_000_000;
+const MAX_HASHED_BYTES = 1_000_000;
 
 /**
  * Tells when given files differ from how they were. The files themselves are the truth, and system events only a cue
@@ -72,7 +72,7 @@ export class SaveWatcher {
 
   #noteMissing(file: string): void {
     const [oldest = file] = this.#missing.add(file);
-    if (this.#missing.size <= MOST_MISSING) return;
+    if (this.#missing.size <= MAX_MISSING) return;
     this.#missing.delete(oldest);
     this.#versions.delete(oldest);
   }
@@ -82,7 +82,7 @@ function versionOf(file: string): Version {
   try {
     const stats = statSync(file, { throwIfNoEntry: false });
     if (!stats?.isFile()) return { stamp: '' };
-    const racy = Date.now() - stats.ctimeMs < COARSEST_CLOCK_MS && stats.size <= MOST_HASHED_BYTES;
+    const racy = Date.now() - stats.ctimeMs < COARSEST_CLOCK_MS && stats.size <= MAX_HASHED_BYTES;
     return {
       stamp: `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`,
       hash: racy ? hashOf(file) : undefined,

@@ -4,7 +4,7 @@ import { ToolFailure } from '../common/failure.js';
 import type { Guards } from './guards.js';
 
 const SHORTEST_WAIT_MS = 10;
-const LONGEST_WAIT_MS = 60_000;
+const MAX_WAIT_MS = 60_000;
 /** The last line of a call log whose action has not begun. */
 const STILL_WAITING = /- (waiting for (?!scheduled|navigation|")|waiting \d+ms|element is not |retrying ).*\s*$/;
 
@@ -76,7 +76,7 @@ export class Deadlines {
     const check = (): void => {
       const left = deadline - this.#now();
       if (left <= 0) expire();
-      else timer = setTimeout(check, Math.min(Math.max(left, SHORTEST_WAIT_MS), LONGEST_WAIT_MS));
+      else timer = setTimeout(check, Math.min(Math.max(left, SHORTEST_WAIT_MS), MAX_WAIT_MS));
     };
     check();
     return () => clearTimeout(timer);

@@ -10,7 +10,7 @@ import { callReach, checkReach, closedFrameDenial, type Handle, livesInPage } fr
 import type { Marshal } from './marshal.js';
 import type { Wire } from './shared/wire.js';
 
-const LONGEST_SELECTOR = 200_000;
+const MAX_SELECTOR = 200_000;
 
 /** Selector engines that enter frames without a frame locator, where the check on closed frames would not see it. */
 const HIDDEN_FRAME_STEP = /internal:control|aria-ref/;
@@ -158,7 +158,7 @@ function selectorSize(method: Method, wires: unknown[], target: Handle, used: Ha
     );
   }
   const size = used.reduce((sum, inner) => sum + 2 * inner.size, target.size + text.length + 50);
-  if (size > LONGEST_SELECTOR) throw new RangeError('The selector is too long. Nest fewer locators.');
+  if (size > MAX_SELECTOR) throw new RangeError('The selector is too long. Nest fewer locators.');
   return size;
 }
 

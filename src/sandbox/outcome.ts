@@ -3,8 +3,8 @@ import { clip, count } from '../common/text.js';
 import { adviceForMissing } from './api/refusals.js';
 import type { Thrown } from './shared/protocol.js';
 
-const LONGEST_ERROR = 4_000;
-const LONGEST_SOURCE_LINE = 200;
+const MAX_ERROR = 4_000;
+const MAX_SOURCE_LINE = 200;
 
 /** How a run ended. */
 export type Outcome =
@@ -26,8 +26,8 @@ export function codeFailure(thrown: Thrown, source: string, refusal?: ToolFailur
   const message = unclosed ? 'unexpected end of the code: a bracket or a quote is not closed' : thrown.message;
   const line = thrown.line === undefined ? undefined : Math.min(thrown.line, lines.length);
   const where = line === undefined ? '' : ` at line ${line}`;
-  const quoted = line === undefined ? '' : `\n${line} | ${clip(lines[line - 1]?.trim() ?? '', LONGEST_SOURCE_LINE)}`;
-  const content = clip(`${thrown.name}: ${message}`.trimEnd(), LONGEST_ERROR) + quoted;
+  const quoted = line === undefined ? '' : `\n${line} | ${clip(lines[line - 1]?.trim() ?? '', MAX_SOURCE_LINE)}`;
+  const content = clip(`${thrown.name}: ${message}`.trimEnd(), MAX_ERROR) + quoted;
   if (refusal) {
     return new ToolFailure(refusal.code, `The code stopped${where}, where a call was refused.`, {
       status: refusal.status,

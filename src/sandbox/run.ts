@@ -2,7 +2,7 @@ import { setMaxListeners } from 'node:events';
 import type { Page } from 'playwright-core';
 import { denial, messageOf, ToolFailure } from '../common/failure.js';
 import { firstLine } from '../common/text.js';
-import { deferred, ignore, within } from '../common/waiting.js';
+import { deferred, ignore, withTimeout } from '../common/waiting.js';
 import { registered, type Scope } from './api/call.js';
 import { isClosed } from './api/kinds.js';
 import { Bridge, type PendingCall } from './bridge.js';
@@ -112,7 +112,7 @@ export class Run {
     stopWatching();
     this.#bridge.release();
     const undone = Promise.all([...this.#scope.undo].map((entry) => entry.dispose()));
-    await Promise.all([giveBack(this.#finished), within(undone, UNDO_MS, ignore)]);
+    await Promise.all([giveBack(this.#finished), withTimeout(undone, UNDO_MS, ignore)]);
     return outcome;
   }
 
@@ -181,7 +181,7 @@ export class Run {
       // A listener's answer is seldom awaited, and need not be.
       if (!failure && /^(route|dialog)\./.test(call.label)) fates.delete(call);
     };
-    await within(Promise.race([Promise.all(calls.map(note)), this.#ending.promise]), this.request.graceMs, ignore);
+    await withTimeout(Promise.race([Promise.all(calls.map(note)), this.#ending.promise]), this.request.graceMs, ignore);
     return [...new Set([...fates].map(([call, fate]) => `${placeOf(call)} ${fate}`))];
   }
 

@@ -3,7 +3,7 @@ import { filledFieldDenial } from './guards.js';
 import { Run, type RunRequest } from './run.js';
 import { Thread } from './thread.js';
 
-const MOST_RUNS = 8;
+const MAX_RUNS = 8;
 const IDLE_MS = 120_000;
 
 /** Runs the model's code. Each run has a thread to itself, and one idle thread is kept warm for the next. */
@@ -18,10 +18,10 @@ export class Sandbox {
     if (await request.guards.hasFilledProtectedField()) throw filledFieldDenial();
     signal?.throwIfAborted();
     if (this.#closed) throw closedFailure();
-    if (this.#runs.size >= MOST_RUNS) {
+    if (this.#runs.size >= MAX_RUNS) {
       throw new ToolFailure(
         'too_many_runs',
-        `${MOST_RUNS} pieces of code are still running. Wait for one with its deferredResultId, or close its page.`,
+        `${MAX_RUNS} pieces of code are still running. Wait for one with its deferredResultId, or close its page.`,
       );
     }
     const thread = this.#idle?.alive ? this.#idle : new Thread();

@@ -1,7 +1,7 @@
 import { createRequire } from 'node:module';
 import { MessageChannel, type MessagePort, Worker } from 'node:worker_threads';
 import { messageOf } from '../common/failure.js';
-import { deferred, ignore, within } from '../common/waiting.js';
+import { deferred, ignore, withTimeout } from '../common/waiting.js';
 import guestSource from './guest/main.js?bundle';
 import { LIMITS } from './limits.js';
 import type { FromWorker, ToWorker } from './shared/protocol.js';
@@ -86,7 +86,7 @@ export class Thread {
     const ready = deferred<boolean>();
     this.#onMessage = (message) => ready.resolve(message.type === 'ready');
     this.#worker.postMessage({ type: 'reset' } satisfies ToWorker);
-    return within(ready.promise, RESET_MS, () => false);
+    return withTimeout(ready.promise, RESET_MS, () => false);
   }
 
   async end(): Promise<void> {

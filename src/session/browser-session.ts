@@ -1,22 +1,22 @@
 import { setMaxListeners } from 'node:events';
-import { type LiveView, type LiveViewOptions, openLiveView } from '../browser/live-view.js';
-import type { Page, Tab } from '../browser/tab.js';
+import { type LiveView, type LiveViewOptions, openLiveView } from '../browser/live-view/live-view.js';
+import type { Page, Tab } from '../browser/tab/tab.js';
 import type { ToolResult } from '../common/result.js';
-import { ignore, within } from '../common/waiting.js';
+import { ignore, withTimeout } from '../common/waiting.js';
 import type { PolicyEngine } from '../policy/index.js';
 import type { PreviewManager } from '../preview/preview-manager.js';
 import { withDeadlines } from '../storage/deadlines.js';
 import { fileStorage } from '../storage/file.js';
 import { listBrowserPages, listPages } from '../tools/list-browser-pages.js';
 import type { ToolDefinition, ToolSource } from '../tools/tool.js';
-import { toolHost } from './contexts.js';
+import type { Permissions } from './approvals/permissions.js';
 import { instructions } from './instructions.js';
 import { Modules } from './modules.js';
 import { checkOptions, resolveRoot, type SessionOptions } from './options.js';
-import { Parts, type SessionEvents } from './parts.js';
-import type { Permissions } from './permissions.js';
-import { type CallOptions, Pipeline } from './pipeline.js';
-import type { ToolInfo } from './registry.js';
+import { toolHost } from './pipeline/contexts.js';
+import { type CallOptions, Pipeline } from './pipeline/pipeline.js';
+import type { ToolInfo } from './pipeline/tool-registry.js';
+import { type SessionEvents, SessionServices } from './services.js';
 import { TypedCalls } from './typed-calls.js';
 import { openUserPage } from './user-page.js';
 
@@ -41,14 +41,14 @@ export class BrowserSession extends TypedCalls implements AsyncDisposable {
   readonly permissions: Permissions;
   /** Switches groups of the host's tools on and off. */
   readonly modules: Modules;
-  readonly #parts: Parts;
+  readonly #parts: SessionServices;
   readonly #pipeline: Pipeline;
   readonly #sources: ToolSource[] = [];
   readonly #closed = new AbortController();
   readonly #stopFollowingPolicy: () => void;
   #closing: Promise<void> | undefined;
 
-  private constructor(parts: Parts, modules: Modules) {
+  private constructor(parts: SessionServices, modules: Modules) {
     super();
     // Each live view listens, and Node would print a warning at the eleventh.
     setMaxListeners(0, this.#closed.signal);
@@ -65,7 +65,11 @@ export class BrowserSession extends TypedCalls implements AsyncDisposable {
     checkOptions(options);
     const root = await resolveRoot(options.workspace?.root);
     const storage = withDeadlines(options.storage ?? fileStorage());
-    const parts: Parts = new Parts(options, { root, storage, isModuleEnabled: (name) => modules.isEnabled(name) });
+    const parts: SessionServices = new SessionServices(options, {
+      root,
+      storage,
+      isModuleEnabled: (name) => modules.isEnabled(name),
+    });
     const onChange = (): void => parts.announceTools();
     const modules: Modules = await Modules.load({ storage, workspaceRoot: root, enabled: options.modules, onChange });
     const session = new BrowserSession(parts, modules);
@@ -107,7 +111,7 @@ export class BrowserSession extends TypedCalls implements AsyncDisposable {
 
   /** Call it after compacting the model's context: the next result on each page holds the whole page. */
   forgetSnapshots(): void {
-    for (const tab of this.#parts.tabs.all()) tab.view.forget();
+    for (const tab of this.#parts.tabs.all()) tab.snapshots.forget();
   }
 
   /** The text of `list_browser_pages`, to put into the model's context on each turn. */
@@ -203,7 +207,7 @@ export class BrowserSession extends TypedCalls implements AsyncDisposable {
     this.#pipeline.close();
     this.#closed.abort(new Error('The session is closed. Launch another to go on.'));
     const others = [codeRuns, previews, ...this.#sources].map(async (part) => part.close?.());
-    const bounded = others.map((closing) => within(closing, CLOSE_MS, ignore));
+    const bounded = others.map((closing) => withTimeout(closing, CLOSE_MS, ignore));
     await Promise.all([host.close(), ...bounded].map((closing) => closing.catch(reportError)));
     tabs.release();
   }

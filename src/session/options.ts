@@ -1,7 +1,7 @@
 import { realpath, stat } from 'node:fs/promises';
 import { z } from 'zod';
-import type { Limits } from '../browser/environment.js';
-import { type BrowserOptions, browserOptionsSchema } from '../browser/host/options.js';
+import { type BrowserOptions, browserOptionsSchema } from '../browser/launch/options.js';
+import type { Limits } from '../browser/tab/environment.js';
 import type { Locale } from '../common/result.js';
 import { ignore } from '../common/waiting.js';
 import type { PolicyEngine, PolicyOptions } from '../policy/index.js';
@@ -11,7 +11,7 @@ import type { PreviewOptions } from '../preview/types.js';
 import type { StorageAdapter } from '../storage/adapter.js';
 import type { DataStorage } from '../storage/scope.js';
 import type { ToolDefinition, ToolSource } from '../tools/tool.js';
-import type { ConfirmAdapter } from './questions.js';
+import type { ConfirmAdapter } from './approvals/approvals.js';
 
 /** What `BrowserSession.launch` takes. Every option is optional. */
 export interface SessionOptions {

@@ -1,7 +1,7 @@
 import type { ToolImage, ToolResult } from '../common/result.js';
 import { type ArgumentsOf, BROWSER_TOOLS, type DataOf, type Method } from '../tools/index.js';
-import type { CallOptions } from './pipeline.js';
-import { ToolError } from './results.js';
+import type { CallOptions } from './pipeline/pipeline.js';
+import { ToolError } from './pipeline/results.js';
 
 /** What a typed method resolves to. */
 export type OkResult<Data> = ToolResult<Data> & { status: 'ok'; data: Data };

@@ -1,14 +1,18 @@
-import { causeOf } from '../browser/page-events.js';
-import type { Tab } from '../browser/tab.js';
+import { causeOf } from '../browser/tab/page-events.js';
+import type { Tab } from '../browser/tab/tab.js';
 import { messageOf } from '../common/failure.js';
 import { ignore, untilAborted } from '../common/waiting.js';
-import { address } from '../tools/shared/arguments.js';
-import type { Parts } from './parts.js';
+import { urlArgument } from '../tools/shared/arguments.js';
+import type { SessionServices } from './services.js';
 
 /** Opens a tab for the person, and waits for its document, though not past a dialog, which is theirs to answer. */
-export async function openUserPage({ tabs, limits }: Parts, given: string, closed: AbortSignal): Promise<Tab> {
+export async function openUserPage(
+  { tabs, limits }: SessionServices,
+  given: string,
+  closed: AbortSignal,
+): Promise<Tab> {
   closed.throwIfAborted();
-  const { data: url } = address.safeParse(given);
+  const { data: url } = urlArgument.safeParse(given);
   if (!url) throw new Error(`${JSON.stringify(given)} is not an address. Give one such as https://example.com/.`);
   const tab = await tabs.open('person', closed);
   const { page, environment } = tab;

@@ -3,8 +3,8 @@ import { findHunks, type Hunk } from './hunks.js';
 import { brief, clipLine, indentOf, isTableRow, parentsOf } from './lines.js';
 
 /** The model has read what is removed, and needs only enough of it to tell what it was. */
-const MOST_REMOVED_LINES = 12;
-const LONGEST_REMOVED_LINE = 200;
+const MAX_REMOVED_LINES = 12;
+const MAX_REMOVED_LINE = 200;
 const ENDS_KEPT = 3;
 const FEW_HUNKS = 20;
 const PHRASE = /\S \S+ \S/;
@@ -83,13 +83,13 @@ function renderDiff(before: string[], after: string[]): string {
 }
 
 function removals(lines: string[]): string[] {
-  if (lines.length <= MOST_REMOVED_LINES) return lines.map(removal);
+  if (lines.length <= MAX_REMOVED_LINES) return lines.map(removal);
   const skipped = `${SKIP}${lines.length - 2 * ENDS_KEPT} more lines`;
   return [...removals(lines.slice(0, ENDS_KEPT)), skipped, ...removals(lines.slice(-ENDS_KEPT))];
 }
 
 function removal(line: string): string {
-  return `- ${clipLine(line, LONGEST_REMOVED_LINE)}`;
+  return `- ${clipLine(line, MAX_REMOVED_LINE)}`;
 }
 
 /** A row, a line with a named control, or a phrase that is in `page` only once needs no neighbour to be recognised. */

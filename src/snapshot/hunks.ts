@@ -8,7 +8,7 @@ export interface Hunk {
 }
 
 /** Myers' algorithm is quadratic in the number of edits. Past this many, the changed stretch is replaced whole. */
-const MOST_EDITS = 600;
+const MAX_EDITS = 600;
 
 export function findHunks(before: readonly string[], after: readonly string[]): Hunk[] {
   let start = 0;
@@ -39,7 +39,7 @@ export function findHunks(before: readonly string[], after: readonly string[]): 
 function commonLines(old: string[], fresh: string[]): (readonly [number, number])[] {
   const left = sharedWith(old, fresh);
   const right = sharedWith(fresh, old);
-  const changes = diffArrays(left.lines, right.lines, { maxEditLength: MOST_EDITS }) ?? [];
+  const changes = diffArrays(left.lines, right.lines, { maxEditLength: MAX_EDITS }) ?? [];
   const pairs: (readonly [number, number])[] = [];
   let leftAt = 0;
   let rightAt = 0;

@@ -7,12 +7,12 @@ export interface Part {
   rest?: { offset: number; outline: string };
 }
 
-const LONGEST_OUTLINE = 1500;
+const MAX_OUTLINE = 1500;
 
 /** The part of `text` from `offset` that fits `room` characters with its outline. It ends at a line's end if it can. */
 export function cutPart(text: string, offset: number, room: number): Part {
   if (text.length - offset <= room) return { text: text.slice(offset) };
-  const outlineRoom = Math.min(Math.floor(room / 5), LONGEST_OUTLINE);
+  const outlineRoom = Math.min(Math.floor(room / 5), MAX_OUTLINE);
   const fitting = head(text.slice(offset), Math.max(room - outlineRoom, 2));
   const lineEnd = fitting.lastIndexOf('\n');
   const atLineEnd = lineEnd > fitting.length / 2;

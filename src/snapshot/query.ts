@@ -2,8 +2,8 @@ import { oneLine } from '../common/text.js';
 import { STATES } from './escape.js';
 import { indentOf, isHeading, isTableRow, parentsOf } from './lines.js';
 
-const MOST_LINES_BELOW = 12;
-const LONGEST_LOOSE_TEXT = 500;
+const MAX_LINES_BELOW = 12;
+const MAX_LOOSE_TEXT = 500;
 const CONTROL = new RegExp(`\\b[a-z]+ (?:"((?:\\\\.|[^"\\\\\\n])*)" )?\\[e\\d+\\](?: (?:${STATES})\\b(?! ["[]))*`, 'g');
 const BARS_AND_STRIKES = /(?<!\\)\||~~/g;
 /** Spaces and icons, which the page and its snapshot need not have in the same places. */
@@ -50,7 +50,7 @@ export function textFinder(snapshot: string): (text: string) => boolean {
 
 /** Matches the phrase as whole words, with or without filler between any two characters but digits. */
 function loosely(phrase: string): RegExp | undefined {
-  const parts = phrase.length <= LONGEST_LOOSE_TEXT && phrase.match(/\d+|[^\s\p{So}×]/gu);
+  const parts = phrase.length <= MAX_LOOSE_TEXT && phrase.match(/\d+|[^\s\p{So}×]/gu);
   if (!parts) return undefined;
   const literals = parts.map((part) => part.replace(/[$()*+./?[\]^{|}]/, '\\$&'));
   return new RegExp(`(?<![\\p{L}\\p{N}])${literals.join(FILLER)}(?![\\p{L}\\p{N}])`, 'u');
@@ -84,7 +84,7 @@ function surroundings(lines: string[], match: number): number[] {
   const line = lines[match] ?? '';
   if (isTableRow(line)) return [];
   const found = match > 0 && !isHeading(line) ? [match - 1] : [];
-  const last = Math.min(match + MOST_LINES_BELOW, lines.length - 1);
+  const last = Math.min(match + MAX_LINES_BELOW, lines.length - 1);
   for (let index = match + 1; index <= last; index++) {
     const below = lines[index] ?? '';
     const belongs = indentOf(below) > indentOf(line) || (index <= match + 2 && !isHeading(below));

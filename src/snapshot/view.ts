@@ -25,7 +25,7 @@ export interface Sighting {
 }
 
 /** A text on its way to the model. */
-export interface Passage {
+export interface SnapshotChunk {
   kind: SnapshotChange['kind'] | 'part';
   text: string;
   from: Snapshot;
@@ -41,9 +41,9 @@ const REMEMBERED_PASSAGES = 4;
 const REACHED_SHARE = 0.8;
 
 /** What the model has been shown of one page. */
-export class View {
+export class SnapshotHistory {
   readonly #differ = new SnapshotDiffer();
-  readonly #unfinished = new Map<number, Passage>();
+  readonly #unfinished = new Map<number, SnapshotChunk>();
   #deliveries: { serial: number; at: number; refs: Set<number> | 'all' }[] = [];
   #lastWhole: string | undefined;
   #passages = 0;
@@ -51,7 +51,7 @@ export class View {
   baseline: Snapshot | undefined;
 
   /** After an action: only the change. */
-  change(snapshot: Snapshot): Passage {
+  change(snapshot: Snapshot): SnapshotChunk {
     const isUpdate = snapshot.document === this.baseline?.document;
     if (!isUpdate) this.#differ.reset();
     this.baseline = snapshot;
@@ -59,7 +59,7 @@ export class View {
   }
 
   /** For a read: the whole page, unless the model has exactly that and has been told of no change since. */
-  whole(snapshot: Snapshot, always: boolean): Passage {
+  whole(snapshot: Snapshot, always: boolean): SnapshotChunk {
     const { title, url } = this.baseline ?? {};
     const same = this.change(snapshot).kind === 'unchanged' && title === snapshot.title && url === snapshot.url;
     return same && !always && snapshot.text === this.#lastWhole
@@ -68,7 +68,7 @@ export class View {
   }
 
   /** The page from where its address points, if a result of `room` characters from the top would not get that far. */
-  fromTarget(from: Snapshot, room: number): Passage | undefined {
+  fromTarget(from: Snapshot, room: number): SnapshotChunk | undefined {
     if (!from.targetLine || from.text.length <= room) return undefined;
     const offset = from.text.split('\n', from.targetLine).join('\n').length + 1;
     if (offset < room * REACHED_SHARE || offset >= from.text.length) return undefined;
@@ -76,26 +76,26 @@ export class View {
   }
 
   /** Continues the reading that was cut, not a fresh one, so that no line is missed or repeated. */
-  resume(cursor: string, document: number): Passage {
+  resume(cursor: string, document: number): SnapshotChunk {
     const [, id = Number.NaN, offset = 0] = /^c(\d+)-(\d+)$/.exec(cursor.trim())?.map(Number) ?? [];
-    const passage = this.#unfinished.get(id);
-    if (passage?.from.document !== document || offset >= passage.text.length) {
+    const chunk = this.#unfinished.get(id);
+    if (chunk?.from.document !== document || offset >= chunk.text.length) {
       throw new ToolFailure('stale_cursor', 'That cursor is unknown or has expired. Call read_page without a cursor.');
     }
     // A cursor that was made up may point into the middle of a character.
-    return { ...passage, kind: 'part', resumed: { id, offset: offset && head(passage.text, offset).length } };
+    return { ...chunk, kind: 'part', resumed: { id, offset: offset && head(chunk.text, offset).length } };
   }
 
-  /** Cuts the passage to `room` characters, and records what the model gets to see. */
-  deliver(passage: Passage, room: number): { text: string; outline?: string; cursor?: string } {
-    const { text, rest } = cutPart(passage.text, passage.resumed?.offset ?? 0, room);
-    const refs = rest || passage.kind === 'part' ? refsIn(text) : 'all';
-    this.recordSighting(passage.from.serial, refs);
-    if (passage.kind === 'full') this.#lastWhole = rest ? undefined : text;
+  /** Cuts the chunk to `room` characters, and records what the model gets to see. */
+  deliver(chunk: SnapshotChunk, room: number): { text: string; outline?: string; cursor?: string } {
+    const { text, rest } = cutPart(chunk.text, chunk.resumed?.offset ?? 0, room);
+    const refs = rest || chunk.kind === 'part' ? refsIn(text) : 'all';
+    this.recordSighting(chunk.from.serial, refs);
+    if (chunk.kind === 'full') this.#lastWhole = rest ? undefined : text;
     if (!rest) return { text };
 
-    const id = passage.resumed?.id ?? ++this.#passages;
-    this.#unfinished.set(id, passage);
+    const id = chunk.resumed?.id ?? ++this.#passages;
+    this.#unfinished.set(id, chunk);
     this.#unfinished.delete(this.#passages - REMEMBERED_PASSAGES);
     return { text, outline: rest.outline, cursor: `c${id}-${rest.offset}` };
   }

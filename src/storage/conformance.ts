@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { messageOf } from '../common/failure.js';
-import { ignore, within } from '../common/waiting.js';
+import { ignore, withTimeout } from '../common/waiting.js';
 import type { StorageAdapter } from './adapter.js';
 
 const RULE_TIMEOUT_MS = 30_000;
@@ -78,7 +78,7 @@ export async function checkStorageAdapter(
       .then((held) => (held ? undefined : rule))
       .catch((error: unknown) => `${rule} (${messageOf(error)})`)
       .finally(() => Promise.allSettled([...used].map(async (name) => one.update(name, () => undefined))));
-    const outcome = await within(verdict, RULE_TIMEOUT_MS, () => null);
+    const outcome = await withTimeout(verdict, RULE_TIMEOUT_MS, () => null);
     if (outcome !== undefined) broken.push(outcome ?? `${rule} (no answer in ${RULE_TIMEOUT_MS / 1000} s)`);
     if (outcome === null) break;
   }

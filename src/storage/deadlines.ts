@@ -1,5 +1,5 @@
 import { messageOf } from '../common/failure.js';
-import { within } from '../common/waiting.js';
+import { withTimeout } from '../common/waiting.js';
 import type { StorageAdapter } from './adapter.js';
 import { StorageError } from './errors.js';
 
@@ -21,7 +21,7 @@ export function withDeadlines(adapter: StorageAdapter): StorageAdapter {
       const answer = Promise.resolve(call(() => late)).finally(() => {
         silentUntil = 0;
       });
-      return await within(answer, ANSWER_MS, () => {
+      return await withTimeout(answer, ANSWER_MS, () => {
         late = true;
         silentUntil = performance.now() + ANSWER_MS;
         throw silence();

@@ -3,7 +3,7 @@ import { mkdir, readFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import envPaths from 'env-paths';
 import { errorCode, messageOf } from '../common/failure.js';
-import { Turns } from '../common/turns.js';
+import { Mutex } from '../common/mutex.js';
 import type { StorageAdapter } from './adapter.js';
 import { replaceFile } from './draft.js';
 import { damaged, parseVersioned, StorageError } from './errors.js';
@@ -35,7 +35,7 @@ export function defaultDataDir(): string {
 export function fileStorage(dir: string = defaultDataDir()): StorageAdapter {
   if (typeof dir !== 'string' || dir === '') throw new TypeError('fileStorage takes the path of a folder.');
   const root = resolve(dir);
-  const turns = new Turns();
+  const turns = new Mutex();
 
   async function explained<T>(verb: string, work: Promise<T>): Promise<T> {
     try {
@@ -62,7 +62,7 @@ export function fileStorage(dir: string = defaultDataDir()): StorageAdapter {
     get: (key) => explained('read', read(join(root, fileName(key)))),
     update(key, change): Promise<void> {
       // Updates of one process take turns here, rather than by backing off from each other's drafts.
-      return turns.take(() => explained('write to', write(key, change)));
+      return turns.run(() => explained('write to', write(key, change)));
     },
   };
 }

@@ -1,11 +1,11 @@
 import type { z } from 'zod';
-import type { Tab } from '../browser/tab.js';
-import type { Tabs } from '../browser/tabs.js';
+import type { Tab } from '../browser/tab/tab.js';
+import type { Tabs } from '../browser/tab/tabs.js';
 import type { Localized } from '../common/result.js';
 import type { Decision } from '../policy/index.js';
 import type { Secrets } from '../policy/secrets.js';
-import type { CodeRuns } from './code/code-runs.js';
-import type { Previews } from './preview/previews.js';
+import type { Previews } from '../preview/live/previews.js';
+import type { CodeRuns } from '../sandbox/code-runs.js';
 import type { Question, ToolContext, ToolDefinition, ToolOutput } from './tool.js';
 
 export interface BrowserOutput<Data = unknown> extends ToolOutput<Data> {
@@ -14,7 +14,7 @@ export interface BrowserOutput<Data = unknown> extends ToolOutput<Data> {
 }
 
 /** What a built-in tool is given, beyond what a host's tool is. */
-export interface BrowserContext extends ToolContext {
+export interface BrowserToolContext extends ToolContext {
   tabs: Tabs;
   secrets: Secrets;
   previews: Previews;
@@ -45,11 +45,11 @@ export interface BrowserTool<Input extends z.ZodObject = z.ZodObject, Data = unk
   /** The code that the person is asked to approve. A call that brings none continues one that was approved. @internal */
   code?(args: z.output<Input>): string | undefined;
   /** Runs before the question. If it returns an output, that is the call's. @internal */
-  instead?(args: z.output<Input>, context: BrowserContext): Promise<BrowserOutput<Data> | undefined>;
+  instead?(args: z.output<Input>, context: BrowserToolContext): Promise<BrowserOutput<Data> | undefined>;
   /** Whether this call goes ahead of those that wait on its page. @internal */
   jumpsQueue?(tab: Tab): boolean;
   /** @internal */
-  run(args: z.output<Input>, context: BrowserContext): Promise<BrowserOutput<Data>>;
+  run(args: z.output<Input>, context: BrowserToolContext): Promise<BrowserOutput<Data>>;
 }
 
 export function defineBrowserTool<Input extends z.ZodObject, Data>(

@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import type { ReadBack } from '../browser/filling.js';
-import type { Operation } from '../browser/operation.js';
-import { aimAt, click } from '../browser/pointer.js';
-import { requireOpen } from '../browser/protected-fields.js';
-import { findTarget, type Target } from '../browser/targets.js';
+import type { ReadBack } from '../browser/input/field-filler.js';
+import { aimAt, click } from '../browser/input/pointer.js';
+import { requireOpen } from '../browser/input/protected-fields.js';
+import { findTarget, type Target } from '../browser/input/targets.js';
+import type { Operation } from '../browser/tab/operation.js';
 import { ToolFailure } from '../common/failure.js';
 import { ignore } from '../common/waiting.js';
 import { quote } from '../snapshot/escape.js';

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { drag } from '../browser/pointer.js';
-import { requireOpen } from '../browser/protected-fields.js';
-import { findTarget } from '../browser/targets.js';
+import { drag } from '../browser/input/pointer.js';
+import { requireOpen } from '../browser/input/protected-fields.js';
+import { findTarget } from '../browser/input/targets.js';
 import { defineBrowserTool } from './browser-tool.js';
 import { labelled, optionalText, pageId } from './shared/arguments.js';
 import { act } from './shared/operate.js';

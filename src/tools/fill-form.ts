@@ -1,14 +1,14 @@
 import { z } from 'zod';
-import { Filling, type ReadBack } from '../browser/filling.js';
-import { pressKey } from '../browser/keyboard.js';
-import type { Operation } from '../browser/operation.js';
-import { settle } from '../browser/settle.js';
-import { DialogOpened } from '../browser/tab.js';
-import { findTarget } from '../browser/targets.js';
+import { FieldFiller, type ReadBack } from '../browser/input/field-filler.js';
+import { pressKey } from '../browser/input/keyboard.js';
+import { findTarget } from '../browser/input/targets.js';
+import type { Operation } from '../browser/tab/operation.js';
+import { settle } from '../browser/tab/settle.js';
+import { DialogOpened } from '../browser/tab/tab.js';
 import { ToolFailure } from '../common/failure.js';
 import { count } from '../common/text.js';
 import { defineBrowserTool } from './browser-tool.js';
-import { entryOf, hasTarget, labelled, optionalText, pageId, TARGET_NEEDED } from './shared/arguments.js';
+import { fieldInputOf, hasTarget, labelled, optionalText, pageId, TARGET_NEEDED } from './shared/arguments.js';
 import { act } from './shared/operate.js';
 
 const field = z
@@ -39,11 +39,11 @@ export const fillForm = defineBrowserTool({
   run: (args, context) =>
     act(context, args.pageId, async (operation) => {
       // Every field is found and judged first, so that a bad one leaves the form untouched.
-      const fillings: Filling[] = [];
+      const fillings: FieldFiller[] = [];
       for (const [index, each] of args.fields.entries()) {
-        const entry = entryOf({ text: each.value, secret: each.secret }, context);
-        const prepare = async (): Promise<Filling> =>
-          Filling.prepare(operation, await findTarget(operation, each), entry);
+        const entry = fieldInputOf({ text: each.value, secret: each.secret }, context);
+        const prepare = async (): Promise<FieldFiller> =>
+          FieldFiller.prepare(operation, await findTarget(operation, each), entry);
         fillings.push(await explained(prepare, `Field ${index + 1} is at fault, and none was filled.`));
       }
       const readBacks: ReadBack[] = [];
@@ -53,7 +53,7 @@ export const fillForm = defineBrowserTool({
       }
 
       const text = `Filled ${count(fillings.length, 'field')}`;
-      const { world, handle } = (fillings.at(-1) as Filling).target;
+      const { world, handle } = (fillings.at(-1) as FieldFiller).target;
       if (!args.submit) {
         // Leaving a field is what makes a page take and check its value.
         await operation.input(() => world.call('blur'));
@@ -66,7 +66,7 @@ export const fillForm = defineBrowserTool({
     }),
 });
 
-async function enter(operation: Operation, filling: Filling, followsAnother: boolean): Promise<ReadBack> {
+async function enter(operation: Operation, filling: FieldFiller, followsAnother: boolean): Promise<ReadBack> {
   try {
     return await filling.enter();
   } catch (error) {

@@ -1,11 +1,11 @@
 import { stat } from 'node:fs/promises';
 import { z } from 'zod';
-import type { Operation } from '../browser/operation.js';
-import type { Tab } from '../browser/tab.js';
+import type { Operation } from '../browser/tab/operation.js';
+import type { Tab } from '../browser/tab/tab.js';
 import { invalidCall, ToolFailure } from '../common/failure.js';
 import { count } from '../common/text.js';
 import { ignore } from '../common/waiting.js';
-import { type BrowserContext, defineBrowserTool } from './browser-tool.js';
+import { type BrowserToolContext, defineBrowserTool } from './browser-tool.js';
 import { labelled, pageId } from './shared/arguments.js';
 import { act, conclude, operate, type PageOutput } from './shared/operate.js';
 
@@ -39,15 +39,15 @@ export const handleDialog = defineBrowserTool({
   },
 });
 
-function answer(tab: Tab, context: BrowserContext, given?: boolean, promptText?: string): Promise<PageOutput> {
+function answer(tab: Tab, context: BrowserToolContext, given?: boolean, promptText?: string): Promise<PageOutput> {
   const type = tab.dialog?.type();
   const accept = given ?? (type === 'alert' || promptText !== undefined ? true : undefined);
   if (accept === undefined) throw invalidCall(`A dialog (${type}) is waiting. Give acceptModal: true or false.`);
   const dialog = tab.takeDialog();
   const text = `${accept ? 'Accepted' : 'Dismissed'} the dialog.`;
   const work = async (operation: Operation): Promise<PageOutput> => {
-    const { traffic } = tab.connection;
-    if (type === 'beforeunload') traffic[accept ? 'expect' : 'met']('navigation');
+    const { activity } = tab.connection;
+    if (type === 'beforeunload') activity[accept ? 'expect' : 'met']('navigation');
     const reply = async (): Promise<void> =>
       accept ? dialog?.accept(promptText ?? dialog.defaultValue()) : dialog?.dismiss();
     // The person may have answered it first.
@@ -57,7 +57,7 @@ function answer(tab: Tab, context: BrowserContext, given?: boolean, promptText?:
   return operate(context, tab, work, text);
 }
 
-async function chooseFiles(tab: Tab, context: BrowserContext, files: string[]): Promise<PageOutput> {
+async function chooseFiles(tab: Tab, context: BrowserToolContext, files: string[]): Promise<PageOutput> {
   const { chooser } = tab;
   if (files.length > 1 && !chooser?.isMultiple()) throw invalidCall('This file chooser takes one file.');
   const real: string[] = [];

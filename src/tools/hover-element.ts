@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { hover } from '../browser/pointer.js';
-import { findTarget } from '../browser/targets.js';
+import { hover } from '../browser/input/pointer.js';
+import { findTarget } from '../browser/input/targets.js';
 import { defineBrowserTool } from './browser-tool.js';
 import { hasTarget, labelled, pageId, subjectOf, TARGET_NEEDED, target } from './shared/arguments.js';
 import { act } from './shared/operate.js';

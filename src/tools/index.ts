@@ -2,7 +2,6 @@ import type { z } from 'zod';
 import type { BrowserTool } from './browser-tool.js';
 import { clickElement } from './click-element.js';
 import { closePage } from './close-page.js';
-import { runPlaywrightCode } from './code/run-playwright-code.js';
 import { dragElement } from './drag-element.js';
 import { fillForm } from './fill-form.js';
 import { handleDialog } from './handle-dialog.js';
@@ -10,8 +9,9 @@ import { hoverElement } from './hover-element.js';
 import { listBrowserPages } from './list-browser-pages.js';
 import { navigatePage } from './navigate-page.js';
 import { openBrowserPage } from './open-browser-page.js';
-import { openLocalPreview } from './preview/open-local-preview.js';
+import { openLocalPreview } from './open-local-preview.js';
 import { readPage } from './read-page.js';
+import { runPlaywrightCode } from './run-playwright-code.js';
 import { screenshotPage } from './screenshot-page.js';
 import { typeInPage } from './type-in-page.js';
 

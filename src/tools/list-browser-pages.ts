@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import type { Tab } from '../browser/tab.js';
-import type { Tabs } from '../browser/tabs.js';
+import type { Tab } from '../browser/tab/tab.js';
+import type { Tabs } from '../browser/tab/tabs.js';
 import { clip, count } from '../common/text.js';
-import { ignore, within } from '../common/waiting.js';
+import { ignore, withTimeout } from '../common/waiting.js';
 import { inertLine, quote } from '../snapshot/escape.js';
 import { type BrowserOutput, defineBrowserTool } from './browser-tool.js';
 import { labelled } from './shared/arguments.js';
@@ -24,7 +24,7 @@ export const listBrowserPages = defineBrowserTool({
   label: () => labelled('List pages', 'Список страниц'),
 
   async run(_args, { tabs, decideAt }) {
-    await within(Promise.all(tabs.all().map((tab) => tab.refreshTitle())), TITLES_MS, ignore);
+    await withTimeout(Promise.all(tabs.all().map((tab) => tab.refreshTitle())), TITLES_MS, ignore);
     return listPages(tabs, (url) => decideAt(url).effect !== 'deny');
   },
 });

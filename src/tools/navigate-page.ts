@@ -1,12 +1,12 @@
 import { z } from 'zod';
-import { goThroughHistory, goTo, reload, rouse } from '../browser/navigation.js';
-import type { Operation } from '../browser/operation.js';
-import { beginWatch } from '../browser/settle.js';
-import type { Tab } from '../browser/tab.js';
+import { ensureResponsive, goThroughHistory, goTo, reload } from '../browser/tab/navigation.js';
+import type { Operation } from '../browser/tab/operation.js';
+import { beginWatch } from '../browser/tab/settle.js';
+import type { Tab } from '../browser/tab/tab.js';
 import { ignore } from '../common/waiting.js';
-import { type BrowserContext, defineBrowserTool } from './browser-tool.js';
-import { address, labelled, optionalText, pageId } from './shared/arguments.js';
-import { arrive, type PageOutput } from './shared/operate.js';
+import { type BrowserToolContext, defineBrowserTool } from './browser-tool.js';
+import { labelled, optionalText, pageId, urlArgument } from './shared/arguments.js';
+import { navigateAndReport, type PageOutput } from './shared/operate.js';
 
 const side = z.int().min(100).max(8000).optional();
 const REVIVED = 'The page had crashed or hung, and was started afresh.';
@@ -22,7 +22,7 @@ const input = z
   .strictObject({
     pageId,
     type: z.enum(['url', 'back', 'forward', 'reload']).optional(),
-    url: optionalText.pipe(address.optional()).optional(),
+    url: optionalText.pipe(urlArgument.optional()).optional(),
     width: side.describe('Viewport size'),
     height: side,
   })
@@ -53,20 +53,20 @@ export const navigatePage = defineBrowserTool({
     const { document } = tab;
     const dismissed = kind !== 'resize' && hasAlert() && tab.takeDialog()?.dismiss().catch(ignore);
     const canStartAfresh = kind === 'reload' || kind === 'url';
-    const output = await navigate(tab, args, context, canStartAfresh && !(await rouse(tab, context.signal)));
+    const output = await navigate(tab, args, context, canStartAfresh && !(await ensureResponsive(tab, context.signal)));
     // A page that raises one alert after another never gets round to leaving.
     const isTrapped = dismissed && canStartAfresh && hasAlert() && tab.document === document;
     return isTrapped ? navigate(tab, args, context, true) : output;
   },
 });
 
-async function navigate(tab: Tab, args: Arguments, context: BrowserContext, isLost: boolean): Promise<PageOutput> {
+async function navigate(tab: Tab, args: Arguments, context: BrowserToolContext, isLost: boolean): Promise<PageOutput> {
   const kind = kindOf(args);
   const { url = tab.url } = args;
   if (isLost) await context.tabs.revive(tab, context.signal);
-  return arrive(context, tab, isLost ? REVIVED : WORDS[kind].done, async (operation) => {
+  return navigateAndReport(context, tab, isLost ? REVIVED : WORDS[kind].done, async (operation) => {
     // A move within one document, or a new size, has effects as an action does.
-    if (!isLost && !tab.connection.traffic.navigation) await beginWatch(operation);
+    if (!isLost && !tab.connection.activity.navigation) await beginWatch(operation);
     if (args.width ?? args.height) await resize(operation, args);
     if (kind === 'back' || kind === 'forward') await goThroughHistory(operation, kind);
     else if (kind === 'url' || isLost) await goTo(operation, url);

@@ -1,12 +1,12 @@
 import { z } from 'zod';
-import { goTo } from '../browser/navigation.js';
-import { Unresponsive } from '../browser/operation.js';
-import type { Tab } from '../browser/tab.js';
+import { goTo } from '../browser/tab/navigation.js';
+import { PageUnresponsive } from '../browser/tab/operation.js';
+import type { Tab } from '../browser/tab/tab.js';
 import { ToolFailure } from '../common/failure.js';
 import { parseUrl } from '../common/url.js';
-import { type BrowserContext, defineBrowserTool } from './browser-tool.js';
-import { address, labelled } from './shared/arguments.js';
-import { arrive } from './shared/operate.js';
+import { type BrowserToolContext, defineBrowserTool } from './browser-tool.js';
+import { labelled, urlArgument } from './shared/arguments.js';
+import { navigateAndReport } from './shared/operate.js';
 
 const STUCK = 'The page hung or crashed as it loaded, and was closed. Try again, or try another address.';
 const stay = async (): Promise<void> => undefined;
@@ -16,7 +16,7 @@ export const openBrowserPage = defineBrowserTool({
   description:
     'Open an address in a new tab. Returns its pageId and a snapshot, with each control as: role "name" [ref]. ' +
     'Reuses your tab that is already there.',
-  input: z.strictObject({ url: address, forceNew: z.boolean().optional().describe('Open another tab anyway') }),
+  input: z.strictObject({ url: urlArgument, forceNew: z.boolean().optional().describe('Open another tab anyway') }),
   effect: 'read',
   touches: { urls: ['url'] },
   label: ({ url }) => labelled('Open', 'Открыть', url),
@@ -39,19 +39,26 @@ export const openBrowserPage = defineBrowserTool({
     // The tab may have gone elsewhere in the meantime, and the yes was for this host.
     if (!isOnHost(theirs) || !context.tabs.canShare(theirs)) return undefined;
     await context.tabs.share(theirs);
-    return arrive(context, theirs, `The user shared their own tab on that site. pageId: ${theirs.id}.`, stay);
+    return navigateAndReport(
+      context,
+      theirs,
+      `The user shared their own tab on that site. pageId: ${theirs.id}.`,
+      stay,
+    );
   },
 
   async run({ url, forceNew }, context) {
     const known = forceNew ? undefined : existing(url, context);
     if (known) {
       await context.previews.refresh(known, context);
-      return arrive(context, known, `Already open. pageId: ${known.id}.`, stay);
+      return navigateAndReport(context, known, `Already open. pageId: ${known.id}.`, stay);
     }
     const tab = await context.tabs.open('agent', context.signal);
     try {
       await context.control();
-      const output = await arrive(context, tab, `Opened. pageId: ${tab.id}.`, (operation) => goTo(operation, url));
+      const output = await navigateAndReport(context, tab, `Opened. pageId: ${tab.id}.`, (operation) =>
+        goTo(operation, url),
+      );
       tab.opened = { asked: url, landed: tab.url };
       return output;
     } catch (error) {
@@ -66,15 +73,15 @@ export const openBrowserPage = defineBrowserTool({
   },
 });
 
-function existing(url: string, { tabs }: BrowserContext): Tab | undefined {
+function existing(url: string, { tabs }: BrowserToolContext): Tab | undefined {
   const isThere = ({ url: now, opened }: Tab): boolean =>
     now === url || (opened?.asked === url && opened.landed === now);
   return tabs
     .all()
-    .find((tab) => tab.isVisible && tab.state === 'open' && !tab.connection.traffic.unreachable && isThere(tab));
+    .find((tab) => tab.isVisible && tab.state === 'open' && !tab.connection.activity.unreachable && isThere(tab));
 }
 
 /** Such a failure advises a reload, which a closed tab cannot have. */
 function isStuck(error: unknown): error is ToolFailure {
-  return error instanceof Unresponsive || (error instanceof ToolFailure && error.code === 'page_crashed');
+  return error instanceof PageUnresponsive || (error instanceof ToolFailure && error.code === 'page_crashed');
 }

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { capture } from '../browser/capture.js';
-import type { Operation } from '../browser/operation.js';
-import { findTarget } from '../browser/targets.js';
+import { capture } from '../browser/frames/capture.js';
+import { findTarget } from '../browser/input/targets.js';
+import type { Operation } from '../browser/tab/operation.js';
 import { ToolFailure } from '../common/failure.js';
 import { count } from '../common/text.js';
 import { querySnapshot, showsText } from '../snapshot/query.js';
@@ -32,7 +32,7 @@ export const readPage = defineBrowserTool({
 
   async run(args, context) {
     const tab = context.tabs.get(args.pageId);
-    if (args.cursor) return report(tab, { passage: tab.view.resume(args.cursor, tab.document) });
+    if (args.cursor) return report(tab, { chunk: tab.snapshots.resume(args.cursor, tab.document) });
     return operate(context, tab, async (operation) => {
       if (args.waitFor) await waitForText(operation, args.waitFor);
       const root = hasTarget(args) ? await findTarget(operation, args, false) : undefined;
@@ -44,12 +44,12 @@ export const readPage = defineBrowserTool({
           matches > 0
             ? `${count(matches, 'line matches', 'lines match')}.`
             : 'Nothing matches. Try fewer or other words.';
-        return report(tab, { text: said, passage: { kind: 'part', text, from } });
+        return report(tab, { text: said, chunk: { kind: 'part', text, from } });
       }
       // A reading with addresses is no base for later diffs, which come without them.
-      if (root || args.urls) return report(tab, { passage: { kind: 'part', text: from.text, from } });
-      const before = tab.view.baseline;
-      return report(tab, { passage: tab.view.whole(from, args.full ?? false), before });
+      if (root || args.urls) return report(tab, { chunk: { kind: 'part', text: from.text, from } });
+      const before = tab.snapshots.baseline;
+      return report(tab, { chunk: tab.snapshots.whole(from, args.full ?? false), before });
     });
   },
 });

@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import type { Operation } from '../browser/operation.js';
-import { screenshot } from '../browser/screenshot.js';
-import { DialogOpened } from '../browser/tab.js';
-import { findTarget } from '../browser/targets.js';
+import { findTarget } from '../browser/input/targets.js';
+import { screenshot } from '../browser/screenshot/screenshot.js';
+import type { Operation } from '../browser/tab/operation.js';
+import { DialogOpened } from '../browser/tab/tab.js';
 import { defineBrowserTool } from './browser-tool.js';
 import { hasTarget, labelled, pageId, subjectOf, target } from './shared/arguments.js';
 import { operate, type PageOutput } from './shared/operate.js';

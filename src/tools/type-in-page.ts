@@ -1,12 +1,12 @@
 import { z } from 'zod';
-import { Filling } from '../browser/filling.js';
-import { focused, pressKey, spellKey } from '../browser/keyboard.js';
-import type { Operation } from '../browser/operation.js';
-import { aimAt } from '../browser/pointer.js';
-import { findTarget, type Target } from '../browser/targets.js';
+import { FieldFiller } from '../browser/input/field-filler.js';
+import { focused, pressKey, spellKey } from '../browser/input/keyboard.js';
+import { aimAt } from '../browser/input/pointer.js';
+import { findTarget, type Target } from '../browser/input/targets.js';
+import type { Operation } from '../browser/tab/operation.js';
 import { ToolFailure } from '../common/failure.js';
 import { defineBrowserTool } from './browser-tool.js';
-import { entryOf, hasTarget, labelled, optionalText, pageId, subjectOf, target } from './shared/arguments.js';
+import { fieldInputOf, hasTarget, labelled, optionalText, pageId, subjectOf, target } from './shared/arguments.js';
 import { act, type Done } from './shared/operate.js';
 
 export const typeInPage = defineBrowserTool({
@@ -37,10 +37,10 @@ export const typeInPage = defineBrowserTool({
       const found = hasTarget(args) ? await findTarget(operation, args) : undefined;
       if (key) return press(operation, key, found, args.submit);
 
-      const filling = await Filling.prepare(
+      const filling = await FieldFiller.prepare(
         operation,
         found ?? (await focusedField(operation)),
-        entryOf(args, context),
+        fieldInputOf(args, context),
       );
       const readBack = await filling.enter(!found);
       const text = `Typed ${args.secret ? 'the secret ' : ''}into ${filling.target.label}`;

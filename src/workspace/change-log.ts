@@ -28,8 +28,8 @@ interface Survey {
   skipped: string[];
 }
 
-const MOST_WATCHED_FILES = 20_000;
-const MOST_KEPT_BYTES = 64 * 1024 * 1024;
+const MAX_WATCHED_FILES = 20_000;
+const MAX_KEPT_BYTES = 64 * 1024 * 1024;
 const LARGEST_KEPT_FILE = 1024 * 1024;
 
 /** Remembers how files were before the agent changed them. */
@@ -99,10 +99,10 @@ export class ChangeLog {
     const skipped: string[] = [];
     for await (const { path, ignored } of walk(root)) {
       if (path.endsWith('/') || (ignored && !this.#isProtected(path))) skipped.push(path);
-      else if (paths.push(path) > MOST_WATCHED_FILES) return undefined;
+      else if (paths.push(path) > MAX_WATCHED_FILES) return undefined;
     }
     const seen = new Map<string, Seen>();
-    let room = MOST_KEPT_BYTES;
+    let room = MAX_KEPT_BYTES;
     for (const path of paths) {
       const stats = statsOf(join(root, path));
       if (!stats) continue;

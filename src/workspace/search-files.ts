@@ -22,17 +22,17 @@ interface Match {
 
 const DEFAULT_RESULTS = 100;
 const EXCERPT_CHARS = 240;
-const LONGEST_PATTERN = 2_000;
+const MAX_PATTERN = 2_000;
 const FILES_AT_ONCE = 32;
 const MATCHING_DEADLINE_MS = 3_000;
 
 const input = z.object({
   query: z
     .string()
-    .max(LONGEST_PATTERN)
+    .max(MAX_PATTERN)
     .optional()
     .describe('Text to find in file names and contents. Leave it out to list files'),
-  glob: z.string().max(LONGEST_PATTERN).optional().describe('Only these files, such as *.css or src/**/*.ts'),
+  glob: z.string().max(MAX_PATTERN).optional().describe('Only these files, such as *.css or src/**/*.ts'),
   path: z.string().optional().describe('Only this folder or file, even if it is ignored'),
   regex: z.boolean().optional().describe('The query is a JavaScript regular expression, matched line by line'),
   caseSensitive: z.boolean().optional(),

@@ -5,7 +5,7 @@ import { z } from 'zod';
 import { ToolFailure } from '../common/failure.js';
 import { type ProcessExit, type ProcessTree, startProcessTree } from '../common/process-tree.js';
 import { clip, oneLine } from '../common/text.js';
-import { ignore, untilAborted, within } from '../common/waiting.js';
+import { ignore, untilAborted, withTimeout } from '../common/waiting.js';
 import { defineTool, type ToolContext, type ToolDefinition, type ToolOutput } from '../tools/tool.js';
 import type { ChangeLog } from './change-log.js';
 import { contentChars } from './read-file.js';
@@ -22,21 +22,21 @@ export interface TerminalOptions {
 }
 
 const DEFAULT_TIMEOUT_MS = 120_000;
-const LONGEST_TIMEOUT_MS = 3_600_000;
+const MAX_TIMEOUT_MS = 3_600_000;
 /** No one is there to page through output or to answer a prompt. */
 const UNATTENDED = { NO_COLOR: '1', TERM: 'dumb', PAGER: 'cat', GIT_PAGER: 'cat', GIT_TERMINAL_PROMPT: '0' };
 /** At level 0, Bash takes the socket that Node gives it for a remote login, and loads aliases from ~/.bashrc. */
 const NESTED_SHELL = { SHLVL: '1' };
 /** Linux passes no longer argument to a program. */
-const LONGEST_COMMAND_BYTES = 131_071;
+const MAX_COMMAND_BYTES = 131_071;
 
 const commandArgument = z
   .string()
   .refine((command) => command.trim() !== '', 'must not be blank')
   .refine((command) => !command.includes('\0'), 'must not hold a null character')
   .refine(
-    (command) => Buffer.byteLength(command) <= LONGEST_COMMAND_BYTES,
-    `must be at most ${LONGEST_COMMAND_BYTES} bytes; put a longer one in a script`,
+    (command) => Buffer.byteLength(command) <= MAX_COMMAND_BYTES,
+    `must be at most ${MAX_COMMAND_BYTES} bytes; put a longer one in a script`,
   );
 
 export class Terminal {
@@ -59,7 +59,7 @@ export class Terminal {
       input: z.object({
         command: commandArgument,
         cwd: z.string().optional().describe('A folder in the workspace; its root by default'),
-        timeoutMs: z.int().min(1).max(LONGEST_TIMEOUT_MS).optional().describe(`${usualTimeout} by default`),
+        timeoutMs: z.int().min(1).max(MAX_TIMEOUT_MS).optional().describe(`${usualTimeout} by default`),
       }),
       effect: 'change',
       kind: 'command',
@@ -98,7 +98,7 @@ export class Terminal {
     lines.follow(tree.stderr);
     let exit: ProcessExit | undefined;
     try {
-      exit = await within(untilAborted(tree.exited, context.signal), timeoutMs, ignore);
+      exit = await withTimeout(untilAborted(tree.exited, context.signal), timeoutMs, ignore);
     } finally {
       await tree.stop();
       this.#running.delete(tree);

@@ -2,8 +2,8 @@ import { existsSync } from 'node:fs';
 import { mkdir, readdir, realpath, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { denial, invalidCall, ToolFailure } from '../common/failure.js';
+import { Mutex } from '../common/mutex.js';
 import { count } from '../common/text.js';
-import { Turns } from '../common/turns.js';
 import { ignore } from '../common/waiting.js';
 import type { Question, ToolHost } from '../tools/tool.js';
 import type { ChangeLog } from './change-log.js';
@@ -33,7 +33,7 @@ export class Worktrees {
   readonly #log: ChangeLog;
   readonly #identity: BuilderIdentity;
   /** Git locks the index, so the host's calls and the agent's take turns. */
-  readonly #turns = new Turns();
+  readonly #turns = new Mutex();
   #current: Worktree | undefined;
 
   /** @internal */
@@ -58,7 +58,7 @@ export class Worktrees {
 
   /** Starts a task from the last commit, or resumes it, and makes it the current one. */
   create(taskId: string): Promise<Worktree & { resumed: boolean }> {
-    return this.#turns.take(async () => {
+    return this.#turns.run(async () => {
       const task = await this.#task(taskId);
       const { worktree } = task;
       await this.#makeFolder();
@@ -71,7 +71,7 @@ export class Worktrees {
 
   /** What the task has done, committed or not, that the person's branch does not have. */
   diff(taskId?: string): Promise<WorktreeDiff> {
-    return this.#turns.take(async () => {
+    return this.#turns.run(async () => {
       const { files, diff } = await (await this.#existing(taskId)).unmerged();
       return { files, diff };
     });
@@ -79,7 +79,7 @@ export class Worktrees {
 
   /** Commits the task's changes to its own branch. */
   checkpoint(message: string, taskId?: string): Promise<Checkpoint> {
-    return this.#turns.take(async () => (await this.#existing(taskId)).checkpoint(message));
+    return this.#turns.run(async () => (await this.#existing(taskId)).checkpoint(message));
   }
 
   /** Shows the person the diff, and on a yes merges exactly that into their branch. The worktree stays. */
@@ -116,7 +116,7 @@ export class Worktrees {
       detail: diff,
     });
 
-    return this.#turns.take(async () => {
+    return this.#turns.run(async () => {
       await assertNothingUnderWay(top);
       if ((await position()) !== before) {
         const message = 'The branch moved while the person decided, so nothing was changed. Merge again.';
@@ -135,7 +135,7 @@ export class Worktrees {
     const task = await this.#existing(taskId);
     const { taskId: id, branch, root } = task.worktree;
     // A worktree in the middle of a conflict has no diff, and must still be possible to discard.
-    const work = await this.#turns.take(() => task.unmerged()).catch(ignore);
+    const work = await this.#turns.run(() => task.unmerged()).catch(ignore);
     if (!work || work.files.length + work.leftOut.length > 0) {
       await ask({
         title: { en: 'Discard Changes?', ru: 'Отбросить изменения?' },
@@ -146,7 +146,7 @@ export class Worktrees {
         detail: work?.diff,
       });
     }
-    await this.#turns.take(async () => {
+    await this.#turns.run(async () => {
       await git(task.repository.top, ['worktree', 'remove', '--force', task.folder]);
       if (this.#current?.taskId === id) this.#use(undefined);
       this.#log.clear(root);

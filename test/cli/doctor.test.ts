@@ -1,7 +1,7 @@
 import { chmod, readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { findBrowser } from '../../src/browser/host/find-browser.js';
+import { findBrowser } from '../../src/browser/launch/find-browser.js';
 import { folder } from '../support/folder.js';
 import { tabwarden } from './command.js';
 

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { chromium } from 'playwright-core';
 import { expect, onTestFinished, test } from 'vitest';
-import { findBrowser } from '../../src/browser/host/find-browser.js';
+import { findBrowser } from '../../src/browser/launch/find-browser.js';
 import { folder } from '../support/folder.js';
 import { serve } from '../support/server.js';
 import { CLI, connect, tabwarden } from './command.js';

@@ -4,13 +4,13 @@ import { connect } from 'node:net';
 import fc from 'fast-check';
 import { PolicyEngine } from 'tabwarden/policy';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { type GateOptions, NetworkGate } from '../../src/browser/gate/network-gate.js';
+import { FilteringProxy, type FilteringProxyOptions } from '../../src/browser/proxy/filtering-proxy.js';
 import { serve } from '../support/server.js';
 import { countingServer } from './servers.js';
 
 // A browser sends only well-formed handshakes, so these tests speak to the gate itself.
-async function gateWith(decide: GateOptions['decide']) {
-  const gate = await NetworkGate.start({ decide, browserArgs: ['--no-proxy-server'] });
+async function gateWith(decide: FilteringProxyOptions['decide']) {
+  const gate = await FilteringProxy.start({ decide, browserArgs: ['--no-proxy-server'] });
   onTestFinished(() => gate.close());
   const { hostname, port } = new URL(gate.proxy.server);
   return {

@@ -1,7 +1,7 @@
 import { chromium } from 'playwright-core';
 import { expect, onTestFinished, test } from 'vitest';
-import { GATE_BROWSER_ARGS } from '../../src/browser/gate/network-gate.js';
-import { findBrowser } from '../../src/browser/host/find-browser.js';
+import { findBrowser } from '../../src/browser/launch/find-browser.js';
+import { GATE_BROWSER_ARGS } from '../../src/browser/proxy/filtering-proxy.js';
 import { serve } from '../support/server.js';
 import { leakySite, SPECULATIVE_ROUTES, TCP_ROUTES, UDP_ROUTES } from './leak-routes.js';
 import { countingServer, packetCounter } from './servers.js';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Redactor } from '../../src/session/redactor.js';
+import { Redactor } from '../../src/redaction/redactor.js';
 import { anyPassword } from './arbitraries.js';
 
 function knowing(...values: string[]) {

@@ -1,6 +1,6 @@
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { hostMap } from '../../src/browser/gate/browser-args.js';
-import { findUpstream } from '../../src/browser/gate/upstream.js';
+import { hostMap } from '../../src/browser/proxy/browser-args.js';
+import { findUpstream } from '../../src/browser/proxy/upstream.js';
 import { sharedBrowser } from '../support/browser.js';
 import { serve } from '../support/server.js';
 import { httpProxy, socksProxy } from './servers.js';

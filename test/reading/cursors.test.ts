@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { ToolFailure } from '../../src/common/failure.js';
-import { View } from '../../src/snapshot/view.js';
+import { SnapshotHistory } from '../../src/snapshot/view.js';
 import { open } from './tab.js';
 
 const piece = fc.oneof(
@@ -17,7 +17,7 @@ test('the parts of any page fit their room, split no character or ref, and add u
   let cuts = 0;
   fc.assert(
     fc.property(page, fc.integer({ min: 40, max: 900 }), (text, room) => {
-      const view = new View();
+      const view = new SnapshotHistory();
       const refs: string[] = [];
       let rest = text;
       let part = view.deliver(view.whole(snapshot(text), true), room);
@@ -43,7 +43,7 @@ test('the parts of any page fit their room, split no character or ref, and add u
 
 test('any string as a cursor gives well-formed text of the page, or stale_cursor', () => {
   const text = 'Smile 😀😀😀\n'.repeat(100);
-  const view = new View();
+  const view = new SnapshotHistory();
   view.deliver(view.whole(snapshot(text), true), 100);
   const cursor = fc.oneof(
     fc.string({ unit: 'binary' }),

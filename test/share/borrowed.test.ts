@@ -6,7 +6,7 @@ import { text } from 'node:stream/consumers';
 import { type BrowserContext, chromium } from 'playwright-core';
 import { PolicyEngine } from 'tabwarden';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { findBrowser } from '../../src/browser/host/find-browser.js';
+import { findBrowser } from '../../src/browser/launch/find-browser.js';
 import { deferred } from '../../src/common/waiting.js';
 import { sharedBrowser } from '../support/browser.js';
 import { folder } from '../support/folder.js';

@@ -7,8 +7,8 @@ import { build } from 'esbuild';
 import fc from 'fast-check';
 import { checkStorageAdapter, fileStorage, memoryStorage, type StorageAdapter, StorageError } from 'tabwarden';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { cookieOf } from '../../src/storage/cookies.js';
-import { SiteStore } from '../../src/storage/site-store.js';
+import { cookieOf } from '../../src/site-data/cookies.js';
+import { SiteStore } from '../../src/site-data/site-store.js';
 import { folder } from '../support/folder.js';
 
 async function onlyFile(dir: string) {

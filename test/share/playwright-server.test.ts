@@ -4,7 +4,7 @@ import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { type BrowserSession, memoryStorage } from 'tabwarden';
 import { expect, onTestFinished, test } from 'vitest';
-import { findBrowser } from '../../src/browser/host/find-browser.js';
+import { findBrowser } from '../../src/browser/launch/find-browser.js';
 import { folder } from '../support/folder.js';
 import { as, deniedServer, loginSite, NOBODY } from './site.js';
 import { killed, launch, printedAddress } from './support.js';

@@ -1,7 +1,7 @@
 import type { Browser, BrowserContext } from 'playwright-core';
-import { findBrowser } from '../../src/browser/host/find-browser.js';
-import { isHiddenPage } from '../../src/browser/host/site-data/hidden-page.js';
-import { switchesWith } from '../../src/browser/host/switches.js';
+import { findBrowser } from '../../src/browser/launch/find-browser.js';
+import { switchesWith } from '../../src/browser/launch/switches.js';
+import { isHiddenPage } from '../../src/site-data/hidden-page.js';
 
 /** A spare renderer is started for each context, and a test's context seldom lives to use it. */
 const ARGS = ['--site-per-process', '--disable-features=SpareRendererForSitePerProcess'];

@@ -15,7 +15,7 @@ const DIALOG = 'dialog,[role=dialog],[role=alertdialog]';
 const MODAL = ':modal,[aria-modal=true]';
 
 /** Finds a point at which input reaches an element, and nothing else. */
-export class Aimer {
+export class PointFinder {
   readonly #tree: Tree;
   readonly #refs: Refs;
 

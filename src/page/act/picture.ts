@@ -8,16 +8,16 @@ const GREY: Keyframe = {
   boxShadow: 'inset 0 0 0 9999px grey',
   textShadow: 'none',
 };
-const LONGEST_MASK_MS = 60_000;
+const MAX_MASK_MS = 60_000;
 const PHRASING = 'b,code,em,i,mark,span,strong,wbr';
-const LONGEST_PHRASE = 200;
+const MAX_PHRASE = 200;
 
 /** Greys elements out for a screenshot. An animation does it, so the page sees no change to its DOM. */
 export class Masks {
   #animations: Animation[] = [];
 
   add(elements: Iterable<Element>): void {
-    for (const element of elements) this.#animations.push(element.animate([GREY, GREY], LONGEST_MASK_MS));
+    for (const element of elements) this.#animations.push(element.animate([GREY, GREY], MAX_MASK_MS));
   }
 
   clear(): void {
@@ -46,9 +46,7 @@ export function textHolders(roots: (Document | ShadowRoot)[]): [Element, string]
 
 function isPhrase(element: Element): boolean {
   if (element === document.body || element.childNodes.length < 2) return false;
-  return (
-    [...element.children].every((child) => child.matches(PHRASING)) && element.textContent.length <= LONGEST_PHRASE
-  );
+  return [...element.children].every((child) => child.matches(PHRASING)) && element.textContent.length <= MAX_PHRASE;
 }
 
 export interface Redraw {

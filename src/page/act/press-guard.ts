@@ -1,7 +1,7 @@
 import type { PressVerdict } from '../protocol.js';
 
 const PRESS_EVENTS = ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'auxclick', 'dblclick'];
-const LONGEST_PRESS_MS = 10_000;
+const MAX_PRESS_MS = 10_000;
 
 /**
  * The page can shift between aiming and pressing. This judges the press as it arrives, and swallows all of it if it
@@ -13,7 +13,7 @@ export class PressGuard {
 
   constructor(verdictOn: (event: MouseEvent) => PressVerdict) {
     // It expires by itself, so that an abandoned call never eats the person's clicks.
-    const signal = AbortSignal.any([this.#stop.signal, AbortSignal.timeout(LONGEST_PRESS_MS)]);
+    const signal = AbortSignal.any([this.#stop.signal, AbortSignal.timeout(MAX_PRESS_MS)]);
     const judge = (event: Event): void => {
       if (!event.isTrusted) return;
       if (this.#verdict === 'unseen') this.#verdict = verdictOn(event as MouseEvent);

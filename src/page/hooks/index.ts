@@ -1,8 +1,8 @@
 import { Channel } from '../channel.js';
 import { placeSyntaxErrors } from './errors.js';
-import { Ledger } from './ledger.js';
 import { watchLocalWork } from './local-work.js';
 import { watchNodes } from './nodes.js';
+import { PendingWork } from './pending-work.js';
 import { watchRequests } from './requests.js';
 import { watchTimers } from './timers.js';
 
@@ -12,18 +12,18 @@ export function install(secret: string): void {
   if (channel.send('hello')) return;
   channel.on('hello', (event) => event.preventDefault());
 
-  const ledger = new Ledger();
-  channel.on('action', () => ledger.begin('action'));
-  channel.on('rest', () => ledger.begin('rest'));
+  const pendingWork = new PendingWork();
+  channel.on('action', () => pendingWork.begin('action'));
+  channel.on('rest', () => pendingWork.begin('rest'));
   channel.on('busy', ({ detail }) => {
-    ledger.saysBusy = detail !== '';
+    pendingWork.saysBusy = detail !== '';
   });
-  channel.on('status', () => channel.send('answer', ledger.status()));
-  channel.on('cause', () => channel.send('answer', ledger.inBackground ? 'background' : ''));
+  channel.on('status', () => channel.send('answer', pendingWork.status()));
+  channel.on('cause', () => channel.send('answer', pendingWork.inBackground ? 'background' : ''));
 
-  watchTimers(ledger);
-  watchRequests(ledger);
-  watchLocalWork(ledger);
+  watchTimers(pendingWork);
+  watchRequests(pendingWork);
+  watchLocalWork(pendingWork);
   watchNodes(channel);
   placeSyntaxErrors();
 }

@@ -1,19 +1,19 @@
 import { intercept, listen } from './intercept.js';
-import type { Cause, Ledger } from './ledger.js';
+import type { Cause, PendingWork } from './pending-work.js';
 
 /** The browser does these itself, so they end soon or, as with a database that another tab blocks, not at all. */
 const PATIENCE_MS = 5000;
 
 /** Follows what a page asks of the browser rather than of a server: its database, its files, its cryptography. */
-export function watchLocalWork(ledger: Ledger): void {
-  const start = (name: string): Cause => ledger.start('local', name, PATIENCE_MS);
+export function watchLocalWork(pendingWork: PendingWork): void {
+  const start = (name: string): Cause => pendingWork.start('local', name, PATIENCE_MS);
 
   function untilEvent(name: string, target: unknown, endings: string[]): void {
     const cause = start(name);
     if (!cause) return;
     // No `for…of`, which a page can change by replacing the array iterator.
     for (let index = 0; index < endings.length; index++) {
-      listen(target, endings[index], () => ledger.arrive(cause), { capture: true, once: true });
+      listen(target, endings[index], () => pendingWork.arrive(cause), { capture: true, once: true });
     }
   }
 
@@ -26,7 +26,7 @@ export function watchLocalWork(ledger: Ledger): void {
   }
 
   function followPromises(owner: object | undefined, methods: string[]): void {
-    for (const method of methods) intercept(owner, method, (proceed) => ledger.follow(proceed(), start(method)));
+    for (const method of methods) intercept(owner, method, (proceed) => pendingWork.follow(proceed(), start(method)));
   }
 
   followEvents(IDBFactory.prototype, 'open', ['success', 'error', 'blocked']);

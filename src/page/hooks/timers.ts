@@ -1,17 +1,17 @@
 import { intercept } from './intercept.js';
-import type { Cause, Ledger } from './ledger.js';
+import type { Cause, PendingWork } from './pending-work.js';
 
 /** Longer timers hide toasts and expire sessions. They deliver an action's result only behind a spinner. */
-const LONGEST_TIMEOUT_MS = { usual: 1100, busy: 2900 };
+const MAX_TIMEOUT_MS = { usual: 1100, busy: 2900 };
 /** The first tick of a short interval is awaited, because RxJS debounces with one. */
-const LONGEST_INTERVAL_MS = { load: 100, action: 600, rest: 0 };
+const MAX_INTERVAL_MS = { load: 100, action: 600, rest: 0 };
 /** A busy page runs its timers late, but a hidden frame never gets its animation frame. */
 const PATIENCE_MS = { timer: Number.POSITIVE_INFINITY, frame: window === top ? 1500 : 250 };
 
 const { apply } = Reflect;
 const sourceOf = Function.prototype.call.bind(Function.prototype.toString) as (callback: unknown) => string;
 
-export function watchTimers(ledger: Ledger): void {
+export function watchTimers(pendingWork: PendingWork): void {
   const timers = new Map<unknown, Cause>();
   const frames = new Map<unknown, Cause>();
   const idles = new Map<unknown, Cause>();
@@ -23,23 +23,23 @@ export function watchTimers(ledger: Ledger): void {
       if (typeof callback !== 'function') return proceed();
       const delay = (kind === 'timer' && Number(args[1])) || 0;
       const patience = delay <= longestMs() ? PATIENCE_MS[kind] : Number.NEGATIVE_INFINITY;
-      const cause = ledger.start(kind, `${name} ${delay} ${sourceOf(callback).length}`, patience);
+      const cause = pendingWork.start(kind, `${name} ${delay} ${sourceOf(callback).length}`, patience);
       args[0] = function (this: unknown, ...given: unknown[]): unknown {
-        ledger.enter(cause);
+        pendingWork.enter(cause);
         if (name !== 'setInterval') end(open, id);
         else if (cause) cause.until = 0;
         return apply(callback, this, given);
       };
       const id = proceed(args);
       if (!cause) return id;
-      cause.isSlow = delay > LONGEST_TIMEOUT_MS.usual;
+      cause.isSlow = delay > MAX_TIMEOUT_MS.usual;
       open.set(id, cause);
       return id;
     });
   }
 
   function end(open: Map<unknown, Cause>, id: unknown): void {
-    ledger.finish(open.get(id));
+    pendingWork.finish(open.get(id));
     open.delete(id);
   }
 
@@ -50,8 +50,8 @@ export function watchTimers(ledger: Ledger): void {
     });
   }
 
-  schedule('setTimeout', timers, () => LONGEST_TIMEOUT_MS.busy);
-  schedule('setInterval', timers, () => LONGEST_INTERVAL_MS[ledger.phase]);
+  schedule('setTimeout', timers, () => MAX_TIMEOUT_MS.busy);
+  schedule('setInterval', timers, () => MAX_INTERVAL_MS[pendingWork.phase]);
   schedule('requestAnimationFrame', frames, () => 0);
   schedule('requestIdleCallback', idles, () => 0);
   cancel('cancelIdleCallback', idles);
@@ -60,29 +60,29 @@ export function watchTimers(ledger: Ledger): void {
   cancel('cancelAnimationFrame', frames);
   intercept(Scheduler.prototype, 'postTask', (proceed, args) => {
     const delay = Number((args[1] as SchedulerPostTaskOptions | undefined)?.delay) || 0;
-    const patience = delay <= LONGEST_TIMEOUT_MS.usual ? PATIENCE_MS.timer : Number.NEGATIVE_INFINITY;
-    return ledger.follow(proceed(), ledger.start('timer', `postTask ${delay}`, patience));
+    const patience = delay <= MAX_TIMEOUT_MS.usual ? PATIENCE_MS.timer : Number.NEGATIVE_INFINITY;
+    return pendingWork.follow(proceed(), pendingWork.start('timer', `postTask ${delay}`, patience));
   });
-  watchPostedTasks(ledger);
+  watchPostedTasks(pendingWork);
 }
 
 /**
  * React renders in slices, each a message to itself. A message of ours, sent behind the page's, arrives when that one
  * has been handled. One slice serves many causes, so none is passed on to it.
  */
-function watchPostedTasks(ledger: Ledger): void {
+function watchPostedTasks(pendingWork: PendingWork): void {
   const { port1: inlet, port2: outlet } = new MessageChannel();
   const post = inlet.postMessage.bind(inlet);
   let slice: Cause;
   let unheard = 0;
   outlet.onmessage = (): void => {
-    if (--unheard === 0) ledger.finish(slice);
+    if (--unheard === 0) pendingWork.finish(slice);
   };
   intercept(MessagePort.prototype, 'postMessage', (proceed) => {
     const result = proceed();
-    const next = ledger.start('slice', 'slice', Number.POSITIVE_INFINITY);
+    const next = pendingWork.start('slice', 'slice', Number.POSITIVE_INFINITY);
     if (!next) return result;
-    ledger.finish(slice);
+    pendingWork.finish(slice);
     slice = next;
     unheard++;
     post(0);

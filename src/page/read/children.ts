@@ -1,4 +1,4 @@
-import type { Look } from './look.js';
+import type { StyleInfo } from './style-info.js';
 
 /** A field with such a name hides the property of its form: `form.localName` is then an input. */
 const DOM_PROPERTIES = `firstChild firstElementChild nextSibling nodeType localName parentNode parentElement shadowRoot
@@ -8,7 +8,7 @@ type OnText = (text: string) => void;
 type OnElement = (element: Element) => void;
 
 /** Visits what is drawn directly inside an element: its shadow tree, the nodes that it slots, or its children. */
-export function eachChild(element: Element, look: Look, onText: OnText, onElement: OnElement): void {
+export function eachChild(element: Element, look: StyleInfo, onText: OnText, onElement: OnElement): void {
   const assigned = look.tag === 'slot' ? (element as Partial<HTMLSlotElement>).assignedNodes?.() : undefined;
   const parent = look.shadowRoot ?? element;
   if (assigned?.length) for (const node of assigned) visit(node, onText, onElement);
@@ -18,7 +18,7 @@ export function eachChild(element: Element, look: Look, onText: OnText, onElemen
 }
 
 /** The same visits, to be made later. */
-export function stepsFor(element: Element, look: Look, onText: OnText, onElement: OnElement): (() => void)[] {
+export function stepsFor(element: Element, look: StyleInfo, onText: OnText, onElement: OnElement): (() => void)[] {
   const steps: (() => void)[] = [];
   eachChild(
     element,

@@ -1,15 +1,15 @@
 import type { Tree } from '../tree.js';
 import { eachChild } from './children.js';
-import type { Look } from './look.js';
 import { offersOf } from './markup.js';
 import { tidy, UNREAD_TAGS } from './names.js';
 import { CONTROL_ROLES } from './roles.js';
+import type { StyleInfo } from './style-info.js';
 
 const STANDS_APART = new Set(['br', 'img', 'svg']);
 const WORD = /[\p{L}\p{N}]+/gu;
 const DEEPEST = 200;
 /** Past this much, an element is read line by line whatever else is in it. */
-const LONGEST_TEXT = 2000;
+const MAX_TEXT = 2000;
 
 /** What is drawn inside an element. */
 export interface Content {
@@ -21,16 +21,16 @@ export interface Content {
   vast: boolean;
 }
 
-export function contentOf(element: Element, look: Look, tree: Tree): Content {
+export function contentOf(element: Element, look: StyleInfo, tree: Tree): Content {
   const content = { text: '', holdsControls: false, vast: false };
-  const read = (parent: Element, parentLook: Look, depth: number, isSeen: boolean): void => {
+  const read = (parent: Element, parentLook: StyleInfo, depth: number, isSeen: boolean): void => {
     // A control that shows on hover is hidden as a whole.
     const showsText = isSeen && parentLook.legible && (parentLook.visible || !look.visible);
     const onText = (text: string): void => {
       if (!showsText || content.vast) return;
       // Indentation in the markup counts for nothing.
-      content.text += text.replace(/\s{2,}/g, ' ').slice(0, LONGEST_TEXT + 1);
-      content.vast = content.text.length > LONGEST_TEXT;
+      content.text += text.replace(/\s{2,}/g, ' ').slice(0, MAX_TEXT + 1);
+      content.vast = content.text.length > MAX_TEXT;
     };
     eachChild(parent, parentLook, onText, (child) => {
       content.vast ||= depth > DEEPEST;
@@ -69,11 +69,11 @@ export function hasWords(text: string): boolean {
 }
 
 /** A press on a mere part of these does what a press on the whole does. */
-function isWhole({ role, tag }: Look): boolean {
+function isWhole({ role, tag }: StyleInfo): boolean {
   return CONTROL_ROLES.has(role) || tag === 'label';
 }
 
-function standsAlone(element: Element, { role, box, tag, offers }: Look, tree: Tree): boolean {
+function standsAlone(element: Element, { role, box, tag, offers }: StyleInfo, tree: Tree): boolean {
   if (CONTROL_ROLES.has(role)) return true;
   return box !== 'none' && (takesPresses(element, tree, offers) || tag === 'iframe' || offers.edit || offers.drag);
 }

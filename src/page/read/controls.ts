@@ -2,11 +2,11 @@ import { quote } from '../../snapshot/escape.js';
 import type { Tree } from '../tree.js';
 import { contentOf, covers, hasWords } from './content.js';
 import { hintOf } from './hints.js';
-import { Look } from './look.js';
 import { nameOf } from './names.js';
-import { LONGEST_LABEL } from './operable.js';
+import { MAX_LABEL } from './operable.js';
 import { CONTROL_ROLES, isEditingHost, NAMED_BY_CONTENT, VALUE_ROLES } from './roles.js';
 import { valueOfField } from './states.js';
+import { StyleInfo } from './style-info.js';
 import type { ControlKind } from './writer.js';
 
 /** What is inside these is the browser's to draw. */
@@ -24,7 +24,7 @@ export interface Control {
   text: string;
 }
 
-export function describeControl(element: Element, role: string, look: Look, tree: Tree): Control {
+export function describeControl(element: Element, role: string, look: StyleInfo, tree: Tree): Control {
   const name = (fromContent: boolean): string => nameOf(element, look, fromContent, tree);
   const isContainer = CONTAINERS.has(role) || (role === 'dropzone' && element.childElementCount > 0);
   if (isContainer) return { role, name: name(false), below: 'everything', text: '' };
@@ -34,7 +34,7 @@ export function describeControl(element: Element, role: string, look: Look, tree
 
   const { text, holdsControls, vast } = contentOf(element, look, tree);
   const generic = !CONTROL_ROLES.has(role);
-  if (generic && (vast || text.length > LONGEST_LABEL || look.role === 'row')) {
+  if (generic && (vast || text.length > MAX_LABEL || look.role === 'row')) {
     return { role, name: name(false), below: 'everything', text: '' };
   }
   const given = generic && holdsControls ? name(false) || text : name(generic || NAMED_BY_CONTENT.has(role));
@@ -46,10 +46,10 @@ export function describeControl(element: Element, role: string, look: Look, tree
 }
 
 /** Whether all that a label says is in the name of what it labels. */
-export function isNameOf(named: Element | null, label: Element, look: Look, tree: Tree): boolean {
+export function isNameOf(named: Element | null, label: Element, look: StyleInfo, tree: Tree): boolean {
   if (!named) return false;
   const { text, vast } = contentOf(label, look, tree);
-  const name = nameOf(named, new Look(named, tree), false, tree);
+  const name = nameOf(named, new StyleInfo(named, tree), false, tree);
   return !vast && name !== '' && covers(name, text);
 }
 

@@ -6,7 +6,7 @@ const ICON_CLASS =
 const PURPOSE = /close|clear|delete|remove|trash|edit|copy|expand|collapse|toggle|menu|search|prev|next|play|arrow/i;
 const FILE_OR_FRAGMENT = /([\w-]+)(?:\.\w+)?(?:\?.*)?$/;
 const PARTS_LOOKED_AT = 8;
-const LONGEST_HINT = 40;
+const MAX_HINT = 40;
 
 /** Clues to what a part of a control is, the most telling first. */
 const CLUES: ((part: Element) => string | null | undefined)[] = [
@@ -27,7 +27,7 @@ export function hintOf(element: Element): string {
   const parts = [element, ...element.querySelectorAll(':not(option)')].slice(0, PARTS_LOOKED_AT);
   for (const clue of CLUES) {
     const hint = parts.map(clue).find(Boolean);
-    if (hint) return clip(tidy(hint), LONGEST_HINT);
+    if (hint) return clip(tidy(hint), MAX_HINT);
   }
   return '';
 }

@@ -1,19 +1,19 @@
 import type { Tree } from '../tree.js';
 import { describeControl } from './controls.js';
-import { Look } from './look.js';
 import { operableAs } from './operable.js';
 import { CONTROL_ROLES } from './roles.js';
+import { StyleInfo } from './style-info.js';
 
 export { scrolls } from './operable.js';
 export { isControl, isEditingHost } from './roles.js';
 export { checkedState, isDisabled, valueOfField } from './states.js';
-export { Walk } from './walk.js';
+export { DomWalker as Walk } from './walk.js';
 
 /** The role and name that a reading gives the element. One that is no control goes by its role or tag, and its text. */
 export function describe(element: Element, tree: Tree): { role: string; name: string } {
-  const look = new Look(element, tree);
+  const look = new StyleInfo(element, tree);
   const { role } = look;
-  const outer = new Look(tree.parentOf(element) ?? element, tree);
+  const outer = new StyleInfo(tree.parentOf(element) ?? element, tree);
   const operable = CONTROL_ROLES.has(role) ? role : operableAs(element, look, outer, tree);
   const { name } = describeControl(element, operable || 'clickable', look, tree);
   return { role: operable || role || element.localName, name };

@@ -1,8 +1,8 @@
 import { head } from '../../common/text.js';
 
 /** A table of 50,000 rows and five columns has a third of these elements, and a third of this text. */
-const MOST_ELEMENTS = 1_000_000;
-const MOST_CHARS = 10_000_000;
+const MAX_ELEMENTS = 1_000_000;
+const MAX_CHARS = 10_000_000;
 /** The HTML parser stops at 512, so only a script nests deeper. */
 export const DEEPEST = 700;
 /** The call stack has room for this many levels of the most elaborate kind, with a name computed at the last. */
@@ -24,8 +24,8 @@ export class Agenda {
 
 /** What one reading of one document may still take in. */
 export class Budget {
-  #elements = MOST_ELEMENTS;
-  #chars = MOST_CHARS;
+  #elements = MAX_ELEMENTS;
+  #chars = MAX_CHARS;
 
   /** Counts an element, and says whether to read it. */
   admitsElement(): boolean {
@@ -42,7 +42,7 @@ export class Budget {
   /** The line that marks the cut, if there was one. */
   get cut(): string | undefined {
     if (this.#elements >= 0 && this.#chars >= 0) return undefined;
-    const limit = this.#elements < 0 ? `${MOST_ELEMENTS} elements` : `${MOST_CHARS} characters`;
+    const limit = this.#elements < 0 ? `${MAX_ELEMENTS} elements` : `${MAX_CHARS} characters`;
     return `… cut at the limit of ${limit}; to see what follows, read a part of the page by its selector`;
   }
 }

@@ -3,9 +3,9 @@ import { labelsOf } from '../labels.js';
 import { SensitiveFields } from '../sensitive.js';
 import type { Tree } from '../tree.js';
 import { eachChild } from './children.js';
-import { Look } from './look.js';
 import { roleOf, VALUE_ROLES } from './roles.js';
 import { valueOfField } from './states.js';
+import { StyleInfo } from './style-info.js';
 
 const DEFAULT_LABELS: Record<string, string> = { submit: 'Submit', reset: 'Reset', image: 'Submit' };
 const LABELABLE = new Set(['button', 'input', 'meter', 'progress', 'select', 'textarea']);
@@ -34,7 +34,7 @@ interface Trail {
 }
 
 /** The accessible name, by https://www.w3.org/TR/accname-1.2/ and, where that leaves room, as Chromium has it. */
-export function nameOf(element: Element, look: Look, fromContent: boolean, tree: Tree): string {
+export function nameOf(element: Element, look: StyleInfo, fromContent: boolean, tree: Tree): string {
   const trail: Trail = { tree, target: element, inLabel: false, hidden: look.visible ? 'skip' : 'invisible', depth: 0 };
   return (
     tidy(fromReferences(element, trail)) ||
@@ -66,7 +66,7 @@ function fromLabels(element: Element, trail: Trail): string {
 }
 
 function fromLabel(label: Element, trail: Trail): string {
-  const look = new Look(label, trail.tree);
+  const look = new StyleInfo(label, trail.tree);
   const drawn = label.checkVisibility({ visibilityProperty: true }) || (label.localName === 'slot' && look.visible);
   return fromElement(label, look, { ...trail, inLabel: true, hidden: drawn ? 'skip' : 'all' });
 }
@@ -94,7 +94,7 @@ function fromMarkup(element: Element, trail: Trail): string {
   }
 }
 
-function fromChildren(element: Element, look: Look, trail: Trail): string {
+function fromChildren(element: Element, look: StyleInfo, trail: Trail): string {
   if (trail.depth > DEEPEST) return '';
   const showsText = look.visible || trail.hidden !== 'skip';
   const [before, after] = look.generated;
@@ -110,7 +110,7 @@ function fromChildren(element: Element, look: Look, trail: Trail): string {
   return text + after;
 }
 
-function fromChild(child: Element, look: Look, trail: Trail): string {
+function fromChild(child: Element, look: StyleInfo, trail: Trail): string {
   if (child === trail.target || look.tag === 'br') return ' ';
   if (UNREAD_TAGS.has(look.tag) || BRANCH_ROLES.has(look.role)) return '';
   if (trail.hidden !== 'all' && (look.box === 'none' || child.getAttribute('aria-hidden') === 'true')) return '';
@@ -120,7 +120,7 @@ function fromChild(child: Element, look: Look, trail: Trail): string {
 }
 
 /** What an element contributes to the name of another. Words that are not in the flow of text stand apart from it. */
-function fromElement(element: Element, look: Look, trail: Trail): string {
+function fromElement(element: Element, look: StyleInfo, trail: Trail): string {
   const { role, tag } = look;
   const isValue = VALUE_ROLES.has(role) && element !== trail.target;
   const given =

@@ -1,10 +1,10 @@
 import type { Tree } from '../tree.js';
 import { contentOf, covers, takesPresses } from './content.js';
-import type { Look } from './look.js';
 import { isEditingHost } from './roles.js';
+import type { StyleInfo } from './style-info.js';
 
 /** A listener on something that holds more than this may be there for what is inside. */
-export const LONGEST_LABEL = 120;
+export const MAX_LABEL = 120;
 /** Rounding and line boxes make content overflow by a few pixels that nobody scrolls for. */
 const SCROLL_SLACK = 4;
 const DRAG_CURSORS = new Set(['grab', 'grabbing', 'move', 'col-resize', 'row-resize']);
@@ -15,7 +15,7 @@ const MERELY_FOLLOWS = 'tr,td,th,[role=alert],[role=status],[role=tooltip],[aria
 const APP_ROOTS = 'main,form,#root,#app,#__next,#__nuxt';
 
 /** How an element with no control role can be operated all the same, or `''`. `outer` is its parent's look. */
-export function operableAs(element: Element, look: Look, outer: Look, tree: Tree): string {
+export function operableAs(element: Element, look: StyleInfo, outer: StyleInfo, tree: Tree): string {
   const { tag, offers } = look;
   if (tag === 'html') return '';
   if (tag === 'body') return isEditingHost(element) || document.designMode === 'on' ? 'textbox' : '';
@@ -48,7 +48,7 @@ function labelsByReference(label: Element): boolean {
 }
 
 /** A wrapper with nothing but controls and their labels in it adds nothing to them. */
-function wrapsControls(element: Element, look: Look, tree: Tree): boolean {
+function wrapsControls(element: Element, look: StyleInfo, tree: Tree): boolean {
   const { holdsControls, text, vast } = contentOf(element, look, tree);
   if (!holdsControls || !text || vast) return holdsControls && !text;
   const labels = [...element.querySelectorAll('label')].filter(({ control }) => control);
@@ -56,13 +56,13 @@ function wrapsControls(element: Element, look: Look, tree: Tree): boolean {
   return labels.length > 1 && covers(spoken, text);
 }
 
-function isPlainLabel(element: Element, look: Look, tree: Tree): boolean {
+function isPlainLabel(element: Element, look: StyleInfo, tree: Tree): boolean {
   const { holdsControls, text, vast } = contentOf(element, look, tree);
-  return !holdsControls && !vast && text.length <= LONGEST_LABEL;
+  return !holdsControls && !vast && text.length <= MAX_LABEL;
 }
 
 /** Tells a clickable thing from a container that listens on behalf of its content. */
-function listensForItself(element: Element, look: Look, tree: Tree): boolean {
+function listensForItself(element: Element, look: StyleInfo, tree: Tree): boolean {
   if (element.matches(LISTS) || element.matches(APP_ROOTS)) return false;
   if (isPlainLabel(element, look, tree)) return true;
   // Cards are as full as containers, but they come in series.
@@ -73,7 +73,7 @@ function listensForItself(element: Element, look: Look, tree: Tree): boolean {
 }
 
 /** The items of a list that listens for them, or that sorts them by dragging. */
-function servedByParent(element: Element, look: Look, outer: Look, tree: Tree): string {
+function servedByParent(element: Element, look: StyleInfo, outer: StyleInfo, tree: Tree): string {
   const parent = element.parentElement;
   const list = parent && outer.tag === 'tbody' && !tree.bridge.knows(parent, 'press') ? parent.parentElement : parent;
   if (!list || !tree.bridge.knows(list, 'press') || tree.bridge.knows(list, 'root')) return '';

@@ -38,7 +38,7 @@ const FEW_SEARCHES = 50;
 const ANYTHING = ':is(*)';
 
 /** Digests each sheet once, since the instances of a component share theirs. It lasts for one reading. */
-export class Sheets {
+export class StyleSheetIndex {
   readonly #digests = new Map<CSSStyleSheet, Digest>();
 
   of(root: Document | ShadowRoot): Digest {

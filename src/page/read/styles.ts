@@ -1,14 +1,14 @@
 import type { Tree } from '../tree.js';
 import { HoverEffects } from './hover.js';
 import { selectAll } from './selectors.js';
-import { type Digest, Sheets } from './sheets.js';
+import { type Digest, StyleSheetIndex } from './sheets.js';
 
 /** What one reading learns from the style sheets of the document and of each shadow root that it enters. */
 export class Styles {
   readonly hover: HoverEffects;
   /** Elements to which `::before` or `::after` may add words. */
   readonly captioned = new Set<Element>();
-  readonly #sheets = new Sheets();
+  readonly #sheets = new StyleSheetIndex();
 
   constructor(tree: Tree) {
     this.hover = new HoverEffects(tree);

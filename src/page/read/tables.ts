@@ -1,6 +1,6 @@
 const PAGE_PARTS = 'table,h1,h2,main,nav,fieldset';
 const FOR_LAYOUT = 'table:is([role=presentation],[role=none])';
-const MOST_BLANK_CELLS = 50;
+const MAX_BLANK_CELLS = 50;
 
 /** What one reading learns of the tables that it enters. */
 export class Tables {
@@ -39,10 +39,10 @@ export class Tables {
       for (const cell of row.cells) {
         if (!cell.checkVisibility()) continue;
         while ((takenUntil[column] ?? 0) > index) column++;
-        if (column > written) this.#blanks.set(cell, Math.min(column - written, MOST_BLANK_CELLS));
+        if (column > written) this.#blanks.set(cell, Math.min(column - written, MAX_BLANK_CELLS));
         written = column + 1;
         const until = index + (cell.rowSpan || Number.POSITIVE_INFINITY);
-        for (let span = Math.min(cell.colSpan, MOST_BLANK_CELLS); span > 0; span--) takenUntil[column++] = until;
+        for (let span = Math.min(cell.colSpan, MAX_BLANK_CELLS); span > 0; span--) takenUntil[column++] = until;
       }
     }
   }

@@ -7,18 +7,18 @@ import type { Tree } from '../tree.js';
 import { eachChild, stepsFor } from './children.js';
 import { hasWords } from './content.js';
 import { cluesOf, describeControl, isNameOf, kindOfControl } from './controls.js';
+import { InlineSpacing } from './inline-spacing.js';
 import { Agenda, Budget, DEEPEST, DEEPEST_BY_RECURSION } from './limits.js';
-import { Look } from './look.js';
 import { nameOf, tidy, UNREAD_TAGS } from './names.js';
 import { operableAs } from './operable.js';
 import * as roles from './roles.js';
-import { Seam } from './seam.js';
-import { hasNoArea, isOutOfSight, isWithinReach, type Veil, veilOf } from './sight.js';
 import { gaugeOf, statesOf } from './states.js';
 import { headingMark, isModal, itemNumbers, standsInFor } from './structure.js';
+import { StyleInfo } from './style-info.js';
 import { Styles } from './styles.js';
 import { Tables } from './tables.js';
-import { Writer } from './writer.js';
+import { hasNoArea, isOutOfSight, isWithinReach, type Visibility, visibilityOf } from './visibility.js';
+import { SnapshotWriter } from './writer.js';
 
 /** Their children are shown only by a browser that cannot show them. */
 const FALLBACK_HOLDERS = new Set(['audio', 'canvas', 'meter', 'progress', 'video']);
@@ -32,8 +32,8 @@ export interface WalkTools {
 /** An element as the walk finds it. */
 interface Place {
   element: Element;
-  look: Look;
-  veil: Veil;
+  look: StyleInfo;
+  visibility: Visibility;
   /** Set where the text has been given already, as the name of a control. */
   muted: boolean;
   /** Set inside a label or a control, where a press on a mere part does what a press on the whole does. */
@@ -42,15 +42,15 @@ interface Place {
 }
 
 /** One pass over a document, in the order in which it is drawn. */
-export class Walk {
+export class DomWalker {
   readonly shown: Shown[] = [];
   readonly frames: Element[] = [];
   readonly shadowRoots: ShadowRoot[] = [];
   /** The line at which the element that the address points to begins. */
   targetLine: number | undefined;
   readonly #target = location.hash ? document.querySelector(':target') : null;
-  readonly #out = new Writer();
-  readonly #seam = new Seam();
+  readonly #out = new SnapshotWriter();
+  readonly #spacing = new InlineSpacing();
   readonly #budget = new Budget();
   readonly #agenda = new Agenda();
   readonly #styles: Styles;
@@ -73,9 +73,9 @@ export class Walk {
     tree.bridge.survey();
     const whole = root === document.documentElement;
     const digest = this.#styles.learn(root.getRootNode() as Document | ShadowRoot);
-    const outer = new Look(tree.parentOf(root) ?? root, tree);
-    const look = whole ? Look.ofDocument(tree, digest) : new Look(root, tree);
-    const above: Place = { element: root, look: outer, veil: '', muted: false, isPart: false, depth: 0 };
+    const outer = new StyleInfo(tree.parentOf(root) ?? root, tree);
+    const look = whole ? StyleInfo.ofDocument(tree, digest) : new StyleInfo(root, tree);
+    const above: Place = { element: root, look: outer, visibility: '', muted: false, isPart: false, depth: 0 };
     this.#element(root, above, look);
     // A closed list names its first options only. Read by itself, it has them all.
     if (look.tag === 'select' && look.role === 'combobox') this.#out.group('', () => this.#children(above));
@@ -93,18 +93,18 @@ export class Walk {
     const awaitsHover = isUnseen && this.#styles.hover.controls.has(element);
     if (look.box === 'none' && !awaitsHover && look.tag !== 'area') return;
 
-    const veil = veilOf(element, look, awaitsHover && !above.veil ? 'on-hover' : above.veil);
-    const here: Place = { element, look, veil, muted: above.muted, isPart: above.isPart, depth: above.depth + 1 };
+    const visibility = visibilityOf(element, look, awaitsHover && !above.visibility ? 'on-hover' : above.visibility);
+    const here: Place = { element, look, visibility, muted: above.muted, isPart: above.isPart, depth: above.depth + 1 };
     if (above.depth > DEEPEST) this.#out.standalone('… nested too deeply to read');
-    else if (!veil && isOutOfSight(element, look)) this.#outOfSight(here, above);
+    else if (!visibility && isOutOfSight(element, look)) this.#outOfSight(here, above);
     else if (look.box === 'inline' && look.role === '' && look.tag !== 'br') this.#inText(here, above);
     else this.#apart(here, above);
   }
 
   #inText(here: Place, above: Place): void {
-    this.#seam.enter(here.element);
+    this.#spacing.enter(here.element);
     this.#box(here, above);
-    this.#seam.leave(here.element);
+    this.#spacing.leave(here.element);
   }
 
   /** Sets the element apart from its neighbours as its box does. */
@@ -114,9 +114,9 @@ export class Walk {
     const gap = isCell ? 'inline' : tag === 'br' ? 'block' : box;
     if (isCell) this.#out.token(this.#tables.barsBefore(here.element));
     this.#out.gap(gap);
-    this.#seam.part();
+    this.#spacing.part();
     this.#box(here, above);
-    this.#seam.part();
+    this.#spacing.part();
     this.#out.gap(gap);
   }
 
@@ -134,15 +134,15 @@ export class Walk {
 
   /** Writes the element as a control, a frame, or the structure that its role gives it. */
   #box(here: Place, above: Place): void {
-    const { element, look, veil } = here;
-    if (!isWithinReach(element, look, veil)) this.#children(here);
+    const { element, look, visibility } = here;
+    if (!isWithinReach(element, look, visibility)) this.#children(here);
     else if (roles.CONTROL_ROLES.has(look.role)) this.#control(here, look.role);
     else if (look.tag === 'iframe' || look.tag === 'frame') this.#frame(here);
     else {
       const hoverable = this.#styles.hover.triggers.has(element) ? 'hoverable' : '';
       const operable = operableAs(element, look, above.look, this.#tools.tree) || hoverable;
       if (operable && !(here.isPart && look.cursor !== above.look.cursor)) this.#operable(here, operable, look.role);
-      else if (veil) this.#children(here);
+      else if (visibility) this.#children(here);
       else this.#structure(here, look.role);
     }
   }
@@ -210,7 +210,7 @@ export class Walk {
       this.#styles.learn(look.shadowRoot);
     }
     const folded = look.tag === 'details' && !element.hasAttribute('open');
-    const showsText = look.visible && look.legible && !here.veil && !here.muted && !folded;
+    const showsText = look.visible && look.legible && !here.visibility && !here.muted && !folded;
     const captions = showsText && this.#styles.captioned.has(element) ? look.generated : undefined;
     const onText = (text: string): void => {
       if (showsText && text) this.#text(text, look);
@@ -224,8 +224,8 @@ export class Walk {
     if (captions && hasWords(captions[1])) onText(captions[1]);
   }
 
-  #text(given: string, { struck, whiteSpace }: Look): void {
-    const text = this.#seam.before(given) + this.#budget.admit(given);
+  #text(given: string, { struck, whiteSpace }: StyleInfo): void {
+    const text = this.#spacing.before(given) + this.#budget.admit(given);
     const marked = struck ? text.replace(/\S(?:.*\S)?/s, '~~$&~~') : text;
     if (whiteSpace === 'collapse') this.#out.prose(marked);
     else this.#out.preformatted(marked, whiteSpace !== 'preserve-breaks');
@@ -233,7 +233,7 @@ export class Walk {
 
   /** `role` is the structure that its content has, or `written` when the caller has seen to the content. */
   #control(here: Place, as: string, role = ''): void {
-    const { element, look, veil } = here;
+    const { element, look, visibility } = here;
     const { tree, refs, sensitive } = this.#tools;
     if (look.tag === 'input') {
       if (this.#written.has(element)) return;
@@ -241,10 +241,12 @@ export class Walk {
     }
     const control = describeControl(element, as, look, tree);
     const { name, below, text } = control;
-    if (!name && !text && below === 'nothing' && !roles.CONTROL_ROLES.has(as) && !veil && hasNoArea(element)) return;
+    if (!name && !text && below === 'nothing' && !roles.CONTROL_ROLES.has(as) && !visibility && hasNoArea(element))
+      return;
 
     this.shown.push({ element, role: as, name });
-    const states = statesOf(element, sensitive.has(element) && this.#request.protect) + (veil && ` ${veil}`);
+    const states =
+      statesOf(element, sensitive.has(element) && this.#request.protect) + (visibility && ` ${visibility}`);
     const markup = this.#budget.admit(
       formatControl(as, name, refs.assign(element)) + states + cluesOf(element, control, this.#request.urls),
     );
@@ -256,7 +258,7 @@ export class Walk {
   /** A label's text is its field's name, so it is not read twice. It stands in for a field that is styled away. */
   #label(here: Place, control: Element): void {
     const { tree } = this.#tools;
-    const look = new Look(control, tree);
+    const look = new StyleInfo(control, tree);
     const standsIn = standsInFor(control);
     if (standsIn) this.#control({ ...here, element: control, look }, look.role);
     const isShown = standsIn || (look.visible && control.checkVisibility() && roles.CONTROL_ROLES.has(look.role));
@@ -265,8 +267,8 @@ export class Walk {
   }
 
   #frame(here: Place): void {
-    const { element, veil } = here;
-    if (veil || element.clientWidth < 2 || element.clientHeight < 2) return;
+    const { element, visibility } = here;
+    if (visibility || element.clientWidth < 2 || element.clientHeight < 2) return;
     this.#out.standalone(`${formatControl('iframe', this.#name(here))}${FRAME_MARK}${this.frames.length}`);
     this.frames.push(element);
   }

@@ -1,6 +1,6 @@
 import { escapeAfterControl, escapeLineStart, inert } from '../../snapshot/escape.js';
 import { INDENT } from '../../snapshot/lines.js';
-import type { Look } from './look.js';
+import type { StyleInfo } from './style-info.js';
 
 /** Stands for a space that must outlast the folding of blanks. */
 const KEPT_SPACE = '\u0001';
@@ -14,7 +14,7 @@ export type ControlKind = 'field' | 'toggle' | 'link' | 'other';
 const isField = (kind: ControlKind): boolean => kind === 'field' || kind === 'toggle';
 
 /** Sets prose and controls into indented lines. Prose is escaped once it is joined, since a forgery can span nodes. */
-export class Writer {
+export class SnapshotWriter {
   readonly lines: string[] = [];
   #indent = '';
   #line = '';
@@ -71,7 +71,7 @@ export class Writer {
   }
 
   /** What a box of this kind puts between its content and its neighbours. */
-  gap(box: Look['box']): void {
+  gap(box: StyleInfo['box']): void {
     if (box === 'block') this.break();
     else if (box === 'inline-block') this.#prose += ' ';
   }

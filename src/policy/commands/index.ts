@@ -1,7 +1,7 @@
 import { clip } from '../../common/text.js';
 import { allow, ask, type Decision, deny } from '../decision.js';
-import { allows, denies, type Entry, mayDeny, occursIn, parseEntry, valuesOf } from './entry.js';
 import { type CommandPart, parseCommand } from './parse.js';
+import { allows, type CommandPattern, denies, mayDeny, occursIn, parseCommandPattern, valuesOf } from './pattern.js';
 
 export interface CommandRules {
   allowed?: readonly string[];
@@ -10,11 +10,11 @@ export interface CommandRules {
   isProtectedFile?(path: string): boolean;
 }
 
-const parsedLists = new WeakMap<readonly string[], Entry[]>();
+const parsedLists = new WeakMap<readonly string[], CommandPattern[]>();
 
 /** What is wrong with an entry of `allowed` or `denied`, if anything. */
 export function commandEntryProblem(entry: string): string | undefined {
-  if (parseEntry(entry)) return undefined;
+  if (parseCommandPattern(entry)) return undefined;
   return 'is not a command; write its leading words, such as "git push", or a glob, such as "npm run *"';
 }
 
@@ -45,8 +45,8 @@ export function decideCommand(command: string, rules: CommandRules): Decision {
   return decideParts(parts, allowed);
 }
 
-function decideParts(parts: CommandPart[], allowed: Entry[]): Decision {
-  const used = new Set<Entry>();
+function decideParts(parts: CommandPart[], allowed: CommandPattern[]): Decision {
+  const used = new Set<CommandPattern>();
   for (const part of parts) {
     const words = valuesOf(part);
     if (part.transparent && /^((\/usr)?\/bin\/)?[a-z]+$/.test(words[0] ?? '')) continue;
@@ -57,13 +57,13 @@ function decideParts(parts: CommandPart[], allowed: Entry[]): Decision {
   return used.size > 0 ? allowedBy([...used]) : ask('commands.default', 'The command runs no allowed program.');
 }
 
-function entriesOf(texts: readonly string[] = []): Entry[] {
-  const entries = parsedLists.get(texts) ?? texts.flatMap((text) => parseEntry(text) ?? []);
+function entriesOf(texts: readonly string[] = []): CommandPattern[] {
+  const entries = parsedLists.get(texts) ?? texts.flatMap((text) => parseCommandPattern(text) ?? []);
   if (Object.isFrozen(texts)) parsedLists.set(texts, entries);
   return entries;
 }
 
-function allowedBy(entries: Entry[]): Decision {
+function allowedBy(entries: CommandPattern[]): Decision {
   const names = entries.map(({ text }) => `"${text}"`).join(', ');
   return allow('commands.allowed', `The command rules allow ${names}.`);
 }

@@ -23,7 +23,7 @@ export const REDIRECTS = 'redirects into a file';
 const COMPUTED = 'runs something that is known only when it runs';
 const DEEPEST_WRAPPING = 16;
 /** Parsing holds up the host's thread. */
-const LONGEST_PARSED = 32_768;
+const MAX_PARSED = 32_768;
 
 /** After `ls() { … }` or `{PATH}>&2`, an allowed name no longer stands for the allowed program. */
 const REBINDING = /^(Function|Coproc|FileDescriptorVariable)$/;
@@ -35,7 +35,7 @@ const STEERING_VARIABLE =
 /** Every program that a Bash command line runs, however deeply it is nested or wrapped. */
 export function parseCommand(source: string): ParsedCommand {
   const found: ParsedCommand = { parts: [], inputs: [], doubts: [] };
-  if (source.length > LONGEST_PARSED) return { ...found, doubts: ['is too long to parse'] };
+  if (source.length > MAX_PARSED) return { ...found, doubts: ['is too long to parse'] };
   try {
     visit(parse(source), found, 0);
   } catch {

@@ -1,6 +1,6 @@
 import type { HotMessage } from './hot-messages.js';
 
-const MOST_ERRORS = 3;
+const MAX_ERRORS = 3;
 
 /**
  * Where a dev server's builds stand, by its messages to one page. Their errors wait here for the next look, since an
@@ -41,7 +41,7 @@ export class Builds {
   }
 
   hold(error: string): void {
-    this.#logged = [...this.#logged.filter((known) => known !== error), error].slice(-MOST_ERRORS);
+    this.#logged = [...this.#logged.filter((known) => known !== error), error].slice(-MAX_ERRORS);
   }
 
   takeErrors(): string[] {

@@ -1,10 +1,10 @@
 import { type ProcessExit, type ProcessTree, startProcessTree } from '../../common/process-tree.js';
-import { ignore, untilAborted, within } from '../../common/waiting.js';
+import { ignore, untilAborted, withTimeout } from '../../common/waiting.js';
 import type { PreviewProblem } from '../types.js';
-import { AddressSearch } from './address-search.js';
 import { listeningSockets } from './addresses.js';
 import type { Launch } from './launch.js';
 import { Excerpt, errorSpotter, readLines } from './server-log.js';
+import { ServerUrlSearch } from './server-url-search.js';
 import { diagnose, StartFailure } from './start-failure.js';
 
 export interface DevServerOptions {
@@ -81,7 +81,7 @@ export class DevServer {
     const { startTimeoutMs, replaces, onProgress } = this.#options;
     await replaces?.stop();
     this.#options.replaces = undefined;
-    const search = new AddressSearch(await listeningSockets());
+    const search = new ServerUrlSearch(await listeningSockets());
     this.#ended.signal.throwIfAborted();
 
     onProgress(`Starting "${command}"`);
@@ -95,7 +95,7 @@ export class DevServer {
         onProgress(line);
       });
     }
-    const start = within(Promise.race([search.outcome, tree.exited]), startTimeoutMs, ignore);
+    const start = withTimeout(Promise.race([search.outcome, tree.exited]), startTimeoutMs, ignore);
     const outcome = await untilAborted(start, this.#ended.signal).finally(() => search.end());
     if (outcome instanceof URL) {
       this.#origin = outcome.origin;

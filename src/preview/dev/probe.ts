@@ -9,7 +9,7 @@ export interface Answer {
   body: string;
 }
 
-const MOST_BODY_CHARS = 200_000;
+const MAX_BODY_CHARS = 200_000;
 const BODY_MS = 2_000;
 
 /** As in a browser, `localhost` is both loopback addresses, whatever the hosts file says. */
@@ -40,7 +40,7 @@ export async function probe(url: URL, signal: AbortSignal): Promise<Answer | und
   response.setEncoding('utf8').on('error', ignore);
   response.on('data', (chunk: string) => {
     body += chunk;
-    if (body.length > MOST_BODY_CHARS) response.destroy();
+    if (body.length > MAX_BODY_CHARS) response.destroy();
   });
   await new Promise((resolve) => response.on('close', resolve));
   clearTimeout(timer);

@@ -7,11 +7,11 @@ const TAIL_LINES = 40;
 const TAIL_CHARS = 4_000;
 /** A line that stays without its ending for this long is taken as whole. */
 const UNFINISHED_LINE_MS = 1_500;
-const MOST_RAW_CHARS = 4_000;
+const MAX_RAW_CHARS = 4_000;
 
 /** Short, and free of colour codes. */
 export function plainLine(raw: string): string {
-  return clip(stripVTControlCharacters(raw.slice(0, MOST_RAW_CHARS)).trimEnd(), LINE_CHARS);
+  return clip(stripVTControlCharacters(raw.slice(0, MAX_RAW_CHARS)).trimEnd(), LINE_CHARS);
 }
 
 /** Calls `onLine` with each line that holds text, however the writes were split. */
@@ -28,7 +28,7 @@ export function readLines(stream: Readable, onLine: (line: string) => void): voi
   const timer = setTimeout(finish, UNFINISHED_LINE_MS).unref();
   stream.setEncoding('utf8').on('data', (chunk: string) => {
     const lines = (unfinished + chunk).split(/[\r\n]/);
-    unfinished = lines.pop()?.slice(0, MOST_RAW_CHARS) ?? '';
+    unfinished = lines.pop()?.slice(0, MAX_RAW_CHARS) ?? '';
     for (const line of lines) deliver(line);
     timer.refresh();
   });

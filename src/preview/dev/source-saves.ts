@@ -4,7 +4,7 @@ import { join } from 'node:path';
 const SOURCE = /\.(?:[cm]?[jt]sx?|html?|css|s[ac]ss|less|styl|vue|svelte|astro|mdx?|json|svg)$/i;
 const NOT_SOURCE =
   /^(?:\..*|node_modules|dist|build|out|coverage|vendor|target|package-lock\.json)$|\.d\.ts$|\.(?:test|spec)\./;
-const MOST_ENTRIES = 4_000;
+const MAX_ENTRIES = 4_000;
 
 /**
  * When each source file of a project last changed. A bundler does not say which files a page came from, so this is
@@ -13,7 +13,7 @@ const MOST_ENTRIES = 4_000;
 export function sourceSaves(project: string): Map<string, number> {
   const saves = new Map<string, number>();
   const folders = [project];
-  let budget = MOST_ENTRIES;
+  let budget = MAX_ENTRIES;
   for (const folder of folders) {
     try {
       for (const entry of readdirSync(folder, { withFileTypes: true })) {

@@ -1,15 +1,15 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Frame, Page } from 'playwright-core';
 import { denial } from '../../common/failure.js';
-import { LONGEST_TIMER_MS } from '../../common/waiting.js';
+import { MAX_TIMER_MS } from '../../common/waiting.js';
 import type { Call } from './call.js';
 
-const LONGEST_VIEWPORT_SIDE = 8000;
+const MAX_VIEWPORT_SIDE = 8000;
 
 /** Unlike Playwright's, this timer stops with the run. */
 export function waitForTimeout({ scope, args: [ms] }: Call): Promise<void> {
   if (typeof ms !== 'number') throw new TypeError('waitForTimeout takes a number of milliseconds.');
-  return sleep(Math.min(Math.max(ms || 0, 0), LONGEST_TIMER_MS), undefined, { signal: scope.signal });
+  return sleep(Math.min(Math.max(ms || 0, 0), MAX_TIMER_MS), undefined, { signal: scope.signal });
 }
 
 /** Lasts for this run, and leaves the page's own default to the other tools. */
@@ -26,8 +26,8 @@ export function plainAriaSnapshot({ options, proceed }: Call<Page | Frame>): unk
 /** A huge viewport takes its memory from the browser that all tabs share. */
 export function setViewportSize({ args: [size], proceed }: Call<Page>): unknown {
   const { width, height } = Object(size);
-  if (width > LONGEST_VIEWPORT_SIDE || height > LONGEST_VIEWPORT_SIDE) {
-    throw new RangeError(`A viewport can be at most ${LONGEST_VIEWPORT_SIDE} pixels a side.`);
+  if (width > MAX_VIEWPORT_SIDE || height > MAX_VIEWPORT_SIDE) {
+    throw new RangeError(`A viewport can be at most ${MAX_VIEWPORT_SIDE} pixels a side.`);
   }
   return proceed([{ width, height }]);
 }

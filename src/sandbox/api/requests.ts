@@ -5,7 +5,7 @@ import { checkHeaders, checkMethod, type Headers, without, withoutCredentials } 
 import { kindOf } from './kinds.js';
 
 const REDIRECTS = [301, 302, 303, 307, 308];
-const MOST_REDIRECTS = 20;
+const MAX_REDIRECTS = 20;
 const NO_BODY = { data: undefined, form: undefined, multipart: undefined };
 
 export const REQUEST_OPTIONS = 'data failOnStatusCode form headers maxRedirects maxRetries method multipart params';
@@ -35,7 +35,7 @@ function repeat(scope: Scope, original: Request, { url, ...options }: Options): 
 
 /** Follows redirects here, not in Playwright, so that each address is judged before it is contacted. */
 async function send(scope: Scope, address: unknown, options: Options): Promise<APIResponse> {
-  const mostRedirects = Math.min(Number(options.maxRedirects ?? MOST_REDIRECTS), MOST_REDIRECTS);
+  const mostRedirects = Math.min(Number(options.maxRedirects ?? MAX_REDIRECTS), MAX_REDIRECTS);
   let url = checkAddress(scope.guards, address);
   let step: Step = { ...options, method: checkMethod(options.method ?? 'GET'), headers: checkHeaders(options.headers) };
   for (let redirects = 0; ; redirects++) {

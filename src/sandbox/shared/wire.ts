@@ -27,7 +27,7 @@ const TYPED_ARRAYS = {
   Float32Array,
   Float64Array,
 };
-const LONGEST_BIGINT = 10_000;
+const MAX_BIGINT = 10_000;
 const CHUNK = 8192;
 
 export function latin1Of(bytes: Uint8Array): string {
@@ -92,7 +92,7 @@ export function fromWire(root: unknown, end: WireEnd): unknown {
       case 'number':
         return Number(first);
       case 'bigint':
-        if (String(first).length > LONGEST_BIGINT) throw new RangeError('A BigInt is too large to pass on.');
+        if (String(first).length > MAX_BIGINT) throw new RangeError('A BigInt is too large to pass on.');
         return BigInt(first);
       case 'date':
         return new Date(Number(decode(first)));

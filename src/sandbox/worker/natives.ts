@@ -1,5 +1,5 @@
 import { parseUrl } from '../../common/url.js';
-import { LONGEST_TIMER_MS } from '../../common/waiting.js';
+import { MAX_TIMER_MS } from '../../common/waiting.js';
 import { type Natives, URL_PARTS } from '../shared/protocol.js';
 
 /** The helpers of one run, and a function that stops its timers. */
@@ -12,7 +12,7 @@ export function createNatives(onTimer: (id: number) => void): { natives: Natives
         timers.delete(id);
         onTimer(id);
       };
-      timers.set(id, setTimeout(fire, Math.min(Math.max(ms, 0), LONGEST_TIMER_MS)));
+      timers.set(id, setTimeout(fire, Math.min(Math.max(ms, 0), MAX_TIMER_MS)));
     },
     stopTimer(id) {
       clearTimeout(timers.get(id));

@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import type { Entry } from '../../browser/filling.js';
-import type { TargetArguments } from '../../browser/targets.js';
+import type { FieldInput } from '../../browser/input/field-filler.js';
+import type { TargetArguments } from '../../browser/input/targets.js';
 import type { Localized } from '../../common/result.js';
 import { clip, oneLine } from '../../common/text.js';
 import { parseUrl } from '../../common/url.js';
-import type { BrowserContext } from '../browser-tool.js';
+import type { BrowserToolContext } from '../browser-tool.js';
 
 export const pageId = z.string().trim().min(1);
 
@@ -30,7 +30,7 @@ const HAS_SCHEME = /^[a-z][a-z\d+.-]*:(?!\d+(?:[/?#]|$))/i;
 const LOCAL_HOST = /^(?:(?:[^/?#:]+\.)?localhost|[\d.]+|\[[\da-f:.]+\]|[^/?#:.]+(?=:\d))(?:[:/?#]|$)/i;
 
 /** An address as a person would type it: `localhost:3000` and `example.com` need no scheme. */
-export const address = z
+export const urlArgument = z
   .string()
   .trim()
   .transform((text, context) => {
@@ -42,7 +42,10 @@ export const address = z
     return z.NEVER;
   });
 
-export function entryOf({ text, secret }: { text?: string; secret?: string }, { secrets }: BrowserContext): Entry {
+export function fieldInputOf(
+  { text, secret }: { text?: string; secret?: string },
+  { secrets }: BrowserToolContext,
+): FieldInput {
   return secret ? { secretFor: (frameUrl) => secrets.valueFor(secret, frameUrl) } : { text: text ?? '' };
 }
 

@@ -1,12 +1,12 @@
 import { setImmediate } from 'node:timers/promises';
-import { capture } from '../../browser/capture.js';
-import type { ReadBack } from '../../browser/filling.js';
-import { Operation } from '../../browser/operation.js';
-import { beginWatch, settle } from '../../browser/settle.js';
-import { DialogOpened, type Tab } from '../../browser/tab.js';
+import { capture } from '../../browser/frames/capture.js';
+import type { ReadBack } from '../../browser/input/field-filler.js';
+import { Operation } from '../../browser/tab/operation.js';
+import { beginWatch, settle } from '../../browser/tab/settle.js';
+import { DialogOpened, type Tab } from '../../browser/tab/tab.js';
 import { ToolFailure } from '../../common/failure.js';
 import { ignore } from '../../common/waiting.js';
-import type { BrowserContext, BrowserOutput } from '../browser-tool.js';
+import type { BrowserOutput, BrowserToolContext } from '../browser-tool.js';
 import { noteMessages, type PageData, report } from './report.js';
 
 export type PageOutput = BrowserOutput<PageData>;
@@ -26,7 +26,7 @@ const SHOW_ONLY = 'A file:// page is only shown to the user: you cannot read or 
 
 /** Runs `work` on a tab. A dialog that opens meanwhile ends the call at once, as its result, after the words `said`. */
 export async function operate<Output extends BrowserOutput>(
-  context: BrowserContext,
+  context: BrowserToolContext,
   tab: Tab,
   work: (operation: Operation) => Promise<Output>,
   said?: string,
@@ -48,12 +48,12 @@ export async function operate<Output extends BrowserOutput>(
 
 /** Performs an action, waits for what it causes, and reports the change. */
 export function act(
-  context: BrowserContext,
+  context: BrowserToolContext,
   pageId: string,
   perform: (operation: Operation) => Promise<Done>,
 ): Promise<PageOutput> {
   const tab = context.tabs.get(pageId);
-  if (tab.obstacle) throw withContent(tab.obstacle, report(tab, {}).content);
+  if (tab.blocker) throw withContent(tab.blocker, report(tab, {}).content);
   return operate(context, tab, async (operation) => {
     let hasBegun = false;
     try {
@@ -73,7 +73,7 @@ export function act(
 
 /** Waits for the page to settle, and reports its change, or with `whole` all of it. */
 export async function conclude(
-  context: BrowserContext,
+  context: BrowserToolContext,
   operation: Operation,
   { text, readBacks = [], isSubmit }: Done,
   whole = false,
@@ -87,20 +87,20 @@ export async function conclude(
     throw new ToolFailure('value_rejected', message, { content: remarks.join('\n') });
   }
   for (const readBack of readBacks) remarks.push((await readBack()) ?? '');
-  const before = tab.view.baseline;
+  const before = tab.snapshots.baseline;
   const snapshot = await capture(operation, { settleUntil: outcome.deadline });
   context.requireAccess(tab);
   if (snapshot.document === before?.document) noteMessages(tab, outcome, before, snapshot);
-  const passage = whole ? tab.view.whole(snapshot, true) : tab.view.change(snapshot);
-  const isNewPlace = whole || (snapshot.url !== before?.url && passage.kind !== 'diff');
-  const target = isNewPlace ? tab.view.fromTarget(snapshot, operation.limits.resultChars) : undefined;
+  const chunk = whole ? tab.snapshots.whole(snapshot, true) : tab.snapshots.change(snapshot);
+  const isNewPlace = whole || (snapshot.url !== before?.url && chunk.kind !== 'diff');
+  const target = isNewPlace ? tab.snapshots.fromTarget(snapshot, operation.limits.resultChars) : undefined;
   const said = target ? `${text} ${FROM_TARGET}` : text;
-  return report(tab, { text: said, remarks, passage: target ?? passage, before, pending: outcome.pending });
+  return report(tab, { text: said, remarks, chunk: target ?? chunk, before, pending: outcome.pending });
 }
 
 /** Starts a navigation, and reports the whole of the page that it leads to. */
-export function arrive(
-  context: BrowserContext,
+export function navigateAndReport(
+  context: BrowserToolContext,
   tab: Tab,
   text: string,
   navigate: (operation: Operation) => Promise<void>,
@@ -113,12 +113,12 @@ export function arrive(
 }
 
 /** The change since the model last saw the page, with no wait. */
-export async function describeChange(context: BrowserContext, operation: Operation): Promise<PageOutput> {
+export async function describeChange(context: BrowserToolContext, operation: Operation): Promise<PageOutput> {
   const { tab } = operation;
-  const before = tab.view.baseline;
+  const before = tab.snapshots.baseline;
   const snapshot = await capture(operation);
   context.requireAccess(tab);
-  return report(tab, { passage: tab.view.change(snapshot), before });
+  return report(tab, { chunk: tab.snapshots.change(snapshot), before });
 }
 
 /** Pages close a moment before their browser is known to be gone. */

@@ -1,10 +1,10 @@
-import type { PageEvent } from '../../browser/event-log.js';
-import type { Outcome } from '../../browser/settle.js';
-import type { Tab } from '../../browser/tab.js';
+import type { PageEvent } from '../../browser/tab/event-log.js';
+import type { SettleOutcome } from '../../browser/tab/settle.js';
+import type { Tab } from '../../browser/tab/tab.js';
 import { clip } from '../../common/text.js';
 import { inertLine, quote, UNCHANGED } from '../../snapshot/escape.js';
 import { textFinder } from '../../snapshot/query.js';
-import type { Passage, Snapshot } from '../../snapshot/view.js';
+import type { Snapshot, SnapshotChunk } from '../../snapshot/view.js';
 import type { BrowserOutput } from '../browser-tool.js';
 
 /** A dialog or file chooser that waits for `handle_dialog`. */
@@ -35,7 +35,7 @@ export interface Report {
   text?: string;
   /** Words that hold text from the page. */
   remarks?: string[];
-  passage?: Passage;
+  chunk?: SnapshotChunk;
   /** What the model had seen before, so that the title and address are given only when they are news. */
   before?: Snapshot;
   pending?: string[];
@@ -44,34 +44,31 @@ export interface Report {
 /** The fence, and the footer with its cursor. */
 const WRAPPING_CHARS = 120;
 const SMALLEST_PART = 40;
-const MOST_MESSAGES = 5;
+const MAX_MESSAGES = 5;
 
 /** Sets out a result on a page: what was done, where the page is, what happened, and what it shows. */
-export function report(
-  tab: Tab,
-  { text, remarks = [], passage, before, pending = [] }: Report,
-): BrowserOutput<PageData> {
+export function report(tab: Tab, { text, remarks = [], chunk, before, pending = [] }: Report): BrowserOutput<PageData> {
   const { limits, redactor, mayShow } = tab.environment;
   const fit = (line: string): string => clip(inertLine(redactor.text(line)), Math.min(limits.resultChars / 8, 500));
-  const { title, url } = passage?.from ?? { title: mayShow(tab.url) ? tab.title : '', url: tab.url };
+  const { title, url } = chunk?.from ?? { title: mayShow(tab.url) ? tab.title : '', url: tab.url };
   const dialog = waitingDialog(tab);
   const said = [text, dialog && adviceOn(dialog)];
   const lead = said.filter(Boolean).join(' ');
-  const isFresh = (passage?.kind === 'full' && !passage.isUpdate) || passage?.kind === 'part';
+  const isFresh = (chunk?.kind === 'full' && !chunk.isUpdate) || chunk?.kind === 'part';
   const { events, lines } = tab.events.take(limits.resultChars / 4, { redact: (t) => redactor.text(t), mayShow });
   const head = [
     ...remarks,
-    passage && title && (isFresh || title !== before?.title) && `Title: ${fit(title)}`,
-    passage && (isFresh || url !== before?.url) && `URL: ${fit(url)}`,
+    chunk && title && (isFresh || title !== before?.title) && `Title: ${fit(title)}`,
+    chunk && (isFresh || url !== before?.url) && `URL: ${fit(url)}`,
     dialog?.message && `! ${dialog.type} dialog: ${quote(fit(dialog.message))}`,
     pending.length > 0 && `! pending: ${fit(pending.slice(0, 5).join(', '))}`,
     ...lines,
   ].filter(Boolean);
 
   const room = limits.resultChars - WRAPPING_CHARS - lead.length - head.join('\n').length;
-  const body = passage && tab.view.deliver(passage, Math.max(room, SMALLEST_PART));
-  const isUnchanged = passage?.kind === 'unchanged';
-  const shown = isUnchanged ? undefined : body?.text || (passage?.kind === 'full' && '… the page shows nothing');
+  const body = chunk && tab.snapshots.deliver(chunk, Math.max(room, SMALLEST_PART));
+  const isUnchanged = chunk?.kind === 'unchanged';
+  const shown = isUnchanged ? undefined : body?.text || (chunk?.kind === 'full' && '… the page shows nothing');
   return {
     pageId: tab.id,
     text: lead,
@@ -85,7 +82,7 @@ export function report(
       pageId: tab.id,
       title,
       url,
-      kind: passage?.kind ?? 'none',
+      kind: chunk?.kind ?? 'none',
       snapshot: body?.text ?? '',
       ...(body?.cursor && { cursor: body.cursor }),
       events,
@@ -96,7 +93,7 @@ export function report(
 }
 
 /** A toast can be gone before the wait is over. What appeared, and is in neither snapshot, becomes an event. */
-export function noteMessages(tab: Tab, { appeared }: Outcome, before: Snapshot | undefined, now: Snapshot): void {
+export function noteMessages(tab: Tab, { appeared }: SettleOutcome, before: Snapshot | undefined, now: Snapshot): void {
   const texts = appeared.map((text) => tab.environment.redactor.text(text)).filter((text) => /\p{L}/u.test(text));
   if (texts.length === 0) return;
   const finders = [now.text, before?.text ?? ''].map((snapshot) => textFinder(snapshot));
@@ -106,7 +103,7 @@ export function noteMessages(tab: Tab, { appeared }: Outcome, before: Snapshot |
   const finals = texts.filter(
     (_, at) => !numberless.slice(at + 1).some((later) => later.startsWith(numberless[at] ?? '')),
   );
-  for (const text of finals.filter(isNew).slice(-MOST_MESSAGES)) {
+  for (const text of finals.filter(isNew).slice(-MAX_MESSAGES)) {
     tab.report({ kind: 'message', text: `shown briefly: ${text}` });
   }
 }

@@ -1,0 +1,106 @@
+import { randomUUID } from 'node:crypto';
+import type { CDPSession } from 'playwright-core';
+import { messageOf, ToolFailure } from '../../common/failure.js';
+import type { Engine } from '../../page/engine.js';
+import engineSource from '../../page/engine.js?bundle';
+import hooksSource from '../../page/hooks/index.js?bundle';
+import type { Handle } from '../../page/protocol.js';
+
+const SECRET = JSON.stringify(randomUUID());
+const DISPATCH = 'function(method, args) { return this(method, args) }';
+const CONTEXT_LOST =
+  /find (?:context|object)|context was destroyed|navigated or closed|has been closed|No frame|with given id/i;
+
+/** Runs before each document's own scripts. */
+export const INIT_SCRIPT = `${hooksSource}.install(${SECRET})`;
+
+/** The document, or the element in it, is no longer there. */
+export class ContextDestroyed extends ToolFailure {
+  constructor(what: 'document' | 'element') {
+    super(
+      'stale_ref',
+      what === 'element'
+        ? 'That element is no longer on the page. Use a ref from the page as it is now.'
+        : 'The page or frame has loaded another document. Use a ref from the page as it is now.',
+    );
+  }
+}
+
+export type EngineResult<Method extends keyof Engine> = Awaited<ReturnType<Engine[Method]>>;
+
+/** The engine in one document, as seen from Node. */
+export class IsolatedWorld {
+  readonly session: CDPSession;
+  readonly #objectId: string;
+  /** The element that holds this frame, in the parent's world. */
+  owner: { world: IsolatedWorld; handle: Handle } | undefined;
+  /** The address at the last reading. */
+  url = '';
+  /** The serial of the last answer that gave out refs. */
+  acknowledged = 0;
+  isLost = false;
+
+  private constructor(session: CDPSession, objectId: string) {
+    this.session = session;
+    this.#objectId = objectId;
+  }
+
+  static async create(session: CDPSession, frameId: string): Promise<IsolatedWorld> {
+    try {
+      const { executionContextId } = await session.send('Page.createIsolatedWorld', {
+        frameId,
+        worldName: 'tabwarden',
+      });
+      const expression = `${engineSource}.start(${SECRET})`;
+      const { result, exceptionDetails } = await session.send('Runtime.evaluate', {
+        expression,
+        contextId: executionContextId,
+      });
+      if (exceptionDetails || !result.objectId) throw new Error(exceptionDetails?.exception?.description);
+      return new IsolatedWorld(session, result.objectId);
+    } catch (error) {
+      throw CONTEXT_LOST.test(messageOf(error)) ? new ContextDestroyed('document') : error;
+    }
+  }
+
+  async call<Method extends keyof Engine>(
+    method: Method,
+    ...args: Parameters<Engine[Method]>
+  ): Promise<EngineResult<Method>> {
+    return (await this.#send(method, args, true)).value;
+  }
+
+  /** The id of the frame that an `<iframe>` holds. */
+  async frameIdOf(frame: Handle): Promise<string | undefined> {
+    const { objectId = '' } = await this.#send('element', [frame], false);
+    const [{ node }] = await Promise.all([
+      this.session.send('DOM.describeNode', { objectId }),
+      this.session.send('Runtime.releaseObject', { objectId }),
+    ]);
+    return node.frameId;
+  }
+
+  /** This world, then each of its ancestors. */
+  lineage(): IsolatedWorld[] {
+    return [this, ...(this.owner?.world.lineage() ?? [])];
+  }
+
+  async #send(method: string, args: unknown[], returnByValue: boolean): Promise<{ value: never; objectId?: string }> {
+    if (this.isLost) throw new ContextDestroyed('document');
+    const { result, exceptionDetails } = await this.session
+      .send('Runtime.callFunctionOn', {
+        objectId: this.#objectId,
+        functionDeclaration: DISPATCH,
+        arguments: [{ value: method }, { value: args }],
+        returnByValue,
+        awaitPromise: true,
+      })
+      .catch((error: unknown) => {
+        this.isLost = CONTEXT_LOST.test(messageOf(error));
+        throw this.isLost ? new ContextDestroyed('document') : error;
+      });
+    if (!exceptionDetails) return { value: result.value as never, objectId: result.objectId };
+    const description = exceptionDetails.exception?.description ?? exceptionDetails.text;
+    throw description.includes('ELEMENT_GONE') ? new ContextDestroyed('element') : new Error(description);
+  }
+}

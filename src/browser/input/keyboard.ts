@@ -1,0 +1,105 @@
+import { denial, invalidCall, messageOf } from '../../common/failure.js';
+import { ignore } from '../../common/waiting.js';
+import type { Field } from '../../page/protocol.js';
+import type { IsolatedWorld } from '../frames/isolated-world.js';
+import type { Operation } from '../tab/operation.js';
+import { requireOpen } from './protected-fields.js';
+import type { Target } from './targets.js';
+
+const MODIFIERS = ['Alt', 'Control', 'ControlOrMeta', 'Meta', 'Shift'];
+const NAMED_KEYS =
+  'ArrowDown ArrowLeft ArrowRight ArrowUp Backspace ContextMenu Delete End Enter Escape Home Insert PageDown PageUp Space Tab';
+const ALIASES = {
+  ctrl: 'Control',
+  cmd: 'Meta',
+  command: 'Meta',
+  option: 'Alt',
+  esc: 'Escape',
+  return: 'Enter',
+  del: 'Delete',
+};
+const SPELLINGS = new Map([
+  ...[...MODIFIERS, ...NAMED_KEYS.split(' ')].map((key) => [key.toLowerCase(), key] as const),
+  ...['Up', 'Down', 'Left', 'Right'].map((way) => [way.toLowerCase(), `Arrow${way}`] as const),
+  ...Object.entries(ALIASES),
+]);
+const OTHER_KEY = /^(?:.|F\d\d?|Key[A-Z]|Digit\d|Numpad\w+|Minus|Equal|Comma|Period|Slash|Backquote)$/su;
+/** Keys that leave or submit a protected field, and neither change nor copy what it holds. */
+const HARMLESS_KEYS = new Set(['Tab', 'Shift+Tab', 'Enter', 'Escape']);
+const ON_US_LAYOUT = /^[ -~]$/;
+
+/** A key or chord in Playwright's spelling. Checked here, since a chord that fails half-way leaves its modifier down. */
+export function spellKey(key: string): string {
+  const parts = key.split(/(?<=.)\+/s).map((part) => SPELLINGS.get(part.trim().toLowerCase()) ?? part);
+  const last = parts.at(-1) ?? '';
+  const isKnown = SPELLINGS.has(last.toLowerCase()) || OTHER_KEY.test(last);
+  if (!isKnown || parts.slice(0, -1).some((part) => !MODIFIERS.includes(part))) {
+    throw invalidCall(
+      'key must be one key or chord, such as Enter, Tab, ArrowDown or Control+a. To type words, use text.',
+    );
+  }
+  return parts.join('+');
+}
+
+/** The element that keys would reach, in whichever frame it is. */
+export function focused(operation: Operation): Promise<{ target: Target; field: Field }> {
+  const within = async (world: IsolatedWorld): Promise<{ target: Target; field: Field }> => {
+    const field = await operation.call(world, 'focusedField');
+    if (!operation.tab.environment.mayShow(field.frameUrl)) {
+      const message = 'The focus is in a frame that the domain rules block. Give a ref.';
+      throw denial('blocked_frame', message);
+    }
+    if (field.kind !== 'frame') return { target: { world, handle: field.handle, label: 'the focused element' }, field };
+    const { worlds } = await operation.link();
+    return within(await operation.step(() => worlds.child(world, field.handle)));
+  };
+  return operation.inMain(within);
+}
+
+export async function pressKey(operation: Operation, key: string): Promise<void> {
+  if (!HARMLESS_KEYS.has(key)) requireOpen(operation, (await focused(operation)).field);
+  if ([...key].length === 1) return typeCharacter(operation, key);
+  await operation
+    .input(() => operation.tab.page.keyboard.press(key))
+    .catch((error: unknown) => {
+      if (!messageOf(error).includes('Unknown key')) throw error;
+      for (const modifier of key.split('+').slice(0, -1)) operation.tab.page.keyboard.up(modifier).catch(ignore);
+      throw invalidCall('key is not on a US keyboard. Use a key such as Enter, Tab or Control+a.');
+    });
+}
+
+/** Types as a person would. `check` sees the focus before each key, because a page can move it along. */
+export async function typeKeyByKey(operation: Operation, text: string, check: (field: Field) => void): Promise<void> {
+  for (const character of text) {
+    check((await focused(operation)).field);
+    await typeCharacter(operation, character);
+  }
+}
+
+/** Enters the text at once, then sends the key events of its last character, for pages that listen to those alone. */
+export async function insertText(operation: Operation, text: string): Promise<void> {
+  const { session } = await operation.link();
+  const key = [...text.trimEnd()].at(-1) ?? ' ';
+  const event = { key, windowsVirtualKeyCode: /^[a-z\d]$/i.test(key) ? key.toUpperCase().charCodeAt(0) : 0 };
+  await operation.input(() => session.send('Input.insertText', { text }));
+  await operation.input(() =>
+    Promise.all([
+      session.send('Input.dispatchKeyEvent', { type: 'rawKeyDown', ...event }),
+      session.send('Input.dispatchKeyEvent', { type: 'keyUp', ...event }),
+    ]),
+  );
+}
+
+/** Playwright sends no key events for a character that a US keyboard lacks, so those go by CDP. */
+async function typeCharacter(operation: Operation, character: string): Promise<void> {
+  const { keyboard } = operation.tab.page;
+  if (ON_US_LAYOUT.test(character)) return operation.input(() => keyboard.press(character));
+  if (character < ' ') return operation.input(() => keyboard.insertText(character));
+  const { session } = await operation.link();
+  await operation.input(() =>
+    Promise.all([
+      session.send('Input.dispatchKeyEvent', { type: 'keyDown', key: character, text: character }),
+      session.send('Input.dispatchKeyEvent', { type: 'keyUp', key: character }),
+    ]),
+  );
+}

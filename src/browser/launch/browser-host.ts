@@ -1,0 +1,140 @@
+import type { Page } from 'playwright-core';
+import { ToolFailure } from '../../common/failure.js';
+import { ignore, withTimeout } from '../../common/waiting.js';
+import { SiteStore } from '../../site-data/site-store.js';
+import { StorageError } from '../../storage/errors.js';
+import { whileAnswering } from './liveness.js';
+import { type BrowserHostOptions, isBorrowed } from './options.js';
+import { RunningBrowser } from './running-browser.js';
+
+/** How long close() waits for a browser that is still starting. One that starts later is closed then. */
+const STARTING_MS = 5_000;
+
+/** Supplies pages: from a browser that it starts or borrows, behind the network gate, with the kept site data. */
+export class BrowserHost {
+  readonly #options: BrowserHostOptions;
+  readonly #store: SiteStore | undefined;
+  #starting: Promise<RunningBrowser> | undefined;
+  #running: RunningBrowser | undefined;
+  #stopListening: () => void = ignore;
+  /** The tidying up after browsers that have died. */
+  #aftermath: Promise<unknown> = Promise.resolve();
+  #died = false;
+  #relaunched = false;
+  #storageTrouble: string | undefined;
+  #closing: Promise<void> | undefined;
+
+  constructor(options: BrowserHostOptions) {
+    const { storage, scope, workspaceRoot } = options;
+    const onError = (error: Error): void => {
+      if (error instanceof StorageError) this.#storageTrouble = error.message;
+      options.onError(error);
+    };
+    this.#options = { ...options, onError };
+    this.#store = scope === 'ephemeral' ? undefined : new SiteStore(storage, scope, workspaceRoot);
+  }
+
+  /** Attaches to a borrowed browser, so that its tabs are known and a wrong setting fails at once. */
+  async prepare(): Promise<void> {
+    if (isBorrowed(this.#options.browser)) await this.#start();
+  }
+
+  /** Starts the browser on first need, and again after it has died. The page shares the site data of `beside`. */
+  async newPage(beside?: Page): Promise<Page> {
+    const running = await this.#start();
+    try {
+      return await running.newPage(beside);
+    } catch (error) {
+      // It died a moment ago, and this call was the first to find out.
+      if (running.browser.isConnected()) throw error;
+      this.#forget(running);
+      return (await this.#start()).newPage();
+    }
+  }
+
+  /** Call before the agent is given a page that `newPage` did not make. Most need nothing, and give no promise. */
+  adopt(page: Page): Promise<void> | undefined {
+    return this.#running?.guard.adopt(page);
+  }
+
+  /** Why the agent may not use this page under the present domain rules, if it may not. */
+  unfilteredReason(page: Page): string | undefined {
+    return this.#running?.guard.unfilteredReason(page);
+  }
+
+  /** True once after a browser has taken the place of one that died. */
+  takeRelaunchNotice(): boolean {
+    const relaunched = this.#relaunched;
+    this.#relaunched = false;
+    return relaunched;
+  }
+
+  /** Once after the store has failed, for the model to pass on: a host need not be listening for errors. */
+  takeStorageNotice(): string | undefined {
+    const trouble = this.#storageTrouble;
+    this.#storageTrouble = undefined;
+    return trouble && `Logins may not be kept, which the user should know: ${trouble}`;
+  }
+
+  /** Call when the policy has changed. */
+  enforce(): void {
+    this.#running?.gate.enforce();
+    this.#running?.guard.enforce();
+  }
+
+  failureFor(url: string): string | undefined {
+    return this.#running?.gate.failureFor(url);
+  }
+
+  async clearStorage(): Promise<void> {
+    await this.#closing;
+    await this.#starting?.catch(ignore);
+    if (this.#running) await whileAnswering(this.#running.browser, this.#running.clearStorage());
+    else await this.#store?.clear();
+  }
+
+  /** Saves, and lets the browser go. It never rejects, and every step has a deadline. */
+  close(): Promise<void> {
+    this.#closing ??= this.#close();
+    return this.#closing;
+  }
+
+  async #close(): Promise<void> {
+    const starting = this.#starting?.catch(ignore);
+    const closed = starting?.then(async (running) => {
+      this.#stopListening();
+      await running?.close().catch(this.#options.onError);
+      this.#running = undefined;
+    });
+    if (starting && (await withTimeout(starting, STARTING_MS, ignore))) await closed;
+    await this.#aftermath;
+  }
+
+  async #start(): Promise<RunningBrowser> {
+    if (!this.#closing) this.#starting ??= this.#open();
+    const running = await this.#starting;
+    if (this.#closing || !running) throw new ToolFailure('session_closed', 'The session is closed.');
+    return running;
+  }
+
+  async #open(): Promise<RunningBrowser> {
+    const running = await RunningBrowser.start(this.#options, this.#store).catch((error: unknown) => {
+      this.#starting = undefined;
+      throw error;
+    });
+    const onDeath = (): void => this.#forget(running);
+    running.browser.once('disconnected', onDeath);
+    this.#stopListening = (): void => void running.browser.off('disconnected', onDeath);
+    this.#relaunched ||= this.#died;
+    this.#running = running;
+    return running;
+  }
+
+  #forget(dead: RunningBrowser): void {
+    if (this.#running !== dead) return;
+    this.#died = true;
+    this.#starting = undefined;
+    this.#running = undefined;
+    this.#aftermath = Promise.allSettled([this.#aftermath, dead.close()]).then(ignore);
+  }
+}

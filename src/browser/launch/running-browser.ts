@@ -1,0 +1,219 @@
+import type { Browser, BrowserContext, Page } from 'playwright-core';
+import { denial, messageOf, ToolFailure } from '../../common/failure.js';
+import { ignore, withTimeout } from '../../common/waiting.js';
+import { isHiddenPage } from '../../site-data/hidden-page.js';
+import { LiveData, onVisit } from '../../site-data/live-data.js';
+import { SiteDataSync } from '../../site-data/site-data-sync.js';
+import type { SiteIndex, SiteStore } from '../../site-data/site-store.js';
+import { StorageError } from '../../storage/errors.js';
+import { FilteringProxy } from '../proxy/filtering-proxy.js';
+import { type BrowserCapabilities, capabilitiesOf, newSessionContext, ownerContexts } from './borrowed.js';
+import { type BrowserProcess, closeBrowser, processOf } from './close-browser.js';
+import { closePage } from './close-page.js';
+import { BrowserFrozen, whileAnswering } from './liveness.js';
+import { openBrowser } from './open-browser.js';
+import { type BrowserHostOptions, isBorrowed } from './options.js';
+import { PageGuard, unfiltered } from './page-guard.js';
+
+const LAST_SAVE_MS = 8_000;
+const RELEASE_MS = 2_000;
+/** A popup can be reported just after the tab that opened it has closed. */
+const POPUP_GRACE_MS = 1_000;
+
+interface Parts {
+  browser: Browser;
+  gate: FilteringProxy;
+  fitness: BrowserCapabilities;
+  store: SiteStore | undefined;
+}
+
+/** A session's share of one browser, from its start or attachment to its end. */
+export class RunningBrowser {
+  readonly browser: Browser;
+  readonly gate: FilteringProxy;
+  readonly guard: PageGuard;
+  readonly #options: BrowserHostOptions;
+  readonly #fitness: BrowserCapabilities;
+  readonly #store: SiteStore | undefined;
+  /** The contexts that the session made, and the origins that each has visited. */
+  readonly #contexts = new Map<BrowserContext, Set<string>>();
+  readonly #making = new Set<Promise<Page>>();
+  readonly #cleanups: (() => unknown)[] = [];
+  #kept: Promise<{ context: BrowserContext; keeper: SiteDataSync }> | undefined;
+  #process: BrowserProcess | undefined;
+  #isClosed = false;
+
+  private constructor(options: BrowserHostOptions, { browser, gate, fitness, store }: Parts) {
+    this.#options = options;
+    this.browser = browser;
+    this.gate = gate;
+    this.#fitness = fitness;
+    this.#store = store;
+    this.guard = new PageGuard(options, fitness);
+  }
+
+  /** With no `store`, each tab gets a context of its own. */
+  static async start(options: BrowserHostOptions, store: SiteStore | undefined): Promise<RunningBrowser> {
+    const { proxy: upstream, args: browserArgs, instance, wsEndpoint, allowPartialFilter } = options.browser;
+    const gate = await FilteringProxy.start({ decide: options.decide, upstream, browserArgs });
+    let browser: Browser | undefined;
+    try {
+      browser = await openBrowser(options.browser);
+      const fitness = isBorrowed(options.browser) ? await whileAnswering(browser, capabilitiesOf(browser)) : {};
+      if (fitness.ungated && options.filtering() && !allowPartialFilter) {
+        throw denial('filter_unenforceable', unfiltered(fitness.ungated));
+      }
+      if (fitness.ungated && wsEndpoint) {
+        // It runs on another machine, and needs a way back to previews on this one.
+        await closeBrowser(browser);
+        browser = await openBrowser(options.browser, true);
+      }
+      const running = new RunningBrowser(options, { browser, gate, fitness, store });
+      if (isBorrowed(options.browser)) for (const context of await ownerContexts(browser)) running.#follow(context);
+      else running.#learnProcess().catch(ignore);
+      return running;
+    } catch (error) {
+      await Promise.all([gate.close(), browser && !instance && closeBrowser(browser)]);
+      throw error;
+    }
+  }
+
+  async newPage(beside?: Page): Promise<Page> {
+    const context = beside?.context();
+    const isUsable = context?.browser() === this.browser && !context.isClosed();
+    const making = isUsable ? this.#pageIn(context) : this.#pageInScope();
+    const page = await whileAnswering(this.browser, making).catch(async (error: unknown) => {
+      making.then(closePage).catch(ignore);
+      // Its pages are as good as lost, and another browser can take its place.
+      if (error instanceof BrowserFrozen && this.#process) await closeBrowser(this.browser, this.#process);
+      throw error;
+    });
+    await this.guard.adopt(page);
+    return page;
+  }
+
+  async clearStorage(): Promise<void> {
+    const kept = await this.#kept?.catch(ignore);
+    if (kept) return kept.keeper.clear();
+    await this.#store?.clear();
+    for (const [context, origins] of this.#contexts) {
+      const [page] = context.pages();
+      if (page) await (await LiveData.of(this.browser, page)).clear([...origins]);
+    }
+  }
+
+  async close(): Promise<void> {
+    if (this.#kept && this.browser.isConnected()) {
+      const saving = this.#kept.then(({ keeper }) => keeper.finish()).catch(ignore);
+      await withTimeout(saving, LAST_SAVE_MS, () => {
+        const late = `Site data was still being saved after ${LAST_SAVE_MS / 1000} s, so the latest changes may be lost.`;
+        this.#options.onError(new StorageError(late));
+      });
+    }
+    this.#isClosed = true;
+    if (isBorrowed(this.#options.browser)) {
+      const closing = [...this.#contexts.keys()].map((context) => context.close());
+      const cleanups = this.#cleanups.map(async (cleanup) => cleanup());
+      await withTimeout(Promise.allSettled([this.guard.release(), ...cleanups, ...closing]), RELEASE_MS, ignore);
+    }
+    if (!this.#options.browser.instance) await closeBrowser(this.browser, this.#process);
+    await this.gate.close();
+  }
+
+  async #learnProcess(): Promise<void> {
+    this.#process = await processOf(this.browser);
+  }
+
+  async #pageInScope(): Promise<Page> {
+    if (this.#fitness.singleContext) return this.#pageAmongOwners();
+    if (!this.#store) return this.#ephemeralPage();
+    if (this.#kept) return this.#pageIn((await this.#kept).context);
+    const first = this.#firstKeptPage(this.#store);
+    this.#kept = first;
+    try {
+      return (await first).page;
+    } catch (error) {
+      this.#kept = undefined;
+      throw error;
+    }
+  }
+
+  async #firstKeptPage(store: SiteStore): Promise<{ context: BrowserContext; keeper: SiteDataSync; page: Page }> {
+    const reading: Promise<SiteIndex | undefined> = store.readIndex();
+    reading.catch(ignore);
+    const context = await this.#newContext();
+    const page = await this.#pageIn(context);
+    const keeper = new SiteDataSync(await LiveData.of(this.browser, page), store, this.#options.onError);
+    await keeper.start(reading);
+    context.on('close', () => {
+      this.#kept = undefined;
+    });
+    return { context, keeper, page };
+  }
+
+  async #ephemeralPage(): Promise<Page> {
+    const context = await this.#newContext();
+    const closeIfEmpty = (): void => {
+      if (context.pages().length === 0) context.close().catch(ignore);
+    };
+    context.on('page', (page) => page.on('close', () => setTimeout(closeIfEmpty, POPUP_GRACE_MS).unref()));
+    return this.#pageIn(context);
+  }
+
+  async #pageAmongOwners(): Promise<Page> {
+    try {
+      const [context] = await ownerContexts(this.browser);
+      if (!context) throw new Error('it has no context');
+      const page = await this.#pageIn(context);
+      this.#cleanups.push(() => closePage(page));
+      return page;
+    } catch (error) {
+      throw new ToolFailure(
+        'browser_unavailable',
+        `This browser cannot open a tab (${messageOf(error)}). Ask the person to share one of its own.`,
+      );
+    }
+  }
+
+  async #newContext(): Promise<BrowserContext> {
+    const { viewport, deviceScaleFactor, headless, proxy } = this.#options.browser;
+    const context = await newSessionContext(this.browser, {
+      proxy: this.#fitness.ungated ? proxy : this.gate.proxy,
+      // A person expects the page to follow the window.
+      viewport: viewport === undefined && headless === false && !deviceScaleFactor ? null : viewport,
+      deviceScaleFactor,
+      acceptDownloads: true,
+    });
+    if (this.#isClosed) {
+      await context.close();
+      throw new ToolFailure('session_closed', 'The session is closed.');
+    }
+    const origins = new Set<string>();
+    this.#contexts.set(context, origins);
+    context.on('close', () => this.#contexts.delete(context));
+    onVisit(context, (origin) => origins.add(origin));
+    this.#follow(context);
+    await this.guard.equip(context);
+    return context;
+  }
+
+  #pageIn(context: BrowserContext): Promise<Page> {
+    const making = context.newPage();
+    this.#making.add(making);
+    return making.finally(() => this.#making.delete(making));
+  }
+
+  #follow(context: BrowserContext): void {
+    const announce = async (page: Page): Promise<void> => {
+      if (isHiddenPage(page.url())) return;
+      // A page is announced before `newPage` resolves, so only that can tell whose it is.
+      const making = [...this.#making].map((one) => one.catch(ignore));
+      if (making.length === 0 || !(await Promise.all(making)).includes(page)) this.#options.onPage(page);
+    };
+    const onPage = (page: Page): void => void announce(page).catch(this.#options.onError);
+    // With no listener, Playwright would dismiss the person's dialogs.
+    const leaveDialog = (): void => undefined;
+    context.on('page', onPage).on('dialog', leaveDialog).pages().forEach(onPage);
+    if (!this.#contexts.has(context)) this.#cleanups.push(() => context.off('page', onPage).off('dialog', leaveDialog));
+  }
+}

@@ -1,0 +1,45 @@
+import { GATE_BROWSER_ARGS } from '../proxy/filtering-proxy.js';
+
+const DISABLE = '--disable-features=';
+
+/** Chromium heeds only the last such switch, so ours must repeat Playwright's list. A test holds the two together. */
+const DISABLED_BY_PLAYWRIGHT = [
+  'AimEnabled',
+  'AvoidCorsURLLoaderRestartOnRedirect',
+  'AvoidUnnecessaryBeforeUnloadCheckSync',
+  'DestroyProfileOnBrowserClose',
+  'HttpsFirstBalancedModeAutoEnable',
+  'HttpsUpgrades',
+  'LensOverlay',
+  'MediaRouter',
+  'NetworkTimeServiceQuerying',
+  'OptimizationHints',
+  'PaintHolding',
+  'PreconnectToSearch',
+  'SuppressFullscreenFromUnfocusedView',
+  'TcpPortRandomizationWin',
+  'ThirdPartyStoragePartitioning',
+  'msEdgeUpdateLaunchServicesPreferredVersion',
+  'msForceBrowserSignIn',
+];
+
+/** Chromium renders these parts of its own interface ahead of need in every window, even headless. */
+const COSTLY_INTERFACE = [
+  'WebUIOmniboxPopup',
+  'WebUIOmniboxAimPopup',
+  'WebUIOmniboxFullPopup',
+  'PreloadTopChromeWebUI',
+];
+
+/** Sends the structure of each form to Google. Playwright's own switches stop the other background requests. */
+const BACKGROUND_REQUESTS = ['AutofillServerCommunication'];
+
+/** The user's switches and ours. The gate's leave no way out but the gate, and come last so that nothing overrides them. */
+export function switchesWith(args: readonly string[] = [], { gated = true } = {}): string[] {
+  const theirs = args.filter((arg) => arg.startsWith(DISABLE)).map((arg) => arg.slice(DISABLE.length));
+  return [
+    ...args.filter((arg) => !arg.startsWith(DISABLE)),
+    DISABLE + [...DISABLED_BY_PLAYWRIGHT, ...COSTLY_INTERFACE, ...BACKGROUND_REQUESTS, ...theirs].join(),
+    ...(gated ? GATE_BROWSER_ARGS : []),
+  ];
+}

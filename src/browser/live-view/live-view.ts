@@ -1,0 +1,120 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Page } from 'playwright-core';
+import { z } from 'zod';
+import { messageOf } from '../../common/failure.js';
+import { ignore } from '../../common/waiting.js';
+import { validate } from '../../policy/validation.js';
+import { InputForwarder, inputSchema, type LiveInput } from './input-forwarder.js';
+
+/** One picture of a page. */
+export interface LiveFrame {
+  /** Base64, with no `data:` prefix. */
+  data: string;
+  mediaType: 'image/jpeg';
+  /** The size of the page's viewport, in the CSS pixels that {@link LiveInput} uses. The picture may be smaller. */
+  width: number;
+  height: number;
+}
+
+/** The options of `session.liveView`. */
+export interface LiveViewOptions {
+  /** Called at once, and whenever the page paints. While a returned promise is pending, frames give way to the newest. */
+  onFrame(frame: LiveFrame): unknown;
+  /** Called once, when the view, its page or the session has closed. */
+  onClose?(): void;
+  /** JPEG quality from 1 to 100; 80 by default. */
+  quality?: number;
+  /** Pictures are scaled down to fit these. */
+  maxWidth?: number;
+  maxHeight?: number;
+}
+
+/** A page shown in the host's own panel. It is the person's window: no policy applies, and nothing is masked. */
+export interface LiveView extends AsyncDisposable {
+  /** Inputs reach the page in the order of the calls. Rejects one that is malformed, so it can come straight from a client. */
+  input(input: LiveInput): Promise<void>;
+  /** Also lets go of any key or button that is still held. */
+  close(): Promise<void>;
+}
+
+const RETRY_MS = 50;
+
+const size = z.number().int().positive().optional();
+const callback = z.custom((value) => typeof value === 'function', 'expected a function');
+const optionsSchema = z.object({
+  onFrame: callback,
+  onClose: callback.optional(),
+  quality: z.number().int().min(1).max(100).default(80),
+  maxWidth: size,
+  maxHeight: size,
+});
+
+/** Streams a page's frames out and the person's input in. What a callback throws goes to `onError`. */
+export async function openLiveView(
+  page: Page,
+  options: LiveViewOptions,
+  { onError, closed: sessionClosed }: { onError(error: unknown): void; closed: AbortSignal },
+): Promise<LiveView> {
+  const { quality, maxWidth, maxHeight } = validate(optionsSchema, options, 'options for a live view');
+  // A session of its own, since Playwright's screencast serves one viewer for each page.
+  const session = await page.context().newCDPSession(page);
+  const hands = new InputForwarder(page);
+  let closed = false;
+  let newest: LiveFrame | undefined;
+  let showing = false;
+
+  async function show(frame: LiveFrame): Promise<void> {
+    newest = frame;
+    if (showing) return;
+    showing = true;
+    while (newest && !closed) {
+      const next = newest;
+      newest = undefined;
+      await (async () => options.onFrame(next))().catch(onError);
+    }
+    showing = false;
+  }
+
+  async function start(): Promise<void> {
+    while (!closed) {
+      try {
+        await session.send('Page.startScreencast', { format: 'jpeg', quality, maxWidth, maxHeight });
+        return;
+      } catch (error) {
+        if (closed || page.isClosed()) return;
+        // Chromium refuses while the page is between two documents.
+        if (!messageOf(error).includes('Not attached to an active page')) return onError(error);
+        await sleep(RETRY_MS);
+      }
+    }
+  }
+
+  async function close(): Promise<void> {
+    if (closed) return;
+    closed = true;
+    page.off('close', close);
+    sessionClosed.removeEventListener('abort', close);
+    // Not awaited: a page that hangs answers neither.
+    hands.release().catch(ignore);
+    session.detach().catch(ignore);
+    await (async () => options.onClose?.())().catch(onError);
+  }
+
+  session.on('Page.screencastFrame', ({ data, metadata, sessionId }) => {
+    session.send('Page.screencastFrameAck', { sessionId }).catch(ignore);
+    void show({ data, mediaType: 'image/jpeg', width: metadata.deviceWidth, height: metadata.deviceHeight });
+  });
+  page.on('close', close);
+  sessionClosed.addEventListener('abort', close);
+  // Not awaited: while the page shows a dialog, the frames must wait but the host need not.
+  void start();
+
+  return {
+    async input(input): Promise<void> {
+      if (closed) throw new Error('This live view is closed.');
+      await hands.perform(validate(inputSchema, input, 'input for a live view'));
+    },
+    close,
+    [Symbol.asyncDispose]: close,
+  };
+}

@@ -1,0 +1,121 @@
+import type { CDPSession, Download, Page } from 'playwright-core';
+import { ignore } from '../../common/waiting.js';
+import type { ProtectedValue } from '../../page/protocol.js';
+import { FrameWorlds } from '../frames/frame-worlds.js';
+import type { IsolatedWorld } from '../frames/isolated-world.js';
+import { isOwnerContext } from '../launch/borrowed.js';
+import { BackgroundRendering } from './background-rendering.js';
+import { cancelOversized, saveDownload } from './downloads.js';
+import type { TabEnvironment } from './environment.js';
+import type { NewEvent } from './event-log.js';
+import { PageActivity } from './page-activity.js';
+import { reportProblems } from './page-events.js';
+
+/** There is an entry for each keystroke. */
+const MAX_WITHHELD = 2000;
+
+export interface CdpLink {
+  session: CDPSession;
+  worlds: FrameWorlds;
+}
+
+/** All that is tied to one Playwright page. A tab that is brought back after a crash gets a new one. */
+export class Connection {
+  readonly page: Page;
+  readonly activity: PageActivity;
+  readonly drawing: BackgroundRendering;
+  readonly #environment: TabEnvironment;
+  readonly #downloads = new Set<Download>();
+  readonly #isPrivate: () => boolean;
+  /** Typed while the tab was private. Redacting them would tell the agent of them, so that waits until it is shared. */
+  #withheld: ProtectedValue[] = [];
+  #session: Promise<CDPSession> | undefined;
+  #link: Promise<CdpLink> | undefined;
+
+  /** `reporter` gives nothing while the agent may not see the tab. */
+  constructor(page: Page, environment: TabEnvironment, reporter: () => ((event: NewEvent) => void) | undefined) {
+    this.page = page;
+    this.#environment = environment;
+    this.#isPrivate = (): boolean => reporter() === undefined;
+    this.activity = new PageActivity(page, environment.limits.actionTimeoutMs / 2);
+    this.drawing = new BackgroundRendering(page, () => this.#attach());
+    reportProblems(page, environment, (event) => reporter()?.(event));
+    page.on('download', async (download) => {
+      // In a borrowed browser's own private tab, it is the owner's file and none of our business.
+      if (this.#isPrivate() && isOwnerContext(page.context())) return;
+      this.#downloads.add(download);
+      this.activity.start(download, `the download of ${download.suggestedFilename()}`);
+      this.activity.met('download');
+      this.activity.met('popup');
+      const report = reporter();
+      const event = await saveDownload(download, environment);
+      report?.(event);
+      this.#downloads.delete(download);
+      this.activity.finish(download);
+    });
+  }
+
+  /** Made on first need, so that nothing of ours runs in a borrowed browser's private tabs. */
+  link(): Promise<CdpLink> {
+    this.#link ??= this.#connect();
+    return this.#link;
+  }
+
+  /** Starts to follow what is typed into password and card fields, in this document and the next ones. */
+  async followFields(): Promise<void> {
+    await (await this.link()).worlds.main();
+  }
+
+  /** Keeps what has been typed into those fields out of results from now on. */
+  redactTyped(): void {
+    const { protectsFields, redactor } = this.#environment;
+    for (const entry of this.#withheld.splice(0)) if (protectsFields()) redactor.track(...entry);
+  }
+
+  async title(): Promise<string> {
+    const { currentIndex, entries } = await (await this.#attach()).send('Page.getNavigationHistory');
+    // A popup can fail to load before anything listens to it, and only its history tells where it was going.
+    if (this.page.url().startsWith('chrome-error:')) this.activity.unreachable ??= entries[currentIndex]?.url;
+    return entries[currentIndex]?.title ?? '';
+  }
+
+  #attach(): Promise<CDPSession> {
+    this.#session ??= this.page.context().newCDPSession(this.page);
+    return this.#session;
+  }
+
+  async #connect(): Promise<CdpLink> {
+    const session = await this.#attach();
+    // A page's target and its main frame have one id, and the browser tells it even while the page is stuck.
+    const mainFrameId = (await session.send('Target.getTargetInfo')).targetInfo.targetId;
+    const worlds = new FrameWorlds(this.page, session, mainFrameId, (world) => this.#followProtectedFields(world));
+    this.activity.listen(session, mainFrameId);
+    session.on('Page.domContentEventFired', () => worlds.main().catch(ignore));
+    this.#limitDownloads(session);
+    return { session, worlds };
+  }
+
+  async #followProtectedFields(world: IsolatedWorld): Promise<void> {
+    for (;;) {
+      const values = await world.call('nextProtectedValue').catch(ignore);
+      if (!values) return;
+      this.#withheld = [...this.#withheld.slice(-MAX_WITHHELD), ...values];
+      if (!this.#isPrivate()) this.redactTyped();
+    }
+  }
+
+  #limitDownloads(session: CDPSession): void {
+    const addresses = new Map<string, string>();
+    session.on('Page.downloadWillBegin', ({ guid, url }) => {
+      addresses.set(guid, url);
+      if (![...this.#downloads].some((download) => download.url() === url)) this.activity.expect('download');
+    });
+    session.on('Page.downloadProgress', ({ guid, state, receivedBytes, totalBytes }) => {
+      const isOver = Math.max(receivedBytes, totalBytes) > this.#environment.limits.downloadBytes;
+      for (const download of this.#downloads) {
+        if (isOver && download.url() === addresses.get(guid)) cancelOversized(download);
+      }
+      if (state !== 'inProgress') addresses.delete(guid);
+    });
+  }
+}

@@ -1,0 +1,79 @@
+import { type FileHandle, mkdir, open, rm, writeFile } from 'node:fs/promises';
+import { join, parse } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import type { Download } from 'playwright-core';
+import { errorCode, messageOf } from '../../common/failure.js';
+import { firstLine, head } from '../../common/text.js';
+import { ignore } from '../../common/waiting.js';
+import type { TabEnvironment } from './environment.js';
+import type { NewEvent } from './event-log.js';
+
+const outcomes = new WeakMap<Download, Promise<NewEvent>>();
+
+/** Saves a download under a safe name of its own, and says how that went. */
+export function saveDownload(download: Download, environment: TabEnvironment): Promise<NewEvent> {
+  const outcome = save(download, environment);
+  outcomes.set(download, outcome);
+  return outcome;
+}
+
+/** How the saving went. Playwright's own copy is deleted then, so the download itself can no longer tell. */
+export function outcomeOf(download: Download): Promise<NewEvent> | undefined {
+  return outcomes.get(download);
+}
+
+async function save(download: Download, { downloadsDir, limits }: TabEnvironment): Promise<NewEvent> {
+  const name = safeName(download.suggestedFilename());
+  const tooLarge = `it is larger than the limit of ${limits.downloadBytes} bytes`;
+  let path: string | undefined;
+  try {
+    const failure = await download.failure();
+    if (failure) throw new Error(oversized.has(download) ? tooLarge : `the transfer broke off (${failure})`);
+    const created = await createUnique(await downloadsDir(), name);
+    path = created.path;
+    const capped = async function* (chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+      let size = 0;
+      for await (const chunk of chunks) {
+        size += chunk.length;
+        if (size > limits.downloadBytes) throw new Error(tooLarge);
+        yield chunk;
+      }
+    };
+    await pipeline(await download.createReadStream(), capped, created.file.createWriteStream());
+    return { kind: 'download', text: `download saved: ${path}`, path };
+  } catch (error) {
+    if (path) await rm(path, { force: true }).catch(ignore);
+    return { kind: 'download', text: `download failed: ${name}: ${firstLine(messageOf(error))}` };
+  } finally {
+    download.delete().catch(ignore);
+  }
+}
+
+const oversized = new WeakSet<Download>();
+
+/** Stops a transfer that has outgrown the limit, before it fills the disk. */
+export function cancelOversized(download: Download): void {
+  oversized.add(download);
+  download.cancel().catch(ignore);
+}
+
+/** No folder, no hidden file, nothing that Windows reserves, nothing that reads backwards. */
+function safeName(suggested: string): string {
+  const { name, ext } = parse(suggested.replace(/[\p{Cc}\p{Cf}<>:"/\\|?*]/gu, '_').replace(/^[. ]+|[. ]+$/g, ''));
+  const stem = head(name, 60) || 'download';
+  return (/^(?:con|prn|aux|nul|com\d|lpt\d)$/i.test(stem) ? `_${stem}` : stem) + head(ext, 16);
+}
+
+async function createUnique(folder: string, fileName: string): Promise<{ path: string; file: FileHandle }> {
+  const isNew = await mkdir(folder, { recursive: true });
+  if (isNew) await writeFile(join(folder, '.gitignore'), '*\n');
+  const { name, ext } = parse(fileName);
+  for (let copy = 1; ; copy++) {
+    const path = join(folder, copy === 1 ? fileName : `${name} (${copy})${ext}`);
+    try {
+      return { path, file: await open(path, 'wx') };
+    } catch (error) {
+      if (errorCode(error) !== 'EEXIST') throw error;
+    }
+  }
+}

@@ -1,0 +1,34 @@
+import type { Decision } from '../../policy/index.js';
+
+/** Bounds on time and size. Past one comes a clear failure or a marked cut. */
+export interface Limits {
+  /** The longest result, in characters. 60,000 by default; may be `Infinity`. */
+  resultChars: number;
+  /** How long a page may take to answer one step of a call. 5,000 by default. */
+  actionTimeoutMs: number;
+  /** How long to wait for an action's effects before reporting what is there. 3,000 by default. */
+  settleMs: number;
+  /** How long a server may take to start sending a document. Three times `actionTimeoutMs` by default. */
+  navigationTimeoutMs: number;
+  /** The most pages that the agent may have open. 50 by default. */
+  openPages: number;
+  /** The largest download. 1 GiB by default. */
+  downloadBytes: number;
+  /** The most text in one call's arguments. 5,000,000 by default. */
+  argumentChars: number;
+}
+
+/** What tabs need from the session around them. */
+export interface TabEnvironment {
+  limits: Limits;
+  /** Rejects if nothing may be saved there. */
+  downloadsDir(): Promise<string>;
+  /** Whether password and card fields are closed to the agent. */
+  protectsFields(): boolean;
+  /** Whether the agent may see what a document at this address holds. */
+  mayShow(url: string): boolean;
+  decideHost(url: string): Decision;
+  /** Why the gate could not reach an address. The browser reports all such failures alike. */
+  failureFor(url: string): string | undefined;
+  redactor: { text(text: string): string; track(fieldKey: string, value: string): void };
+}

@@ -1,0 +1,117 @@
+import { ToolFailure } from '../../common/failure.js';
+import { ignore, untilAborted, withTimeout } from '../../common/waiting.js';
+import type { Engine } from '../../page/engine.js';
+import { ContextDestroyed, type EngineResult, type IsolatedWorld } from '../frames/isolated-world.js';
+import type { CdpLink } from './connection.js';
+import type { Limits } from './environment.js';
+import type { Tab } from './tab.js';
+
+/** A page that keeps loading other documents is given up on after this many. */
+const MAX_DOCUMENTS = 6;
+const LATE = Symbol('late');
+
+/** The page has not answered one step in time. */
+export class PageUnresponsive extends ToolFailure {
+  constructor(ms: number) {
+    const advice = 'Try again, or bring it back with navigate_page type "reload".';
+    super('timeout', `The page did not respond within ${Math.round(ms)} ms; a script may be stuck. ${advice}`);
+  }
+}
+
+/** One call's work on one tab. Each wait goes through it, so each has a deadline and ends on a dialog, a crash or an abort. */
+export class Operation {
+  readonly tab: Tab;
+  readonly limits: Limits;
+  /** When the model made the call, by `performance.now()`. */
+  readonly calledAt: number;
+  readonly startedAt = performance.now();
+  readonly signal: AbortSignal;
+  readonly end: () => void;
+
+  /** `despiteTakeover` is for work that is not the agent's, such as showing a saved file. */
+  constructor(tab: Tab, signal: AbortSignal, calledAt = performance.now(), { despiteTakeover = false } = {}) {
+    this.tab = tab;
+    this.limits = tab.environment.limits;
+    this.calledAt = calledAt;
+    const halt = new AbortController();
+    this.signal = AbortSignal.any([signal, halt.signal]);
+    const stop = (reason: ToolFailure): void => {
+      if (!despiteTakeover || reason.code !== 'taken_over') halt.abort(reason);
+    };
+    const stopListening = tab.on('halt', stop);
+    const stopDrawing = tab.connection.drawing.hold();
+    this.end = (): void => {
+      stopListening();
+      stopDrawing();
+    };
+    if (tab.blocker) stop(tab.blocker);
+  }
+
+  /** Starts `work` unless the operation is over, and waits for it. */
+  async step<T>(work: () => Promise<T>, ms = this.limits.actionTimeoutMs): Promise<T> {
+    this.signal.throwIfAborted();
+    const started = untilAborted(work(), this.signal);
+    const early = await withTimeout(started, ms, (): typeof LATE => LATE);
+    if (early !== LATE) return early;
+    // The browser holds a page's messages back while its next document is on the way.
+    if (!this.tab.connection.activity.navigation) throw new PageUnresponsive(ms);
+    await this.waitForNavigation();
+    return withTimeout(started, ms, () => Promise.reject(new PageUnresponsive(ms)));
+  }
+
+  /** A step that sends input. The tab remembers it, so that a person who takes over can wait for the last of it. */
+  input<T>(send: () => Promise<T>): Promise<T> {
+    return this.step(() => {
+      const sent = send();
+      this.tab.lastInput = sent.catch(ignore);
+      return sent;
+    });
+  }
+
+  call<Method extends keyof Engine>(
+    world: IsolatedWorld,
+    method: Method,
+    ...args: Parameters<Engine[Method]>
+  ): Promise<EngineResult<Method>> {
+    return this.step(() => world.call(method, ...args));
+  }
+
+  link(): Promise<CdpLink> {
+    return this.step(() => this.tab.connection.link());
+  }
+
+  /** Runs `work` on the top document, and again on the next one if the page navigates meanwhile. */
+  async inMain<T>(work: (world: IsolatedWorld) => Promise<T>): Promise<T> {
+    const { worlds } = await this.link();
+    for (let attempt = 1; ; attempt++) {
+      let world: IsolatedWorld | undefined;
+      try {
+        await this.waitForNavigation();
+        world = await this.step(() => worlds.main());
+        return await work(world);
+      } catch (error) {
+        if (!(error instanceof ContextDestroyed) || world?.isLost === false) throw error;
+        if (attempt < MAX_DOCUMENTS) continue;
+        throw new ToolFailure('timeout', 'The page keeps reloading or redirecting. Go to another address.');
+      }
+    }
+  }
+
+  /** Waits for a navigation under way to bring its document, and stops one that takes too long. */
+  async waitForNavigation(): Promise<void> {
+    const { activity } = this.tab.connection;
+    const { navigationTimeoutMs } = this.limits;
+    const end = activity.navigatingSince + navigationTimeoutMs;
+    while (activity.navigation) {
+      if (performance.now() >= end) {
+        const content = activity.navigation.url();
+        const { session } = await this.link();
+        await withTimeout(session.send('Page.stopLoading').catch(ignore), 1000, ignore);
+        activity.navigation = undefined;
+        const message = `The server did not answer within ${navigationTimeoutMs} ms, so loading was stopped.`;
+        throw new ToolFailure('timeout', `${message} Check that it is running, then try again.`, { content });
+      }
+      await untilAborted(activity.changed(end - performance.now()), this.signal);
+    }
+  }
+}

@@ -1,0 +1,2 @@
+export { askMcpClient } from './server/questions.js';
+export { createMcpServer, type McpServerOptions } from './server/server.js';

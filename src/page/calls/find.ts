@@ -1,0 +1,32 @@
+import { Calls } from '../page-state.js';
+import type * as wire from '../protocol.js';
+
+/** Passes elements between Playwright and this world. */
+export class FindCalls extends Calls {
+  #picked: Element[] = [];
+
+  element(handle: wire.Handle): Element {
+    return this.state.element(handle);
+  }
+
+  /** Listens for the event by which the page's world points out what a selector matched. */
+  expectPicks(): string {
+    this.#picked = [];
+    addEventListener(this.state.bridge.channel.name('pick'), this.#onPick, true);
+    return this.state.bridge.channel.name('pick');
+  }
+
+  takePicks(): { handle: wire.Handle; visible: boolean }[] {
+    this.state.bridge.sync();
+    return this.#picked.splice(0).map((element) => ({
+      handle: this.state.refs.hold(element),
+      visible: element.checkVisibility({ visibilityProperty: true }),
+    }));
+  }
+
+  readonly #onPick = (event: Event): void => void this.#picked.push(event.composedPath()[0] as Element);
+
+  setAttribute(handle: wire.Handle, name: string, value: string): void {
+    this.state.element(handle).setAttribute(name, value);
+  }
+}

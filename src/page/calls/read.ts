@@ -1,0 +1,41 @@
+import { clip, oneLine } from '../../common/text.js';
+import { formatControl } from '../../snapshot/lines.js';
+import type { Sighting } from '../../snapshot/view.js';
+import { Calls } from '../page-state.js';
+import type * as wire from '../protocol.js';
+import { describe, Walk } from '../read/index.js';
+
+/** Reads the document, and tells whether a ref is still what a reading showed. */
+export class ReadCalls extends Calls {
+  read(numbering: wire.Numbering, request: wire.ReadRequest): { value: wire.Reading; nextRef: number } {
+    this.state.bridge.sync();
+    const root = request.root === undefined ? document.documentElement : this.state.element(request.root);
+    return this.state.refs.numbered(numbering, () => {
+      const walk = new Walk({ tree: this.state.tree, refs: this.state.refs, sensitive: this.state.sensitive }, request);
+      const text = root ? walk.read(root) : '';
+      this.state.identity.record(numbering.serial, walk.shown);
+      if (request.root === undefined) this.state.shadowRoots = walk.shadowRoots;
+      const frames = walk.frames.map((frame) => this.state.refs.hold(frame));
+      const protectedValues = this.state.protectedValues();
+      return { text, frames, title: document.title, url: location.href, targetLine: walk.targetLine, protectedValues };
+    });
+  }
+
+  /** A line with a ref for each element, control or not. */
+  list(numbering: wire.Numbering, handles: wire.Handle[]): { value: string[]; nextRef: number } {
+    return this.state.refs.numbered(numbering, () =>
+      handles.map((handle) => {
+        const element = this.state.element(handle);
+        const { role, name } = describe(element, this.state.tree);
+        const row = oneLine(element.parentElement?.closest<HTMLElement>('tr,li')?.innerText ?? '');
+        const control = formatControl(role, clip(name, 200), this.state.refs.assign(element));
+        return row && row !== name ? `${control} ${formatControl('in', clip(row, 200))}` : control;
+      }),
+    );
+  }
+
+  verify(ref: number, sighting: Sighting): Promise<boolean> {
+    this.state.bridge.sync();
+    return this.state.identity.holds(this.state.element(ref), sighting);
+  }
+}

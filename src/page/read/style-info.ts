@@ -1,0 +1,137 @@
+import type { Tree } from '../tree.js';
+import { kindOf, type Offers, offersOf } from './markup.js';
+import { roleOf } from './roles.js';
+import { selectAll } from './selectors.js';
+import type { Digest } from './sheets.js';
+
+/** For the elements that a rule singles out, which rules do. `ALONE` where even that does not settle the look. */
+type Singled = ReadonlyMap<Element, string>;
+
+const ALONE = 'alone';
+const GENERATES = '\0generates';
+const CSS_STRING = /url\("(?:\\.|[^"\\])*"\)|"((?:\\.|[^"\\])*)"|\//gs;
+
+/**
+ * The part of an element's markup and computed style that a reading depends on.
+ *
+ * Asking the browser for styles would be most of a reading's time, so elements share a look when nothing can tell them
+ * apart: they are of one kind, their parents share a look, and the same rules single them out.
+ * A look lasts for one reading.
+ */
+export class StyleInfo {
+  readonly tag: string;
+  readonly role: string;
+  readonly offers: Offers;
+  readonly shadowRoot: ShadowRoot | null;
+  readonly box: 'none' | 'inline' | 'inline-block' | 'block';
+  readonly visible: boolean;
+  readonly transparent: boolean;
+  readonly legible: boolean;
+  readonly struck: boolean;
+  readonly cursor: string;
+  readonly whiteSpace: string;
+  readonly position: string;
+  readonly clips: boolean;
+  readonly mayScroll: boolean;
+  readonly skipsContent: boolean;
+  readonly #element: Element;
+  readonly #tree: Tree;
+  readonly #singled: Singled | undefined;
+  #children: Map<string, StyleInfo> | undefined;
+  #generated: [before: string, after: string] | undefined;
+
+  /** The look of the root element, below which looks are shared. */
+  static ofDocument(tree: Tree, { singling, isolating, generating, complete }: Digest): StyleInfo {
+    if (!complete) return new StyleInfo(document.documentElement, tree);
+    const singled = new Map<Element, string>();
+    const mark = (selector: string, rule: string): void => {
+      for (const element of matching(selector)) singled.set(element, (singled.get(element) ?? '') + rule);
+    };
+    for (const [index, selector] of singling.entries()) mark(selector, `\0${index}`);
+    for (const selector of generating) mark(selector, GENERATES);
+    const animated = document.getAnimations().map(({ effect }) => effect instanceof KeyframeEffect && effect.target);
+    for (const element of [...selectAll(document, isolating), ...animated, document.fullscreenElement]) {
+      if (element) singled.set(element, ALONE);
+    }
+    return new StyleInfo(document.documentElement, tree, singled);
+  }
+
+  /** Without `singled`, nothing below the element shares a look. */
+  constructor(element: Element, tree: Tree, singled?: Singled) {
+    this.#element = element;
+    this.#tree = tree;
+    this.tag = element.localName;
+    this.role = roleOf(element);
+    this.offers = offersOf(element);
+    this.shadowRoot = tree.bridge.shadowRootOf(element);
+    // A shadow root brings sheets of its own, which reach what is slotted into it. The parts of a formula go by place.
+    this.#singled = this.shadowRoot || this.tag === 'math' ? undefined : singled;
+    const style = getComputedStyle(element);
+    this.box = boxOf(style.display);
+    this.visible = style.visibility === 'visible';
+    this.transparent = style.opacity === '0';
+    this.legible = style.fontSize !== '0px';
+    this.struck = style.textDecorationLine.includes('line-through');
+    this.cursor = style.cursor;
+    this.whiteSpace = style.whiteSpaceCollapse;
+    const isBox = this.box === 'block' || this.box === 'inline-block';
+    const overflow = isBox ? style.overflowY : 'visible';
+    this.position = isBox ? style.position : 'static';
+    this.clips = overflow !== 'visible';
+    this.mayScroll = overflow === 'auto' || overflow === 'scroll';
+    this.skipsContent = isBox && style.contentVisibility === 'hidden';
+  }
+
+  /** The look of a child of an element that has this look. */
+  of(child: Element): StyleInfo {
+    const rules = this.#singled && !this.#tree.bridge.shadowRootOf(child) ? (this.#singled.get(child) ?? '') : ALONE;
+    const kind = rules === ALONE ? undefined : kindOf(child);
+    if (kind === undefined) return new StyleInfo(child, this.#tree, this.#singled);
+    const key = kind + rules;
+    this.#children ??= new Map();
+    let look = this.#children.get(key);
+    if (!look) {
+      look = new StyleInfo(child, this.#tree, this.#singled);
+      this.#children.set(key, look);
+    }
+    return look;
+  }
+
+  /** The text of `::before` and `::after`. */
+  get generated(): [before: string, after: string] {
+    const rules = this.#singled ? this.#singled.get(this.#element) : ALONE;
+    if (rules !== ALONE && !rules?.endsWith(GENERATES)) return ['', ''];
+    this.#generated ??= [generatedText(this.#element, '::before'), generatedText(this.#element, '::after')];
+    return this.#generated;
+  }
+}
+
+/** A bare selector is the quickest, but one that is valid only in a sheet is refused. */
+function matching(selector: string): Iterable<Element> {
+  try {
+    return document.querySelectorAll(selector);
+  } catch {
+    return selectAll(document, [selector]);
+  }
+}
+
+function boxOf(display: string): StyleInfo['box'] {
+  // An element that is assigned to no slot has no style at all.
+  if (display === 'none' || display === '') return 'none';
+  if (display === 'inline' || display === 'contents' || display.startsWith('ruby')) return 'inline';
+  return display.includes('inline') || display === 'math' ? 'inline-block' : 'block';
+}
+
+function generatedText(element: Element, pseudo: string): string {
+  const style = getComputedStyle(element, pseudo);
+  const { content } = style;
+  if (!content.includes('"') || style.display === 'none' || style.visibility === 'hidden') return '';
+  let text = '';
+  let apart = style.display !== 'inline';
+  for (const [part, string = ''] of content.matchAll(CSS_STRING)) {
+    // What follows a slash is the author's words for what precedes it.
+    apart ||= part === '/';
+    text = part === '/' ? '' : text + string.replace(/\\[\da-f]{1,2} /g, ' ').replace(/\\(.)/g, '$1');
+  }
+  return apart && text ? ` ${text} ` : text;
+}

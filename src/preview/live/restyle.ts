@@ -1,0 +1,64 @@
+import { unescape as decoded } from 'node:querystring';
+import type { CdpLink } from '../../browser/tab/connection.js';
+import type { Operation } from '../../browser/tab/operation.js';
+import type { Page } from '../../browser/tab/tab.js';
+import { swapStyles } from '../swap-styles.js';
+
+interface Channel {
+  session: CdpLink['session'];
+  mainFrameId: string;
+  /** Our world in each frame's document, kept since a round trip is a good part of a swap's time. */
+  worlds: Map<string, number>;
+}
+
+const channels = new WeakMap<Page, Promise<Channel>>();
+
+/**
+ * Loads the page's sheets afresh, in each of its own frames, from a world that its scripts cannot alter.
+ * False if a saved sheet was not among them, as when a closed shadow root holds it.
+ */
+export async function restyle(operation: Operation, savedUrls: string[]): Promise<boolean> {
+  const { page } = operation.tab;
+  const { session, mainFrameId, worlds } = await operation.step(() => channelTo(page));
+  const swapIn = async (frameId: string): Promise<unknown> => {
+    const contextId =
+      worlds.get(frameId) ??
+      (await session.send('Page.createIsolatedWorld', { frameId, worldName: 'tabwarden-styles' })).executionContextId;
+    worlds.set(frameId, contextId);
+    return session.send('Runtime.evaluate', { expression: `(${swapStyles})()`, contextId, awaitPromise: true });
+  };
+  const swapInChildren = async (): Promise<unknown> => {
+    const { frameTree } = await session.send('Page.getFrameTree');
+    const trees = [...(frameTree.childFrames ?? [])];
+    for (const { childFrames = [] } of trees) trees.push(...childFrames);
+    const own = trees.filter(({ frame }) => frame.securityOrigin === frameTree.frame.securityOrigin);
+    return Promise.all(own.map(({ frame }) => swapIn(frame.id)));
+  };
+
+  const fetched = new Set<string>();
+  const note = (request: { url(): string }): void => void fetched.add(pathOf(request.url()));
+  page.on('request', note);
+  try {
+    await operation.step(() => Promise.all([swapIn(mainFrameId), page.frames().length > 1 && swapInChildren()]));
+  } finally {
+    page.off('request', note);
+  }
+  return savedUrls.every((url) => fetched.has(pathOf(url)));
+}
+
+/** Not the tab's own link, which would bring our engine into a tab that the person keeps private. */
+function channelTo(page: Page): Promise<Channel> {
+  const connect = async (): Promise<Channel> => {
+    const session = await page.context().newCDPSession(page);
+    const worlds = new Map<string, number>();
+    page.on('framenavigated', () => worlds.clear());
+    return { session, worlds, mainFrameId: (await session.send('Target.getTargetInfo')).targetInfo.targetId };
+  };
+  const channel = channels.get(page) ?? connect();
+  channels.set(page, channel);
+  return channel;
+}
+
+function pathOf(url: string): string {
+  return decoded(new URL(url).pathname);
+}

@@ -1,0 +1,85 @@
+import { relative } from 'node:path';
+import { ContextDestroyed } from '../browser/frames/isolated-world.js';
+import { hasFilledProtectedField } from '../browser/input/filled-fields.js';
+import { focused } from '../browser/input/keyboard.js';
+import { isProtected } from '../browser/input/protected-fields.js';
+import { locatorFor } from '../browser/input/targets.js';
+import { outcomeOf } from '../browser/tab/downloads.js';
+import { Operation } from '../browser/tab/operation.js';
+import { beginWatch } from '../browser/tab/settle.js';
+import { DialogOpened, type Tab } from '../browser/tab/tab.js';
+import { denial, ToolFailure } from '../common/failure.js';
+import { Mutex } from '../common/mutex.js';
+import { ignore } from '../common/waiting.js';
+import type { BrowserToolContext } from '../tools/browser-tool.js';
+import type { Guards } from './index.js';
+
+/** A frame that goes away during a check spoils it. A page that does so this often is given up on. */
+const MAX_ATTEMPTS = 3;
+
+export interface TabGuards extends Guards {
+  /** Whether the code has done anything that the page may still be reacting to. */
+  hasActed(): boolean;
+}
+
+/** The sandbox's questions, answered by the same checks that the other tools use. They end with `signal`. */
+export function tabGuards(context: BrowserToolContext, tab: Tab, signal: AbortSignal): TabGuards {
+  const { environment } = tab;
+  const turns = new Mutex();
+  let watching: Promise<void> | undefined;
+
+  /** Unlike a tool's call, the code outlasts a dialog and a takeover, so a check waits for them and starts again. */
+  async function patiently<T>(work: (operation: Operation) => Promise<T>): Promise<T> {
+    for (let attempts = 1; ; ) {
+      await context.control();
+      if (tab.dialog) await tab.page.waitForEvent('dialogclosed', { timeout: 0, signal });
+      const operation = new Operation(tab, signal, context.calledAt);
+      try {
+        return await work(operation);
+      } catch (error) {
+        if (!isPause(operation.signal.reason) && !(error instanceof ContextDestroyed && attempts++ < MAX_ATTEMPTS))
+          throw error;
+      } finally {
+        operation.end();
+      }
+    }
+  }
+
+  /** One at a time: pointing out an element to the page's engine takes several steps. */
+  function check<T>(work: (operation: Operation) => Promise<T>): Promise<T> {
+    return turns.run(() => patiently(work));
+  }
+
+  return {
+    allows: (url) => environment.decideHost(url).effect !== 'deny',
+    resolvePath: async (path, use) => {
+      const real = await context.resolvePath(path);
+      if (use === 'write') requireWritable(context, real);
+      return real;
+    },
+    outcomeOf,
+    locatorFor: (ref) => check((operation) => locatorFor(operation, ref)),
+    isProtected: (element) => check((operation) => isProtected(operation, element)),
+    focusIsProtected: async () => (await check(focused)).field.protected && environment.protectsFields(),
+    hasFilledProtectedField: () => check(hasFilledProtectedField),
+    agentsTurn: context.control,
+    redact: (text) => environment.redactor.text(text),
+    beforeChange: () => {
+      // The code may be about to rescue a page that is stuck, so it goes on without the watch.
+      watching ??= check(beginWatch).catch(ignore);
+      return watching;
+    },
+    hasActed: () => watching !== undefined,
+  };
+}
+
+/** Whether a halt only holds the code up. Any other ends it. */
+export function isPause(reason: unknown): boolean {
+  return reason instanceof DialogOpened || (reason instanceof ToolFailure && reason.code === 'taken_over');
+}
+
+function requireWritable({ policy, root }: BrowserToolContext, path: string): void {
+  const { effect, reason } = policy.decide({ tool: 'create_file', path: relative(root, path) });
+  if (effect === 'allow') return;
+  throw denial('denied', `Code cannot write files here. ${reason}`);
+}

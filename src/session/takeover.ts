@@ -1,0 +1,55 @@
+import type { Tabs } from '../browser/tab/tabs.js';
+import { ToolFailure } from '../common/failure.js';
+import { type Deferred, deferred, ignore, untilAborted, withTimeout } from '../common/waiting.js';
+
+/** How long to wait for input that is already on its way to a page. One that is stuck never confirms it. */
+const LAST_INPUT_MS = 2000;
+
+function takenOver(): ToolFailure {
+  return new ToolFailure(
+    'taken_over',
+    'The user took over the browser during this call, so it may be partly done. Read the page before you go on.',
+  );
+}
+
+/** Who has the browser: the agent, or the person who has taken over. */
+export class Takeover {
+  readonly #tabs: Tabs;
+  #handedBack: Deferred<void> | undefined;
+  #isUntold = false;
+
+  constructor(tabs: Tabs) {
+    this.#tabs = tabs;
+    tabs.on('added', (tab) => this.isTakenOver && tab.yieldToPerson(takenOver()));
+  }
+
+  get isTakenOver(): boolean {
+    return this.#handedBack !== undefined;
+  }
+
+  async takeOver(): Promise<void> {
+    this.#handedBack ??= deferred();
+    await Promise.all(
+      this.#tabs.all().map((tab) => withTimeout(tab.yieldToPerson(takenOver()), LAST_INPUT_MS, ignore)),
+    );
+  }
+
+  handBack(): void {
+    if (!this.#handedBack) return;
+    for (const tab of this.#tabs.all()) tab.returnToAgent();
+    this.#isUntold = true;
+    this.#handedBack.resolve();
+    this.#handedBack = undefined;
+  }
+
+  async agentHasIt(signal: AbortSignal): Promise<void> {
+    while (this.#handedBack) await untilAborted(this.#handedBack.promise, signal);
+  }
+
+  /** Once after each hand-back. */
+  takeNotice(): string | undefined {
+    const isDue = this.#isUntold;
+    this.#isUntold = false;
+    return isDue ? 'The user took control of the browser and has handed it back; pages may have changed.' : undefined;
+  }
+}
