@@ -8,6 +8,7 @@ import { parseUrl } from '../common/url.js';
 import { untilAborted } from '../common/waiting.js';
 import { DevServer } from './dev/dev-server.js';
 import { planLaunch } from './dev/launch.js';
+import type { ServerOutput } from './dev/output-buffer.js';
 import { pageAddress } from './dev/page-address.js';
 import { findProject, type Project } from './dev/project.js';
 import { StartFailure } from './dev/start-failure.js';
@@ -95,6 +96,18 @@ export class PreviewManager {
   /** @internal The running dev server that an address is on. */
   devServerAt(url: string): DevServer | undefined {
     return [...this.#devServers.values()].find(({ origin }) => isOn(origin, url));
+  }
+
+  /** @internal The output of the dev server that a URL is on, or was on until that server ended. */
+  serverOutput(url: string): ServerOutput | undefined {
+    const ended = [...this.#devServers.values()].find(({ lastOrigin }) => isOn(lastOrigin, url));
+    return (this.devServerAt(url) ?? ended)?.output.read();
+  }
+
+  /** @internal The real path of the folder that the paths of a preview's URLs start from. */
+  folderOf(url: string): string | undefined {
+    const server = [...this.#staticServers.values()].find(({ origin }) => isOn(origin, url));
+    return server?.root ?? this.devServerAt(url)?.launch.folder;
   }
 
   async #openUnlessAborted(path: string, restart: boolean, { signal }: PreviewOpenOptions): Promise<Preview> {

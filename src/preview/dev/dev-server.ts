@@ -3,6 +3,7 @@ import { ignore, untilAborted, withTimeout } from '../../common/waiting.js';
 import type { PreviewProblem } from '../types.js';
 import { listeningSockets } from './addresses.js';
 import type { Launch } from './launch.js';
+import { OutputBuffer } from './output-buffer.js';
 import { Excerpt, errorSpotter, readLines } from './server-log.js';
 import { ServerUrlSearch } from './server-url-search.js';
 import { diagnose, StartFailure } from './start-failure.js';
@@ -25,6 +26,7 @@ export class DevServer {
   readonly launch: Launch;
   /** The server's home page. Rejects with a {@link StartFailure}, or an `AbortError` if it was stopped first. */
   readonly ready: Promise<URL>;
+  readonly output: OutputBuffer;
   readonly #options: DevServerOptions;
   readonly #log = new Excerpt('last');
   readonly #isError = errorSpotter();
@@ -38,6 +40,7 @@ export class DevServer {
 
   constructor(launch: Launch, options: DevServerOptions) {
     this.launch = launch;
+    this.output = options.replaces?.output ?? new OutputBuffer();
     this.#options = options;
     this.ready = this.#start();
     this.ready.catch(ignore);
@@ -46,6 +49,11 @@ export class DevServer {
   /** Set only while the server runs. */
   get origin(): string | undefined {
     return this.hasEnded ? undefined : this.#origin;
+  }
+
+  /** Where it answers, or did until it ended. */
+  get lastOrigin(): string | undefined {
+    return this.#origin;
   }
 
   get hasEnded(): boolean {
@@ -117,6 +125,7 @@ export class DevServer {
 
   #read(line: string): void {
     this.#log.add(line);
+    this.output.add(line);
     const isError = this.#isError(line);
     if (isError || /\b(?:compiled|built|complete|ready|done)\b/i.test(line)) this.#compilingSince = undefined;
     else if (/\b(?:re)?(?:compiling|building)\b/i.test(line)) this.#compilingSince = Date.now();

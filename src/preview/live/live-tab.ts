@@ -28,6 +28,8 @@ export class LiveTab {
   #superseded = new AbortController();
   /** Saves that came while a dialog held the page. */
   #held: PreviewChange[] = [];
+  /** Whether a save has reached the page since the last `catchUp`. */
+  #hasNewSave = false;
 
   constructor(tab: Tab, tabs: Tabs, devServerAt: (url: string) => DevServer | undefined) {
     this.tab = tab;
@@ -87,6 +89,7 @@ export class LiveTab {
     } else {
       this.#enqueue(async (signal) => {
         const isSwapped = await this.#operate(signal, (operation) => restyle(operation, change.urls)).catch(ignore);
+        this.#hasNewSave ||= isSwapped === true;
         if (isSwapped) this.#say('styles swapped', change.paths);
         else if (!signal.aborted) this.apply({ ...change, action: 'reload' });
       });
@@ -99,8 +102,18 @@ export class LiveTab {
     else this.tab.report({ kind: 'preview', text: `${message}\n${logTail}` });
   }
 
-  /** Resolves when the page shows every save made so far, or has had its time to. */
-  async catchUp(signal: AbortSignal): Promise<void> {
+  /**
+   * Resolves when the page shows every save made so far, or has had its time to. True if a save has reached the page
+   * since the last call; false while the build is broken or late.
+   */
+  async catchUp(signal: AbortSignal): Promise<boolean> {
+    await this.#applySaves(signal);
+    const hasNewSave = this.#hasNewSave && !this.#updates?.builds.isUnsettled;
+    if (hasNewSave) this.#hasNewSave = false;
+    return hasNewSave;
+  }
+
+  async #applySaves(signal: AbortSignal): Promise<void> {
     for (const change of this.#held.splice(0)) if (change.affects(this.tab.url)) this.apply(change);
     await this.#idle(signal);
     const server = this.#devServerAt(this.tab.url);
@@ -116,7 +129,9 @@ export class LiveTab {
     const { outcome, paths } = await this.listen().afterSaves(server, operation);
     if (outcome === 'missed') this.#reload(paths);
     if (outcome === 'late') this.#say('the dev server is still building, so this may be out of date', paths);
-    if (outcome === 'updated') await settle(operation);
+    if (outcome !== 'updated') return;
+    await settle(operation);
+    this.#hasNewSave = true;
   }
 
   #reportErrors(server: DevServer): void {
@@ -139,6 +154,7 @@ export class LiveTab {
       // A reload would cancel a navigation that is on its way, and bring back the page before it.
       await operation.waitForNavigation();
       await (isRevived ? goTo(operation, url) : reload(operation));
+      this.#hasNewSave = true;
     });
   }
 

@@ -4,8 +4,8 @@ import type { Tab } from '../../browser/tab/tab.js';
 import type { Tabs } from '../../browser/tab/tabs.js';
 import { ignore } from '../../common/waiting.js';
 import type { PolicyEngine } from '../../policy/index.js';
-import type { BrowserToolContext } from '../../tools/browser-tool.js';
 import type { DevServer } from '../dev/dev-server.js';
+import type { ServerOutput } from '../dev/output-buffer.js';
 import { PreviewManager } from '../preview-manager.js';
 import type { Preview, PreviewChange, PreviewOptions, PreviewProblem } from '../types.js';
 import { LiveTab } from './live-tab.js';
@@ -18,6 +18,17 @@ export interface PreviewsOptions {
   trusted: boolean;
   policy: PolicyEngine;
   options: PreviewOptions;
+}
+
+/** What the previews need from the tool call that opens one. */
+export interface PreviewCall {
+  root: string;
+  signal: AbortSignal;
+  progress(line: string): void;
+  /** Throws if the policy denies this URL. */
+  requireAllowed(url: string): void;
+  /** Resolves when the agent has the browser. */
+  control(): Promise<void>;
 }
 
 /** A previewed file, and the agent's tab for it. */
@@ -54,8 +65,18 @@ export class Previews {
     return [...this.#managers.values()].some((manager) => manager.serves(url));
   }
 
+  /** The output of the dev server that a URL is on, even if it has crashed. Nothing if we did not start one there. */
+  serverOutput(url: string): ServerOutput | undefined {
+    return [...this.#managers.values()].map((manager) => manager.serverOutput(url)).find(Boolean);
+  }
+
+  /** The real path of the folder that a preview's server serves: a project's, or for a static page the workspace's. */
+  folderOf(url: string): string | undefined {
+    return [...this.#managers.values()].map((manager) => manager.folderOf(url)).find(Boolean);
+  }
+
   /** Starts what the file needs, and finds or makes its tab. The caller takes the tab there. */
-  async open(path: string, context: BrowserToolContext): Promise<Showing> {
+  async open(path: string, context: PreviewCall): Promise<Showing> {
     const manager = this.#managerAt(context.root);
     const early: PreviewProblem[] = [];
     const subscriptions = [
@@ -70,7 +91,7 @@ export class Previews {
       const known = this.#tabsByFile.get(file)?.catch(ignore) ?? Promise.resolve(undefined);
       // Chained, so that calls that race get one tab.
       const finding = known.then((tab) =>
-        tab && tab.state !== 'closed' ? tab : context.tabs.open('agent', context.signal),
+        tab && tab.state !== 'closed' ? tab : this.#setup.tabs().open('agent', context.signal),
       );
       this.#tabsByFile.set(file, finding);
       const tab = await finding;
@@ -83,7 +104,7 @@ export class Previews {
   }
 
   /** Brings a tab up to date with every save made so far, and puts its server's errors among its events. */
-  async refresh(tab: Tab, { signal }: BrowserToolContext): Promise<void> {
+  async refresh(tab: Tab, { signal }: Pick<PreviewCall, 'signal'>): Promise<void> {
     if (!this.#live.has(tab) && !this.serves(tab.url)) return;
     this.#flush();
     await this.#liveTab(tab).catchUp(signal);

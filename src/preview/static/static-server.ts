@@ -44,6 +44,10 @@ export class StaticServer {
     });
   }
 
+  get root(): string {
+    return this.#workspace.root;
+  }
+
   get origin(): string | undefined {
     return this.#port === undefined ? undefined : `http://127.0.0.1:${this.#port}`;
   }
