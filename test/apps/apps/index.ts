@@ -1,0 +1,11 @@
+import type { App } from '../support/app.js';
+import { codeServer } from './code-server.js';
+import { gitea } from './gitea.js';
+import { jupyterlab } from './jupyterlab.js';
+import { maildev } from './maildev.js';
+import { nodeRed } from './node-red.js';
+import { phpmyadmin } from './phpmyadmin.js';
+import { tiddlywiki } from './tiddlywiki.js';
+import { wordpress } from './wordpress.js';
+
+export const APPS: App[] = [gitea, jupyterlab, codeServer, nodeRed, wordpress, phpmyadmin, tiddlywiki, maildev];
