@@ -6,7 +6,7 @@ import { messageOf } from '../common/failure.js';
 import { BrowserSession, fileStorage, PolicyEngine, parseSettings, type Settings } from '../index.js';
 import { askMcpClient } from '../mcp/index.js';
 import type { PolicyOptions } from '../policy/index.js';
-import { BROWSER_TOOLS } from '../policy/known-tools.js';
+import { BROWSER_TOOL_RULES, type BrowserToolRules, isBrowserToolName } from '../policy/tool-rules.js';
 import { defaultDataDir } from '../storage/file.js';
 import { browserOptions } from './browser-flags.js';
 import { UsageError, type Values } from './flags.js';
@@ -78,8 +78,10 @@ function networkRules(flags: McpFlags, inFile: PolicyOptions['network']): Policy
 
 function parseGrant(entry: string): { tool: string; domain?: string } {
   const [tool, domain] = splitAtDomain(entry);
-  if (!BROWSER_TOOLS.has(tool)) {
-    const asking = [...BROWSER_TOOLS].filter(([, { asks }]) => asks).map(([name]) => name);
+  if (!isBrowserToolName(tool)) {
+    const asking = Object.entries<BrowserToolRules>(BROWSER_TOOL_RULES)
+      .filter(([, { asks }]) => asks)
+      .map(([name]) => name);
     throw new UsageError(`--allow is ${JSON.stringify(tool)}. The tools that ask are: ${asking.join(', ')}.`);
   }
   return domain === undefined ? { tool } : { tool, domain };

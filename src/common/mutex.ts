@@ -10,3 +10,17 @@ export class Mutex {
     return outcome;
   }
 }
+
+/** A mutex for each key, kept only while it is in use. */
+export class KeyedMutex {
+  readonly #last = new Map<string, Promise<unknown>>();
+
+  run<T>(key: string, work: () => Promise<T>): Promise<T> {
+    const outcome = (this.#last.get(key) ?? Promise.resolve()).then(work);
+    const last: Promise<unknown> = outcome
+      .catch(ignore)
+      .then(() => this.#last.get(key) === last && this.#last.delete(key));
+    this.#last.set(key, last);
+    return outcome;
+  }
+}

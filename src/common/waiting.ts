@@ -16,11 +16,22 @@ export function untilAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<
 /** Node fires a timer with a longer delay at once. */
 export const MAX_TIMER_MS = 2 ** 31 - 1;
 
-/** Settles as `work` does, or after `ms` as `late` does: it may return a stand-in or throw. */
+/** A timer that fires this late was held up with the whole process, as when a laptop sleeps. */
+const SUSPENDED_MS = 2000;
+
+/**
+ * Settles as `work` does, or after `ms` as `late` does: it may return a stand-in or throw. After a suspension the wait
+ * starts again, since the work has not had its time.
+ */
 export async function withTimeout<T, Late>(work: Promise<T>, ms: number, late: () => Late): Promise<T | Late> {
+  const delay = Math.min(Math.max(ms, 0), MAX_TIMER_MS);
   let timer: ReturnType<typeof setTimeout> | undefined;
   const expiry = new Promise<void>((resolve) => {
-    timer = setTimeout(resolve, Math.min(Math.max(ms, 0), MAX_TIMER_MS));
+    const start = (): void => {
+      const due = performance.now() + delay;
+      timer = setTimeout(() => (performance.now() - due > SUSPENDED_MS ? start() : resolve()), delay);
+    };
+    start();
   });
   try {
     return await Promise.race([work, expiry.then(late)]);

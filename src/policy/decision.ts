@@ -18,3 +18,12 @@ export function ask(rule: string, reason: string): Decision {
 export function deny(rule: string, reason: string): Decision {
   return { effect: 'deny', reason, rule };
 }
+
+/** A decision with what the session needs beside it: whether a denial is the mode's or a command rule's. */
+export interface Verdict extends Decision {
+  isByRule?: boolean;
+}
+
+export function denyByRule(rule: string, reason: string): Verdict {
+  return { ...deny(rule, reason), isByRule: true };
+}

@@ -1,6 +1,6 @@
 import { Emitter } from '../common/emitter.js';
 import { applyOptions, DEFAULT_CONFIG, type PolicyConfig, type PolicyOptions } from './config.js';
-import type { Decision } from './decision.js';
+import type { Decision, Verdict } from './decision.js';
 import { type PolicyRequest, Rules } from './rules.js';
 
 /** The rules that an agent works under. It needs no browser, so a policy can be unit-tested. */
@@ -20,6 +20,12 @@ export class PolicyEngine {
 
   /** Whether a call may run, must be asked about, or is denied. Synchronous and pure; a denial beats all else. */
   decide(request: PolicyRequest): Decision {
+    const { effect, reason, rule } = this.judge(request);
+    return { effect, reason, rule };
+  }
+
+  /** @internal */
+  judge(request: PolicyRequest): Verdict {
     return this.#rules.decide(request);
   }
 

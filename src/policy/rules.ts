@@ -3,11 +3,17 @@ import { unescape as decodeLeniently } from 'node:querystring';
 import { protectedFileMatcher } from '../common/protected-files.js';
 import { parseUrl } from '../common/url.js';
 import { decideCommand } from './commands/index.js';
-import type { PolicyConfig } from './config.js';
-import { allow, ask, type Decision, deny } from './decision.js';
+import type { Mode, PolicyConfig } from './config.js';
+import { allow, ask, type Decision, deny, denyByRule, type Verdict } from './decision.js';
 import { endpointOf } from './domains.js';
-import { BROWSER_TOOLS, type BrowserToolRules, TOOLS_OF_ONE_MODE, WORKSPACE_TOOLS } from './known-tools.js';
 import { type NetworkRules, networkRules } from './network.js';
+import {
+  type BrowserToolRules,
+  type HostToolRules,
+  isBrowserToolName,
+  rulesOf,
+  WORKSPACE_TOOLS,
+} from './tool-rules.js';
 
 /** A call, as the policy sees it. With only `tool` and `effect`, a denial means that the tool is not offered. */
 export interface PolicyRequest {
@@ -19,6 +25,12 @@ export interface PolicyRequest {
   path?: string;
   /** What a host's tool does. A tool that the policy does not know counts as `change`. */
   effect?: 'read' | 'edit' | 'change';
+  /** Judges the tool by what this request states, and never by its name. A session sets it for each of the host's tools. */
+  isHostTool?: boolean;
+  /** The only modes that a host's tool is offered in. */
+  modes?: readonly Mode[];
+  /** Whether a host's tool makes, merges or removes worktrees, and so needs none in `builder` mode. */
+  managesWorktree?: boolean;
   /** Whether the call works in a task's worktree, as `builder` mode requires of changes. */
   inWorktree?: boolean;
   /** Whether `url` is on the server of a running preview. */
@@ -45,8 +57,8 @@ export class Rules {
     this.#isProtected = protectedFileMatcher(config.files.protected);
   }
 
-  decide(request: PolicyRequest): Decision {
-    const browserTool = BROWSER_TOOLS.get(request.tool);
+  decide(request: PolicyRequest): Verdict {
+    const browserTool = browserRulesOf(request);
     const ofTool = browserTool ? this.#browserTool(request, browserTool) : this.#hostTool(request);
     const ofUrl = request.url === undefined ? undefined : this.#address(request.url, request, browserTool);
     const ofPath = request.path === undefined ? undefined : this.#path(request.path);
@@ -85,7 +97,7 @@ export class Rules {
 
   #browserTool({ tool, url }: PolicyRequest, { modes, access, asks }: BrowserToolRules): Decision {
     const { mode, browserAccess } = this.config;
-    if (!modes.includes(mode)) return deny(`mode: ${mode}`, `${tool} is not available in ${mode} mode.`);
+    if (!modes.includes(mode)) return denyByRule(`mode: ${mode}`, `${tool} is not available in ${mode} mode.`);
     if (browserAccess === 'off') return deny('browserAccess: off', 'Browser access is turned off.');
     if (browserAccess === 'view' && access === 'act') {
       return deny('browserAccess: view', `Browser access is view-only, and ${tool} acts on the page.`);
@@ -100,16 +112,19 @@ export class Rules {
     const { tool, command } = request;
     const { mode, files } = this.config;
     const rule = `mode: ${mode}`;
-    const onlyMode = TOOLS_OF_ONE_MODE.get(tool);
-    if (onlyMode && onlyMode !== mode) return deny(rule, `${tool} is available in ${onlyMode} mode only.`);
-    if (onlyMode) return allow(rule, `${tool} is available in ${mode} mode.`);
+    const declared = hostRulesOf(request);
+    if (declared.modes?.includes(mode) === false) return denyByRule(rule, `${tool} is not available in ${mode} mode.`);
     // A command can do anything, whatever its tool declares.
-    const effect = command === undefined ? (request.effect ?? WORKSPACE_TOOLS.get(tool) ?? 'change') : 'change';
+    const effect = command === undefined ? declared.effect : 'change';
     if (effect === 'read') return allow(rule, `${tool} only reads.`);
-    if (mode === 'ask' || mode === 'plan') return deny(rule, `${tool} changes things, which ${mode} mode forbids.`);
-    if (mode === 'learn' && effect !== 'edit') return deny(rule, `learn mode allows file edits only, not ${tool}.`);
-    if (mode === 'builder' && !mayBeInWorktree(request)) {
-      return deny(rule, `In builder mode, ${tool} works only in a task's worktree. Create one first.`);
+    if (mode === 'ask' || mode === 'plan')
+      return denyByRule(rule, `${tool} changes things, which ${mode} mode forbids.`);
+    if (mode === 'learn' && effect !== 'edit')
+      return denyByRule(rule, `learn mode allows file edits only, not ${tool}.`);
+    if (mode === 'builder' && declared.managesWorktree) {
+      if (effect === 'edit') return allow(rule, `${tool} is available in ${mode} mode.`);
+    } else if (mode === 'builder' && !mayBeInWorktree(request)) {
+      return denyByRule(rule, `In builder mode, ${tool} works only in a task's worktree. Create one first.`);
     }
     if (effect !== 'edit') return ask('confirm', `${tool} changes things, so it needs the user's approval.`);
     if (files.confirmEdits) return ask('files.confirmEdits', "File edits need the user's approval.");
@@ -148,4 +163,18 @@ export class Rules {
 /** Unless told, the path shows it. A request that names nothing to change only asks whether the tool is offered. */
 function mayBeInWorktree({ inWorktree, path, command, url }: PolicyRequest): boolean {
   return inWorktree ?? (path === undefined ? command === undefined && url === undefined : WORKTREE.test(tidy(path)));
+}
+
+/** Only a host's tool has a stated effect, so with one a replaceable name is the host's. */
+function browserRulesOf({ tool, effect, isHostTool }: PolicyRequest): BrowserToolRules | undefined {
+  const rules = !isHostTool && isBrowserToolName(tool) ? rulesOf(tool) : undefined;
+  return rules?.isReplaceable && effect !== undefined ? undefined : rules;
+}
+
+/** A name stands for the workspace's tool only if nothing in the request says otherwise. */
+function hostRulesOf({ tool, effect, isHostTool, modes, managesWorktree }: PolicyRequest): HostToolRules {
+  const named = isHostTool ? undefined : WORKSPACE_TOOLS.get(tool);
+  return named && (effect ?? named.effect) === named.effect
+    ? named
+    : { effect: effect ?? 'change', modes, managesWorktree };
 }

@@ -1,9 +1,8 @@
 import type { Tab } from '../browser/tab/tab.js';
 import { ToolFailure } from '../common/failure.js';
 import { ignore } from '../common/waiting.js';
-import type { BrowserToolContext } from '../tools/browser-tool.js';
 import type { Outcome, Run, Sandbox } from './index.js';
-import { isPause, type TabGuards, tabGuards } from './tab-guards.js';
+import { type CodeCall, isPause, type TabGuards, tabGuards } from './tab-guards.js';
 
 const KEPT_MS = 10 * 60_000;
 const MAX_KEPT = 32;
@@ -25,7 +24,7 @@ export class CodeRuns {
   #sandbox: Promise<Sandbox> | undefined;
   #started = 0;
 
-  async start(context: BrowserToolContext, tab: Tab, code: string): Promise<CodeRun> {
+  async start(context: CodeCall, tab: Tab, code: string): Promise<CodeRun> {
     this.#sandbox ??= import('./index.js').then(({ Sandbox }) => new Sandbox());
     const ended = new AbortController();
     const guards = tabGuards(context, tab, AbortSignal.any([context.signal, ended.signal]));
@@ -34,7 +33,6 @@ export class CodeRuns {
     const started: CodeRun = { id: `run${++this.#started}`, tab, run, guards };
     this.#dropExpired();
     this.#runs.set(started.id, started);
-    tab.answeredElsewhere = (event) => this.#isAnswered(tab, event);
     const stopFollowing = follow(context, tab, run);
     void run.outcome.then((outcome) => {
       Object.assign(started, { outcome, endedAt: Date.now() });
@@ -63,10 +61,6 @@ export class CodeRuns {
     await (await this.#sandbox?.catch(ignore))?.close();
   }
 
-  #isAnswered(tab: Tab, event: 'dialog' | 'filechooser'): boolean {
-    return [...this.#runs.values()].some((each) => each.tab === tab && each.run.handles(event));
-  }
-
   #dropExpired(): void {
     const ended = [...this.#runs.values()].filter(({ endedAt }) => endedAt !== undefined);
     for (const [place, each] of ended.reverse().entries()) {
@@ -86,7 +80,7 @@ export function interruption(): ToolFailure {
 }
 
 /** Stops or holds the code when the tab, the policy or the host says so. Returns a function that stops following. */
-function follow(context: BrowserToolContext, tab: Tab, run: Run): () => void {
+function follow(context: CodeCall, tab: Tab, run: Run): () => void {
   const requireAllowed = (): void => {
     try {
       context.requireAllowed(tab.url);
@@ -102,9 +96,10 @@ function follow(context: BrowserToolContext, tab: Tab, run: Run): () => void {
   const subscriptions = [
     (): void => hostSignal?.removeEventListener('abort', interrupt),
     context.policy.onChange(requireAllowed),
+    tab.delegateModals((kind) => run.handles(kind)),
     tab.on('halt', (reason) => {
       if (!isPause(reason)) run.stop(reason);
-      else if (reason.code === 'taken_over') tab.lastInput = Promise.all([tab.lastInput, run.yieldToPerson()]);
+      else if (reason.code === 'taken_over') tab.trackInput(run.yieldToPerson());
     }),
   ];
   // The rules may have changed while the sandbox was loading.

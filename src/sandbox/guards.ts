@@ -5,6 +5,8 @@ import { denial, type ToolFailure } from '../common/failure.js';
 export interface Guards {
   /** Whether the domain rules allow an http, https, ws or wss address. */
   allows(url: string): boolean;
+  /** Whether the agent may see what a document at this URL holds. */
+  mayShow(url: string): boolean;
   /** The real path of a file that may be read, or written. */
   resolvePath(path: string, use: 'read' | 'write'): Promise<string>;
   /** Where the host saved a download, or in `text` why it could not. Nothing for one that the host leaves alone. */

@@ -5,17 +5,32 @@ import { focused } from '../browser/input/keyboard.js';
 import { isProtected } from '../browser/input/protected-fields.js';
 import { locatorFor } from '../browser/input/targets.js';
 import { outcomeOf } from '../browser/tab/downloads.js';
+import { DialogOpened } from '../browser/tab/modal.js';
 import { Operation } from '../browser/tab/operation.js';
 import { beginWatch } from '../browser/tab/settle.js';
-import { DialogOpened, type Tab } from '../browser/tab/tab.js';
+import type { Tab } from '../browser/tab/tab.js';
 import { denial, ToolFailure } from '../common/failure.js';
 import { Mutex } from '../common/mutex.js';
 import { ignore } from '../common/waiting.js';
-import type { BrowserToolContext } from '../tools/browser-tool.js';
+import type { PolicyEngine } from '../policy/index.js';
 import type { Guards } from './index.js';
 
 /** A frame that goes away during a check spoils it. A page that does so this often is given up on. */
 const MAX_ATTEMPTS = 3;
+
+/** What running code needs of the call that started it. */
+export interface CodeCall {
+  root: string;
+  policy: PolicyEngine;
+  signal: AbortSignal;
+  /** The host's own signal, since the code may outlive the call. */
+  hostSignal: AbortSignal | undefined;
+  calledAt: number;
+  resolvePath(path: string): Promise<string>;
+  requireAllowed(url: string): void;
+  requireAccess(tab: Tab): void;
+  control(): Promise<void>;
+}
 
 export interface TabGuards extends Guards {
   /** Whether the code has done anything that the page may still be reacting to. */
@@ -23,9 +38,9 @@ export interface TabGuards extends Guards {
 }
 
 /** The sandbox's questions, answered by the same checks that the other tools use. They end with `signal`. */
-export function tabGuards(context: BrowserToolContext, tab: Tab, signal: AbortSignal): TabGuards {
+export function tabGuards(context: CodeCall, tab: Tab, signal: AbortSignal): TabGuards {
   const { environment } = tab;
-  const turns = new Mutex();
+  const mutex = new Mutex();
   let watching: Promise<void> | undefined;
 
   /** Unlike a tool's call, the code outlasts a dialog and a takeover, so a check waits for them and starts again. */
@@ -33,7 +48,7 @@ export function tabGuards(context: BrowserToolContext, tab: Tab, signal: AbortSi
     for (let attempts = 1; ; ) {
       await context.control();
       if (tab.dialog) await tab.page.waitForEvent('dialogclosed', { timeout: 0, signal });
-      const operation = new Operation(tab, signal, context.calledAt);
+      const operation = new Operation(tab, { signal, calledAt: context.calledAt });
       try {
         return await work(operation);
       } catch (error) {
@@ -47,7 +62,7 @@ export function tabGuards(context: BrowserToolContext, tab: Tab, signal: AbortSi
 
   /** One at a time: pointing out an element to the page's engine takes several steps. */
   function check<T>(work: (operation: Operation) => Promise<T>): Promise<T> {
-    return turns.run(() => patiently(work));
+    return mutex.run(() => patiently(work));
   }
 
   return {
@@ -57,6 +72,7 @@ export function tabGuards(context: BrowserToolContext, tab: Tab, signal: AbortSi
       if (use === 'write') requireWritable(context, real);
       return real;
     },
+    mayShow: environment.mayShow,
     outcomeOf,
     locatorFor: (ref) => check((operation) => locatorFor(operation, ref)),
     isProtected: (element) => check((operation) => isProtected(operation, element)),
@@ -78,8 +94,13 @@ export function isPause(reason: unknown): boolean {
   return reason instanceof DialogOpened || (reason instanceof ToolFailure && reason.code === 'taken_over');
 }
 
-function requireWritable({ policy, root }: BrowserToolContext, path: string): void {
-  const { effect, reason } = policy.decide({ tool: 'create_file', path: relative(root, path) });
+function requireWritable({ policy, root }: CodeCall, path: string): void {
+  const { effect, reason } = policy.decide({
+    tool: 'run_playwright_code',
+    isHostTool: true,
+    effect: 'edit',
+    path: relative(root, path),
+  });
   if (effect === 'allow') return;
   throw denial('denied', `Code cannot write files here. ${reason}`);
 }

@@ -41,23 +41,23 @@ export class BrowserSession extends TypedCalls implements AsyncDisposable {
   readonly permissions: Permissions;
   /** Switches groups of the host's tools on and off. */
   readonly modules: Modules;
-  readonly #parts: SessionServices;
+  readonly #services: SessionServices;
   readonly #pipeline: Pipeline;
   readonly #sources: ToolSource[] = [];
   readonly #closed = new AbortController();
   readonly #stopFollowingPolicy: () => void;
   #closing: Promise<void> | undefined;
 
-  private constructor(parts: SessionServices, modules: Modules) {
+  private constructor(services: SessionServices, modules: Modules) {
     super();
     // Each live view listens, and Node would print a warning at the eleventh.
     setMaxListeners(0, this.#closed.signal);
-    this.policy = parts.policy;
-    this.permissions = parts.permissions;
+    this.policy = services.policy;
+    this.permissions = services.permissions;
     this.modules = modules;
-    this.#parts = parts;
-    this.#pipeline = new Pipeline(parts);
-    this.#stopFollowingPolicy = parts.policy.onChange(() => parts.applyPolicy());
+    this.#services = services;
+    this.#pipeline = new Pipeline(services);
+    this.#stopFollowingPolicy = services.policy.onChange(() => services.applyPolicy());
   }
 
   /** Makes a session. A browser of its own starts on first need. Rejects on a bad option, naming it. */
@@ -65,17 +65,17 @@ export class BrowserSession extends TypedCalls implements AsyncDisposable {
     checkOptions(options);
     const root = await resolveRoot(options.workspace?.root);
     const storage = withDeadlines(options.storage ?? fileStorage());
-    const parts: SessionServices = new SessionServices(options, {
+    const services: SessionServices = new SessionServices(options, {
       root,
       storage,
       isModuleEnabled: (name) => modules.isEnabled(name),
     });
-    const onChange = (): void => parts.announceTools();
+    const onChange = (): void => services.announceTools();
     const modules: Modules = await Modules.load({ storage, workspaceRoot: root, enabled: options.modules, onChange });
-    const session = new BrowserSession(parts, modules);
+    const session = new BrowserSession(services, modules);
     try {
       await session.#attach(options.tools ?? []);
-      await parts.host.prepare();
+      await services.host.prepare();
       return session;
     } catch (error) {
       await session.close();
@@ -90,40 +90,40 @@ export class BrowserSession extends TypedCalls implements AsyncDisposable {
 
   /** The tools that the policy offers now. */
   tools(): ToolInfo[] {
-    return this.#parts.registry.offered();
+    return this.#services.registry.describeOffered();
   }
 
   /** Rules for the system prompt. */
   instructions(): string {
-    const names = this.tools().map(({ name }) => name);
-    return instructions(names, this.#parts.secrets.names());
+    const names = this.#services.registry.offered().flatMap(({ name, usesBrowser }) => (usesBrowser ? name : []));
+    return instructions(names, this.#services.secrets.names());
   }
 
   /** Returns a function that removes the listener. A listener that throws is reported as an `error` event. */
   on<Name extends keyof SessionEvents>(name: Name, listener: (event: SessionEvents[Name]) => unknown): () => void {
-    return this.#parts.events.on(name, listener);
+    return this.#services.events.on(name, listener);
   }
 
   /** Removes a listener. */
   off<Name extends keyof SessionEvents>(name: Name, listener: (event: SessionEvents[Name]) => unknown): void {
-    this.#parts.events.off(name, listener);
+    this.#services.events.off(name, listener);
   }
 
   /** Call it after compacting the model's context: the next result on each page holds the whole page. */
   forgetSnapshots(): void {
-    for (const tab of this.#parts.tabs.all()) tab.snapshots.forget();
+    for (const tab of this.#services.tabs.all()) tab.snapshots.forget();
   }
 
   /** The text of `list_browser_pages`, to put into the model's context on each turn. */
   describePages(): string {
-    const { tabs, guard, results } = this.#parts;
+    const { tabs, guard, results } = this.#services;
     const { effect, reason } = this.policy.decide({ tool: listBrowserPages.name });
     return effect === 'deny' ? reason : results.text(listPages(tabs, (url) => guard.mayList(url)));
   }
 
   /** Every tab, the person's too, for the host's own interface. */
   pages(): PageInfo[] {
-    return this.#parts.tabs
+    return this.#services.tabs
       .all()
       .map(({ id, title, url, owner, isVisible }) => ({ pageId: id, title, url, owner, shared: isVisible }));
   }
@@ -135,47 +135,50 @@ export class BrowserSession extends TypedCalls implements AsyncDisposable {
 
   /** The previews of the folder that tools work in, for a host's retry button or its own view. */
   get preview(): PreviewManager {
-    return this.#parts.previews.manager;
+    return this.#services.previews.manager;
   }
 
   /** Opens a tab of the person's. The agent learns nothing of it but that it exists, until it is shared. */
   async openUserPage(url: string): Promise<{ pageId: string }> {
-    return { pageId: (await openUserPage(this.#parts, url, this.#closed.signal)).id };
+    return { pageId: (await openUserPage(this.#services, url, this.#closed.signal)).id };
   }
 
   /** Lets the agent use one of the person's tabs, and the popups that it opens from now on. */
   async share(pageId: string): Promise<void> {
-    await this.#parts.tabs.share(this.#tab(pageId));
+    await this.#services.tabs.share(this.#tab(pageId));
   }
 
   /** Makes a shared tab private again, ending any call on it. Throws for a tab that the agent opened. */
   unshare(pageId: string): void {
-    this.#parts.tabs.unshare(this.#tab(pageId));
+    this.#services.tabs.unshare(this.#tab(pageId));
   }
 
   /** Holds the agent's browser calls until `handBack`. Once it resolves, no more of the agent's input reaches a page. */
   takeOver(): Promise<void> {
-    return this.#parts.control.takeOver();
+    return this.#services.control.takeOver();
   }
 
   /** Lets held calls go on. The next result tells the agent that the person had control. */
   handBack(): void {
-    this.#parts.control.handBack();
+    this.#services.control.handBack();
   }
 
   /** Whether the person has control. */
   get isTakenOver(): boolean {
-    return this.#parts.control.isTakenOver;
+    return this.#services.control.isTakenOver;
   }
 
   /** Streams a page's frames to the host's own panel, and takes the person's pointer and keys. */
   async liveView(pageId: string, options: LiveViewOptions): Promise<LiveView> {
-    return openLiveView(this.page(pageId), options, { onError: this.#parts.reportError, closed: this.#closed.signal });
+    return openLiveView(this.page(pageId), options, {
+      onError: this.#services.reportError,
+      closed: this.#closed.signal,
+    });
   }
 
   /** Clears the site data of the scope in use, in the browser and in storage. */
   clearStorage(): Promise<void> {
-    return this.#parts.host.clearStorage();
+    return this.#services.host.clearStorage();
   }
 
   /** Ends running calls, saves site data, and stops all that the session started. It always resolves. */
@@ -191,18 +194,18 @@ export class BrowserSession extends TypedCalls implements AsyncDisposable {
 
   async #attach(tools: readonly (ToolDefinition | ToolSource)[]): Promise<void> {
     const isSource = (tool: ToolDefinition | ToolSource): tool is ToolSource => 'attach' in Object(tool);
-    this.#parts.provide(
+    this.#services.provide(
       this,
       tools.filter((tool): tool is ToolDefinition => !isSource(tool)),
     );
     for (const source of tools.filter(isSource)) {
       this.#sources.push(source);
-      await source.attach(toolHost(this.#parts, source, this.#closed.signal));
+      await source.attach(toolHost(this.#services, source, this.#closed.signal));
     }
   }
 
   async #close(): Promise<void> {
-    const { host, tabs, previews, codeRuns, reportError } = this.#parts;
+    const { host, tabs, previews, codeRuns, reportError } = this.#services;
     this.#stopFollowingPolicy();
     this.#pipeline.close();
     this.#closed.abort(new Error('The session is closed. Launch another to go on.'));
@@ -213,7 +216,7 @@ export class BrowserSession extends TypedCalls implements AsyncDisposable {
   }
 
   #tab(pageId: string): Tab {
-    const tab = this.#parts.tabs.find(pageId);
+    const tab = this.#services.tabs.find(pageId);
     if (!tab) throw new Error(`No page ${JSON.stringify(pageId)} is open. session.pages() lists those that are.`);
     return tab;
   }

@@ -36,6 +36,8 @@ export interface SessionOptions {
   limits?: Partial<Limits>;
   /** The host's own tools. */
   tools?: readonly (ToolDefinition | ToolSource)[];
+  /** Names of tools to leave out, to save a model's context. */
+  excludeTools?: readonly string[];
   /** The modules that are on until the person switches them off. */
   modules?: readonly string[];
   preview?: PreviewOptions;
@@ -74,6 +76,7 @@ const schema = exactly({
     argumentChars: atLeast(1),
   }).optional(),
   tools: z.array(z.unknown()).optional(),
+  excludeTools: z.array(z.string()).optional(),
   modules: z.array(z.string()).optional(),
   preview: z.unknown().optional(),
   downloadsDir: z.string().optional(),

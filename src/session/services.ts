@@ -79,7 +79,7 @@ export class SessionServices {
     this.permissions = new Permissions({ storage, workspaceRoot: root, onError });
     this.questions = new Approvals({ confirm: options.confirm, permissions: this.permissions, locale: this.locale });
     this.results = new ResultFormatter(redactor, this.limits.resultChars);
-    this.registry = new ToolRegistry(policy, isModuleEnabled);
+    this.registry = new ToolRegistry({ policy, isModuleEnabled, excluded: options.excludeTools ?? [] });
     this.previews = new Previews({
       root: () => this.place().root,
       tabs: () => this.tabs,
@@ -119,7 +119,6 @@ export class SessionServices {
     this.control = new Takeover(this.tabs);
     this.guard = new PolicyGuard({
       policy,
-      registry: this.registry,
       tabs: this.tabs,
       isPreview,
       place: () => this.place(),
@@ -140,7 +139,7 @@ export class SessionServices {
 
   announceTools(): void {
     const before = this.#offered;
-    this.#offered = JSON.stringify(this.registry.offered());
+    this.#offered = JSON.stringify(this.registry.describeOffered());
     if (this.#offered !== before) this.events.emit('tools', undefined);
   }
 

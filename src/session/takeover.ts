@@ -1,14 +1,15 @@
 import type { Tabs } from '../browser/tab/tabs.js';
-import { ToolFailure } from '../common/failure.js';
+import type { ToolFailure } from '../common/failure.js';
+import { CallHalted } from '../common/progress.js';
 import { type Deferred, deferred, ignore, untilAborted, withTimeout } from '../common/waiting.js';
 
 /** How long to wait for input that is already on its way to a page. One that is stuck never confirms it. */
 const LAST_INPUT_MS = 2000;
 
 function takenOver(): ToolFailure {
-  return new ToolFailure(
+  return new CallHalted(
     'taken_over',
-    'The user took over the browser during this call, so it may be partly done. Read the page before you go on.',
+    'The user took over the browser during this call. Read the page before you go on.',
   );
 }
 

@@ -1,12 +1,14 @@
 import type { z } from 'zod';
 import type { Tab } from '../browser/tab/tab.js';
 import type { Tabs } from '../browser/tab/tabs.js';
+import type { CallProgress } from '../common/progress.js';
 import type { Localized } from '../common/result.js';
 import type { Decision } from '../policy/index.js';
 import type { Secrets } from '../policy/secrets.js';
+import type { BrowserToolName } from '../policy/tool-rules.js';
 import type { Previews } from '../preview/live/previews.js';
 import type { CodeRuns } from '../sandbox/code-runs.js';
-import type { Question, ToolContext, ToolDefinition, ToolOutput } from './tool.js';
+import type { Question, ToolContext, ToolDefinition, ToolOutput, Touches } from './tool.js';
 
 export interface BrowserOutput<Data = unknown> extends ToolOutput<Data> {
   /** Our own last words, after the fence. A result with a footer has already been fitted to its limit. */
@@ -21,39 +23,46 @@ export interface BrowserToolContext extends ToolContext {
   codeRuns: CodeRuns;
   /** When the model made the call, by `performance.now()`. */
   calledAt: number;
+  /** How far the call has got. Input that goes through the `Operation` moves it on. */
+  callProgress: CallProgress;
   /** The host's own signal, for work that outlives the call. */
   hostSignal: AbortSignal | undefined;
-  /** What the policy says of this tool at an address, with a running preview's exemption. */
+  /** What the policy says of this tool at a URL, with a running preview's exemption. */
   decideAt(url: string): Decision;
   /** Throws that decision if it is a denial. */
   requireAllowed(url: string): void;
   /** Throws unless the agent may see the tab where it is now, under the rules as they are now. */
   requireAccess(tab: Tab): void;
-  /** Whether the person says yes to a question about one of their tabs. */
+  /** Whether the person approves an offer that concerns one of their tabs. */
   offer(question: Question, tab: Tab): Promise<boolean>;
   /** Resolves when the agent has the browser, which is at once unless the person has taken over. */
   control(): Promise<void>;
 }
 
-/** A built-in tool. If it takes a `pageId`, the pipeline judges that page and keeps its calls in order. */
-export interface BrowserTool<Input extends z.ZodObject = z.ZodObject, Data = unknown>
-  extends Pick<ToolDefinition<Input>, 'name' | 'description' | 'input' | 'effect' | 'touches'> {
+/**
+ * What a page tool does when a dialog waits as it starts: `refuse` fails as `dialog_open`, `report` returns the dialog as
+ * the result, `run` goes on, and `answer` also goes ahead of the calls that wait on the page.
+ */
+export type WhileDialog = 'refuse' | 'report' | 'run' | 'answer';
+
+/** A built-in tool. One that works on an open page is made by `definePageTool`. */
+export interface BrowserTool<Input extends z.ZodObject = z.ZodObject, Data = unknown, Name = BrowserToolName>
+  extends Pick<ToolDefinition<Input>, 'description' | 'input' | 'effect'> {
+  name: Name;
+  /** `code` is what the person is asked to approve. A call that brings none continues one that was approved. @internal */
+  touches?: Touches<keyof z.output<Input> & string> & { code?: readonly (keyof z.output<Input> & string)[] };
+  /** @internal */
+  page?: { idOf(args: z.output<Input>): string; whileDialog: WhileDialog };
   /** @internal */
   label(args: z.output<Input>): Localized;
-  /** Whether it can leave or close a page that the agent may not see. @internal */
-  leavesPage?: boolean;
-  /** The code that the person is asked to approve. A call that brings none continues one that was approved. @internal */
-  code?(args: z.output<Input>): string | undefined;
-  /** Runs before the question. If it returns an output, that is the call's. @internal */
-  instead?(args: z.output<Input>, context: BrowserToolContext): Promise<BrowserOutput<Data> | undefined>;
-  /** Whether this call goes ahead of those that wait on its page. @internal */
-  jumpsQueue?(tab: Tab): boolean;
+  /** Offers the person a way that needs no approval. If it returns an output, that is the call's. @internal */
+  alternative?(args: z.output<Input>, context: BrowserToolContext): Promise<BrowserOutput<Data> | undefined>;
   /** @internal */
   run(args: z.output<Input>, context: BrowserToolContext): Promise<BrowserOutput<Data>>;
 }
 
-export function defineBrowserTool<Input extends z.ZodObject, Data>(
-  tool: BrowserTool<Input, Data>,
-): BrowserTool<Input, Data> {
+export function defineBrowserTool<Input extends z.ZodObject, Data, Name extends BrowserToolName>(
+  tool: Omit<BrowserTool<Input, Data, Name>, 'page'>,
+): BrowserTool<Input, Data, Name> {
   return tool;
 }

@@ -7,11 +7,11 @@ import type { Operation } from '../browser/tab/operation.js';
 import { ToolFailure } from '../common/failure.js';
 import { ignore } from '../common/waiting.js';
 import { quote } from '../snapshot/escape.js';
-import { defineBrowserTool } from './browser-tool.js';
+import { defineActionTool } from './page-tool.js';
 import { hasTarget, labelled, pageId, subjectOf, TARGET_NEEDED, target } from './shared/arguments.js';
-import { act, type Done } from './shared/operate.js';
+import type { Done } from './shared/operate.js';
 
-export const clickElement = defineBrowserTool({
+export const clickElement = defineActionTool({
   name: 'click_element',
   description:
     'Click an element. Like every action, it waits for its effects and returns what changed ' +
@@ -24,28 +24,29 @@ export const clickElement = defineBrowserTool({
       dblClick: z.boolean().optional(),
     })
     .refine(hasTarget, TARGET_NEEDED),
-  effect: 'change',
+  whileDialog: 'refuse',
   label: (args) => labelled('Click', 'Нажать', subjectOf(args)),
 
-  run: (args, context) =>
-    act(context, args.pageId, async (operation) => {
-      const { button = 'left', dblClick } = args;
-      const found = await findTarget(operation, args);
-      const field = await operation.call(found.world, 'field', found.handle, true);
-      if (field.kind === 'option') return chooseOption(operation, found);
-      if (field.kind === 'select' && field.isItself && button === 'left') return openSelect(operation, found);
-      // The middle button pastes on Linux.
-      if (button === 'middle') requireOpen(operation, field);
-      await click(operation, found, { button, clickCount: dblClick ? 2 : 1 });
-      const isToggling = field.kind === 'toggle' && field.isItself && button === 'left' && !dblClick;
-      const readBacks = isToggling && field.value !== 'true' ? [stillUnticked(operation, found, field.value)] : [];
-      return { text: dblClick ? 'Double-clicked.' : 'Clicked.', readBacks };
-    }),
+  async perform(args, operation) {
+    const { button = 'left', dblClick } = args;
+    const found = await findTarget(operation, args);
+    const field = await operation.call(found.world, 'field', found.handle, true);
+    if (field.kind === 'option') return chooseOption(operation, found);
+    if (field.kind === 'select' && field.isItself && button === 'left') return openSelect(operation, found);
+    // The middle button pastes on Linux.
+    if (button === 'middle') requireOpen(operation, field);
+    operation.progress.completeWithNextInput('The click was made.');
+    await click(operation, found, { button, clickCount: dblClick ? 2 : 1 });
+    const isToggling = field.kind === 'toggle' && field.isItself && button === 'left' && !dblClick;
+    const readBacks = isToggling && field.value !== 'true' ? [stillUnticked(operation, found, field.value)] : [];
+    return { text: dblClick ? 'Double-clicked.' : 'Clicked.', readBacks };
+  },
 });
 
 async function chooseOption(operation: Operation, option: Target): Promise<Done> {
   const { world, handle, label } = option;
   await aimAt(operation, option, 'press');
+  operation.progress.completeWithNextInput(`Selected ${label}.`);
   const { select, chosen } = await operation.input(() => world.call('chooseOption', handle));
   const readBack: ReadBack = async () => {
     const { value = chosen } = (await operation.call(world, 'field', select).catch(ignore)) ?? {};

@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import type { BrowserToolName } from '../policy/tool-rules.js';
 import type { BrowserTool } from './browser-tool.js';
 import { clickElement } from './click-element.js';
 import { closePage } from './close-page.js';
@@ -15,25 +15,43 @@ import { runPlaywrightCode } from './run-playwright-code.js';
 import { screenshotPage } from './screenshot-page.js';
 import { typeInPage } from './type-in-page.js';
 
-/** Each under the name of its typed method, in the order in which a model is shown them. */
+/** The session's typed methods, each with its tool, in the order in which a model is shown them. */
 export const BROWSER_TOOLS = {
+  /** Shows a page or project of the workspace, kept current as files are saved. */
   openLocalPreview,
+  /** Opens a URL in a new tab, and reads it. */
   openBrowserPage,
+  /** Lists the agent's pages. */
   listBrowserPages,
+  /** Reads a page, a part of it, or what follows a cursor. */
   readPage,
+  /** Takes a picture of the viewport, an element or the full page. */
   screenshotPage,
+  /** Goes to a URL, back or forward, reloads, or resizes the viewport. */
   navigatePage,
+  /** Clicks an element, and reports the change. */
   clickElement,
+  /** Enters text or a secret, or presses a key, and reports the change. */
   typeInPage,
+  /** Fills several fields, and reports the change. */
   fillForm,
+  /** Moves the pointer over an element, and reports the change. */
   hoverElement,
+  /** Drags one element onto another, and reports the change. */
   dragElement,
+  /** Answers a waiting dialog or file chooser. */
   handleDialog,
+  /** Runs Playwright code in the sandbox, or waits for code that is still running. */
   runPlaywrightCode,
+  /** Closes one of the agent's own pages. */
   closePage,
 };
 
-export type Method = keyof typeof BROWSER_TOOLS;
-export type ArgumentsOf<Name extends Method> = z.input<(typeof BROWSER_TOOLS)[Name]['input']>;
-export type DataOf<Name extends Method> =
-  (typeof BROWSER_TOOLS)[Name] extends BrowserTool<infer _Input, infer Data> ? Data : never;
+/** Tools that adapters call by name, through the same pipeline, and that no model is shown. @internal */
+export const UNLISTED_TOOLS = [] satisfies BrowserTool[];
+
+type Defined = ((typeof BROWSER_TOOLS)[keyof typeof BROWSER_TOOLS] | (typeof UNLISTED_TOOLS)[number])['name'];
+type None<Missing extends never> = Missing;
+
+/** Does not compile, and names the tool, when a row of the policy has no tool above. @internal */
+export type RowsWithoutTool = None<Exclude<BrowserToolName, Defined>>;

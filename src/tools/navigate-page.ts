@@ -2,11 +2,12 @@ import { z } from 'zod';
 import { ensureResponsive, goThroughHistory, goTo, reload } from '../browser/tab/navigation.js';
 import type { Operation } from '../browser/tab/operation.js';
 import { beginWatch } from '../browser/tab/settle.js';
-import type { Tab } from '../browser/tab/tab.js';
 import { ignore } from '../common/waiting.js';
-import { type BrowserToolContext, defineBrowserTool } from './browser-tool.js';
+import type { BrowserToolContext } from './browser-tool.js';
+import { definePageTool } from './page-tool.js';
 import { labelled, optionalText, pageId, urlArgument } from './shared/arguments.js';
-import { navigateAndReport, type PageOutput } from './shared/operate.js';
+import { conclude, type PageOutput } from './shared/operate.js';
+import { report } from './shared/report.js';
 
 const side = z.int().min(100).max(8000).optional();
 const REVIVED = 'The page had crashed or hung, and was started afresh.';
@@ -36,42 +37,79 @@ type Arguments = z.output<typeof input>;
 
 const kindOf = ({ type, url }: Arguments): keyof typeof WORDS => (url ? 'url' : (type ?? 'resize'));
 
-export const navigatePage = defineBrowserTool({
+export const navigatePage = definePageTool({
   name: 'navigate_page',
-  description: 'Go to an address, back or forward, reload, or resize the viewport. Reload also revives a stuck page.',
+  description: 'Go to a URL, back or forward, reload, or resize the viewport. Reload also revives a stuck page.',
   input,
   effect: 'read',
   touches: { urls: ['url'] },
-  leavesPage: true,
+  whileDialog: 'run',
   label: (args) => labelled(WORDS[kindOf(args)].en, WORDS[kindOf(args)].ru, args.url),
 
-  async run(args, context) {
-    const tab = context.tabs.get(args.pageId);
+  async run(args, operation, context) {
+    const { tab } = operation;
     const kind = kindOf(args);
     if (kind === 'reload' || kind === 'resize') context.requireAllowed(tab.url);
-    const hasAlert = (): boolean => tab.dialog?.type() === 'alert';
+    if (kind === 'resize') return navigate(args, operation, context, WORDS.resize.done);
     const { document } = tab;
-    const dismissed = kind !== 'resize' && hasAlert() && tab.takeDialog()?.dismiss().catch(ignore);
+    const dismissed = dismissDialog(operation);
+    const said = dismissed && dismissed !== 'alert' ? `Dismissed the ${dismissed} dialog. ` : '';
     const canStartAfresh = kind === 'reload' || kind === 'url';
-    const output = await navigate(tab, args, context, canStartAfresh && !(await ensureResponsive(tab, context.signal)));
-    // A page that raises one alert after another never gets round to leaving.
-    const isTrapped = dismissed && canStartAfresh && hasAlert() && tab.document === document;
-    return isTrapped ? navigate(tab, args, context, true) : output;
+    if (canStartAfresh && !(await ensureResponsive(tab, context.signal))) return startAfresh(args, operation, context);
+    try {
+      return await navigate(args, operation, context, said + WORDS[kind].done);
+    } catch (error) {
+      // A page that raises one dialog after another never gets round to leaving.
+      const isTrapped = dismissed && tab.dialog && tab.dialog.type() !== 'beforeunload' && tab.document === document;
+      if (!isTrapped) throw error;
+      if (canStartAfresh) return startAfresh(args, operation, context);
+      operation.progress.start('The page raised another dialog, and has not been left.');
+      throw error;
+    }
   },
 });
 
-async function navigate(tab: Tab, args: Arguments, context: BrowserToolContext, isLost: boolean): Promise<PageOutput> {
+/** A person who leaves a page cancels its dialog in the same way. Returns the dialog's type. */
+function dismissDialog(operation: Operation): string | undefined {
+  const { modal } = operation.tab;
+  if (modal?.kind !== 'dialog') return undefined;
+  operation.tab.closeModal(modal);
+  operation.resume();
+  modal.dialog.dismiss().catch(ignore);
+  return modal.dialog.type();
+}
+
+async function navigate(
+  args: Arguments,
+  operation: Operation,
+  context: BrowserToolContext,
+  text: string,
+): Promise<PageOutput> {
   const kind = kindOf(args);
-  const { url = tab.url } = args;
-  if (isLost) await context.tabs.revive(tab, context.signal);
-  return navigateAndReport(context, tab, isLost ? REVIVED : WORDS[kind].done, async (operation) => {
-    // A move within one document, or a new size, has effects as an action does.
-    if (!isLost && !tab.connection.activity.navigation) await beginWatch(operation);
-    if (args.width ?? args.height) await resize(operation, args);
+  // A move within one document, or a new size, has effects as an action does.
+  if (!operation.tab.connection.activity.navigation) await beginWatch(operation);
+  if (args.width ?? args.height) await resize(operation, args);
+  operation.progress.completeWithNextInput(text);
+  try {
     if (kind === 'back' || kind === 'forward') await goThroughHistory(operation, kind);
-    else if (kind === 'url' || isLost) await goTo(operation, url);
+    else if (args.url) await goTo(operation, args.url);
     else if (kind === 'reload') await reload(operation);
-  });
+    return await conclude(context, operation, { text }, true);
+  } catch (error) {
+    // The page has not been left until that question is answered.
+    if (operation.tab.dialog?.type() !== 'beforeunload') throw error;
+    return report(operation.tab, { text: 'The page has not been left yet.' });
+  }
+}
+
+async function startAfresh(args: Arguments, operation: Operation, context: BrowserToolContext): Promise<PageOutput> {
+  const { url = operation.tab.url } = args;
+  await context.tabs.revive(operation.tab, context.signal);
+  operation.resume();
+  if (args.width ?? args.height) await resize(operation, args);
+  operation.progress.completeWithNextInput(REVIVED);
+  await goTo(operation, url);
+  return conclude(context, operation, { text: REVIVED }, true);
 }
 
 function resize(operation: Operation, { width, height }: Arguments): Promise<void> {

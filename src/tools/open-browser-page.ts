@@ -6,22 +6,22 @@ import { ToolFailure } from '../common/failure.js';
 import { parseUrl } from '../common/url.js';
 import { type BrowserToolContext, defineBrowserTool } from './browser-tool.js';
 import { labelled, urlArgument } from './shared/arguments.js';
-import { navigateAndReport } from './shared/operate.js';
+import { navigateAndReport, type PageOutput } from './shared/operate.js';
 
-const STUCK = 'The page hung or crashed as it loaded, and was closed. Try again, or try another address.';
+const STUCK = 'The page hung or crashed as it loaded, and was closed. Try again, or try another URL.';
 const stay = async (): Promise<void> => undefined;
 
 export const openBrowserPage = defineBrowserTool({
   name: 'open_browser_page',
   description:
-    'Open an address in a new tab. Returns its pageId and a snapshot, with each control as: role "name" [ref]. ' +
+    'Open a URL in a new tab. Returns its pageId and a snapshot, with each control as: role "name" [ref]. ' +
     'Reuses your tab that is already there.',
   input: z.strictObject({ url: urlArgument, forceNew: z.boolean().optional().describe('Open another tab anyway') }),
   effect: 'read',
   touches: { urls: ['url'] },
   label: ({ url }) => labelled('Open', 'Открыть', url),
 
-  async instead({ url, forceNew }, context) {
+  async alternative({ url, forceNew }, context) {
     const { host } = new URL(url);
     const isOnHost = (tab: Tab): boolean => parseUrl(tab.url)?.host === host;
     const theirs = context.tabs.all().findLast((tab) => !tab.isVisible && isOnHost(tab) && context.tabs.canShare(tab));
@@ -36,7 +36,7 @@ export const openBrowserPage = defineBrowserTool({
     const isAccepted = await context.offer(question, theirs);
     if (!isAccepted) return undefined;
     await context.control();
-    // The tab may have gone elsewhere in the meantime, and the yes was for this host.
+    // The tab may have gone elsewhere in the meantime, and the approval was for this host.
     if (!isOnHost(theirs) || !context.tabs.canShare(theirs)) return undefined;
     await context.tabs.share(theirs);
     return navigateAndReport(
@@ -48,30 +48,35 @@ export const openBrowserPage = defineBrowserTool({
   },
 
   async run({ url, forceNew }, context) {
-    const known = forceNew ? undefined : existing(url, context);
-    if (known) {
+    if (forceNew) return openTab(url, context);
+    return context.tabs.openings.run(url, async () => {
+      const known = existing(url, context);
+      if (!known) return openTab(url, context);
       await context.previews.refresh(known, context);
       return navigateAndReport(context, known, `Already open. pageId: ${known.id}.`, stay);
-    }
-    const tab = await context.tabs.open('agent', context.signal);
-    try {
-      await context.control();
-      const output = await navigateAndReport(context, tab, `Opened. pageId: ${tab.id}.`, (operation) =>
-        goTo(operation, url),
-      );
-      tab.opened = { asked: url, landed: tab.url };
-      return output;
-    } catch (error) {
-      // The person may have taken over for the sake of this very tab.
-      if (error instanceof ToolFailure && error.code === 'taken_over') {
-        throw new ToolFailure(error.code, `${error.message} Its pageId is ${tab.id}.`);
-      }
-      // The model is given no id for a page that did not load, so its tab must not stay behind.
-      await context.tabs.close(tab);
-      throw isStuck(error) ? new ToolFailure(error.code, STUCK) : error;
-    }
+    });
   },
 });
+
+async function openTab(url: string, context: BrowserToolContext): Promise<PageOutput> {
+  const tab = await context.tabs.open('agent', context.signal);
+  try {
+    await context.control();
+    const output = await navigateAndReport(context, tab, `Opened. pageId: ${tab.id}.`, (operation) =>
+      goTo(operation, url),
+    );
+    tab.noteOpenedAt(url);
+    return output;
+  } catch (error) {
+    // The person may have taken over for the sake of this very tab.
+    if (error instanceof ToolFailure && error.code === 'taken_over') {
+      throw new ToolFailure(error.code, `${error.message} Its pageId is ${tab.id}.`);
+    }
+    // The model is given no id for a page that did not load, so its tab must not stay behind.
+    await context.tabs.close(tab);
+    throw isStuck(error) ? new ToolFailure(error.code, STUCK) : error;
+  }
+}
 
 function existing(url: string, { tabs }: BrowserToolContext): Tab | undefined {
   const isThere = ({ url: now, opened }: Tab): boolean =>

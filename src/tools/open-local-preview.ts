@@ -39,7 +39,7 @@ export const openLocalPreview = defineBrowserTool({
         if (!(error instanceof ToolFailure)) throw error;
         throw new ToolFailure(error.code, `${error.message} pageId: ${tab.id}.`, error);
       });
-      if (!isThere) tab.opened = { asked: preview.url, landed: tab.url };
+      if (!isThere) tab.noteOpenedAt(preview.url);
       return { ...output, data: output.data && { ...output.data, preview } };
     });
   },

@@ -1,15 +1,15 @@
 import { z } from 'zod';
-import { Operation } from '../browser/tab/operation.js';
 import { ignore, untilAborted, withTimeout } from '../common/waiting.js';
 import { interruption } from '../sandbox/code-runs.js';
 import { isPause } from '../sandbox/tab-guards.js';
-import { type BrowserOutput, defineBrowserTool } from './browser-tool.js';
+import type { BrowserOutput } from './browser-tool.js';
+import { definePageTool } from './page-tool.js';
 import { labelled, optionalText, pageId } from './shared/arguments.js';
 import { type CodeData, ended, stillRunning } from './shared/code-report.js';
 
 const DEFAULT_WAIT_MS = 5_000;
 
-export const runPlaywrightCode = defineBrowserTool({
+export const runPlaywrightCode = definePageTool({
   name: 'run_playwright_code',
   description:
     'Last resort, when no other tool will do: run Playwright code on one page. ' +
@@ -27,31 +27,30 @@ export const runPlaywrightCode = defineBrowserTool({
     ),
   effect: 'change',
   label: ({ code }) => (code ? labelled('Run code', 'Выполнить код') : labelled('Wait for code', 'Дождаться кода')),
-  code: ({ code }) => code,
+  touches: { code: ['code'] },
+  // Code that is still running can be waited for.
+  whileDialog: 'run',
 
   async run(
-    { pageId, code, deferredResultId = '', timeoutMs = DEFAULT_WAIT_MS },
+    { code, deferredResultId = '', timeoutMs = DEFAULT_WAIT_MS },
+    operation,
     context,
   ): Promise<BrowserOutput<CodeData>> {
-    const { tabs, codeRuns, signal } = context;
-    const tab = tabs.get(pageId);
+    const { codeRuns, signal } = context;
+    const { tab, progress } = operation;
     if (code !== undefined && tab.blocker) throw tab.blocker;
-    const operation = new Operation(tab, signal, context.calledAt);
-    try {
-      const started =
-        code === undefined ? codeRuns.find(deferredResultId, tab) : await codeRuns.start(context, tab, code);
-      const { run } = started;
-      // Anything but a dialog or a takeover has stopped the code, so its outcome is on the way.
-      const halted = (reason: unknown): unknown => {
-        if (signal.aborted) run.stop(interruption());
-        return isPause(reason) ? undefined : run.outcome;
-      };
-      await withTimeout(untilAborted(run.outcome, operation.signal).catch(halted), timeoutMs, ignore);
-      if (!started.outcome) return stillRunning(started);
-      codeRuns.forget(started);
-      return await ended(context, operation, started, started.outcome);
-    } finally {
-      operation.end();
-    }
+    progress.start();
+    const started =
+      code === undefined ? codeRuns.find(deferredResultId, tab) : await codeRuns.start(context, tab, code);
+    const { run } = started;
+    // Anything but a dialog or a takeover has stopped the code, so its outcome is on the way.
+    const halted = (reason: unknown): unknown => {
+      if (signal.aborted) run.stop(interruption());
+      return isPause(reason) ? undefined : run.outcome;
+    };
+    await withTimeout(untilAborted(run.outcome, operation.signal).catch(halted), timeoutMs, ignore);
+    if (!started.outcome) return stillRunning(started);
+    codeRuns.forget(started);
+    return await ended(context, operation, started, started.outcome);
   },
 });

@@ -1,14 +1,11 @@
 import { z } from 'zod';
 import { findTarget } from '../browser/input/targets.js';
 import { screenshot } from '../browser/screenshot/screenshot.js';
-import type { Operation } from '../browser/tab/operation.js';
-import { DialogOpened } from '../browser/tab/tab.js';
-import { defineBrowserTool } from './browser-tool.js';
+import { definePageTool } from './page-tool.js';
 import { hasTarget, labelled, pageId, subjectOf, target } from './shared/arguments.js';
-import { operate, type PageOutput } from './shared/operate.js';
 import { report } from './shared/report.js';
 
-export const screenshotPage = defineBrowserTool({
+export const screenshotPage = definePageTool({
   name: 'screenshot_page',
   description: 'Take a picture of the viewport, an element or the full page, to check how it looks. To act, use refs.',
   input: z.strictObject({
@@ -18,20 +15,16 @@ export const screenshotPage = defineBrowserTool({
     scrollIntoViewIfNeeded: z.boolean().optional(),
   }),
   effect: 'read',
+  whileDialog: 'refuse',
   label: (args) => labelled('Screenshot', 'Снимок экрана', subjectOf(args)),
 
-  async run(args, context) {
-    const tab = context.tabs.get(args.pageId);
-    const work = async (operation: Operation): Promise<PageOutput> => {
-      const found = hasTarget(args) ? await findTarget(operation, args, false) : undefined;
-      const options = { target: found, fullPage: args.fullPage, scroll: args.scrollIntoViewIfNeeded };
-      const { image, remarks } = await screenshot(operation, options);
-      const subject = found?.label ?? (args.fullPage ? 'the full page' : 'the viewport');
-      const text = [`Screenshot of ${subject}, ${image.width}×${image.height} px.`, ...remarks].join(' ');
-      return { ...report(tab, { text }), image };
-    };
-    const output = await operate(context, tab, work);
-    if (output.image) return output;
-    throw new DialogOpened(output.content);
+  async run(args, operation) {
+    const { tab } = operation;
+    const found = hasTarget(args) ? await findTarget(operation, args, false) : undefined;
+    const options = { target: found, fullPage: args.fullPage, scroll: args.scrollIntoViewIfNeeded };
+    const { image, remarks } = await screenshot(operation, options);
+    const subject = found?.label ?? (args.fullPage ? 'the full page' : 'the viewport');
+    const text = [`Screenshot of ${subject}, ${image.width}×${image.height} px.`, ...remarks].join(' ');
+    return { ...report(tab, { text }), image };
   },
 });

@@ -74,6 +74,8 @@ export interface ToolDefinition<Input extends z.ZodObject = z.ZodObject, Data = 
   modes?: readonly Mode[];
   /** Offered only while this module is enabled for the workspace. */
   module?: string;
+  /** For a tool that makes, merges or removes worktrees: in `builder` mode it runs without one. */
+  managesWorktree?: boolean;
   kind?: ActivityKind;
   /**
    * How long `run` may stay silent before the call fails as `timeout`: 300,000 by default; may be `Infinity`.

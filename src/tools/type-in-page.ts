@@ -5,11 +5,11 @@ import { aimAt } from '../browser/input/pointer.js';
 import { findTarget, type Target } from '../browser/input/targets.js';
 import type { Operation } from '../browser/tab/operation.js';
 import { ToolFailure } from '../common/failure.js';
-import { defineBrowserTool } from './browser-tool.js';
+import { defineActionTool } from './page-tool.js';
 import { fieldInputOf, hasTarget, labelled, optionalText, pageId, subjectOf, target } from './shared/arguments.js';
-import { act, type Done } from './shared/operate.js';
+import type { Done } from './shared/operate.js';
 
-export const typeInPage = defineBrowserTool({
+export const typeInPage = defineActionTool({
   name: 'type_in_page',
   description:
     'Enter text or press a key. With a target, text replaces its value (a select takes a label, a date YYYY-MM-DD); ' +
@@ -27,29 +27,28 @@ export const typeInPage = defineBrowserTool({
       ({ text, key, secret }) => [text, key, secret].filter(Boolean).length === 1 || (text === '' && !key && !secret),
       'give exactly one of text, key and secret. To press Enter after text, use submit',
     ),
-  effect: 'change',
+  whileDialog: 'refuse',
   label: (args) =>
     args.key ? labelled('Press', 'Нажать', args.key) : labelled('Type in', 'Ввести текст:', subjectOf(args) ?? '…'),
 
-  run(args, context) {
+  async perform(args, operation, context) {
     const key = args.key && spellKey(args.key);
-    return act(context, args.pageId, async (operation) => {
-      const found = hasTarget(args) ? await findTarget(operation, args) : undefined;
-      if (key) return press(operation, key, found, args.submit);
+    const found = hasTarget(args) ? await findTarget(operation, args) : undefined;
+    if (key) return press(operation, key, found, args.submit);
 
-      const filling = await FieldFiller.prepare(
-        operation,
-        found ?? (await focusedField(operation)),
-        fieldInputOf(args, context),
-      );
-      const readBack = await filling.enter(!found);
-      const text = `Typed ${args.secret ? 'the secret ' : ''}into ${filling.target.label}`;
-      if (!args.submit) return { text: `${text}.`, readBacks: [readBack] };
-      // Read back first: a wrong value must not be sent, and sending often clears the field.
-      const remark = await readBack();
-      await pressKey(operation, 'Enter');
-      return { text: `${text} and pressed Enter.`, readBacks: [async () => remark] };
-    });
+    const filling = await FieldFiller.prepare(
+      operation,
+      found ?? (await focusedField(operation)),
+      fieldInputOf(args, context),
+    );
+    const readBack = await filling.enter(!found);
+    const text = `Typed ${args.secret ? 'the secret ' : ''}into ${filling.target.label}`;
+    if (!args.submit) return { text: `${text}.`, readBacks: [readBack] };
+    // Read back first: a wrong value must not be sent, and sending often clears the field.
+    const remark = await readBack();
+    operation.progress.completeWithNextInput(`${text} and pressed Enter.`);
+    await pressKey(operation, 'Enter');
+    return { text: `${text} and pressed Enter.`, readBacks: [async () => remark] };
   },
 });
 
@@ -60,15 +59,16 @@ async function press(operation: Operation, key: string, on: Target | undefined, 
     await aimAt(operation, on, 'type');
     if (await operation.input(() => world.call('scrollByKey', handle, key))) return done;
     const field = await operation.call(world, 'field', handle, true);
-    if (!(await operation.input(() => world.call('focusForKeys', field.isItself ? handle : field.handle)))) {
+    if (!(await operation.prepare(() => world.call('focusForKeys', field.isItself ? handle : field.handle)))) {
       throw new ToolFailure(
         'not_editable',
         `The page keeps the focus from ${label}, so no key was pressed. Click it first.`,
       );
     }
   }
-  await pressKey(operation, key);
-  if (submit && key !== 'Enter') await pressKey(operation, 'Enter');
+  if (submit && key !== 'Enter') await pressKey(operation, key);
+  operation.progress.completeWithNextInput(done.text);
+  await pressKey(operation, submit ? 'Enter' : key);
   return done;
 }
 

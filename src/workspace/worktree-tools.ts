@@ -5,7 +5,7 @@ import type { Worktrees } from './worktrees.js';
 
 export function worktreeTools(worktrees: Worktrees): ToolDefinition[] {
   // Each git command has its own deadline.
-  const common = { modes: ['builder'], timeoutMs: Number.POSITIVE_INFINITY } as const;
+  const common = { modes: ['builder'], managesWorktree: true, timeoutMs: Number.POSITIVE_INFINITY } as const;
   return [
     defineTool({
       name: 'create_worktree',

@@ -56,7 +56,7 @@ class Reader {
     const isErrorPage = reading.url.startsWith('chrome-error:');
     const text = isErrorPage ? DID_NOT_LOAD : await this.#withFrames(world, reading);
     if (!root) (await this.#operation.link()).worlds.children = this.#children;
-    if (!world.owner) tab.title = isErrorPage ? '' : reading.title;
+    if (!world.owner) tab.noteTitle(isErrorPage ? '' : reading.title);
     return {
       serial: tab.refs.serial,
       document,

@@ -33,7 +33,8 @@ export async function aimAt(operation: Operation, target: Target, purpose: AimOp
 }
 
 export async function hover(operation: Operation, target: Target): Promise<void> {
-  await moveTo(operation, await aimAt(operation, target, 'reach'));
+  const { x, y } = await aimAt(operation, target, 'reach');
+  await operation.input(() => operation.tab.page.mouse.move(x, y));
 }
 
 export async function click(
@@ -101,11 +102,12 @@ export async function drag(operation: Operation, from: Target, to: Target): Prom
     mouse.up().catch(ignore);
     throw error;
   }
+  operation.progress.completeWithNextInput(`Dragged ${from.label} to ${to.label}.`);
   await operation.input(() => mouse.up());
 }
 
 function moveTo(operation: Operation, { x, y }: Point): Promise<void> {
-  return operation.input(() => operation.tab.page.mouse.move(x, y));
+  return operation.prepare(() => operation.tab.page.mouse.move(x, y));
 }
 
 async function draw(operation: Operation, world: IsolatedWorld, frames = 1): Promise<void> {

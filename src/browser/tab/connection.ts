@@ -1,4 +1,5 @@
 import type { CDPSession, Download, Page } from 'playwright-core';
+import { Disposables } from '../../common/disposables.js';
 import { ignore } from '../../common/waiting.js';
 import type { ProtectedValue } from '../../page/protocol.js';
 import { FrameWorlds } from '../frames/frame-worlds.js';
@@ -10,6 +11,7 @@ import type { TabEnvironment } from './environment.js';
 import type { NewEvent } from './event-log.js';
 import { PageActivity } from './page-activity.js';
 import { reportProblems } from './page-events.js';
+import { listenersOn, type OnPageEvent } from './page-listeners.js';
 
 /** There is an entry for each keystroke. */
 const MAX_WITHHELD = 2000;
@@ -24,6 +26,10 @@ export class Connection {
   readonly page: Page;
   readonly activity: PageActivity;
   readonly drawing: BackgroundRendering;
+  /** Undone when the tab lets go of the page. */
+  readonly disposables = new Disposables();
+  /** Listens to the page for as long as this connection lasts. */
+  readonly on: OnPageEvent;
   readonly #environment: TabEnvironment;
   readonly #downloads = new Set<Download>();
   readonly #isPrivate: () => boolean;
@@ -35,12 +41,13 @@ export class Connection {
   /** `reporter` gives nothing while the agent may not see the tab. */
   constructor(page: Page, environment: TabEnvironment, reporter: () => ((event: NewEvent) => void) | undefined) {
     this.page = page;
+    this.on = listenersOn(page, this.disposables);
     this.#environment = environment;
     this.#isPrivate = (): boolean => reporter() === undefined;
-    this.activity = new PageActivity(page, environment.limits.actionTimeoutMs / 2);
+    this.activity = new PageActivity(page, this.on, environment.limits.actionTimeoutMs / 2);
     this.drawing = new BackgroundRendering(page, () => this.#attach());
-    reportProblems(page, environment, (event) => reporter()?.(event));
-    page.on('download', async (download) => {
+    reportProblems(page, this.on, environment, (event) => reporter()?.(event));
+    this.on('download', async (download) => {
       // In a borrowed browser's own private tab, it is the owner's file and none of our business.
       if (this.#isPrivate() && isOwnerContext(page.context())) return;
       this.#downloads.add(download);
@@ -53,6 +60,11 @@ export class Connection {
       this.#downloads.delete(download);
       this.activity.finish(download);
     });
+  }
+
+  dispose(): void {
+    this.disposables.dispose();
+    this.#session?.then((session) => session.detach()).catch(ignore);
   }
 
   /** Made on first need, so that nothing of ours runs in a borrowed browser's private tabs. */

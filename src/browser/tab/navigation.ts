@@ -11,7 +11,7 @@ export async function goTo(operation: Operation, url: string): Promise<void> {
   const { session } = await operation.link();
   const { activity } = operation.tab.connection;
   activity.expect('navigation');
-  const { errorText, isDownload } = await operation.step(() => session.send('Page.navigate', { url }));
+  const { errorText, isDownload } = await operation.input(() => session.send('Page.navigate', { url }));
   if (errorText === 'net::ERR_ABORTED' || isDownload) activity.met('navigation');
   else if (errorText) activity.failure ??= { url, error: errorText, at: performance.now() };
 }
@@ -26,13 +26,13 @@ export async function goThroughHistory(operation: Operation, direction: 'back' |
     throw new ToolFailure('no_history', `There is no page to go ${direction} to. Navigate to a url instead.`);
   }
   operation.tab.connection.activity.expect('navigation');
-  await operation.step(() => session.send('Page.navigateToHistoryEntry', { entryId: entry.id }));
+  await operation.input(() => session.send('Page.navigateToHistoryEntry', { entryId: entry.id }));
 }
 
 export async function reload(operation: Operation): Promise<void> {
   const { session } = await operation.link();
   operation.tab.connection.activity.expect('navigation');
-  await operation.step(() => session.send('Page.reload'));
+  await operation.input(() => session.send('Page.reload'));
 }
 
 /** Whether the page can take a navigation, once any script that it is stuck in has been stopped. */

@@ -1,4 +1,6 @@
+import { Disposables } from '../../common/disposables.js';
 import { ToolFailure } from '../../common/failure.js';
+import { CallHalted, CallProgress } from '../../common/progress.js';
 import { ignore, untilAborted, withTimeout } from '../../common/waiting.js';
 import type { Engine } from '../../page/engine.js';
 import { ContextDestroyed, type EngineResult, type IsolatedWorld } from '../frames/isolated-world.js';
@@ -11,40 +13,66 @@ const MAX_DOCUMENTS = 6;
 const LATE = Symbol('late');
 
 /** The page has not answered one step in time. */
-export class PageUnresponsive extends ToolFailure {
+export class PageUnresponsive extends CallHalted {
   constructor(ms: number) {
-    const advice = 'Try again, or bring it back with navigate_page type "reload".';
+    const advice = 'Read the page in a moment, or bring it back with navigate_page type "reload".';
     super('timeout', `The page did not respond within ${Math.round(ms)} ms; a script may be stuck. ${advice}`);
   }
+}
+
+/** Who the work is for. A tool's context has all that is needed. */
+export interface OperationOptions {
+  signal: AbortSignal;
+  /** When the model made the call, by `performance.now()`. */
+  calledAt?: number;
+  callProgress?: CallProgress;
+  /** For work that is not the agent's, such as showing a saved file. */
+  despiteTakeover?: boolean;
 }
 
 /** One call's work on one tab. Each wait goes through it, so each has a deadline and ends on a dialog, a crash or an abort. */
 export class Operation {
   readonly tab: Tab;
   readonly limits: Limits;
-  /** When the model made the call, by `performance.now()`. */
   readonly calledAt: number;
+  readonly progress: CallProgress;
   readonly startedAt = performance.now();
-  readonly signal: AbortSignal;
-  readonly end: () => void;
+  readonly #options: OperationOptions;
+  readonly #disposables = new Disposables();
+  #signal: AbortSignal;
 
-  /** `despiteTakeover` is for work that is not the agent's, such as showing a saved file. */
-  constructor(tab: Tab, signal: AbortSignal, calledAt = performance.now(), { despiteTakeover = false } = {}) {
+  constructor(tab: Tab, options: OperationOptions) {
     this.tab = tab;
     this.limits = tab.environment.limits;
-    this.calledAt = calledAt;
+    this.calledAt = options.calledAt ?? this.startedAt;
+    this.progress = options.callProgress ?? new CallProgress();
+    this.#options = options;
+    this.#signal = this.#begin();
+  }
+
+  /** Aborts when the call does, or when the tab can no longer answer. */
+  get signal(): AbortSignal {
+    return this.#signal;
+  }
+
+  /** Goes on after what halted the operation has been dealt with: a dialog answered, or a crashed page replaced. */
+  resume(): void {
+    this.end();
+    this.#signal = this.#begin();
+  }
+
+  readonly end = (): void => this.#disposables.dispose();
+
+  #begin(): AbortSignal {
+    const { tab } = this;
     const halt = new AbortController();
-    this.signal = AbortSignal.any([signal, halt.signal]);
     const stop = (reason: ToolFailure): void => {
-      if (!despiteTakeover || reason.code !== 'taken_over') halt.abort(reason);
+      if (!this.#options.despiteTakeover || reason.code !== 'taken_over') halt.abort(reason);
     };
-    const stopListening = tab.on('halt', stop);
-    const stopDrawing = tab.connection.drawing.hold();
-    this.end = (): void => {
-      stopListening();
-      stopDrawing();
-    };
+    this.#disposables.add(tab.on('halt', stop));
+    this.#disposables.add(tab.connection.drawing.hold());
     if (tab.blocker) stop(tab.blocker);
+    return AbortSignal.any([this.#options.signal, halt.signal]);
   }
 
   /** Starts `work` unless the operation is over, and waits for it. */
@@ -59,11 +87,16 @@ export class Operation {
     return withTimeout(started, ms, () => Promise.reject(new PageUnresponsive(ms)));
   }
 
-  /** A step that sends input. The tab remembers it, so that a person who takes over can wait for the last of it. */
+  /** A step that sends input, after which the call may have changed something. */
   input<T>(send: () => Promise<T>): Promise<T> {
+    return this.prepare(() => this.progress.track(send()));
+  }
+
+  /** Input that only gets ready for the action, such as moving the pointer or the focus. */
+  prepare<T>(send: () => Promise<T>): Promise<T> {
     return this.step(() => {
       const sent = send();
-      this.tab.lastInput = sent.catch(ignore);
+      this.tab.trackInput(sent);
       return sent;
     });
   }
@@ -92,7 +125,7 @@ export class Operation {
       } catch (error) {
         if (!(error instanceof ContextDestroyed) || world?.isLost === false) throw error;
         if (attempt < MAX_DOCUMENTS) continue;
-        throw new ToolFailure('timeout', 'The page keeps reloading or redirecting. Go to another address.');
+        throw new CallHalted('timeout', 'The page keeps reloading or redirecting. Go to another URL.');
       }
     }
   }
@@ -109,7 +142,8 @@ export class Operation {
         await withTimeout(session.send('Page.stopLoading').catch(ignore), 1000, ignore);
         activity.navigation = undefined;
         const message = `The server did not answer within ${navigationTimeoutMs} ms, so loading was stopped.`;
-        throw new ToolFailure('timeout', `${message} Check that it is running, then try again.`, { content });
+        const advice = 'It may still have received the request. Check that it is running.';
+        throw new ToolFailure('timeout', `${message} ${advice}`, { content });
       }
       await untilAborted(activity.changed(end - performance.now()), this.signal);
     }

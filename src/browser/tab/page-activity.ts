@@ -1,5 +1,6 @@
 import type { CDPSession, Page, Request } from 'playwright-core';
 import { deferred, ignore, withTimeout } from '../../common/waiting.js';
+import type { OnPageEvent } from './page-listeners.js';
 
 /** Resources without which a page is not yet what it will be. The page's own hooks follow `fetch` and XHR. */
 const SHAPING = new Set(['document', 'script', 'stylesheet']);
@@ -26,25 +27,25 @@ export class PageActivity {
   #isListening = false;
 
   /** An announced navigation, popup, chooser or download gets `patienceMs` to begin. */
-  constructor(page: Page, patienceMs: number) {
+  constructor(page: Page, on: OnPageEvent, patienceMs: number) {
     this.#patienceMs = patienceMs;
     // Until our own session hears the page, as with a private or a brand-new tab, Playwright's word must do.
-    page.on('framenavigated', (frame) => {
+    on('framenavigated', (frame) => {
       if (this.#isListening || frame !== page.mainFrame()) return;
       this.#commit(frame.url().startsWith('chrome-error:') ? this.failure?.url : undefined);
     });
-    page.on('request', (request) => {
+    on('request', (request) => {
       if (isForMainDocument(request, page)) {
         if (!this.navigation) this.navigatingSince = performance.now();
         this.navigation = request;
         this.met('navigation');
       } else if (SHAPING.has(request.resourceType())) this.start(request, request.url());
     });
-    page.on('requestfinished', (request) => {
+    on('requestfinished', (request) => {
       if (request.resourceType() === 'script') setTimeout(() => this.finish(request), COMPILE_MS).unref();
       else this.finish(request);
     });
-    page.on('requestfailed', (request) => {
+    on('requestfailed', (request) => {
       this.finish(request);
       if (request !== this.navigation) return;
       const error = request.failure()?.errorText ?? '';

@@ -3,6 +3,7 @@ import { parseUrl } from '../../common/url.js';
 import type { TabEnvironment } from './environment.js';
 import type { NewEvent } from './event-log.js';
 import { isForMainDocument } from './page-activity.js';
+import type { OnPageEvent } from './page-listeners.js';
 
 /** The browser's own echo of a failed request, which is reported in its own right. */
 const ECHO = /^Failed to load resource: /;
@@ -13,32 +14,37 @@ const SENT_PASSWORD =
 const STACK_ADDRESS = /^\s+at .*?(https?:\/\/[^/\s]+)/m;
 
 /** Reports what went wrong on a page, and nothing that went right. */
-export function reportProblems(page: Page, environment: TabEnvironment, report: (event: NewEvent) => void): void {
-  page.on('console', (message) => {
+export function reportProblems(
+  page: Page,
+  on: OnPageEvent,
+  environment: TabEnvironment,
+  report: (event: NewEvent) => void,
+): void {
+  on('console', (message) => {
     const type = message.type() === 'assert' ? 'error' : message.type();
     if ((type !== 'error' && type !== 'warning') || ECHO.test(message.text())) return;
     if (mayBeFromHiddenFrame(message.location().url)) return;
     report({ kind: 'console', text: `console ${type}: ${message.text()}`, minor: type === 'warning' });
   });
-  page.on('pageerror', ({ name, message, stack }) => {
+  on('pageerror', ({ name, message, stack }) => {
     if (mayBeFromHiddenFrame(STACK_ADDRESS.exec(stack ?? '')?.[1] ?? '')) return;
     const text = stack?.includes(message) ? stack.replace(HOOK_FRAME, '') : `${name ? `${name}: ` : ''}${message}`;
     report({ kind: 'exception', text: `uncaught ${text}` });
   });
-  page.on('response', (response) => {
+  on('response', (response) => {
     if (response.status() < 400 || isFromHiddenFrame(response.request())) return;
     report({ kind: 'request', text: `request failed: ${label(response.request())} HTTP ${response.status()}` });
   });
-  page.on('requestfailed', (request) => {
+  on('requestfailed', (request) => {
     const error = request.failure()?.errorText ?? '';
     // The page gave the request up itself, or the call's own result tells of it.
     if (error === 'net::ERR_ABORTED' || isForMainDocument(request, page) || isFromHiddenFrame(request)) return;
     report(blocked(request.url(), label(request)) ?? failed(request, error));
   });
-  page.on('request', (request) => {
+  on('request', (request) => {
     if (request.isNavigationRequest() && environment.protectsFields()) hideSentPasswords(request.url(), environment);
   });
-  page.on('websocket', (socket) => {
+  on('websocket', (socket) => {
     const event = blocked(socket.url(), `WebSocket ${socket.url()}`);
     if (event) report(event);
   });

@@ -1,26 +1,22 @@
 import type { Dialog, FileChooser, Page } from 'playwright-core';
 import { Emitter } from '../../common/emitter.js';
-import { ToolFailure } from '../../common/failure.js';
+import type { ToolFailure } from '../../common/failure.js';
+import { CallHalted } from '../../common/progress.js';
+import { ignore } from '../../common/waiting.js';
 import { SnapshotHistory } from '../../snapshot/view.js';
 import { RefRegistry } from '../frames/ref-registry.js';
 import { Connection } from './connection.js';
 import type { TabEnvironment } from './environment.js';
 import { EventLog, type NewEvent } from './event-log.js';
+import { DialogOpened, type Modal, ModalState } from './modal.js';
 
 export type { Page };
-
-/** Ends whatever is waiting on a page that a dialog has stopped. */
-export class DialogOpened extends ToolFailure {
-  constructor(content?: string) {
-    super('dialog_open', 'A dialog is waiting on this page. Answer it with handle_dialog first.', { content });
-  }
-}
 
 interface TabEvents {
   /** Nothing that waits on the page will get its answer. */
   halt: ToolFailure;
   closed: undefined;
-  /** Its address or title. */
+  /** Its URL or title. */
   changed: undefined;
 }
 
@@ -32,27 +28,24 @@ export class Tab extends Emitter<TabEvents> {
   readonly snapshots = new SnapshotHistory();
   readonly events = new EventLog();
   readonly refs = new RefRegistry();
-  opener: Tab | undefined;
-  /** The address that it was opened at, and the one where that led. */
-  opened: { asked: string; landed: string } | undefined;
-  dialog: Dialog | undefined;
-  chooser: FileChooser | undefined;
-  /** Set while the agent's code listens for these itself, so that they do not end its call. */
-  answeredElsewhere: ((kind: 'dialog' | 'filechooser') => boolean) | undefined;
-  lastInput: Promise<unknown> = Promise.resolve();
-  /** As of the last load or reading. */
-  title = '';
-  state: 'open' | 'crashed' | 'closed' = 'open';
+  readonly #modals = new ModalState();
+  readonly #modalDelegates = new Set<(kind: Modal['kind']) => boolean>();
   #connection: Connection;
+  #state: 'open' | 'crashed' | 'closed' = 'open';
+  #title = '';
+  #opener: Tab | undefined;
+  #opened: { asked: string; landed: string } | undefined;
+  #lastInput: Promise<unknown> = Promise.resolve();
   #shared = false;
   #takenOver: ToolFailure | undefined;
   #earlierDocuments = 0;
 
-  constructor(id: string, page: Page, owner: Tab['owner'], environment: TabEnvironment) {
+  constructor(id: string, page: Page, owner: Tab['owner'], environment: TabEnvironment, opener?: Tab) {
     super();
     this.id = id;
     this.owner = owner;
     this.environment = environment;
+    this.#opener = opener;
     this.#connection = this.#connect(page);
     this.#interceptChoosers();
   }
@@ -63,6 +56,24 @@ export class Tab extends Emitter<TabEvents> {
 
   get page(): Page {
     return this.#connection.page;
+  }
+
+  get state(): 'open' | 'crashed' | 'closed' {
+    return this.#state;
+  }
+
+  /** As of the last load or read. */
+  get title(): string {
+    return this.#title;
+  }
+
+  get opener(): Tab | undefined {
+    return this.#opener;
+  }
+
+  /** The URL that it was opened at, and the one where that led. */
+  get opened(): { asked: string; landed: string } | undefined {
+    return this.#opened;
   }
 
   /** Where the page is, or failed to get to. */
@@ -81,7 +92,26 @@ export class Tab extends Emitter<TabEvents> {
     return this.owner === 'agent' || this.#shared;
   }
 
-  set shared(shared: boolean) {
+  /** What waits for `handle_dialog`. */
+  get modal(): Modal | undefined {
+    return this.#modals.current;
+  }
+
+  /** The modal, if it is one that stops the page's scripts. */
+  get dialog(): Dialog | undefined {
+    return this.modal?.kind === 'dialog' ? this.modal.dialog : undefined;
+  }
+
+  /** Why nothing can be done on the page now, if that is so. */
+  get blocker(): ToolFailure | undefined {
+    if (this.#state === 'closed') return new CallHalted('page_closed', `Page ${this.id} is closed.`);
+    if (this.#state === 'crashed') {
+      return new CallHalted('page_crashed', 'The page crashed. navigate_page with type "reload" brings it back.');
+    }
+    return this.#takenOver ?? (this.dialog && new DialogOpened());
+  }
+
+  setShared(shared: boolean): void {
     if (this.owner === 'agent' || this.#shared === shared) return;
     this.#shared = shared;
     this.#interceptChoosers();
@@ -89,7 +119,7 @@ export class Tab extends Emitter<TabEvents> {
     this.events.clear();
     this.snapshots.forget();
     this.snapshots.dropCursors();
-    this.emit('halt', new ToolFailure('unknown_page', `The user has stopped sharing ${this.id}.`));
+    this.emit('halt', new CallHalted('unknown_page', `The user has stopped sharing ${this.id}.`));
   }
 
   /** Puts an event into the next result on this page. */
@@ -97,41 +127,106 @@ export class Tab extends Emitter<TabEvents> {
     if (this.isVisible) this.events.add(event, this.page.url());
   };
 
-  /** Why nothing can be done on the page now, if that is so. */
-  get blocker(): ToolFailure | undefined {
-    if (this.state === 'closed') return new ToolFailure('page_closed', `Page ${this.id} is closed.`);
-    if (this.state === 'crashed') {
-      return new ToolFailure('page_crashed', 'The page crashed. navigate_page with type "reload" brings it back.');
-    }
-    return this.#takenOver ?? (this.dialog && new DialogOpened());
+  /** Records that opening `url` led to where the tab is now. */
+  noteOpenedAt(url: string): void {
+    this.#opened = { asked: url, landed: this.url };
+  }
+
+  noteTitle(title: string): void {
+    if (title === this.#title) return;
+    this.#title = title;
+    this.emit('changed', undefined);
   }
 
   /** Asks the browser, not the page, so it works on one that is stuck, and runs nothing in one that is private. */
   async refreshTitle(): Promise<void> {
-    const title = await this.#connection.title().catch(() => this.title);
-    if (title === this.title) return;
-    this.title = title;
-    this.emit('changed', undefined);
+    this.noteTitle(await this.#connection.title().catch(() => this.#title));
   }
 
-  /** Hands the dialog to whoever is about to answer it. */
-  takeDialog(): Dialog | undefined {
-    const { dialog } = this;
-    this.dialog = undefined;
-    return dialog;
+  /** Call it when about to answer a modal: the tab no longer waits for it. */
+  closeModal(modal: Modal): void {
+    this.#modals.close((each) => each === modal);
+  }
+
+  /** While `answers` says so, the agent's code deals with a modal, which then ends no call. Returns the undo. */
+  delegateModals(answers: (kind: Modal['kind']) => boolean): () => void {
+    this.#modalDelegates.add(answers);
+    return () => this.#modalDelegates.delete(answers);
+  }
+
+  /** Remembers input on its way to the page, so that a person who takes over can wait for it. */
+  trackInput(input: Promise<unknown>): void {
+    this.#lastInput = input.catch(ignore);
   }
 
   /** Ends the agent's work here, and resolves when the last of its input has arrived. */
   async yieldToPerson(reason: ToolFailure): Promise<void> {
+    const earlier = this.#lastInput;
     this.#takenOver = reason;
     this.#interceptChoosers();
     this.emit('halt', reason);
-    if (!this.dialog) await this.lastInput;
+    if (!this.dialog) await Promise.all([earlier, this.#lastInput]);
   }
 
   returnToAgent(): void {
     this.#takenOver = undefined;
     this.#interceptChoosers();
+  }
+
+  /** Puts a fresh page under the same id, and returns the old one. */
+  replace(page: Page): Page {
+    const old = this.#connection;
+    this.#earlierDocuments = this.document + 1;
+    this.#state = 'open';
+    this.#modals.close();
+    old.dispose();
+    this.#connection = this.#connect(page);
+    this.#interceptChoosers();
+    return old.page;
+  }
+
+  /** The opener is told when a popup closes, which is no news if the agent closes it. */
+  forgetOpener(): void {
+    this.#opener = undefined;
+  }
+
+  /** For a page that was told to close. A frozen browser never confirms it. */
+  markClosed(): void {
+    if (this.#state !== 'closed') this.#end('closed');
+  }
+
+  /** Leaves the page to its owner, with nothing of ours on it. */
+  release(): void {
+    this.setShared(false);
+    this.#connection.dispose();
+  }
+
+  #end(state: 'crashed' | 'closed'): void {
+    this.#state = state;
+    this.#modals.close();
+    if (state === 'closed') this.emit('closed', undefined);
+    this.emit('halt', this.blocker as ToolFailure);
+  }
+
+  #connect(page: Page): Connection {
+    const connection = new Connection(page, this.environment, () => (this.isVisible ? this.report : undefined));
+    connection.on('crash', () => this.#end('crashed'));
+    connection.on('close', () => this.markClosed());
+    connection.on('dialog', (dialog) => {
+      this.#modals.open({ kind: 'dialog', dialog });
+      if (!this.#isDelegated('dialog')) this.emit('halt', new DialogOpened());
+    });
+    connection.on('dialogclosed', (dialog) => {
+      this.#modals.close((modal) => modal.kind === 'dialog' && modal.dialog === dialog);
+    });
+    connection.on('framenavigated', (frame) => {
+      if (frame !== page.mainFrame()) return;
+      this.#modals.close(({ kind }) => kind === 'filechooser');
+      this.emit('changed', undefined);
+    });
+    connection.on('domcontentloaded', () => this.refreshTitle());
+    connection.disposables.add(() => page.off('filechooser', this.#onChooser));
+    return connection;
   }
 
   /** Listening takes the file chooser from the person, so it is done only while the agent has the tab. */
@@ -140,59 +235,12 @@ export class Tab extends Emitter<TabEvents> {
     if (this.isVisible && !this.#takenOver) this.page.on('filechooser', this.#onChooser);
   }
 
-  /** Puts a fresh page under the same id, and returns the old one. */
-  replace(page: Page): Page {
-    const old = this.page;
-    this.#earlierDocuments = this.document + 1;
-    this.state = 'open';
-    this.dialog = undefined;
-    this.chooser = undefined;
-    this.#connection = this.#connect(page);
-    this.#interceptChoosers();
-    return old;
-  }
-
-  #connect(page: Page): Connection {
-    const whileCurrent =
-      <Value>(listener: (value: Value) => void) =>
-      (value: Value): void => {
-        if (this.page === page) listener(value);
-      };
-    const end = (state: 'crashed' | 'closed'): void => {
-      this.state = state;
-      this.dialog = undefined;
-      this.chooser = undefined;
-      if (state === 'closed') this.emit('closed', undefined);
-      this.emit('halt', this.blocker as ToolFailure);
-    };
-    page.on(
-      'crash',
-      whileCurrent(() => end('crashed')),
-    );
-    page.on(
-      'close',
-      whileCurrent(() => end('closed')),
-    );
-    page.on('dialog', whileCurrent(this.onDialog));
-    page.on('dialogclosed', (dialog) => {
-      if (this.dialog === dialog) this.dialog = undefined;
-    });
-    page.on('framenavigated', (frame) => {
-      if (frame !== page.mainFrame()) return;
-      this.chooser = undefined;
-      this.emit('changed', undefined);
-    });
-    page.on('domcontentloaded', () => this.refreshTitle());
-    return new Connection(page, this.environment, () => (this.isVisible ? this.report : undefined));
-  }
-
-  readonly onDialog = (dialog: Dialog): void => {
-    this.dialog = dialog;
-    if (!this.answeredElsewhere?.('dialog')) this.emit('halt', new DialogOpened());
-  };
-
   readonly #onChooser = (chooser: FileChooser): void => {
-    if (!this.answeredElsewhere?.('filechooser')) this.chooser = chooser;
+    if (!this.#isDelegated('filechooser')) this.#modals.open({ kind: 'filechooser', chooser });
     this.#connection.activity.met('chooser');
   };
+
+  #isDelegated(kind: Modal['kind']): boolean {
+    return [...this.#modalDelegates].some((answers) => answers(kind));
+  }
 }

@@ -1,11 +1,12 @@
 import type { Page } from 'playwright-core';
 import { Emitter } from '../../common/emitter.js';
 import { denial, ToolFailure } from '../../common/failure.js';
+import { KeyedMutex } from '../../common/mutex.js';
+import { CallHalted } from '../../common/progress.js';
 import { ignore, untilAborted } from '../../common/waiting.js';
 import { isOwnerContext } from '../launch/borrowed.js';
 import type { BrowserHost } from '../launch/browser-host.js';
 import { closePage } from '../launch/close-page.js';
-import { whileListening } from '../launch/listeners.js';
 import type { TabEnvironment } from './environment.js';
 import { Tab } from './tab.js';
 
@@ -13,6 +14,8 @@ const REMEMBERED_CLOSED = 200;
 
 /** A session's tabs: the agent's, and the person's, of which the agent sees only those that are shared. */
 export class Tabs extends Emitter<{ change: undefined; added: Tab }> {
+  /** Calls that open one URL take turns, so that each finds the tab of the one before. */
+  readonly openings = new KeyedMutex();
   readonly #host: BrowserHost;
   readonly #environment: TabEnvironment;
   readonly #tabs = new Map<string, Tab>();
@@ -20,7 +23,6 @@ export class Tabs extends Emitter<{ change: undefined; added: Tab }> {
   readonly #closed = new Map<string, () => boolean>();
   /** Borrowed tabs take a moment to share, and an unshare in that moment must win. */
   readonly #sharing = new WeakSet<Tab>();
-  readonly #releases = new WeakMap<Tab, () => void>();
   #made = 0;
   #opening = 0;
 
@@ -45,7 +47,7 @@ export class Tabs extends Emitter<{ change: undefined; added: Tab }> {
     const open = this.all().flatMap((each) => (each.isVisible ? each.id : []));
     const next = open.length > 0 ? `The open pages are: ${open.join(', ')}.` : 'No page is open.';
     if (this.#closed.get(id)?.()) {
-      throw new ToolFailure('browser_crashed', `Page ${id} was lost when the browser quit. Open it again.`);
+      throw new CallHalted('browser_crashed', `Page ${id} was lost when the browser quit. Open it again.`);
     }
     if (this.#closed.has(id)) throw new ToolFailure('page_closed', `Page ${id} is closed. ${next}`);
     throw new ToolFailure('unknown_page', `There is no page with that pageId. ${next}`);
@@ -90,8 +92,7 @@ export class Tabs extends Emitter<{ change: undefined; added: Tab }> {
     } else if (page.isClosed()) {
       opener?.report({ kind: 'tab', text: 'a new tab opened and closed itself' });
     } else {
-      const tab = this.#add(page, opener?.owner ?? 'person');
-      tab.opener = opener;
+      const tab = this.#add(page, opener?.owner ?? 'person', opener);
       if (opener?.isVisible) {
         await this.share(tab).catch(ignore);
         await tab.refreshTitle();
@@ -112,7 +113,7 @@ export class Tabs extends Emitter<{ change: undefined; added: Tab }> {
       if (!this.#sharing.has(tab)) return;
     }
     tab.connection.redactTyped();
-    tab.shared = true;
+    tab.setShared(true);
     tab.connection.followFields().catch(ignore);
     this.emit('change', undefined);
   }
@@ -125,7 +126,7 @@ export class Tabs extends Emitter<{ change: undefined; added: Tab }> {
     const descends = (each: Tab | undefined): boolean => each !== undefined && (each === tab || descends(each.opener));
     for (const each of this.all().filter(descends)) {
       this.#sharing.delete(each);
-      each.shared = false;
+      each.setShared(false);
     }
     this.emit('change', undefined);
   }
@@ -140,19 +141,14 @@ export class Tabs extends Emitter<{ change: undefined; added: Tab }> {
   }
 
   async close(tab: Tab): Promise<void> {
-    tab.opener = undefined;
+    tab.forgetOpener();
     await closePage(tab.page);
-    // A frozen browser never confirms it, and nothing may bring the tab back.
-    tab.state = 'closed';
-    this.#remove(tab);
+    tab.markClosed();
   }
 
   /** Lets go of the tabs that are left once the browser has been: those of its owner. */
   release(): void {
-    for (const tab of this.all()) {
-      tab.shared = false;
-      this.#releases.get(tab)?.();
-    }
+    for (const tab of this.all()) tab.release();
     this.#tabs.clear();
   }
 
@@ -168,12 +164,8 @@ export class Tabs extends Emitter<{ change: undefined; added: Tab }> {
     return this.all().filter(({ owner }) => owner === 'agent').length;
   }
 
-  #add(page: Page, owner: Tab['owner']): Tab {
-    const { result: tab, stop } = whileListening(
-      page,
-      () => new Tab(`p${++this.#made}`, page, owner, this.#environment),
-    );
-    this.#releases.set(tab, stop);
+  #add(page: Page, owner: Tab['owner'], opener?: Tab): Tab {
+    const tab = new Tab(`p${++this.#made}`, page, owner, this.#environment, opener);
     this.#tabs.set(tab.id, tab);
     tab.on('closed', () => this.#remove(tab));
     tab.refreshTitle();

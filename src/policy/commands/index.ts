@@ -1,5 +1,5 @@
 import { clip } from '../../common/text.js';
-import { allow, ask, type Decision, deny } from '../decision.js';
+import { allow, ask, type Decision, denyByRule } from '../decision.js';
 import { type CommandPart, parseCommand } from './parse.js';
 import { allows, type CommandPattern, denies, mayDeny, occursIn, parseCommandPattern, valuesOf } from './pattern.js';
 
@@ -29,11 +29,11 @@ export function decideCommand(command: string, rules: CommandRules): Decision {
   const [doubt] = doubts;
 
   const match = denied.find((entry) => denies(entry, parts));
-  if (match) return deny(`commands.denied: ${match.text}`, `The command rules deny "${match.text}".`);
+  if (match) return denyByRule(`commands.denied: ${match.text}`, `The command rules deny "${match.text}".`);
   const mention = doubt && denied.find((entry) => occursIn(entry, command));
   if (mention) {
     const reason = `The command ${doubt}, and holds "${mention.text}", which the command rules deny.`;
-    return deny(`commands.denied: ${mention.text}`, reason);
+    return denyByRule(`commands.denied: ${mention.text}`, reason);
   }
 
   const verbatim = allowed.find(({ text }) => text.trim() === command.trim());

@@ -185,7 +185,7 @@ export class LiveTab {
   }
 
   async #operate(signal: AbortSignal, step: Step): Promise<unknown> {
-    const operation = new Operation(this.tab, signal, undefined, { despiteTakeover: true });
+    const operation = new Operation(this.tab, { signal, despiteTakeover: true });
     return step(operation).finally(operation.end);
   }
 

@@ -4,17 +4,9 @@ import { parseUrl } from '../../common/url.js';
 import type { Guards } from '../guards.js';
 import type { Call } from './call.js';
 
-const WEB_SCHEMES = ['http:', 'https:', 'ws:', 'wss:'];
-/** Documents with no host of their own: they are as open as the frame around them. */
-const HOSTLESS_SCHEMES = ['about:', 'data:', 'chrome-error:'];
-
-/** Whether the agent may look into a document at this address. */
+/** Whether the agent may look into a document at this URL. A frame that has loaded nothing yet has none. */
 export function isOpenAddress(guards: Guards, address: string): boolean {
-  const url = parseUrl(address);
-  if (!url) return true;
-  const { protocol, pathname } = url;
-  if (protocol === 'blob:') return isOpenAddress(guards, pathname);
-  return WEB_SCHEMES.includes(protocol) ? guards.allows(address) : HOSTLESS_SCHEMES.includes(protocol);
+  return !parseUrl(address) || guards.mayShow(address);
 }
 
 export function isOpenFrame(guards: Guards, frame: Frame | null): boolean {

@@ -1,10 +1,9 @@
 import type { ConsoleMessage, Frame, Request, Response, Route } from 'playwright-core';
 import type { Guards } from '../guards.js';
 import { frameOfRequest, isOpenAddress, isOpenFrame } from './addresses.js';
-import type { Kind } from './surface.js';
 
 /** Playwright does not export its classes, so each is known by a public method. The first match counts. */
-const TELLTALES: [method: string, kind: Kind | undefined][] = [
+const DISTINCTIVE_METHODS = [
   ['newPage', undefined],
   ['mainFrame', 'Page'],
   ['childFrames', 'Frame'],
@@ -28,12 +27,15 @@ const TELLTALES: [method: string, kind: Kind | undefined][] = [
   ['isClosed', 'WebSocket'],
   ['evaluate', 'Worker'],
   ['dispose', 'Disposable'],
-];
+] as const;
+
+/** The classes of Playwright that code can reach. */
+export type Kind = NonNullable<(typeof DISTINCTIVE_METHODS)[number][1]>;
 
 export function kindOf(value: unknown): Kind | undefined {
   if (typeof value !== 'object' || value === null || Array.isArray(value)) return undefined;
   if (Object.getPrototypeOf(value) === Object.prototype) return undefined;
-  return TELLTALES.find(([method]) => typeof Reflect.get(value, method) === 'function')?.[1];
+  return DISTINCTIVE_METHODS.find(([method]) => typeof Reflect.get(value, method) === 'function')?.[1];
 }
 
 /** Whether an object comes from a document that the agent may not look into, as far as the object itself tells. */

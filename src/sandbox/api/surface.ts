@@ -3,6 +3,7 @@ import type { Call, Method } from './call.js';
 import * as events from './events.js';
 import * as files from './files.js';
 import { readHeaders, setExtraHeaders } from './headers.js';
+import type { Kind } from './kinds.js';
 import { plainAriaSnapshot, setDefaultTimeout, setViewportSize, waitForTimeout } from './page-methods.js';
 import { fetchForRoute, REQUEST_OPTIONS, request } from './requests.js';
 import * as routes from './routes.js';
@@ -259,6 +260,4 @@ export const SURFACE = {
   WebSocket: { ...listening, ...methods('sync', 'url isClosed') },
   Worker: { ...listening, ...evaluate, ...methods('sync', 'url') },
   Disposable: methods('async', 'dispose'),
-} satisfies Record<string, Methods>;
-
-export type Kind = keyof typeof SURFACE;
+} satisfies Record<Kind, Methods>;

@@ -1,5 +1,5 @@
 import { messageOf, ToolFailure } from '../../common/failure.js';
-import { Mutex } from '../../common/mutex.js';
+import { KeyedMutex } from '../../common/mutex.js';
 import type { Locale, Localized } from '../../common/result.js';
 import { untilAborted } from '../../common/waiting.js';
 import { endpointOf } from '../../policy/domains.js';
@@ -60,7 +60,7 @@ export class Approvals {
   readonly #permissions: Permissions;
   readonly #locale: Locale;
   readonly #open = new Map<string, OpenQuestion>();
-  readonly #turnsByTool = new Map<string, Mutex>();
+  readonly #byTool = new KeyedMutex();
 
   constructor(options: { confirm?: ConfirmAdapter; permissions: Permissions; locale?: Locale }) {
     this.#confirm = options.confirm;
@@ -72,11 +72,12 @@ export class Approvals {
   async permit(call: CallToPermit, signal: AbortSignal): Promise<void> {
     await this.#shared(call, signal, async (wanted) => {
       if (await this.#permissions.covers(call)) return;
-      await this.#inTurn(call.tool, wanted, async () => {
+      const askInTurn = async (): Promise<void> => {
         // The answer to the question before this one may have been remembered.
         if (await this.#permissions.covers(call)) return;
         await this.#remember(call, await this.#ask({ ...call, ...questionTexts(call) }, true, wanted));
-      });
+      };
+      await this.#byTool.run(call.tool, () => untilAborted(askInTurn(), wanted));
     });
   }
 
@@ -104,12 +105,6 @@ export class Approvals {
         if (signal.aborted) question.withdrawal.abort(signal.reason);
       }
     }
-  }
-
-  #inTurn(tool: string, signal: AbortSignal, work: () => Promise<void>): Promise<void> {
-    const turns = this.#turnsByTool.get(tool) ?? new Mutex();
-    this.#turnsByTool.set(tool, turns);
-    return turns.run(() => untilAborted(work(), signal));
   }
 
   async #ask(question: Question, canRemember: boolean, signal: AbortSignal): Promise<ConfirmAnswer> {

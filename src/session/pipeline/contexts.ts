@@ -1,4 +1,5 @@
 import { ToolFailure } from '../../common/failure.js';
+import type { CallProgress } from '../../common/progress.js';
 import type { BrowserToolContext } from '../../tools/browser-tool.js';
 import type { ToolContext, ToolHost, ToolSource } from '../../tools/tool.js';
 import type { SessionServices } from '../services.js';
@@ -9,36 +10,38 @@ export interface Caller {
   /** The host's own signal, for work that outlives the call. */
   hostSignal: AbortSignal | undefined;
   progress(line: string): void;
+  callProgress: CallProgress;
 }
 
-export function toolContext(parts: SessionServices, tool: string, { signal, progress }: Caller): ToolContext {
-  const { root } = parts.place();
+export function toolContext(services: SessionServices, tool: string, { signal, progress }: Caller): ToolContext {
+  const { root } = services.place();
   return {
     signal,
     progress,
     root,
-    policy: parts.policy,
-    resultChars: parts.limits.resultChars,
+    policy: services.policy,
+    resultChars: services.limits.resultChars,
     async resolvePath(path): Promise<string> {
       // A call that began in a task's worktree must not end in the person's working copy.
-      if (parts.place().root === root) return parts.guard.resolvePath(path);
+      if (services.place().root === root) return services.guard.resolvePath(path);
       throw new ToolFailure('folder_changed', 'The folder to work in changed during the call. Call the tool again.');
     },
-    confirm: (question) => parts.questions.always({ ...question, tool }, signal),
+    confirm: (question) => services.questions.always({ ...question, tool }, signal),
   };
 }
 
-export function browserContext(parts: SessionServices, tool: string, caller: Caller): BrowserToolContext & Caller {
-  const { signal, hostSignal } = caller;
-  const { tabs, secrets, previews, codeRuns, guard, questions, control } = parts;
+export function browserContext(services: SessionServices, tool: string, caller: Caller): BrowserToolContext {
+  const { signal, hostSignal, callProgress } = caller;
+  const { tabs, secrets, previews, codeRuns, guard, questions, control } = services;
   return {
-    ...toolContext(parts, tool, caller),
+    ...toolContext(services, tool, caller),
     // This context is made before the call's turn, and a call ahead of it may start a task.
     get root(): string {
-      return parts.place().root;
+      return services.place().root;
     },
     resolvePath: (path) => guard.resolvePath(path),
     hostSignal,
+    callProgress,
     tabs,
     secrets,
     previews,
@@ -47,29 +50,29 @@ export function browserContext(parts: SessionServices, tool: string, caller: Cal
     decideAt: (url) => guard.decideAt(tool, url),
     requireAllowed: (url) => guard.requireAllowed(tool, url),
     requireAccess: (tab) => guard.requireAccess(tab),
-    offer: (question, { id, url }) => isYes(questions.always({ ...question, tool, pageId: id, url }, signal)),
+    offer: (question, { id, url }) => isApproved(questions.always({ ...question, tool, pageId: id, url }, signal)),
     control: () => control.agentHasIt(signal),
   };
 }
 
-export function toolHost(parts: SessionServices, source: ToolSource, closed: AbortSignal): ToolHost {
-  const { workspace, policy, storage, locale, questions, reportError } = parts;
+export function toolHost(services: SessionServices, source: ToolSource, closed: AbortSignal): ToolHost {
+  const { workspace, policy, storage, locale, questions, reportError } = services;
   return {
     workspace,
     policy,
     storage,
     locale,
     reportError,
-    offer: (tools) => parts.provide(source, tools),
-    confirm: (tool, question) => isYes(questions.always({ ...question, tool }, closed)),
+    offer: (tools) => services.provide(source, tools),
+    confirm: (tool, question) => isApproved(questions.always({ ...question, tool }, closed)),
     useTaskRoot(root): void {
-      parts.taskRoot = root;
-      parts.previews.closeRemoved();
+      services.taskRoot = root;
+      services.previews.closeRemoved();
     },
   };
 }
 
-async function isYes(asking: Promise<void>): Promise<boolean> {
+async function isApproved(asking: Promise<void>): Promise<boolean> {
   try {
     await asking;
     return true;

@@ -1,15 +1,16 @@
 import { AsyncResource } from 'node:async_hooks';
 import { ToolFailure } from '../../common/failure.js';
+import { CallHalted, CallProgress } from '../../common/progress.js';
 import type { ToolResult } from '../../common/result.js';
 import { clip } from '../../common/text.js';
 import { untilAborted } from '../../common/waiting.js';
 import type { ActivityEvent } from '../activity.js';
 import type { SessionServices } from '../services.js';
-import { CallQueue, type Place, type Ticket } from './call-queue.js';
+import { CallQueue, type Ticket } from './call-queue.js';
 import { parseArguments } from './parse-arguments.js';
-import { asFailure } from './results.js';
+import type { Arguments, RegisteredTool } from './registered-tool.js';
+import { asHostFailure } from './results.js';
 import { runCall } from './run-call.js';
-import type { RegisteredTool } from './tool-registry.js';
 
 /** What a host can pass with a call. */
 export interface CallOptions {
@@ -22,35 +23,35 @@ export interface CallOptions {
 const LABEL_CHARS = 500;
 const INTERRUPTIONS = { interrupted: 'The call was interrupted', session_closed: 'The call ended with its session' };
 
-/** The one path of every call: parse, decide, ask, queue, run, report. */
+/** The one path of every call: parse, queue, judge, ask, run, report. */
 export class Pipeline {
-  readonly #parts: SessionServices;
+  readonly #services: SessionServices;
   readonly #queue = new CallQueue();
   readonly #running = new Set<(code: keyof typeof INTERRUPTIONS) => void>();
   #calls = 0;
   #isClosed = false;
 
-  constructor(parts: SessionServices) {
-    this.#parts = parts;
+  constructor(services: SessionServices) {
+    this.#services = services;
   }
 
   /** Never rejects. The call takes its place in line before this returns. */
   async call(name: string, given: unknown, { signal, onProgress }: CallOptions): Promise<ToolResult> {
-    const { registry, guard, limits, results, events, redactor, reportError } = this.#parts;
-    const entry = registry.find(name);
+    const { registry, guard, tabs, limits, results, events, redactor, reportError } = this.#services;
+    const tool = registry.find(name);
     const started = performance.now();
     const activity: ActivityEvent = {
       id: ++this.#calls,
       tool: name,
-      kind: kindOf(entry),
+      kind: tool?.kind ?? 'other',
       label: clip(name, LABEL_CHARS),
       status: 'running',
       start: Date.now(),
     };
     const abort = new AbortController();
-    let hasStarted = false;
+    const callProgress = new CallProgress();
     const cancel = (reason: ToolFailure): void => abort.abort(reason);
-    const end = (code: keyof typeof INTERRUPTIONS): void => cancel(interrupted(code, hasStarted));
+    const end = (code: keyof typeof INTERRUPTIONS): void => cancel(interrupted(code));
     const interrupt = (): void => end('interrupted');
     // Bound here, or a call that a listener makes would count as the tool's own and go ahead of the queue.
     const progress = AsyncResource.bind((line: string): void => {
@@ -68,28 +69,26 @@ export class Pipeline {
       if (signal?.aborted) interrupt();
       abort.signal.throwIfAborted();
       if (this.#isClosed) throw new ToolFailure('session_closed', 'The session is closed. Launch another to go on.');
-      if (!entry) throw registry.unknown(name);
-      guard.requireOffered(entry);
-      const args = parseArguments(entry.tool, entry.schema, given, limits.argumentChars);
-      if (entry.isBuiltIn && typeof args.pageId === 'string') activity.pageId = args.pageId;
-      activity.label = clip(redactor.text(this.#labelOf(entry, args)), LABEL_CHARS);
-      ticket = this.#queue.join(this.#placeOf(entry, args), cancel);
+      if (!tool) throw registry.unknown(name);
+      guard.requireOffered(tool);
+      const args = parseArguments(tool, tool.schema, given, limits.argumentChars);
+      const page = tool.pageOf(args);
+      if (page) activity.pageId = page.id;
+      activity.label = clip(redactor.text(this.#labelOf(tool, args)), LABEL_CHARS);
+      const jumps = page?.answersDialog && tabs.find(page.id)?.dialog !== undefined;
+      ticket = this.#queue.join({ ...tool.placeOf(args), jumps }, cancel);
       events.emit('activity', { ...activity });
 
-      const caller = { signal: abort.signal, hostSignal: signal, progress };
-      const onStart = (): void => {
-        hasStarted = true;
-      };
-      const running = runCall(this.#parts, { ...caller, entry, args, ticket, onStart, cancel });
-      const output = await untilAborted(running, abort.signal);
-      result = results.ok({ ...output, text: [...this.#notices(entry), output.text].filter(Boolean).join(' ') });
-    } catch (error) {
-      const failure = asFailure(error, name, entry?.isBuiltIn ?? true);
-      result = results.failed(
-        failure,
-        ticket && failure.status === 'failed' ? this.#notices(entry) : [],
-        activity.pageId,
+      const caller = { signal: abort.signal, hostSignal: signal, progress, callProgress };
+      const output = await untilAborted(
+        runCall(this.#services, { ...caller, tool, args, ticket, cancel }),
+        abort.signal,
       );
+      result = results.ok({ ...output, text: [...this.#notices(tool), output.text].filter(Boolean).join(' ') });
+    } catch (error) {
+      const failure = withProgress(asHostFailure(error, name), callProgress, tool);
+      const notices = tool && ticket && failure.status === 'failed' ? this.#notices(tool) : [];
+      result = results.failed(failure, notices, activity.pageId);
     }
     this.#running.delete(end);
     signal?.removeEventListener?.('abort', interrupt);
@@ -111,22 +110,9 @@ export class Pipeline {
     this.#queue.close();
   }
 
-  #placeOf(entry: RegisteredTool, args: Record<string, unknown>): Place {
-    const { effect, touches, name } = entry.tool;
-    if (!entry.isBuiltIn)
-      return effect === 'read' && !touches?.commands ? {} : { lane: 'host', isEdit: effect === 'edit' };
-    const { pageId, url, path, forceNew } = args;
-    if (typeof pageId !== 'string') {
-      // Two calls that open one address must find each other's tab.
-      return (url ?? path) && !forceNew ? { lane: `${name} ${url ?? path}` } : {};
-    }
-    const tab = this.#parts.tabs.find(pageId);
-    return { lane: `page ${pageId}`, jumps: tab && entry.tool.jumpsQueue?.(tab) };
-  }
-
-  #notices(entry: RegisteredTool | undefined): string[] {
-    const { previews, host, control } = this.#parts;
-    if (!entry?.isBuiltIn) return previews.takeNotices();
+  #notices({ usesBrowser }: RegisteredTool): string[] {
+    const { previews, host, control } = this.#services;
+    if (!usesBrowser) return previews.takeNotices();
     const relaunch =
       host.takeRelaunchNotice() && 'The browser had quit, and was relaunched; its earlier pages are gone.';
     const notices = [relaunch, host.takeStorageNotice(), control.takeNotice(), ...previews.takeNotices()];
@@ -134,29 +120,24 @@ export class Pipeline {
   }
 
   /** A label is only for the feed, so a fault in it does not stop the call. */
-  #labelOf({ tool }: RegisteredTool, args: Record<string, unknown>): string {
+  #labelOf(tool: RegisteredTool, args: Arguments): string {
     try {
-      const label = tool.label?.(args) ?? tool.name;
-      return typeof label === 'string' ? label : (label[this.#parts.locale] ?? label.en ?? tool.name);
+      const label = tool.label(args);
+      return typeof label === 'string' ? label : (label[this.#services.locale] ?? label.en ?? tool.name);
     } catch (error) {
-      this.#parts.reportError(error);
+      this.#services.reportError(error);
       return tool.name;
     }
   }
 }
 
-function kindOf(entry: RegisteredTool | undefined): ActivityEvent['kind'] {
-  if (!entry) return 'other';
-  if (entry.isBuiltIn) return 'browser';
-  const { kind, effect, touches } = entry.tool;
-  if (kind) return kind;
-  if (touches?.commands) return 'command';
-  if (effect === 'edit') return 'edit';
-  return effect === 'read' && touches?.paths ? 'read' : 'other';
+function interrupted(code: keyof typeof INTERRUPTIONS): ToolFailure {
+  return new CallHalted(code, `${INTERRUPTIONS[code]}. Wait for the user's next message.`, { status: 'interrupted' });
 }
 
-function interrupted(code: keyof typeof INTERRUPTIONS, hasStarted: boolean): ToolFailure {
-  const outcome = hasStarted ? 'while it ran, and may be partly done' : 'before it ran, so nothing was done';
-  const message = `${INTERRUPTIONS[code]} ${outcome}. Wait for the user's next message.`;
-  return new ToolFailure(code, message, { status: 'interrupted' });
+/** A call that was halted says how far it got. For a tool that only read, there is nothing to say. */
+function withProgress(failure: ToolFailure, progress: CallProgress, tool: RegisteredTool | undefined): ToolFailure {
+  const onlyRead = tool?.effect === 'read' && !progress.hasStarted && failure.status !== 'interrupted';
+  if (!(failure instanceof CallHalted) || onlyRead) return failure;
+  return new ToolFailure(failure.code, `${failure.message} ${progress.describe()}`, failure);
 }

@@ -3,16 +3,15 @@ import type { Tab } from '../../browser/tab/tab.js';
 import type { Tabs } from '../../browser/tab/tabs.js';
 import { confine } from '../../common/confine.js';
 import { denial, ToolFailure } from '../../common/failure.js';
+import type { Verdict } from '../../policy/decision.js';
 import type { Decision, PolicyEngine, PolicyRequest } from '../../policy/index.js';
 import { findSecret } from '../../redaction/outbound.js';
-import type { Touches } from '../../tools/tool.js';
 import type { CallToPermit } from '../approvals/question-texts.js';
 import { BlankPages } from './blank-pages.js';
-import type { RegisteredTool, ToolRegistry } from './tool-registry.js';
+import type { Arguments, RegisteredTool } from './registered-tool.js';
 
 export interface GuardParts {
   policy: PolicyEngine;
-  registry: ToolRegistry;
   tabs: Tabs;
   isPreview(url: string): boolean;
   /** The folder that tools work in, and whether it is a task's worktree. */
@@ -31,44 +30,39 @@ export class PolicyGuard {
     this.#blankPages = new BlankPages(parts.tabs);
   }
 
-  requireOffered(entry: RegisteredTool): void {
-    enforce(this.#parts.registry.availability(entry));
+  requireOffered({ identity }: RegisteredTool): void {
+    enforce(this.#parts.policy.judge(identity));
   }
 
-  /** Throws a denial, or returns the questions that the call needs a yes to. */
-  async judge(entry: RegisteredTool, args: Record<string, unknown>): Promise<CallToPermit[]> {
-    const { name: tool, effect, touches } = entry.tool;
-    const values = (kind: keyof Touches): string[] =>
-      (touches?.[kind] ?? [])
+  /** Throws a denial, or returns what the call needs approval for. */
+  async judge(tool: RegisteredTool, args: Arguments): Promise<CallToPermit[]> {
+    const values = (kind: keyof RegisteredTool['touches']): string[] =>
+      (tool.touches[kind] ?? [])
         .flatMap((key) => (key === '*' ? Object.values(args).flat() : (args[key] ?? [])))
         .filter((value) => value !== undefined)
         .map((value) => (typeof value === 'string' ? value : JSON.stringify(value)));
-    this.requireOffered(entry);
+    this.requireOffered(tool);
     for (const text of values('outbound')) this.#requireNoSecret(text);
     const { root, inWorktree } = this.#parts.place();
     const paths = await Promise.all(values('paths').map(async (path) => relative(root, await this.resolvePath(path))));
 
-    const decide = (request: Omit<PolicyRequest, 'tool'>): Decision =>
-      enforce(this.#decide({ tool, effect, inWorktree, ...request }));
-    for (const path of paths) decide({ path });
-    const urls = values('urls');
-    const commands = values('commands');
     const asked = (subjects: Omit<CallToPermit, 'tool'>[]): CallToPermit[] =>
-      subjects.filter((subject) => decide(subject).effect === 'ask').map((subject) => ({ tool, ...subject }));
-    const aboutUrls = asked(urls.map((url) => ({ url })));
-
-    if (entry.isBuiltIn) {
-      const tab = typeof args.pageId === 'string' ? this.#parts.tabs.get(args.pageId) : undefined;
-      if (!tab || entry.tool.leavesPage) return aboutUrls;
+      subjects
+        .filter((subject) => enforce(this.#decide({ ...tool.identity, inWorktree, ...subject })).effect === 'ask')
+        .map((subject) => ({ tool: tool.name, ...subject, ...tool.questionDetails(args) }));
+    const aboutPaths = asked(paths.map((path) => ({ path })));
+    const aboutUrls = asked(values('urls').map((url) => ({ url })));
+    const page = tool.pageOf(args);
+    const tab = page && this.#parts.tabs.get(page.id);
+    if (tab && page.usesContent) {
       this.requireAccess(tab);
-      const code = entry.tool.code?.(args);
-      const aboutPage = asked([{ url: tab.url, code }]);
-      return code === undefined ? [] : aboutPage;
+      this.requireAllowed(tool.name, tab.url);
+      return asked(values('code').map((code) => ({ url: tab.url, code })));
     }
-    // The command rules alone decide whether a command needs a question.
-    const others = (): CallToPermit[] => (urls.length > 0 ? aboutUrls : asked([{ path: paths[0] }]));
-    const questions = commands.length > 0 ? asked(commands.map((command) => ({ command }))) : others();
-    return questions.map((question) => ({ ...question, args }));
+    // The command rules alone decide whether a command needs approval.
+    if (values('commands').length > 0) return asked(values('commands').map((command) => ({ command })));
+    if (values('urls').length > 0) return aboutUrls;
+    return paths.length > 0 ? aboutPaths.slice(0, 1) : asked([{}]);
   }
 
   resolvePath(path: string): Promise<string> {
@@ -104,9 +98,9 @@ export class PolicyGuard {
     return this.#parts.policy.decidePage(url, { preview: this.#parts.isPreview(url) });
   }
 
-  #decide(request: PolicyRequest): Decision {
+  #decide(request: PolicyRequest): Verdict {
     const preview = request.url !== undefined && this.#parts.isPreview(request.url);
-    return this.#parts.policy.decide({ ...request, preview });
+    return this.#parts.policy.judge({ ...request, preview });
   }
 
   #requireNoSecret(text: string): void {
@@ -117,9 +111,9 @@ export class PolicyGuard {
   }
 }
 
-function enforce(decision: Decision): Decision {
-  const { effect, reason, rule } = decision;
+function enforce(decision: Verdict): Decision {
+  const { effect, reason, rule, isByRule } = decision;
   if (effect !== 'deny') return decision;
-  const status = /^(?:mode|commands)/.test(rule) ? 'denied_by_rule' : 'denied_by_policy';
+  const status = isByRule ? 'denied_by_rule' : 'denied_by_policy';
   throw new ToolFailure('denied', `${reason} (rule: ${rule})`, { status });
 }

@@ -1,4 +1,5 @@
 import { messageOf, ToolFailure } from '../../common/failure.js';
+import { CallHalted } from '../../common/progress.js';
 import type { ToolResult } from '../../common/result.js';
 import { clip, cut, firstLine } from '../../common/text.js';
 import type { Redactor } from '../../redaction/redactor.js';
@@ -64,22 +65,23 @@ export class ResultFormatter {
   }
 }
 
-/** Whatever was thrown, as a failure with no stack trace and no call log. */
-export function asFailure(error: unknown, tool: string, isBuiltIn: boolean): ToolFailure {
+/** Whatever a built-in tool threw, as a failure with no stack trace and no call log. */
+export function asBrowserFailure(error: unknown, tool: string): ToolFailure {
   if (error instanceof ToolFailure) return error;
-  if (!isBuiltIn) return new ToolFailure('tool_error', `${tool} failed: ${messageOf(error)}`, { cause: error });
-  const reason = firstLine(messageOf(error)).replace(/^\w+\.\w+: /, '');
-  if (/has been closed|Target closed|Target crashed/i.test(reason)) {
-    return new ToolFailure(
-      'page_closed',
-      'The page or the browser closed during the call. List the pages, or open it again.',
-    );
+  // Playwright does not export this class, and its bundler numbers the name.
+  if (error instanceof Error && error.constructor.name.startsWith('TargetClosedError')) {
+    const message = 'The page or the browser closed during the call. List the pages, or open it again.';
+    return new CallHalted('page_closed', message);
   }
   // The browser's words can quote the page.
-  return new ToolFailure('browser_error', `${tool} failed in the browser. Read the page, and try again.`, {
-    content: clip(reason, 300),
-    cause: error,
-  });
+  const content = clip(firstLine(messageOf(error)).replace(/^\w+\.\w+: /, ''), 300);
+  return new CallHalted('browser_error', `${tool} failed in the browser. Read the page.`, { content, cause: error });
+}
+
+/** Whatever a host's tool, or its schema, threw. */
+export function asHostFailure(error: unknown, tool: string): ToolFailure {
+  if (error instanceof ToolFailure) return error;
+  return new ToolFailure('tool_error', `${tool} failed: ${messageOf(error)}`, { cause: error });
 }
 
 function fit(text: string, room: number): string {

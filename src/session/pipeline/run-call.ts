@@ -1,83 +1,80 @@
 import type { ToolFailure } from '../../common/failure.js';
 import { untilAborted } from '../../common/waiting.js';
 import type { BrowserOutput } from '../../tools/browser-tool.js';
+import type { CallToPermit } from '../approvals/question-texts.js';
 import type { SessionServices } from '../services.js';
 import type { Ticket } from './call-queue.js';
 import { browserContext, type Caller, toolContext } from './contexts.js';
-import { runHostCode } from './run-host-code.js';
-import type { RegisteredTool } from './tool-registry.js';
+import type { Arguments, RegisteredTool, RunningCall } from './registered-tool.js';
 
-interface Call<Kind extends RegisteredTool = RegisteredTool> extends Caller {
-  entry: Kind;
-  args: Record<string, unknown>;
+interface Call extends Caller {
+  tool: RegisteredTool;
+  args: Arguments;
   ticket: Ticket;
-  /** Called once nothing is left to wait for, as the tool starts. */
-  onStart(): void;
   /** Aborts `signal`, and ends the call with this failure. */
   cancel(reason: ToolFailure): void;
 }
 
-/** Judges a parsed call, puts its questions, waits for its turn and runs it. */
-export function runCall(parts: SessionServices, { entry, ...call }: Call): Promise<BrowserOutput> {
-  if (entry.isBuiltIn) return runBuiltIn(parts, { ...call, entry });
-  return call.ticket.hold(() => runHostTool(parts, { ...call, entry }));
-}
-
-/** Asks before it waits, so that calls made together put one question. */
-async function runBuiltIn(
-  parts: SessionServices,
-  call: Call<RegisteredTool & { isBuiltIn: true }>,
-): Promise<BrowserOutput> {
-  const { guard, control, tabs, previews } = parts;
-  const { entry, args, signal } = call;
-  const context = browserContext(parts, entry.tool.name, call);
-  const questions = await guard.judge(entry, args);
-  const alternative = await entry.tool.instead?.(args, context);
+/**
+ * The steps of a parsed call, in the same order for every tool: wait for its turn, judge, ask, run. It waits before it
+ * asks, so that the person answers for one change at a time, and a refusal spares them the rest.
+ */
+export async function runCall(services: SessionServices, call: Call): Promise<BrowserOutput> {
+  const { tool, args, ticket, signal, callProgress, cancel } = call;
+  const running: RunningCall = {
+    browserContext: browserContext(services, tool.name, call),
+    hostContext: () => toolContext(services, tool.name, call),
+    hold: ticket.hold,
+    callProgress,
+    cancel,
+  };
+  await untilAborted(ticket.turn, signal);
+  let questions = await judge(services, call);
+  const alternative = await tool.alternative(args, running);
   if (alternative) return alternative;
-  for (const question of questions) await parts.questions.permit(question, signal);
 
-  await untilAborted(call.ticket.turn, signal);
-  const tab = typeof args.pageId === 'string' ? tabs.get(args.pageId) : undefined;
-  await control.agentHasIt(signal);
-  if (tab) await previews.refresh(tab, context);
-  await judgeAgain(parts, call, questions);
-  await control.agentHasIt(signal);
+  // The rules, the page or the folder may change during any wait, so the last thing before the run is a judgement.
+  const approved = new Set<string>();
+  do {
+    const [question] = questions;
+    if (question) {
+      await ticket.hold(() => services.questions.permit(question, signal));
+      approved.add(keyOf(question));
+    }
+    if (tool.usesBrowser) await waitForBrowser(services, call, running);
+    questions = (await judge(services, call)).filter((each) => !approved.has(keyOf(each)));
+  } while (questions.length > 0);
   signal.throwIfAborted();
-  call.onStart();
   try {
-    return await entry.tool.run(args, context);
+    return await tool.run(args, running);
   } finally {
-    // Whatever came of it, nothing of a page goes out if the rules, or the page, have moved meanwhile.
-    guard.requireOffered(entry);
-    if (tab && tab.state !== 'closed' && !entry.tool.leavesPage && !tab.connection.activity.unreachable)
-      guard.requireAccess(tab);
+    // Nothing of a page goes out if the tool was withdrawn meanwhile.
+    if (tool.usesBrowser) services.guard.requireOffered(tool);
   }
 }
 
-/** Waits before it asks, so that the person answers for one change at a time and a no spares them the rest. */
-async function runHostTool(
-  parts: SessionServices,
-  call: Call<RegisteredTool & { isBuiltIn: false }>,
-): Promise<BrowserOutput> {
-  const { entry, args, signal } = call;
-  await untilAborted(call.ticket.turn, signal);
-  await judgeAgain(parts, call, []);
-  signal.throwIfAborted();
-  call.onStart();
-  return runHostCode(entry.tool, args, toolContext(parts, entry.tool.name, call), call.cancel);
-}
-
-/** The rules, the page or the folder may have changed while the call waited. It goes on only once nothing is left to ask. */
-async function judgeAgain(parts: SessionServices, { entry, args, signal }: Call, answered: object[]): Promise<void> {
-  const keyOf = (question: object): string => JSON.stringify({ ...question, args: undefined });
-  const known = new Set(answered.map(keyOf));
+/** Throws a denial, or returns what the call needs approval for, in the folder that it will work in. */
+async function judge(services: SessionServices, { tool, args }: Call): Promise<CallToPermit[]> {
   for (;;) {
-    if (parts.registry.find(entry.tool.name) === undefined) throw parts.registry.unknown(entry.tool.name);
-    const { root } = parts.place();
-    const open = (await parts.guard.judge(entry, args)).find((question) => !known.has(keyOf(question)));
-    if (parts.place().root !== root) continue;
-    if (!open) return;
-    await parts.questions.permit(open, signal);
-    known.add(keyOf(open));
+    if (services.registry.find(tool.name) === undefined) throw services.registry.unknown(tool.name);
+    const { root } = services.place();
+    const questions = await services.guard.judge(tool, args);
+    if (services.place().root === root) return questions;
   }
+}
+
+/** Waits until the agent has the browser, and a previewed page shows every save made so far. */
+async function waitForBrowser(
+  { control, tabs, previews }: SessionServices,
+  call: Call,
+  running: RunningCall,
+): Promise<void> {
+  const page = call.tool.pageOf(call.args);
+  await control.agentHasIt(call.signal);
+  if (page) await previews.refresh(tabs.get(page.id), running.browserContext);
+  await control.agentHasIt(call.signal);
+}
+
+function keyOf(question: CallToPermit): string {
+  return JSON.stringify({ ...question, args: undefined });
 }

@@ -1,24 +1,36 @@
 import { inspect } from 'node:util';
-import { ToolFailure } from '../../common/failure.js';
+import type { ToolFailure } from '../../common/failure.js';
+import { CallHalted, type CallProgress } from '../../common/progress.js';
 import { MAX_TIMER_MS } from '../../common/waiting.js';
 import type { ToolContext, ToolDefinition, ToolOutput } from '../../tools/tool.js';
+import type { Ticket } from './call-queue.js';
+import { asHostFailure } from './results.js';
 
 const USUAL_TIMEOUT_MS = 300_000;
 const OUTPUT_KEYS = ['text', 'content', 'image', 'pageId', 'data'];
 
-/** Runs a host's tool, which may return anything, or never. `cancel` must abort `context.signal`. */
+/** What running a host's tool takes from the pipeline. */
+export interface HostCall {
+  /** Made as the tool starts, since a call ahead of it may change the folder to work in. */
+  hostContext(): ToolContext;
+  hold: Ticket['hold'];
+  callProgress: CallProgress;
+  /** Aborts the context's signal, and ends the call with this failure. */
+  cancel(reason: ToolFailure): void;
+}
+
+/** Runs a host's tool, which may return anything, or never. */
 export async function runHostCode(
   tool: ToolDefinition,
   args: Record<string, unknown>,
-  context: ToolContext,
-  cancel: (reason: ToolFailure) => void,
+  { hostContext, hold, callProgress, cancel }: HostCall,
 ): Promise<ToolOutput> {
+  const context = hostContext();
   const { name, timeoutMs = USUAL_TIMEOUT_MS } = tool;
   let openQuestions = 0;
   const giveUp = (): void => {
     if (openQuestions > 0) return;
-    const advice = 'It may be partly done: check before you call it again.';
-    cancel(new ToolFailure('timeout', `${name} gave no answer for ${timeoutMs} ms, and was told to stop. ${advice}`));
+    cancel(new CallHalted('timeout', `${name} gave no answer for ${timeoutMs} ms, and was told to stop.`));
   };
   let timer: NodeJS.Timeout | undefined = setTimeout(giveUp, Math.min(timeoutMs, MAX_TIMER_MS));
   const stopTimer = (): void => {
@@ -27,7 +39,7 @@ export async function runHostCode(
   };
   context.signal.addEventListener('abort', stopTimer);
   try {
-    const output = await tool.run(args, {
+    const timed: ToolContext = {
       ...context,
       progress(line): void {
         timer?.refresh();
@@ -40,8 +52,11 @@ export async function runHostCode(
           timer?.refresh();
         });
       },
-    });
-    return toOutput(output);
+    };
+    callProgress.start();
+    return toOutput(await hold(async () => tool.run(args, timed)));
+  } catch (error) {
+    throw asHostFailure(error, name);
   } finally {
     stopTimer();
   }

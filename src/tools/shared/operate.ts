@@ -1,9 +1,11 @@
 import { setImmediate } from 'node:timers/promises';
 import { capture } from '../../browser/frames/capture.js';
+import { ContextDestroyed } from '../../browser/frames/isolated-world.js';
 import type { ReadBack } from '../../browser/input/field-filler.js';
+import { DialogOpened } from '../../browser/tab/modal.js';
 import { Operation } from '../../browser/tab/operation.js';
 import { beginWatch, settle } from '../../browser/tab/settle.js';
-import { DialogOpened, type Tab } from '../../browser/tab/tab.js';
+import type { Tab } from '../../browser/tab/tab.js';
 import { ToolFailure } from '../../common/failure.js';
 import { ignore } from '../../common/waiting.js';
 import type { BrowserOutput, BrowserToolContext } from '../browser-tool.js';
@@ -24,21 +26,29 @@ const SHOWS_CHANGE = new Set(['stale_ref', 'covered', 'not_visible', 'disabled',
 const FROM_TARGET = 'The page is long, so this starts where the address points; read_page starts at the top.';
 const SHOW_ONLY = 'A file:// page is only shown to the user: you cannot read or operate it.';
 
-/** Runs `work` on a tab. A dialog that opens meanwhile ends the call at once, as its result, after the words `said`. */
+/**
+ * Runs `work` on a tab. A dialog that opens meanwhile ends the call at once. It is the result if nothing was left to do,
+ * or with `reportsDialog`; otherwise the call fails, and says how far it got.
+ */
 export async function operate<Output extends BrowserOutput>(
   context: BrowserToolContext,
   tab: Tab,
   work: (operation: Operation) => Promise<Output>,
-  said?: string,
+  reportsDialog = false,
 ): Promise<Output | PageOutput> {
-  const operation = new Operation(tab, context.signal, context.calledAt);
+  const operation = new Operation(tab, context);
+  const { progress } = operation;
   try {
     return await work(operation);
   } catch (error) {
     context.signal.throwIfAborted();
-    // Playwright's own error can come first, and says less.
-    const cause = operation.signal.aborted ? operation.signal.reason : error;
-    if (cause instanceof DialogOpened) return report(tab, { text: said });
+    // Playwright's own error, or the loss of the document, can come before what halted the tab, and says less.
+    const isSymptom = !(error instanceof ToolFailure) || error instanceof ContextDestroyed;
+    const cause = operation.signal.aborted && isSymptom ? operation.signal.reason : error;
+    if (cause instanceof DialogOpened) {
+      if (progress.isComplete || reportsDialog) return report(tab, { text: progress.summary });
+      throw new DialogOpened(report(tab, {}).content);
+    }
     if (await diedWithBrowser(tab)) context.tabs.get(tab.id);
     throw cause;
   } finally {
@@ -47,28 +57,24 @@ export async function operate<Output extends BrowserOutput>(
 }
 
 /** Performs an action, waits for what it causes, and reports the change. */
-export function act(
+export async function act(
   context: BrowserToolContext,
-  pageId: string,
-  perform: (operation: Operation) => Promise<Done>,
+  operation: Operation,
+  perform: () => Promise<Done>,
 ): Promise<PageOutput> {
-  const tab = context.tabs.get(pageId);
-  if (tab.blocker) throw withContent(tab.blocker, report(tab, {}).content);
-  return operate(context, tab, async (operation) => {
-    let hasBegun = false;
-    try {
-      await beginWatch(operation);
-      hasBegun = true;
-      return await conclude(context, operation, await perform(operation));
-    } catch (error) {
-      if (hasBegun && tab.state === 'closed' && !(await diedWithBrowser(tab))) {
-        return report(tab, { text: `Page ${tab.id} closed itself.` });
-      }
-      if (!(error instanceof ToolFailure) || !SHOWS_CHANGE.has(error.code)) throw error;
-      const change = await describeChange(context, operation).catch(ignore);
-      throw withContent(error, [change?.content, change?.data?.cursor && change.footer].filter(Boolean).join('\n'));
+  const { tab, progress } = operation;
+  try {
+    await beginWatch(operation);
+    return await conclude(context, operation, await perform());
+  } catch (error) {
+    if (progress.hasStarted && tab.state === 'closed' && !(await diedWithBrowser(tab))) {
+      if (progress.isComplete) return report(tab, { text: `Page ${tab.id} closed itself.` });
+      throw tab.blocker;
     }
-  });
+    if (!(error instanceof ToolFailure) || !SHOWS_CHANGE.has(error.code)) throw error;
+    const change = await describeChange(context, operation).catch(ignore);
+    throw withContent(error, [change?.content, change?.data?.cursor && change.footer].filter(Boolean).join('\n'));
+  }
 }
 
 /** Waits for the page to settle, and reports its change, or with `whole` all of it. */
@@ -79,11 +85,12 @@ export async function conclude(
   whole = false,
 ): Promise<PageOutput> {
   const { tab } = operation;
+  operation.progress.finish(text);
   const outcome = await settle(operation);
   if (whole && tab.url.startsWith('file:')) return report(tab, { text: `${text} ${SHOW_ONLY}` });
   const remarks = outcome.objections.map((objection) => `! invalid ${objection}`);
   if (isSubmit && remarks.length > 0) {
-    const message = 'The fields were filled, but the browser refused to submit the form. Mend these, and submit again.';
+    const message = 'The fields were filled, but the browser refused to submit the form. Fix these, and submit again.';
     throw new ToolFailure('value_rejected', message, { content: remarks.join('\n') });
   }
   for (const readBack of readBacks) remarks.push((await readBack()) ?? '');
@@ -106,10 +113,11 @@ export function navigateAndReport(
   navigate: (operation: Operation) => Promise<void>,
 ): Promise<PageOutput> {
   const work = async (operation: Operation): Promise<PageOutput> => {
+    operation.progress.completeWithNextInput(text);
     await navigate(operation);
     return conclude(context, operation, { text }, true);
   };
-  return operate(context, tab, work, text);
+  return operate(context, tab, work);
 }
 
 /** The change since the model last saw the page, with no wait. */

@@ -108,8 +108,9 @@ export function noteMessages(tab: Tab, { appeared }: SettleOutcome, before: Snap
   }
 }
 
-function waitingDialog({ dialog, chooser }: Tab): WaitingDialog | undefined {
-  return dialog ? { type: dialog.type(), message: dialog.message() } : chooser && { type: 'filechooser', message: '' };
+function waitingDialog({ modal }: Tab): WaitingDialog | undefined {
+  if (modal?.kind === 'dialog') return { type: modal.dialog.type(), message: modal.dialog.message() };
+  return modal && { type: modal.kind, message: '' };
 }
 
 function adviceOn({ type }: WaitingDialog): string {
