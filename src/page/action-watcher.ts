@@ -1,11 +1,13 @@
-import { clip, count } from '../common/text.js';
+import { clip } from '../common/text.js';
 import { quote } from '../snapshot/escape.js';
 import { formatControl } from '../snapshot/lines.js';
+import type { WorkStatus } from './bridge.js';
 import { nextFrame } from './frames.js';
 import { Messages } from './messages.js';
 import type { PageState } from './page-state.js';
 import type { Settled } from './protocol.js';
 import { describe } from './read/index.js';
+import { Startup } from './startup.js';
 
 /** Animations of these alone change nothing that a snapshot holds. */
 const PAINT_ONLY = /color$|shadow$|^(?:background|border|outline|fill|stroke|filter|text-?decoration)/i;
@@ -15,6 +17,20 @@ const MAX_MS = { transition: 2000, animation: 1100 };
 /** A page that changes on every frame is not about to stop. */
 const MAX_CHURN_MS = 1000;
 const MAX_OBJECTIONS = 5;
+
+export interface WatchResult extends Settled {
+  /** Whether the time ran out while there was still work to wait for. */
+  isCutShort: boolean;
+  /** For a load: whether the page shows its interface yet, and how long ago it last got any further. */
+  startup?: { isShown: boolean; idleMs: number };
+}
+
+/** A request as the page gave it, with its URL made whole. */
+function describeRequest(request: string): string {
+  const [, method, url = ''] = /^(\S*) (.*)$/s.exec(request) ?? [];
+  if (!url) return `a ${method} request`;
+  return `${method} ${URL.canParse(url, document.baseURI) ? new URL(url, document.baseURI).href : url}`;
+}
 
 /** Deferred and module scripts run after the parser has finished, and may be all that there is to the page. */
 function isLoading(): boolean {
@@ -32,7 +48,8 @@ export class ActionWatcher {
   readonly #stop = new AbortController();
   readonly #roots: (Document | ShadowRoot)[];
   readonly #earlier: Set<Animation>;
-  readonly #isLoad: boolean;
+  /** Set for a load. */
+  readonly #startup: Startup | undefined;
   /** A document that was stuck loading before the action is not the action's work. */
   readonly #wasLoading: boolean;
   #dirty = false;
@@ -41,10 +58,14 @@ export class ActionWatcher {
   constructor(state: PageState, phase: 'action' | 'load') {
     this.#state = state;
     this.#roots = [document, ...state.shadowRoots];
-    this.#isLoad = phase === 'load';
-    this.#earlier = new Set(this.#isLoad ? [] : this.#animations());
-    this.#wasLoading = !this.#isLoad && isLoading();
-    if (this.#isLoad) return;
+    const isLoad = phase === 'load';
+    this.#earlier = new Set(isLoad ? [] : this.#animations());
+    this.#wasLoading = !isLoad && isLoading();
+    if (isLoad) {
+      this.#startup = new Startup(state.tree);
+      this.#observer.observe(document, { subtree: true, childList: true });
+      return;
+    }
     state.bridge.channel.send('action');
     const options = { capture: true, passive: true, signal: this.#stop.signal };
     const stir = (): void => {
@@ -57,46 +78,59 @@ export class ActionWatcher {
     }
   }
 
-  async settle(ms: number): Promise<Settled> {
-    const { bridge } = this.#state;
+  async settle(ms: number): Promise<WatchResult> {
+    const startup = this.#startup;
     const end = performance.now() + ms;
     let lastWork = performance.now();
     let wasBusy = false;
     for (;;) {
       this.#dirty = false;
+      const frameStart = performance.now();
       await nextFrame();
+      startup?.onFrame(performance.now() - frameStart);
       // An app's shell is all message: "Loading…".
-      if (this.#isLoad) this.#messages.note(document.body);
+      if (startup) this.#messages.note(document.body);
       this.#messages.sample();
-      bridge.channel.send('busy', this.#messages.saysBusy ? 'yes' : '');
-      const { awaited, timers, requests } = bridge.work();
+      const work = this.#state.bridge.work();
       const loading = isLoading();
-      const busy = awaited > 0 || (loading && !this.#wasLoading) || this.#animating();
+      const busy = this.#awaits(work) || (loading && !this.#wasLoading) || this.#animating();
       if (busy) lastWork = performance.now();
       // Work that has just ended gets one more frame, in which to draw its outcome.
       const drawing = wasBusy || (this.#dirty && performance.now() - lastWork < MAX_CHURN_MS);
       wasBusy = busy;
       if ((busy || drawing) && performance.now() < end && !this.#stop.signal.aborted) continue;
-      const pending = [
-        loading ? 'the document' : '',
-        requests > 0 ? count(requests, 'request') : '',
-        timers > 0 ? count(timers, 'timer') : '',
-      ];
-      const appeared = this.#isLoad ? [] : this.#messages.vanished();
-      return { pending: pending.filter(Boolean), appeared, objections: this.#objections() };
+      return {
+        pending: [...(loading ? ['the document'] : []), ...new Set(work.requests.map(describeRequest))],
+        appeared: startup ? [] : this.#messages.vanished(),
+        objections: this.#objections(),
+        isCutShort: busy,
+        startup: startup && { isShown: startup.stage() === 'shown', idleMs: Math.min(startup.idleMs, work.idleMs) },
+      };
     }
   }
 
   end(): void {
     this.#observer.disconnect();
+    this.#startup?.end();
     this.#stop.abort();
     this.#state.bridge.channel.send('rest');
   }
 
+  /** A page that says it is busy, or that has nothing to show yet, is given longer. */
+  #awaits({ awaited }: WorkStatus): boolean {
+    if (awaited.usual > 0 || (awaited.busy > 0 && this.#messages.saysBusy)) return true;
+    const stage = awaited.splash > 0 ? this.#startup?.stage() : undefined;
+    return stage === 'splash' || (stage === 'blank' && awaited.busy > 0);
+  }
+
   #onMutations(records: MutationRecord[]): void {
-    if (this.#state.bridge.inBackground()) return;
-    this.#dirty = true;
-    this.#messages.noteChanges(records);
+    if (this.#startup) {
+      // A page that is being built gains elements, where a clock only changes its text.
+      this.#dirty ||= records.some(({ addedNodes }) => [...addedNodes].some((node) => node instanceof Element));
+    } else if (!this.#state.bridge.inBackground()) {
+      this.#dirty = true;
+      this.#messages.noteChanges(records);
+    }
   }
 
   /** The browser shows these in a bubble of its own, which is no part of the page. */

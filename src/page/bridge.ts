@@ -1,6 +1,16 @@
 import { Channel } from './channel.js';
 import type { Fact } from './hooks/handlers.js';
 
+/** What the page has under way for the action or the load. */
+export interface WorkStatus {
+  /** How much holds the result back: as usual, if the page says that it is busy, and behind a splash screen. */
+  awaited: { usual: number; busy: number; splash: number };
+  /** How long ago the page last asked its server for something of a new kind. */
+  idleMs: number;
+  /** The method and URL of each open request, as the page gave them. */
+  requests: string[];
+}
+
 /** Our world's end of the channel: what the hooks in the page's world know. Without hooks, it knows nothing. */
 export class Bridge {
   readonly channel: Channel;
@@ -43,9 +53,10 @@ export class Bridge {
     return element.shadowRoot ?? (this.#hasClosedRoots ? (this.#closedRoots.get(element) ?? null) : null);
   }
 
-  work(): { awaited: number; timers: number; requests: number } {
-    const [awaited = 0, timers = 0, requests = 0] = this.#ask('status').split(' ').map(Number);
-    return { awaited, timers, requests };
+  work(): WorkStatus {
+    const [counts = '', ...requests] = this.#ask('status').split('\n');
+    const [usual = 0, busy = 0, splash = 0, idleMs = performance.now()] = counts.split(' ').filter(Boolean).map(Number);
+    return { awaited: { usual, busy, splash }, idleMs, requests };
   }
 
   /** Whether the page's code that has just run was going on before the action. */

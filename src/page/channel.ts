@@ -1,9 +1,8 @@
 /**
- * `action` starts a watch and `rest` ends it; `busy` tells whether the page says that it is at work.
+ * `action` starts a watch and `rest` ends it.
  * `status` and `cause` are answered by `answer`; `nodes` by `carrier` and `node`.
  */
-type Topic =
-  'hello' | 'action' | 'rest' | 'busy' | 'status' | 'cause' | 'answer' | 'nodes' | 'carrier' | 'node' | 'pick';
+type Topic = 'hello' | 'action' | 'rest' | 'status' | 'cause' | 'answer' | 'nodes' | 'carrier' | 'node' | 'pick';
 
 /**
  * Synchronous messages between the page's world and ours, as events with names that the page cannot guess.

@@ -4,8 +4,8 @@ const MAX_KEPT = 40;
 const MAX_MESSAGE = 300;
 /** More lines than this make a panel, such as a calendar, and not a message. */
 const MAX_LINES = 4;
-const BUSY_TEXT = /\p{L}\s?(?:…|\.{3})$|^(?:loading|загрузка)$/iu;
-const BUSY_MARK = '[aria-busy=true],[role=progressbar],progress,[class*=spinner i]';
+export const BUSY_TEXT = /\p{L}\s?(?:…|\.{3})$|^(?:loading|загрузка)$/iu;
+export const BUSY_MARK = '[aria-busy=true],[role=progressbar],progress,[class*=spinner i]';
 
 /** What a page says while it works: short texts that come and go, and signs that it is busy. */
 export class Messages {

@@ -15,6 +15,7 @@ function site(handler: string, more = '') {
       b.onclick = async () => { ${handler} }</script>`,
     '/noise': slow(100, ''),
     '/data': slow(300, '{}'),
+    '/api': slow(700, '{}'),
     '/poll': () => {},
     '/hang': () => {},
     '/events': (_request, response) => {
@@ -55,6 +56,11 @@ describe('beside a clock, a poll and an animation loop, the first result holds t
     ],
     ['timer, fetch, timer', `await sleep(200); await fetch('/data'); await sleep(200); done()`],
     ['three requests to one address', `for (let n = 0; n < 3; n++) await fetch('/data'); done()`],
+    ['a chain of requests', `for (const part of ['user', 'org', 'report']) await fetch('/api?' + part); done()`],
+    [
+      'a chain of queries in bodies, with pauses',
+      `for (const body of ['one', 'two', 'six']) { await sleep(600); await fetch('/noise', { method: 'POST', body }) } done()`,
+    ],
     ['a lazy module', `await import('/chunk.js'); await sleep(100); done()`],
     ['a debounce by interval', 'const id = setInterval(() => { clearInterval(id); done() }, 300)'],
     ['a run of frames', 'for (let n = 0; n < 15; n++) await new Promise(requestAnimationFrame); done()'],
@@ -116,23 +122,36 @@ describe('beside a clock, a poll and an animation loop, the first result holds t
   });
 });
 
-describe('endless work does not hold the result back, and is said to be pending', () => {
+describe('endless work does not hold the result back', () => {
   test.each([
-    ['a long poll', `fetch('/poll')`, '1 request'],
-    ['an interval', 'setInterval(() => {}, 200)', '1 timer'],
-    ['a timer that repeats itself', 'for (;;) await sleep(100)', '1 timer'],
-    ['a short auto-hide timer', `setTimeout(() => out.remove(), 2800)`, '1 timer'],
-    ['an auto-hide timer', `setTimeout(() => out.remove(), 5000)`, '1 timer'],
-  ])('%s', async (_name, handler, pending) => {
+    ['an interval', 'setInterval(() => {}, 200)'],
+    ['a timer that repeats itself', 'for (;;) await sleep(100)'],
+    ['a short auto-hide timer', `setTimeout(() => out.remove(), 2800)`],
+    ['an auto-hide timer', `setTimeout(() => out.remove(), 5000)`],
+  ])('%s, which nobody can act on, is not mentioned', async (_name, handler) => {
     const { call } = await open(site(`done(); ${handler}`), PATIENT);
     const { text } = await call('click_element', { selector: '#b' });
-    expect(text).toContain(`pending: ${pending}`);
+    expect(text).not.toContain('pending');
     expect(text).toContain('Finished');
   });
 
+  test.each([
+    ['a long poll', `fetch('/poll')`, /pending: GET http\S+\/poll$/m],
+    ['a poll with a timestamp', `for (;;) await fetch('/data?at=' + Date.now())`, /pending: GET \S+\/data\?at=\d+$/m],
+    ['a poll with a counter', `for (let n = 0; ; n++) await fetch('/data?n=' + n)`, /pending: GET \S+\/data\?n=\d+$/m],
+  ])('%s is named', async (_name, handler, pending) => {
+    const { call } = await open(site(`done(); ${handler}`), PATIENT);
+    expect((await call('click_element', { selector: '#b' })).text).toMatch(pending);
+  });
+
   test('a request that never answers is given up on at settleMs', async () => {
-    const { call } = await open(site(`fetch('/hang')`), { limits: { settleMs: 500 } });
-    expect((await call('click_element', { selector: '#b' })).text).toContain('pending: 1 request');
+    const { call, server } = await open(site(`fetch('/hang', { method: 'post' })`), { limits: { settleMs: 500 } });
+    expect((await call('click_element', { selector: '#b' })).text).toContain(`pending: POST ${server.url}/hang`);
+  });
+
+  test('a wait that is cut short says so', async () => {
+    const { call } = await open(site('setTimeout(done, 1000)'), { limits: { settleMs: 0 } });
+    expect((await call('click_element', { selector: '#b' })).text).toContain('pending: the page is still at work');
   });
 
   test('what was running before is not pending', async () => {
@@ -173,6 +192,12 @@ test('the hooks leave the page as it would be without them', async () => {
   const { page, call } = await open(site(`fetch('/absent').then(() => Promise.reject(new Error('ignored')))`));
   const facts = `[setTimeout.name, fetch.length, String(fetch).includes('[native code]'), Object.keys(window).filter((key) => /entry|tabwarden/i.test(key))]`;
   expect(await page.evaluate(facts)).toEqual(['setTimeout', 1, true, []]);
+  const conversions = `let calls = 0;
+    fetch({ toString: () => (calls++, '/data') }, { get body() { calls++ } });
+    setTimeout(() => {}, { valueOf: () => calls++ }); calls`;
+  expect(await page.evaluate(conversions)).toBe(3);
+  const classes = `[new EventSource('/events').constructor === EventSource, WebSocket.prototype.constructor === WebSocket]`;
+  expect(await page.evaluate(classes)).toEqual([true, true]);
   expect(await page.evaluate(`new Promise((done) => setTimeout((...args) => done(args), 0, 1, 2))`)).toEqual([1, 2]);
   expect((await call('click_element', { selector: '#b' })).text).toContain('uncaught Error: ignored');
 });

@@ -1,5 +1,6 @@
 import { denial, ToolFailure } from '../../common/failure.js';
 import { ignore, untilAborted, withTimeout } from '../../common/waiting.js';
+import type { WatchResult } from '../../page/action-watcher.js';
 import type { Settled } from '../../page/protocol.js';
 import type { FrameWorlds } from '../frames/frame-worlds.js';
 import type { IsolatedWorld } from '../frames/isolated-world.js';
@@ -10,6 +11,9 @@ import { causeOf } from './page-events.js';
 const FRAME_GRACE_MS = 500;
 /** A page that redirects gets a fresh wait on each document, up to this many. */
 const MAX_FRESH_WAITS = 3;
+/** A page with nothing to show yet may go this many times `settleMs` without getting any further. */
+const STARTUP_ALLOWANCE = 3;
+const STILL_AT_WORK = 'the page is still at work';
 
 export interface SettleOutcome extends Settled {
   /** When the wait would have run out. */
@@ -24,25 +28,37 @@ export async function beginWatch(operation: Operation): Promise<void> {
   await operation.inMain((world) => operation.call(world, 'begin'));
 }
 
-/** Waits until what the action or navigation caused is over, or `limits.settleMs` has passed. */
+/**
+ * Waits until what the action or navigation caused is over, or `limits.settleMs` has passed. For a page that is
+ * starting, that time counts from its last progress, within the limit on a navigation.
+ */
 export async function settle(operation: Operation, { keepWatching = false } = {}): Promise<SettleOutcome> {
   const { tab, limits, startedAt } = operation;
   const { activity } = tab.connection;
   const { worlds } = await operation.link();
   const appeared = new Set<string>();
-  let deadline = performance.now() + limits.settleMs;
+  let waitingSince = performance.now();
+  let deadline = waitingSince + limits.settleMs;
   let { document } = tab;
   let freshWaits = 0;
   const left = (): number => Math.max(deadline - performance.now(), 0);
 
-  const round = async (main: IsolatedWorld): Promise<Settled[]> => {
-    if (tab.document !== document && freshWaits++ < MAX_FRESH_WAITS) deadline = performance.now() + limits.settleMs;
+  const round = async (main: IsolatedWorld): Promise<WatchResult[]> => {
+    if (tab.document !== document && freshWaits++ < MAX_FRESH_WAITS) {
+      waitingSince = performance.now();
+      deadline = waitingSince + limits.settleMs;
+    }
     document = tab.document;
-    const ms = left();
+    const ms = Math.min(left(), limits.settleMs);
     const children = worlds.children.map((child) =>
       withTimeout(child.call('settle', ms).catch(ignore), ms + FRAME_GRACE_MS, ignore),
     );
     const top = await operation.step(() => main.call('settle', ms), Math.max(ms + 1000, limits.actionTimeoutMs));
+    if (top.startup) {
+      const { isShown, idleMs } = top.startup;
+      const stalled = performance.now() - idleMs + limits.settleMs * (isShown ? 1 : STARTUP_ALLOWANCE);
+      deadline = Math.max(waitingSince + limits.settleMs, Math.min(stalled, waitingSince + limits.navigationTimeoutMs));
+    }
     const rest = await untilAborted(Promise.all(children), operation.signal);
     return [top, ...rest.filter((settled) => settled !== undefined)];
   };
@@ -52,10 +68,12 @@ export async function settle(operation: Operation, { keepWatching = false } = {}
     for (const result of results) for (const text of result.appeared) appeared.add(text);
     const hasMoved = activity.navigation !== undefined || tab.document !== document;
     if (hasMoved && freshWaits <= MAX_FRESH_WAITS) continue;
-    if (!activity.isBusy(startedAt) || left() === 0) {
+    const isCutShort = results.some((result) => result.isCutShort);
+    if (left() === 0 || !(results[0]?.isCutShort || activity.isBusy(startedAt))) {
       if (!keepWatching) endWatch(worlds).catch(ignore);
       requireLoaded(operation);
       const pending = [...results.flatMap((result) => result.pending), ...activity.underway(startedAt)];
+      if (isCutShort && pending.length === 0) pending.push(STILL_AT_WORK);
       const objections = results.flatMap((result) => result.objections);
       return { pending, appeared: [...appeared], objections, deadline };
     }

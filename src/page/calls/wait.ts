@@ -1,7 +1,6 @@
-import { ActionWatcher } from '../action-watcher.js';
+import { ActionWatcher, type WatchResult } from '../action-watcher.js';
 import { nextChange, nextFrame } from '../frames.js';
 import { Calls } from '../page-state.js';
-import type * as wire from '../protocol.js';
 
 /** Waits for the document: for an action's effects, a frame or a change. */
 export class WaitCalls extends Calls {
@@ -15,7 +14,7 @@ export class WaitCalls extends Calls {
     this.#watch = new ActionWatcher(this.state, 'action');
   }
 
-  settle(ms: number): Promise<wire.Settled> {
+  settle(ms: number): Promise<WatchResult> {
     this.#watch ??= new ActionWatcher(this.state, 'load');
     return this.#watch.settle(ms);
   }

@@ -3,6 +3,7 @@ import { placeSyntaxErrors } from './errors.js';
 import { watchLocalWork } from './local-work.js';
 import { watchNodes } from './nodes.js';
 import { PendingWork } from './pending-work.js';
+import { watchReplies } from './replies.js';
 import { watchRequests } from './requests.js';
 import { watchTimers } from './timers.js';
 
@@ -15,14 +16,12 @@ export function install(secret: string): void {
   const pendingWork = new PendingWork();
   channel.on('action', () => pendingWork.begin('action'));
   channel.on('rest', () => pendingWork.begin('rest'));
-  channel.on('busy', ({ detail }) => {
-    pendingWork.saysBusy = detail !== '';
-  });
   channel.on('status', () => channel.send('answer', pendingWork.status()));
   channel.on('cause', () => channel.send('answer', pendingWork.inBackground ? 'background' : ''));
 
   watchTimers(pendingWork);
   watchRequests(pendingWork);
+  watchReplies(pendingWork);
   watchLocalWork(pendingWork);
   watchNodes(channel);
   placeSyntaxErrors();

@@ -1,4 +1,4 @@
-const { apply, getOwnPropertyDescriptor, defineProperty } = Reflect;
+const { apply, construct, getOwnPropertyDescriptor, defineProperty } = Reflect;
 
 /** Taken before the page's scripts can replace it. */
 export const listen = Function.prototype.call.bind(EventTarget.prototype.addEventListener);
@@ -15,4 +15,24 @@ export function intercept<Self extends object>(owner: Self | undefined, key: str
     apply: (native, self, args) => around((changed = args) => apply(native, self, changed), args, self),
   });
   defineProperty(owner, key, { ...descriptor, [slot]: proxy });
+}
+
+/** Calls `created` with each new instance of a global class. */
+export function interceptNew<Instance>(name: string, created: (instance: Instance) => void): void {
+  const descriptor = getOwnPropertyDescriptor(window, name);
+  if (!descriptor) return;
+  const value = new Proxy(descriptor.value, {
+    construct(native, args, target): object {
+      const instance = construct(native, args, target);
+      created(instance as Instance);
+      return instance;
+    },
+  });
+  defineProperty(window, name, { value });
+  defineProperty(value.prototype, 'constructor', { value });
+}
+
+/** Reads an option without running a getter, which the page would see run twice. */
+export function ownValue(options: unknown, key: string): unknown {
+  return typeof options === 'object' && options ? getOwnPropertyDescriptor(options, key)?.value : undefined;
 }

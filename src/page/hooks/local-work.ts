@@ -6,7 +6,7 @@ const PATIENCE_MS = 5000;
 
 /** Follows what a page asks of the browser rather than of a server: its database, its files, its cryptography. */
 export function watchLocalWork(pendingWork: PendingWork): void {
-  const start = (name: string): Cause => pendingWork.start('local', name, PATIENCE_MS);
+  const start = (name: string): Cause => pendingWork.start('local', name, { usual: PATIENCE_MS });
 
   function untilEvent(name: string, target: unknown, endings: string[]): void {
     const cause = start(name);

@@ -1,13 +1,27 @@
-export type WorkKind = 'timer' | 'request' | 'frame' | 'message' | 'slice' | 'local';
+import { LoopDetector, type Signature } from './loops.js';
+
+/** A `slice` is a task that a scheduler such as React's has posted to itself. */
+export type WorkKind = 'timer' | 'request' | 'body' | 'stream' | 'frame' | 'message' | 'slice' | 'local';
+
+/** For how many milliseconds a piece of work is worth waiting for. */
+export interface Patience {
+  usual: number;
+  /** While the page says that it is busy. The same as `usual` by default. */
+  busy?: number;
+  /** Whether an app that shows only its splash screen may be waiting for it, however long it takes. */
+  splash?: boolean;
+}
 
 /** Something that the page is waiting for on the action's behalf. */
 export interface Work {
-  kind: WorkKind;
-  /** After this moment it no longer holds the result back. */
-  until: number;
+  signature: Signature;
   watch: number;
-  /** It holds the result back only while the page says that it is busy. */
-  isSlow?: boolean;
+  /** After these moments it no longer holds the result back. Zero for work that never does. */
+  until: number;
+  busyUntil: number;
+  holdsSplash: boolean;
+  /** The method and URL of the request that it is, or whose answer it reads. */
+  request?: string;
 }
 
 /** Work, or `undefined` for what was going on anyway. */
@@ -17,8 +31,7 @@ export type Cause = Work | undefined;
 const MICROTASKS = 32;
 const MAX_WATCH_MS = 60_000;
 const MAX_SIGNATURES = 500;
-/** Work that keeps coming back is a loop, and is let go once it has come this often over this long. */
-const LOOP = { load: { times: 2, ms: 250 }, action: { times: 3, ms: 1200 } };
+const MAX_NAMED = 20;
 
 const now = performance.now.bind(performance);
 const later = queueMicrotask.bind(window);
@@ -31,10 +44,10 @@ const currentEvent = Reflect.getOwnPropertyDescriptor(window, 'event')?.get?.bin
  */
 export class PendingWork {
   phase: 'load' | 'action' | 'rest' = 'load';
-  saysBusy = false;
   readonly #open = new Set<Work>();
-  readonly #seen = new Map<string, { first: number; times: number }>();
+  /** The families of work that the page starts by itself. */
   readonly #routine = new Set<string>();
+  #loops = new LoopDetector('load');
   #watch = 0;
   #since = now();
   #running: { cause: Cause } | undefined;
@@ -44,7 +57,7 @@ export class PendingWork {
     this.#watch++;
     this.#since = now();
     this.#open.clear();
-    this.#seen.clear();
+    this.#loops = new LoopDetector('action');
   }
 
   /** Whether the code that runs now descends from something other than the action. */
@@ -52,24 +65,29 @@ export class PendingWork {
     return this.#running !== undefined && this.#running.cause?.watch !== this.#watch;
   }
 
-  /** Records new work, which is worth waiting `patienceMs` for. `signature` is the same each time a loop comes round. */
-  start(kind: WorkKind, signature: string, patienceMs: number): Cause {
+  /** The request whose answer the code that runs now is handling. */
+  get currentRequest(): string | undefined {
+    return this.#running?.cause?.request;
+  }
+
+  /** Records new work, unless it was going on anyway. */
+  start(kind: WorkKind, given: Signature | string, patience: Patience, request?: string): Cause {
     if (now() - this.#since > MAX_WATCH_MS) this.phase = 'rest';
+    const signature = typeof given === 'string' ? { exact: given, family: given } : given;
     const event = currentEvent?.();
     const fromInput = event instanceof UIEvent && event.isTrusted;
-    const traced = fromInput || this.#running !== undefined || this.#endsOwnAnimation(event);
-    if (this.phase === 'rest' || (!fromInput && this.inBackground) || (!traced && this.#routine.has(signature))) {
+    // Only requests are told apart by their numbers: a timer's number is its delay.
+    const routine = kind === 'request' ? signature.family : signature.exact;
+    if (this.phase === 'rest' || (!fromInput && this.#isBackground(signature, routine, event))) {
       if (this.#routine.size >= MAX_SIGNATURES) this.#routine.clear();
-      if (kind !== 'message' && kind !== 'slice') this.#routine.add(signature);
-      return undefined;
+      if (this.phase !== 'load' && kind !== 'message' && kind !== 'slice') this.#routine.add(routine);
+      // An app may poll behind its splash screen until its server is ready.
+      if (this.phase !== 'load' || !patience.splash) return undefined;
+      return this.#add(signature, { usual: 0, splash: true }, request);
     }
-    const seen = (!fromInput && this.#seen.get(signature)) || { first: now(), times: 0 };
-    this.#seen.set(signature, seen);
-    const loop = LOOP[this.phase];
-    const looping = kind !== 'slice' && ++seen.times >= loop.times && now() - seen.first >= loop.ms;
-    const work = { kind, until: looping ? 0 : now() + patienceMs, watch: this.#watch };
-    this.#open.add(work);
-    return work;
+    if (fromInput) this.#loops.forget(signature);
+    const repeats = this.#repeats(kind, signature);
+    return this.#add(signature, repeats ? { usual: 0, splash: patience.splash } : patience, request);
   }
 
   finish(cause: Cause): void {
@@ -99,7 +117,7 @@ export class PendingWork {
   enter(cause: Cause): void {
     if (this.phase === 'rest') return;
     // What the result no longer waits for cannot bring new work into the wait.
-    const running = { cause: cause && cause.until > 0 ? cause : undefined };
+    const running = { cause: cause && cause.busyUntil > 0 ? cause : undefined };
     this.#running = running;
     let left = MICROTASKS;
     const countDown = (): void => {
@@ -110,17 +128,50 @@ export class PendingWork {
     later(countDown);
   }
 
-  /** `awaited timers requests`: how much work holds the result back, and how much of each kind is open at all. */
+  /**
+   * A line of four numbers, then a line for each open request. They are how much work holds the result back as usual,
+   * on a busy page and behind a splash screen, and how many milliseconds ago the page last made progress.
+   */
   status(): string {
-    let awaited = 0;
-    let timers = 0;
-    let requests = 0;
+    const time = now();
+    let usual = 0;
+    let busy = 0;
+    let splash = 0;
+    let requests = '';
+    let named = 0;
     for (const work of this.#open) {
-      if (work.until > now() && (this.saysBusy || !work.isSlow)) awaited++;
-      if (work.kind === 'timer') timers++;
-      if (work.kind === 'request') requests++;
+      if (work.until > time) usual++;
+      if (work.busyUntil > time) busy++;
+      if (work.busyUntil > time || work.holdsSplash) splash++;
+      if (work.request && named++ < MAX_NAMED) requests += `\n${work.request}`;
     }
-    return `${awaited} ${timers} ${requests}`;
+    return `${usual} ${busy} ${splash} ${time - this.#loops.progressAt}${requests}`;
+  }
+
+  #isBackground(signature: Signature, routine: string, event: unknown): boolean {
+    // Nothing ran before a load, so what its loops start is part of it too, the first time.
+    if (this.inBackground) return this.phase !== 'load' || this.#loops.hasSeen(signature);
+    return this.#running === undefined && !this.#endsOwnAnimation(event) && this.#routine.has(routine);
+  }
+
+  #repeats(kind: WorkKind, signature: Signature): boolean {
+    if (kind === 'request') return this.#loops.repeatsRequest(signature, this.#isOpen(signature.family));
+    const repeats = this.#loops.repeats(signature);
+    // A body goes with its request, which has been judged already.
+    return repeats && kind !== 'slice' && !(kind === 'body' && this.currentRequest);
+  }
+
+  #add(signature: Signature, { usual, busy = usual, splash }: Patience, request?: string): Work {
+    const until = usual && now() + usual;
+    const busyUntil = busy && now() + busy;
+    const work = { signature, watch: this.#watch, until, busyUntil, holdsSplash: splash ?? false, request };
+    this.#open.add(work);
+    return work;
+  }
+
+  #isOpen(family: string): boolean {
+    for (const work of this.#open) if (work.signature.family === family) return true;
+    return false;
   }
 
   /** An animation that is younger than the watch is taken to be the action's. */

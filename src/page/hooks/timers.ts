@@ -1,39 +1,51 @@
-import { intercept } from './intercept.js';
-import type { Cause, PendingWork } from './pending-work.js';
+import { intercept, ownValue } from './intercept.js';
+import type { Cause, Patience, PendingWork } from './pending-work.js';
 
-/** Longer timers hide toasts and expire sessions. They deliver an action's result only behind a spinner. */
-const MAX_TIMEOUT_MS = { usual: 1100, busy: 2900 };
+/** Longer timers hide toasts and expire sessions. They deliver a result only behind a spinner or a splash screen. */
+const MAX_TIMEOUT_MS = { usual: 1100, busy: 2900, splash: 8000 };
 /** The first tick of a short interval is awaited, because RxJS debounces with one. */
 const MAX_INTERVAL_MS = { load: 100, action: 600, rest: 0 };
-/** A busy page runs its timers late, but a hidden frame never gets its animation frame. */
-const PATIENCE_MS = { timer: Number.POSITIVE_INFINITY, frame: window === top ? 1500 : 250 };
+/** A slower interval is a heartbeat, which no splash screen waits for. */
+const MAX_SPLASH_INTERVAL_MS = 1100;
+/** A hidden frame never gets its animation frame. */
+const FRAME_PATIENCE: Patience = { usual: window === top ? 1500 : 250 };
+/** A busy page runs its timers late, so one that is awaited is awaited until it fires. */
+const UNTIL_DONE = Number.POSITIVE_INFINITY;
 
 const { apply } = Reflect;
 const sourceOf = Function.prototype.call.bind(Function.prototype.toString) as (callback: unknown) => string;
+
+function timeoutPatience(delay: number): Patience {
+  const { usual, busy, splash } = MAX_TIMEOUT_MS;
+  return { usual: delay <= usual ? UNTIL_DONE : 0, busy: delay <= busy ? UNTIL_DONE : 0, splash: delay <= splash };
+}
+
+/** An object is not converted, since the page would see its `valueOf` called twice. */
+function delayOf(given: unknown): number {
+  return typeof given === 'number' || typeof given === 'string' ? +given || 0 : 0;
+}
 
 export function watchTimers(pendingWork: PendingWork): void {
   const timers = new Map<unknown, Cause>();
   const frames = new Map<unknown, Cause>();
   const idles = new Map<unknown, Cause>();
 
-  function schedule(name: string, open: Map<unknown, Cause>, longestMs: () => number): void {
+  function schedule(name: string, open: Map<unknown, Cause>, patienceFor: (delay: number) => Patience): void {
     const kind = open === timers ? 'timer' : 'frame';
     intercept(window, name, (proceed, args) => {
       const callback = args[0];
       if (typeof callback !== 'function') return proceed();
-      const delay = (kind === 'timer' && Number(args[1])) || 0;
-      const patience = delay <= longestMs() ? PATIENCE_MS[kind] : Number.NEGATIVE_INFINITY;
-      const cause = pendingWork.start(kind, `${name} ${delay} ${sourceOf(callback).length}`, patience);
+      const delay = kind === 'timer' ? delayOf(args[1]) : 0;
+      const family = `${name} ${sourceOf(callback).length}`;
+      const cause = pendingWork.start(kind, { exact: `${family} ${delay}`, family }, patienceFor(delay));
       args[0] = function (this: unknown, ...given: unknown[]): unknown {
         pendingWork.enter(cause);
         if (name !== 'setInterval') end(open, id);
-        else if (cause) cause.until = 0;
+        else if (cause) cause.until = cause.busyUntil = 0;
         return apply(callback, this, given);
       };
       const id = proceed(args);
-      if (!cause) return id;
-      cause.isSlow = delay > MAX_TIMEOUT_MS.usual;
-      open.set(id, cause);
+      if (cause) open.set(id, cause);
       return id;
     });
   }
@@ -50,18 +62,20 @@ export function watchTimers(pendingWork: PendingWork): void {
     });
   }
 
-  schedule('setTimeout', timers, () => MAX_TIMEOUT_MS.busy);
-  schedule('setInterval', timers, () => MAX_INTERVAL_MS[pendingWork.phase]);
-  schedule('requestAnimationFrame', frames, () => 0);
-  schedule('requestIdleCallback', idles, () => 0);
+  schedule('setTimeout', timers, timeoutPatience);
+  schedule('setInterval', timers, (delay) => ({
+    usual: delay <= MAX_INTERVAL_MS[pendingWork.phase] ? UNTIL_DONE : 0,
+    splash: delay <= MAX_SPLASH_INTERVAL_MS,
+  }));
+  schedule('requestAnimationFrame', frames, () => FRAME_PATIENCE);
+  schedule('requestIdleCallback', idles, () => FRAME_PATIENCE);
   cancel('cancelIdleCallback', idles);
   cancel('clearTimeout', timers);
   cancel('clearInterval', timers);
   cancel('cancelAnimationFrame', frames);
   intercept(Scheduler.prototype, 'postTask', (proceed, args) => {
-    const delay = Number((args[1] as SchedulerPostTaskOptions | undefined)?.delay) || 0;
-    const patience = delay <= MAX_TIMEOUT_MS.usual ? PATIENCE_MS.timer : Number.NEGATIVE_INFINITY;
-    return pendingWork.follow(proceed(), pendingWork.start('timer', `postTask ${delay}`, patience));
+    const delay = delayOf(ownValue(args[1], 'delay'));
+    return pendingWork.follow(proceed(), pendingWork.start('timer', `postTask ${delay}`, timeoutPatience(delay)));
   });
   watchPostedTasks(pendingWork);
 }
@@ -80,7 +94,7 @@ function watchPostedTasks(pendingWork: PendingWork): void {
   };
   intercept(MessagePort.prototype, 'postMessage', (proceed) => {
     const result = proceed();
-    const next = pendingWork.start('slice', 'slice', Number.POSITIVE_INFINITY);
+    const next = pendingWork.start('slice', 'slice', { usual: UNTIL_DONE });
     if (!next) return result;
     pendingWork.finish(slice);
     slice = next;

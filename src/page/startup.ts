@@ -1,0 +1,80 @@
+import { BUSY_MARK, BUSY_TEXT } from './messages.js';
+import { coverAt } from './read/cover.js';
+import { isControl } from './read/roles.js';
+import { shownParts } from './read/shown-parts.js';
+import type { Tree } from './tree.js';
+
+/** What a loading page shows: its interface or content, nothing at all, or only a sign that it is starting. */
+export type Stage = 'shown' | 'blank' | 'splash';
+
+/** A splash screen says less than this. */
+const MAX_SPLASH_TEXT = 200;
+const CONTENT = 'canvas,video,audio,iframe,embed,object';
+const SPLASH_MARK = `${BUSY_MARK},${['splash', 'loader', 'loading'].map((word) => `[id*=${word} i],[class*=${word} i]`)}`;
+/** Looking at the page costs a layout, so it is done only now and then. */
+const LOOK_EVERY_MS = 200;
+/** A frame that takes this long was held up by a script, which is the app starting. */
+const BLOCKED_MS = 1000;
+
+/** Follows a page as it starts: what it shows so far, and when it last got any further. */
+export class Startup {
+  readonly #tree: Tree;
+  readonly #scripts = new PerformanceObserver((list) => this.#onResources(list.getEntries()));
+  #stage: Stage = 'shown';
+  #lookedAt = Number.NEGATIVE_INFINITY;
+  #progressAt = performance.now();
+
+  constructor(tree: Tree) {
+    this.#tree = tree;
+    this.#scripts.observe({ type: 'resource' });
+  }
+
+  /** How long ago a script of the app last arrived or ran for long, or the splash screen went. */
+  get idleMs(): number {
+    return performance.now() - this.#progressAt;
+  }
+
+  onFrame(tookMs: number): void {
+    if (tookMs > BLOCKED_MS) this.#progressAt = performance.now();
+    if (performance.now() - this.#lookedAt > LOOK_EVERY_MS) this.stage();
+  }
+
+  stage(): Stage {
+    const stage = stageOf(this.#tree);
+    this.#lookedAt = performance.now();
+    if (stage === 'shown' && this.#stage !== 'shown') this.#progressAt = this.#lookedAt;
+    this.#stage = stage;
+    return stage;
+  }
+
+  end(): void {
+    this.#scripts.disconnect();
+  }
+
+  /** The scripts of other sites go on arriving long after a page is of use: adverts, analytics. */
+  #onResources(entries: PerformanceEntryList): void {
+    const isOwn = (url: string): boolean => this.#stage !== 'shown' || url.startsWith(`${location.origin}/`);
+    const scripts = (entries as PerformanceResourceTiming[]).filter(({ initiatorType }) => initiatorType === 'script');
+    if (scripts.some(({ name }) => isOwn(name))) this.#progressAt = performance.now();
+  }
+}
+
+function stageOf(tree: Tree): Stage {
+  if (!document.body) return 'blank';
+  const cover = coverAt(tree);
+  let text = '';
+  let saysBusy = false;
+  let hasPicture = false;
+  for (const { element, text: own } of shownParts(cover ?? document.body, tree)) {
+    text += own;
+    if (text.length > MAX_SPLASH_TEXT || isControl(element) || element.matches(CONTENT)) return 'shown';
+    saysBusy ||= BUSY_TEXT.test(own) || element.matches(SPLASH_MARK) || spins(element);
+    hasPicture ||= element.matches('img,svg');
+  }
+  if (saysBusy || (!text && (hasPicture || cover))) return 'splash';
+  return text ? 'shown' : 'blank';
+}
+
+function spins(element: Element): boolean {
+  return element.getAnimations().some(({ effect }) => effect?.getTiming().iterations === Number.POSITIVE_INFINITY);
+}
