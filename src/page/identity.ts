@@ -47,6 +47,12 @@ export class ElementIdentity {
     }
   }
 
+  /** Gives a redrawn control the history of the one that it replaces. */
+  inherit(from: Element, to: Element): void {
+    const history = this.#history.get(from);
+    if (history) this.#history.set(to, history);
+  }
+
   async holds(element: Element, { whenCalled, latest }: Sighting): Promise<boolean> {
     const shown = this.#printAt(element, latest);
     if (!shown) return true;

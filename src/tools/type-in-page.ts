@@ -1,7 +1,8 @@
 import { z } from 'zod';
+import { aimAt } from '../browser/input/aim.js';
 import { FieldFiller } from '../browser/input/field-filler.js';
 import { focused, pressKey, spellKey } from '../browser/input/keyboard.js';
-import { aimAt } from '../browser/input/pointer.js';
+import { scrollByKey } from '../browser/input/scroll.js';
 import { findTarget, type Target } from '../browser/input/targets.js';
 import type { Operation } from '../browser/tab/operation.js';
 import { ToolFailure } from '../common/failure.js';
@@ -57,7 +58,7 @@ async function press(operation: Operation, key: string, on: Target | undefined, 
   if (on) {
     const { world, handle, label } = on;
     await aimAt(operation, on, 'type');
-    if (await operation.input(() => world.call('scrollByKey', handle, key))) return done;
+    if (await scrollByKey(operation, on, key)) return done;
     const field = await operation.call(world, 'field', handle, true);
     if (!(await operation.prepare(() => world.call('focusForKeys', field.isItself ? handle : field.handle)))) {
       throw new ToolFailure(

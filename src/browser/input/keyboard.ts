@@ -1,12 +1,15 @@
+import { setTimeout } from 'node:timers/promises';
 import { denial, invalidCall, messageOf } from '../../common/failure.js';
-import { ignore } from '../../common/waiting.js';
+import { ignore, untilAborted } from '../../common/waiting.js';
 import type { Field } from '../../page/protocol.js';
 import type { IsolatedWorld } from '../frames/isolated-world.js';
 import type { Operation } from '../tab/operation.js';
 import { requireOpen } from './protected-fields.js';
 import type { Target } from './targets.js';
 
-const MODIFIERS = ['Alt', 'Control', 'ControlOrMeta', 'Meta', 'Shift'];
+export const MODIFIERS = ['Alt', 'Control', 'Meta', 'Shift', 'ControlOrMeta'] as const;
+export type Modifier = (typeof MODIFIERS)[number];
+
 const NAMED_KEYS =
   'ArrowDown ArrowLeft ArrowRight ArrowUp Backspace ContextMenu Delete End Enter Escape Home Insert PageDown PageUp Space Tab';
 const ALIASES = {
@@ -33,7 +36,7 @@ export function spellKey(key: string): string {
   const parts = key.split(/(?<=.)\+/s).map((part) => SPELLINGS.get(part.trim().toLowerCase()) ?? part);
   const last = parts.at(-1) ?? '';
   const isKnown = SPELLINGS.has(last.toLowerCase()) || OTHER_KEY.test(last);
-  if (!isKnown || parts.slice(0, -1).some((part) => !MODIFIERS.includes(part))) {
+  if (!isKnown || parts.slice(0, -1).some((part) => !MODIFIERS.includes(part as Modifier))) {
     throw invalidCall(
       'key must be one key or chord, such as Enter, Tab, ArrowDown or Control+a. To type words, use text.',
     );
@@ -66,6 +69,38 @@ export async function pressKey(operation: Operation, key: string): Promise<void>
       for (const modifier of key.split('+').slice(0, -1)) operation.tab.page.keyboard.up(modifier).catch(ignore);
       throw invalidCall('key is not on a US keyboard. Use a key such as Enter, Tab or Control+a.');
     });
+}
+
+/** Holds a key or chord down for `ms`. It does not repeat. */
+export async function holdKey(operation: Operation, key: string, ms: number): Promise<void> {
+  if (!HARMLESS_KEYS.has(key)) requireOpen(operation, (await focused(operation)).field);
+  const { signal } = operation;
+  operation.progress.start();
+  await withKeysDown(operation, key.split(/(?<=.)\+/s), () =>
+    untilAborted(setTimeout(ms, undefined, { signal }), signal),
+  );
+}
+
+/** Runs `work` while the keys are down. They are released whatever happens, or they would change all later input. */
+export async function withKeysDown<T>(
+  operation: Operation,
+  keys: readonly string[],
+  work: () => Promise<T>,
+): Promise<T> {
+  const { keyboard } = operation.tab.page;
+  const held: string[] = [];
+  try {
+    for (const key of new Set(keys)) {
+      await operation.prepare(() => {
+        held.unshift(key);
+        return keyboard.down(key);
+      });
+    }
+    return await work();
+  } finally {
+    // Not awaited, since a page with a dialog open does not answer. Later input is still sent after it.
+    for (const key of held) keyboard.up(key).catch(ignore);
+  }
 }
 
 /** Types as a person would. `check` sees the focus before each key, because a page can move it along. */

@@ -1,7 +1,8 @@
 import type { Operation } from '../tab/operation.js';
 import { settle } from '../tab/settle.js';
+import { aimAt } from './aim.js';
 import { pressKey } from './keyboard.js';
-import { aimAt, click } from './pointer.js';
+import { click } from './pointer.js';
 import type { Target } from './targets.js';
 
 const MAX_PRESSES = 300;

@@ -5,10 +5,18 @@ import type { Aim, AimOptions, Point } from '../protocol.js';
 import { describe, isControl, isDisabled } from '../read/index.js';
 import type { Refs } from '../refs.js';
 import type { Tree } from '../tree.js';
-import { imageOf, liftBox, pointsOn, rectsOf } from './geometry.js';
+import { imageOf, liftBox, middleOf, pointsOn, rectsOf } from './geometry.js';
+import { gapBetweenBars, holds, isInView, scrollersAround, scrollToPoint, staysCovered, viewOf } from './scrolling.js';
 
-const ALIGNMENTS: ScrollLogicalPosition[] = ['center', 'end', 'start'];
-const SCROLLS = { always: ALIGNMENTS, 'if-needed': [undefined, ...ALIGNMENTS], never: [undefined] };
+/** Where in the viewport an element is tried. `gap` is the room between fixed bars. */
+type Placement = 'as-is' | 'center' | 'end' | 'start' | 'gap';
+
+const SCROLLED: Placement[] = ['center', 'end', 'start', 'gap'];
+const PLACEMENTS: Record<AimOptions['scroll'], Placement[]> = {
+  always: SCROLLED,
+  'if-needed': ['as-is', ...SCROLLED],
+  never: ['as-is'],
+};
 /** How many levels above an input its widget, with what is drawn over it, may begin. */
 const WIDGET_DEPTH = 3;
 const DIALOG = 'dialog,[role=dialog],[role=alertdialog]';
@@ -26,33 +34,80 @@ export class PointFinder {
 
   aim(element: Element, { purpose, scroll }: AimOptions): Aim {
     if (purpose === 'press' && isDisabled(element)) return { problem: 'disabled' };
+    // The page itself is always in view.
+    if (element === document.documentElement)
+      return { point: { x: innerWidth / 2, y: innerHeight / 2 }, scrolled: false };
     // A checkbox or file input that is styled away is operated through its label.
     const surfaces = [element, ...labelsOf(element)].filter((surface) => rectsOf(surface).length > 0);
     if (surfaces.length === 0) return { problem: 'hidden', hoverAt: this.#revealingPoint(element) };
 
     let cover: Element | undefined;
-    for (const block of SCROLLS[scroll]) {
+    let nested: Point | undefined;
+    for (const placement of PLACEMENTS[scroll]) {
+      const scrolled = placement !== 'as-is';
+      const covers: Element[] = [];
       for (const surface of surfaces) {
-        if (block) (imageOf(surface) ?? surface).scrollIntoView({ block, inline: 'center', behavior: 'instant' });
-        let fallback: Point | undefined;
+        this.#place(imageOf(surface) ?? surface, placement);
+        nested = undefined;
         for (const point of pointsOn(surface)) {
           const hit = this.#tree.elementAt(point);
           const reach = hit ? this.reach(element, hit) : 'none';
-          if (reach === 'direct' || (reach === 'nested' && purpose !== 'press')) return { point, scrolled: !!block };
-          if (purpose === 'type' && hit && this.#isOwnWidget(element, hit)) return { point, scrolled: !!block };
-          if (block && purpose === 'drop') return { point, scrolled: true };
-          if (reach === 'nested') fallback ??= point;
-          else if (block && hit) cover ??= hit;
+          if (reach === 'direct' || (reach === 'nested' && purpose !== 'press')) return { point, scrolled };
+          if (purpose === 'type' && hit && this.#isOwnWidget(element, hit)) return { point, scrolled };
+          if (reach === 'nested') nested ??= point;
+          else if (hit) covers.push(hit);
         }
         // A wrapper that is filled by one control can only mean that control.
-        if (fallback && !cover && block) return { point: fallback, scrolled: true };
+        if (nested && covers.length === 0 && scrolled) return { point: nested, scrolled };
       }
+      const isHopeless = !scrolled && !nested && this.#isCoveredForGood(element, covers);
+      // What lies beside a thin shape is its background, and no cover.
+      if (scrolled || isHopeless) cover ??= covers.find((hit) => !this.#tree.contains(hit, element)) ?? covers[0];
+      if (isHopeless) break;
     }
-    if (!cover) return { problem: 'offscreen' };
+    if (!cover) {
+      const hoverAt = this.#revealingPoint(element);
+      return hoverAt ? { problem: 'hidden', hoverAt } : { problem: 'offscreen' };
+    }
     // It lets the pointer through to its own row, and may stop doing so once that row is hovered.
     const isLetThrough = getComputedStyle(element).pointerEvents === 'none' && this.#tree.contains(cover, element);
-    if (isLetThrough) return { problem: 'disabled', hoverAt: pointsOn(element)[0] };
+    if (isLetThrough) return { problem: 'disabled', hoverAt: middleOf(element) };
     return { problem: 'covered', by: this.#describeCover(cover) };
+  }
+
+  /** The point at `offset` from the element's top left corner. Inside the element's box, nothing may cover it. */
+  aimAtOffset(element: Element, offset: Point, { scroll }: AimOptions): Aim {
+    if (rectsOf(element).length === 0) return { problem: 'hidden', hoverAt: this.#revealingPoint(element) };
+    const locate = (): Point => {
+      const { x, y } = element.getBoundingClientRect();
+      return { x: x + offset.x, y: y + offset.y };
+    };
+    const scrollers = scrollersAround(element, this.#tree);
+    if (scroll === 'always') this.#place(element, 'center');
+    if (!holds(element.getBoundingClientRect(), locate())) {
+      if (!isInView(middleOf(element), scrollers)) this.#place(element, 'center');
+      return { point: locate(), scrolled: true };
+    }
+    const coverOfPoint = (): Element | undefined => {
+      const hit = this.#tree.elementAt(locate());
+      const isBackground = hit && element instanceof SVGElement && this.#tree.contains(hit, element);
+      return hit && !isBackground && this.reach(element, hit) === 'none' ? hit : undefined;
+    };
+    const first = coverOfPoint();
+    const scrolled = !isInView(locate(), scrollers) || (!!first && !staysCovered(element, first, this.#tree));
+    if (scrolled) scrollToPoint(locate, scrollers);
+    if (!isInView(locate(), scrollers)) return { problem: 'offscreen' };
+    const cover = coverOfPoint();
+    return cover ? { problem: 'covered', by: this.#describeCover(cover) } : { point: locate(), scrolled };
+  }
+
+  /** Names what is at a point: the nearest control or element with a ref around it, or else the element itself. */
+  describeHit(hit: Element): string {
+    const isKnown = (box: Element): boolean => isControl(box) || this.#refs.refOf(box) !== undefined;
+    const known = [...this.#tree.lineage(hit)].find(isKnown);
+    if (known && isControl(known)) return this.#label(known);
+    const own = hit.matches('html,body') ? 'the background of the page' : this.#label(hit);
+    return known && known !== hit && known !== document.documentElement ? `${own} in ${this.#label(known)}` : own;
   }
 
   /** Whether input at `hit` goes to the element, to another control inside it, or elsewhere. */
@@ -85,11 +140,36 @@ export class PointFinder {
     // A backdrop has no name, so the dialog that it belongs to is named instead.
     const modals = getComputedStyle(hit).position === 'fixed' ? `${MODAL},${DIALOG}` : MODAL;
     const modal = [...document.querySelectorAll(modals)].findLast((box) => box.checkVisibility());
-    const cover = lineage.find(isDialog) ?? lineage.find(isControl) ?? modal ?? hit;
-    const { role, name } = describe(cover, this.#tree);
-    const text = name || oneLine(cover instanceof HTMLElement ? cover.innerText : '');
-    const label = text || cover.id || cover.getAttribute('class') || '';
-    return formatControl(role, clip(label, 200), this.#refs.refOf(cover));
+    return this.#label(lineage.find(isDialog) ?? lineage.find(isControl) ?? modal ?? hit);
+  }
+
+  #label(element: Element): string {
+    const { role, name } = describe(element, this.#tree);
+    const text = name || oneLine(element instanceof HTMLElement ? element.innerText : element.textContent);
+    const label = text || element.id || element.getAttribute('class') || '';
+    return formatControl(role, clip(label, 200), this.#refs.refOf(element));
+  }
+
+  #place(surface: Element, placement: Placement): void {
+    if (placement === 'as-is') return;
+    if (placement !== 'gap') {
+      surface.scrollIntoView({ block: placement, inline: 'center', behavior: 'instant' });
+      return;
+    }
+    const x = Math.min(Math.max(middleOf(surface).x, 0), innerWidth - 1);
+    const gap = gapBetweenBars(surface, x, this.#tree);
+    scrollToPoint(() => middleOf(surface), scrollersAround(surface, this.#tree), gap);
+  }
+
+  /** Scrolling in vain would be seen by the page, even if it were undone. */
+  #isCoveredForGood(element: Element, covers: Element[]): boolean {
+    const { left, top, right, bottom } = element.getBoundingClientRect();
+    const scrollers = scrollersAround(element, this.#tree);
+    const isWhollyInView = isInView({ x: left, y: top }, scrollers) && isInView({ x: right, y: bottom }, scrollers);
+    // A box that clips without a scroll bar may still be scrolled by `scrollIntoView`.
+    const isClipped = [...this.#tree.lineage(element)].slice(1).some((box) => clips(box, middleOf(element)));
+    if (!isWhollyInView || isClipped || covers.length === 0) return false;
+    return [...new Set(covers)].every((cover) => staysCovered(element, cover, this.#tree));
   }
 
   #isOwnWidget(field: Element, hit: Element): boolean {
@@ -101,9 +181,17 @@ export class PointFinder {
 
   /** A control that shows on hover appears when the pointer is over the nearest part of the page that is drawn. */
   #revealingPoint(element: Element): Point | undefined {
-    const drawn = [...this.#tree.lineage(element)].find((ancestor) => rectsOf(ancestor).length > 0);
-    if (!drawn || drawn === document.body || drawn === document.documentElement) return undefined;
-    drawn.scrollIntoView({ block: 'nearest', behavior: 'instant' });
-    return pointsOn(drawn)[0];
+    for (const ancestor of [...this.#tree.lineage(element)].slice(1)) {
+      if (ancestor === document.body || ancestor === document.documentElement) break;
+      if (rectsOf(ancestor).length === 0) continue;
+      ancestor.scrollIntoView({ block: 'nearest', behavior: 'instant' });
+      const [point] = pointsOn(ancestor);
+      if (point) return point;
+    }
+    return undefined;
   }
+}
+
+function clips(box: Element, point: Point): boolean {
+  return !box.matches('html,body') && getComputedStyle(box).overflow !== 'visible' && !holds(viewOf(box), point);
 }

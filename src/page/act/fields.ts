@@ -1,6 +1,6 @@
 import { oneLine } from '../../common/text.js';
 import type { Choice, Field, FieldKind } from '../protocol.js';
-import { checkedState, isControl, isDisabled, scrolls, valueOfField } from '../read/index.js';
+import { checkedState, isDisabled, valueOfField } from '../read/index.js';
 import type { Tree } from '../tree.js';
 
 const PICKER_FORMS: Record<string, string> = {
@@ -14,7 +14,7 @@ const PICKER_FORMS: Record<string, string> = {
 };
 const FIELDS = 'input:not([type=hidden]),textarea,select,[contenteditable]:not([contenteditable=false])';
 
-function kindOf(element: Element): FieldKind {
+export function kindOf(element: Element): FieldKind {
   if (checkedState(element) !== null) return 'toggle';
   if (isDropdown(element)) return 'dropdown';
   if (element instanceof HTMLInputElement) {
@@ -122,25 +122,6 @@ export function choose(
   for (const option of select.options) option.selected = chosen.includes(option);
   announce(select);
   return { chosen: chosen.map(({ label }) => label).join(', ') };
-}
-
-/** Scrolls a container that is no widget as the key would, and says whether it did. A widget handles its own keys. */
-export function scrollByKey(element: Element, key: string): boolean {
-  const { clientHeight, scrollHeight } = element;
-  const page = clientHeight * 0.875;
-  const distances = new Map([
-    ['ArrowDown', 40],
-    ['ArrowUp', -40],
-    ['PageDown', page],
-    ['PageUp', -page],
-    ['End', scrollHeight],
-    ['Home', -scrollHeight],
-  ]);
-  const top = distances.get(key);
-  const handlesKeys = kindOf(element) !== 'other' || (isControl(element) && element.matches(':focus-within'));
-  if (top === undefined || handlesKeys || !scrolls(element, getComputedStyle(element))) return false;
-  element.scrollBy({ top, behavior: 'instant' });
-  return true;
 }
 
 /** Submits the field's form where Enter would not: in a text area it adds a line. Returns whether it did. */

@@ -1,4 +1,6 @@
 import type { Box, Point } from '../protocol.js';
+import { holds, viewOf } from './scrolling.js';
+import { pointsAlongShapes } from './shapes.js';
 
 /** Where in a box to try, as fractions of its size: the middle first. */
 const SPOTS = [0.5, 0.15, 0.85, 0.03].flatMap((y) => [0.5, 0.15, 0.85, 0.03].map((x) => ({ x, y })));
@@ -19,7 +21,9 @@ export function liftBox(frame: Element, box: Box): Box {
 export function rectsOf(element: Element): DOMRect[] {
   if (getComputedStyle(element).visibility !== 'visible') return [];
   if (element instanceof HTMLAreaElement) return rectsOfArea(element);
-  const hasArea = (rect: DOMRect): boolean => rect.width > 0 && rect.height > 0;
+  // The box of a straight SVG line leaves its stroke out.
+  const hasArea = ({ width, height }: DOMRect): boolean =>
+    element instanceof SVGElement ? width + height > 0 : width > 0 && height > 0;
   const own = [...element.getClientRects()].filter(hasArea);
   if (own.length > 0) return own;
   // An element with no box of its own is where its content is.
@@ -45,7 +49,19 @@ function rectsOfArea(area: HTMLAreaElement): DOMRect[] {
   return [new DOMRect(image.x + left, image.y + top, Math.max(...xs) - left, Math.max(...ys) - top)];
 }
 
-export function pointsOn(element: Element): Point[] {
+/** Points in the viewport at which the element may be hit, the likeliest first. */
+export function* pointsOn(element: Element): Generator<Point> {
+  yield* pointsInBoxes(element);
+  yield* pointsAlongShapes(element).filter((point) => holds(viewOf(document.documentElement), point));
+}
+
+/** A point of the element, wherever it is scrolled to. */
+export function middleOf(element: Element): Point {
+  const { x, y, width, height } = rectsOf(element)[0] ?? element.getBoundingClientRect();
+  return pointsAlongShapes(element)[0] ?? { x: x + width / 2, y: y + height / 2 };
+}
+
+function pointsInBoxes(element: Element): Point[] {
   return rectsOf(element)
     .slice(0, 4)
     .flatMap((rect) => {

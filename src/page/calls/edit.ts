@@ -6,7 +6,6 @@ import {
   fieldFor,
   inspectField,
   parseValue,
-  scrollByKey,
   setValue,
   submitFrom,
 } from '../act/fields.js';
@@ -100,9 +99,5 @@ export class EditCalls extends Calls {
 
   isExpanded(dropdown: wire.Handle): boolean {
     return this.state.element(dropdown).ariaExpanded === 'true';
-  }
-
-  scrollByKey(handle: wire.Handle, key: string): boolean {
-    return scrollByKey(this.state.element(handle), key);
   }
 }

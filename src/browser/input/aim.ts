@@ -1,0 +1,111 @@
+import { ToolFailure } from '../../common/failure.js';
+import { CallHalted } from '../../common/progress.js';
+import { ignore } from '../../common/waiting.js';
+import type { Aim, AimOptions, Point } from '../../page/protocol.js';
+import type { IsolatedWorld } from '../frames/isolated-world.js';
+import type { Operation } from '../tab/operation.js';
+import type { Target } from './targets.js';
+
+/** How long a cover may take to fade, or a control to appear or be enabled, before the call fails. */
+const OBSTACLE_MS = 500;
+
+type Problem = Exclude<Aim, { point: Point }>;
+
+/** A point in the page's viewport, and the same point in the viewport of the target's own frame. */
+export interface AimedPoint extends Point {
+  inFrame: Point;
+}
+
+/**
+ * A point on the screen where input reaches the target, or the one at `offset` from its top left corner. Scrolls to it,
+ * and hovers to reveal it, as needed.
+ */
+export function aimAt(
+  operation: Operation,
+  target: Target,
+  purpose: AimOptions['purpose'],
+  offset?: Point,
+): Promise<AimedPoint> {
+  return undoingScrollOnFailure(operation, [target], async () => {
+    let end: number | undefined;
+    let scroll: AimOptions['scroll'] = 'if-needed';
+    for (let attempt = 1; ; attempt++) {
+      const own: Aim = await operation.call(target.world, 'aim', target.handle, { purpose, scroll }, offset);
+      const isInFrame = target.world.owner !== undefined;
+      // A frame in another process learns of its new place on the screen only as both are drawn.
+      if (isInFrame && 'point' in own && own.scrolled) await nextFrame(operation, target.world, 2);
+      const aim = 'point' in own ? await toPageViewport(operation, target.world, own.point, true) : own;
+      if ('point' in aim && 'point' in own) return { ...aim.point, inFrame: own.point };
+      end ??= performance.now() + Math.min(OBSTACLE_MS, operation.limits.actionTimeoutMs);
+      if ('problem' in aim && performance.now() >= end && attempt > 2) throw obstructed(target, aim);
+      const hover =
+        'hoverAt' in aim && aim.hoverAt && (await toPageViewport(operation, target.world, aim.hoverAt, true));
+      if (hover && 'point' in hover) await movePointer(operation, hover.point);
+      if (isInFrame) scroll = 'always';
+      await nextFrame(operation, target.world);
+    }
+  });
+}
+
+/** For work that scrolls to its targets, and that says "nothing was done" when it fails. */
+export async function undoingScrollOnFailure<T>(
+  operation: Operation,
+  targets: Target[],
+  work: () => Promise<T>,
+): Promise<T> {
+  const places = targets.flatMap((target) => [target, ...target.world.lineage().flatMap(({ owner }) => owner ?? [])]);
+  // Calls to a frame keep their order, so the answers are needed only on failure.
+  const saved = places.map(({ world, handle }) => ({
+    world,
+    positions: world.call('scrollPositions', handle).catch(() => []),
+  }));
+  try {
+    return await work();
+  } catch (error) {
+    if (!(error instanceof ToolFailure) || error instanceof CallHalted) throw error;
+    for (const { world, positions } of saved) {
+      await operation.step(async () => world.call('restoreScroll', await positions)).catch(ignore);
+    }
+    throw error;
+  }
+}
+
+export function movePointer(operation: Operation, { x, y }: Point): Promise<void> {
+  return operation.prepare(() => operation.tab.page.mouse.move(x, y));
+}
+
+export async function nextFrame(operation: Operation, world: IsolatedWorld, frames = 1): Promise<void> {
+  for (let frame = 0; frame < frames; frame++) {
+    await Promise.all(world.lineage().map((each) => operation.call(each, 'frame')));
+  }
+}
+
+export async function toPageViewport(
+  operation: Operation,
+  world: IsolatedWorld,
+  point: Point,
+  mustHit: boolean,
+): Promise<Aim> {
+  if (!world.owner) return { point, scrolled: false };
+  const aim = await operation.call(world.owner.world, 'lift', world.owner.handle, point, mustHit);
+  return 'point' in aim ? toPageViewport(operation, world.owner.world, aim.point, mustHit) : aim;
+}
+
+function obstructed({ label }: Target, aim: Problem): ToolFailure {
+  const nothing = 'so nothing was done.';
+  switch (aim.problem) {
+    case 'covered':
+      return new ToolFailure('covered', `Something covers ${label}, ${nothing} Close or answer that first.`, {
+        content: `covered by ${aim.by}`,
+      });
+    case 'disabled':
+      return new ToolFailure('disabled', `The page has disabled ${label}, ${nothing} See what it needs first.`);
+    case 'hidden':
+      return new ToolFailure('not_visible', `The page hides ${label}, ${nothing} Open what holds it first.`);
+    default:
+      return new ToolFailure(
+        'not_visible',
+        `No scrolling brings ${label} on screen, ${nothing} Open what holds it first.`,
+      );
+  }
+}
