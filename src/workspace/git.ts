@@ -55,7 +55,7 @@ export function git(cwd: string, args: string[], { input, identity, mayDiffer }:
       else if (cause.code === 'ENOENT') reject(new ToolFailure('no_git', 'Git is not on PATH. Install it.', { cause }));
       else {
         const problem = cause.killed ? 'did not end in time, and was stopped' : 'failed';
-        const message = `git ${args[0]} ${problem}. Mend what it names, or tell the person.`;
+        const message = `git ${args[0]} ${problem}. Fix what it names, or tell the person.`;
         reject(new ToolFailure('git_failed', message, { cause, content: stderr.trim() || cause.code?.toString() }));
       }
     });

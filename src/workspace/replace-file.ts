@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import type { Stats } from 'node:fs';
-import { access, constants, mkdir, open, rename, rm, rmdir, stat } from 'node:fs/promises';
+import { access, constants, mkdir, open, rename, rm, rmdir, stat, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { ignore } from '../common/waiting.js';
 
@@ -17,7 +17,9 @@ export async function replaceFile(file: string, bytes: Buffer): Promise<void> {
     // A rename would go through where a write may not.
     if (old) await access(file, constants.W_OK);
     await writeDraft(draft, bytes, old);
-    await rename(draft, file);
+    // A rename would part the file from its other names. The draft has shown that there is room for the bytes.
+    if (old && old.nlink > 1) await rm(draft).then(() => writeFile(file, bytes, { flush: true }));
+    else await rename(draft, file);
   } catch (error) {
     await rm(draft, { force: true }).catch(ignore);
     if (firstNewFolder) await removeEmptyFolders(folder, firstNewFolder).catch(ignore);

@@ -5,6 +5,7 @@ import { ignore } from '../common/waiting.js';
 import type { FileChange } from './file-change.js';
 import { type BuilderIdentity, git, gitList } from './git.js';
 import { changedFiles } from './merge.js';
+import { submodulesWithWork } from './submodules.js';
 
 /** A task's worktree. */
 export interface Worktree {
@@ -26,7 +27,7 @@ export interface Checkpoint {
   commit: string;
   /** False when there was nothing new to commit. */
   created: boolean;
-  /** What is never committed: protected files that changed, and folders that are repositories of their own. */
+  /** What is never committed: protected files that changed, folders that are repositories of their own, and submodules with work in them. */
   leftOut: string[];
 }
 
@@ -44,10 +45,10 @@ export class Task {
   readonly folder: string;
   readonly worktree: Worktree;
 
-  constructor(repository: Repository, folder: string, taskId: string) {
+  constructor(repository: Repository, folder: string, taskId: string, branch: string) {
     this.repository = repository;
     this.folder = folder;
-    this.worktree = { taskId, branch: `tabwarden/${taskId}`, root: join(folder, repository.prefix.slice(0, -1)) };
+    this.worktree = { taskId, branch, root: join(folder, repository.prefix.slice(0, -1)) };
   }
 
   /** In a folder that is not a worktree, git would find the person's repository above it and work there. */
@@ -76,7 +77,8 @@ export class Task {
       .split('\0')
       .some((line) => /^\w/.test(line));
     const { identity } = this.repository;
-    if (created) await git(this.folder, ['commit', '--quiet', '--file=-'], { input: message, identity });
+    if (created)
+      await git(this.folder, ['commit', '--quiet', '--cleanup=whitespace', '--file=-'], { input: message, identity });
     return { commit: await git(this.folder, ['rev-parse', 'HEAD']), created, leftOut };
   }
 
@@ -98,18 +100,20 @@ export class Task {
     return { files, diff: notes.join('') + (patch && `${patch}\n`) };
   }
 
-  /** Stages every change but protected files and nested repositories, which it returns. */
+  /** Stages every change but protected files, nested repositories and submodules with work, which it returns. */
   async #stage(): Promise<string[]> {
     const conflicts = await gitList(this.folder, ['diff-files', '-z', '--name-only', '--diff-filter=U']);
     if (conflicts.length > 0) {
       const message = 'These files in the worktree are in conflict. Resolve them, and "git add" them.';
       throw new ToolFailure('merge_conflict', message, { content: [...new Set(conflicts)].join('\n') });
     }
-    const changed = await gitList(this.folder, ['ls-files', '-z', '--modified', '--others', '--exclude-standard']);
+    const listed = await gitList(this.folder, ['ls-files', '-z', '--modified', '--others', '--exclude-standard']);
+    const submodules = await submodulesWithWork(this.folder);
     const isLeftOut = (path: string): boolean => path.endsWith('/') || this.#isProtected(path);
+    const changed = listed.filter((path) => !submodules.includes(`${path}/`));
     const input = changed.flatMap((path) => (isLeftOut(path) ? [] : `${path}\0`)).join('');
     await git(this.folder, ['update-index', '--add', '--remove', '--replace', '-z', '--stdin'], { input });
-    return changed.filter(isLeftOut);
+    return [...changed.filter(isLeftOut), ...submodules];
   }
 
   #isProtected(path: string): boolean {

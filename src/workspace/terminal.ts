@@ -1,6 +1,8 @@
 import { existsSync } from 'node:fs';
-import { stat } from 'node:fs/promises';
-import { delimiter, isAbsolute, join } from 'node:path';
+import { mkdtemp, rm, stat, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { isAbsolute, join } from 'node:path';
+import which from 'which';
 import { z } from 'zod';
 import { ToolFailure } from '../common/failure.js';
 import { type ProcessExit, type ProcessTree, startProcessTree } from '../common/process-tree.js';
@@ -87,7 +89,8 @@ export class Terminal {
   async #run(command: string, cwd: string, timeoutMs: number, context: ToolContext): Promise<ToolOutput> {
     context.signal.throwIfAborted();
     const shell = this.#options.shell ?? findBash();
-    const tree = startProcessTree(command, {
+    const script = await commandFile(command);
+    const tree = startProcessTree(script.command, {
       cwd,
       shell,
       env: { ...UNATTENDED, ...NESTED_SHELL, ...this.#options.env },
@@ -102,6 +105,7 @@ export class Terminal {
     } finally {
       await tree.stop();
       this.#running.delete(tree);
+      await script.remove();
     }
 
     const { output, omittedBytes } = lines.finish(contentChars(context));
@@ -118,16 +122,29 @@ export class Terminal {
   }
 }
 
+/** Git Bash cuts a `-c` argument at about 8,000 characters and halves its backslashes, so on Windows a file holds it. */
+async function commandFile(command: string): Promise<{ command: string; remove(): Promise<void> }> {
+  if (process.platform !== 'win32') return { command, remove: async () => undefined };
+  const folder = await mkdtemp(join(tmpdir(), 'tabwarden-'));
+  const file = join(folder, 'command.sh');
+  await writeFile(file, command, { mode: 0o600 });
+  const quoted = file.replaceAll('\\', '/').replaceAll("'", "'\\''");
+  return { command: `. '${quoted}'`, remove: () => rm(folder, { recursive: true, force: true }).catch(ignore) };
+}
+
 /** Never sh or cmd.exe: they would split a command differently from the rules that judged it. */
 function findBash(): string {
-  const folders = (process.env.PATH ?? '').split(delimiter).filter(isAbsolute);
-  const besideGit = (folder: string): string[] =>
-    existsSync(join(folder, 'git.exe')) ? [join(folder, '../bin/bash.exe'), join(folder, '../../bin/bash.exe')] : [];
-  const places =
-    process.platform === 'win32' ? folders.flatMap(besideGit) : ['/bin', ...folders].map((each) => join(each, 'bash'));
+  // The bash.exe on a Windows PATH is WSL's, so there it is the one beside Git.
+  const besideGit = (git: string): string[] => [join(git, '../../bin/bash.exe'), join(git, '../../../bin/bash.exe')];
+  const places = process.platform === 'win32' ? onPath('git').flatMap(besideGit) : ['/bin/bash', ...onPath('bash')];
   const bash = places.find((file) => existsSync(file));
   if (!bash) throw noShell('Bash was not found on PATH, or on Windows beside Git.');
   return bash;
+}
+
+/** A relative folder on PATH would let the project supply the program. */
+function onPath(program: string): string[] {
+  return (which.sync(program, { all: true, nothrow: true }) ?? []).filter((file) => isAbsolute(file));
 }
 
 function noShell(problem: string): ToolFailure {

@@ -1,11 +1,12 @@
 import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
+import { gitList } from './git.js';
 
 export interface WalkedFile {
   /** Relative to the root, with forward slashes. */
   path: string;
-  /** Listed in a .gitignore. An ignored folder is not entered, and comes itself, with a last slash. */
+  /** Listed in a .gitignore, and not tracked by git. An ignored folder is not entered, and comes itself, with a last slash. */
   ignored: boolean;
 }
 
@@ -22,7 +23,9 @@ const NEVER_ENTERED = new Set(['.git', '.tabwarden', 'node_modules']);
  * Asking for an ignored path by name lifts the rules that hide it.
  */
 export async function* walk(root: string, start = ''): AsyncGenerator<WalkedFile> {
-  async function* enter(base: string, inherited: IgnoreFile[]): AsyncGenerator<WalkedFile> {
+  const tracked = await trackedThoughIgnored(root);
+  /** Inside an ignored folder, `onlyTracked` is set. */
+  async function* enter(base: string, inherited: IgnoreFile[], onlyTracked = false): AsyncGenerator<WalkedFile> {
     const entries = await readdir(join(root, base), { withFileTypes: true }).catch(() => []);
     const hasRules = entries.some((entry) => entry.name === '.gitignore' && entry.isFile());
     const files = hasRules ? [...inherited, await readRules(root, base, '.gitignore')] : inherited;
@@ -30,13 +33,23 @@ export async function* walk(root: string, start = ''): AsyncGenerator<WalkedFile
       const path = base + entry.name;
       const askedFor = `${start}/`.startsWith(`${path}/`);
       if (!askedFor && (NEVER_ENTERED.has(entry.name) || (start !== '' && !path.startsWith(`${start}/`)))) continue;
-      const ignored = isIgnored(entry.isDirectory() ? `${path}/` : path, files);
-      if (entry.isFile()) yield { path, ignored: ignored && !askedFor };
-      else if (entry.isDirectory() && (askedFor || !ignored)) yield* enter(`${path}/`, ignored ? [] : files);
-      else if (entry.isDirectory()) yield { path: `${path}/`, ignored };
+      const name = entry.isDirectory() ? `${path}/` : path;
+      const matches = onlyTracked || isIgnored(name, files);
+      const ignored = matches && !askedFor && !tracked.has(name);
+      if (entry.isFile()) yield { path, ignored };
+      else if (entry.isDirectory() && ignored) yield { path: name, ignored };
+      else if (entry.isDirectory()) yield* enter(name, matches ? [] : files, matches && !askedFor);
     }
   }
   yield* enter('', [await readRules(root, '', '.git/info/exclude')]);
+}
+
+/** Such files, and with a last slash the folders that lead to them. This runs nothing that a repository configures. */
+async function trackedThoughIgnored(root: string): Promise<Set<string>> {
+  const paths = await gitList(root, ['ls-files', '-z', '--cached', '--ignored', '--exclude-standard']).catch(() => []);
+  const leadingTo = (path: string): string[] =>
+    [...path.matchAll(/\/|$/g)].map(({ index }) => path.slice(0, index + 1));
+  return new Set(paths.flatMap(leadingTo));
 }
 
 async function readRules(root: string, base: string, name: string): Promise<IgnoreFile> {

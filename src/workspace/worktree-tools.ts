@@ -31,8 +31,9 @@ export function worktreeTools(worktrees: Worktrees): ToolDefinition[] {
       ...common,
       label: () => ({ en: "Show the task's changes", ru: 'Просмотр изменений задачи' }),
       async run() {
-        const data = await worktrees.diff();
-        return { text: `${count(data.files.length, 'file')} changed.`, content: data.diff || undefined, data };
+        const { leftOut, ...data } = await worktrees.unmerged();
+        const { text, content } = withLeftOut(`${count(data.files.length, 'file')} changed.`, leftOut);
+        return { text, content: [content, data.diff].filter(Boolean).join('\n') || undefined, data };
       },
     }),
     defineTool({
@@ -78,5 +79,8 @@ export function worktreeTools(worktrees: Worktrees): ToolDefinition[] {
 
 function withLeftOut(text: string, paths: string[]): ToolOutput<never> {
   if (paths.length === 0) return { text };
-  return { text: `${text} These protected files and nested repositories were left out.`, content: paths.join('\n') };
+  return {
+    text: `${text} These protected files, nested repositories and submodules hold work that was left out.`,
+    content: paths.join('\n'),
+  };
 }

@@ -11,7 +11,7 @@ import { type BuilderIdentity, git } from './git.js';
 import { assertNothingOverwritten, assertNothingUnderWay, mergedCommit } from './merge.js';
 import { type Checkpoint, type Repository, Task, type Worktree, type WorktreeDiff } from './task.js';
 
-/** Puts a question to the person, and throws unless they say yes. */
+/** Puts a question to the person, and throws unless they approve. */
 type Ask = (question: Question) => Promise<void>;
 
 /** What a merge brought into the person's branch. */
@@ -33,7 +33,7 @@ export class Worktrees {
   readonly #log: ChangeLog;
   readonly #identity: BuilderIdentity;
   /** Git locks the index, so the host's calls and the agent's take turns. */
-  readonly #turns = new Mutex();
+  readonly #mutex = new Mutex();
   #current: Worktree | undefined;
 
   /** @internal */
@@ -58,7 +58,7 @@ export class Worktrees {
 
   /** Starts a task from the last commit, or resumes it, and makes it the current one. */
   create(taskId: string): Promise<Worktree & { resumed: boolean }> {
-    return this.#turns.run(async () => {
+    return this.#mutex.run(async () => {
       const task = await this.#task(taskId);
       const { worktree } = task;
       await this.#makeFolder();
@@ -70,19 +70,22 @@ export class Worktrees {
   }
 
   /** What the task has done, committed or not, that the person's branch does not have. */
-  diff(taskId?: string): Promise<WorktreeDiff> {
-    return this.#turns.run(async () => {
-      const { files, diff } = await (await this.#existing(taskId)).unmerged();
-      return { files, diff };
-    });
+  async diff(taskId?: string): Promise<WorktreeDiff> {
+    const { files, diff } = await this.unmerged(taskId);
+    return { files, diff };
+  }
+
+  /** @internal */
+  unmerged(taskId?: string): Promise<WorktreeDiff & { leftOut: string[] }> {
+    return this.#mutex.run(async () => (await this.#existing(taskId)).unmerged());
   }
 
   /** Commits the task's changes to its own branch. */
   checkpoint(message: string, taskId?: string): Promise<Checkpoint> {
-    return this.#turns.run(async () => (await this.#existing(taskId)).checkpoint(message));
+    return this.#mutex.run(async () => (await this.#existing(taskId)).checkpoint(message));
   }
 
-  /** Shows the person the diff, and on a yes merges exactly that into their branch. The worktree stays. */
+  /** Shows the person the diff, and on approval merges exactly that into their branch. The worktree stays. */
   merge(taskId?: string): Promise<Merge> {
     return this.mergeAsking(this.#asker('merge_worktree'), taskId);
   }
@@ -116,7 +119,7 @@ export class Worktrees {
       detail: diff,
     });
 
-    return this.#turns.run(async () => {
+    return this.#mutex.run(async () => {
       await assertNothingUnderWay(top);
       if ((await position()) !== before) {
         const message = 'The branch moved while the person decided, so nothing was changed. Merge again.';
@@ -135,7 +138,7 @@ export class Worktrees {
     const task = await this.#existing(taskId);
     const { taskId: id, branch, root } = task.worktree;
     // A worktree in the middle of a conflict has no diff, and must still be possible to discard.
-    const work = await this.#turns.run(() => task.unmerged()).catch(ignore);
+    const work = await this.#mutex.run(() => task.unmerged()).catch(ignore);
     if (!work || work.files.length + work.leftOut.length > 0) {
       await ask({
         title: { en: 'Discard Changes?', ru: 'Отбросить изменения?' },
@@ -143,10 +146,10 @@ export class Worktrees {
           en: `The task "${id}" has changes that were not merged. They will be lost.`,
           ru: `В задаче «${id}» есть неслитые изменения. Они будут потеряны.`,
         },
-        detail: work?.diff,
+        detail: work && [work.diff, ...work.leftOut.map((path) => `Not in the diff: ${path}\n`)].join(''),
       });
     }
-    await this.#turns.run(async () => {
+    await this.#mutex.run(async () => {
       await git(task.repository.top, ['worktree', 'remove', '--force', task.folder]);
       if (this.#current?.taskId === id) this.#use(undefined);
       this.#log.clear(root);
@@ -192,7 +195,9 @@ export class Worktrees {
         '"taskId" must be up to 64 letters, digits, dashes, underscores and dots, such as "new-header".',
       );
     }
-    return new Task(await this.#repository(), join(this.#host().workspace.root, FOLDER, taskId), taskId);
+    const repository = await this.#repository();
+    const folder = join(this.#host().workspace.root, FOLDER, taskId);
+    return new Task(repository, folder, taskId, await branchOf(repository.top, taskId));
   }
 
   async #repository(): Promise<Repository> {
@@ -211,4 +216,13 @@ export class Worktrees {
     const [top = '', prefix = ''] = found.split('\n');
     return { top, prefix, identity: this.#identity, isProtected: (path) => policy.isProtectedFile(path) };
   }
+}
+
+/** Git cannot have `tabwarden/x` beside a branch named `tabwarden`. A task keeps the name that it was given. */
+async function branchOf(top: string, taskId: string): Promise<string> {
+  const [usual, other] = [`tabwarden/${taskId}`, `tabwarden-task/${taskId}`];
+  const branches = (
+    await git(top, ['branch', '--list', '--format=%(refname:lstrip=2)', 'tabwarden', usual, other])
+  ).split('\n');
+  return !branches.includes(usual) && (branches.includes('tabwarden') || branches.includes(other)) ? other : usual;
 }

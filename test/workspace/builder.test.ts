@@ -248,3 +248,53 @@ test('a bad name, a linked folder and a missing repository are each named', asyn
   const plain = await workspace({}, { policy: builderMode() });
   expect((await plain.call('create_worktree', { taskId: 't' })).code).toBe('no_repository');
 });
+
+test.each(['never initialised', 'uncommitted', 'committed'])(
+  'work in a submodule (%s) is named, and is not discarded unasked',
+  async (kind) => {
+    const library = await repository({ 'lib.txt': 'lib\n' });
+    const { call, git, tools, write, asked } = await repository(undefined, { answer: () => ({ allow: false }) });
+    const local = ['-c', 'protocol.file.allow=always'];
+    git(...local, 'submodule', 'add', '-q', library.top, 'lib');
+    git('commit', '-qm', 'Add the library');
+    await call('create_worktree', { taskId: 'task' });
+    const root = tools.worktrees.current?.root ?? '';
+    if (kind !== 'never initialised') git(...local, '-C', root, 'submodule', 'update', '-q', '--init');
+    expect((await call('merge_worktree')).data.leftOut).toEqual([]);
+
+    await write('lib/lib.txt', 'my work\n');
+    if (kind === 'committed') git('-C', join(root, 'lib'), 'commit', '-qam', 'Work');
+    expect((await call('diff_worktree')).text).toMatch(/left out.*lib\//s);
+    expect((await call('merge_worktree')).data).toMatchObject({ files: [], leftOut: ['lib/'] });
+    expect((await call('discard_worktree')).status).toBe('declined');
+    expect(asked.at(-1).detail).toContain('lib/');
+    expect(await readFile(join(root, 'lib/lib.txt'), 'utf8')).toBe('my work\n');
+  },
+);
+
+test('a branch named tabwarden, and a message that looks like a comment, are no obstacle', async () => {
+  const { call, git, write } = await repository();
+  git('branch', 'tabwarden');
+  git('config', 'commit.cleanup', 'strip');
+  const { branch } = (await call('create_worktree', { taskId: 'task' })).data;
+  await write('a.txt', 'changed\n');
+  expect((await call('checkpoint_worktree', { message: '#12 fix' })).status).toBe('ok');
+  expect(git('log', '-1', '--format=%s', branch)).toBe('#12 fix');
+  git('branch', '-D', 'tabwarden');
+  expect((await call('create_worktree', { taskId: 'task' })).data).toMatchObject({ branch, resumed: true });
+});
+
+test('a tracked file that matches .gitignore is searched and reviewed', async () => {
+  const files = {
+    '.gitignore': 'dist/\n*.log\n',
+    'dist/a/kept.js': 'lamp',
+    'dist/a/built.js': 'lamp',
+    'kept.log': 'lamp',
+  };
+  const { call, git, tools } = await repository(files, { policy: new PolicyEngine() });
+  git('add', '-f', 'dist/a/kept.js', 'kept.log');
+  const { matches } = (await call('search_files', { query: 'lamp' })).data;
+  expect(matches.map(({ path }) => path)).toEqual(['dist/a/kept.js', 'kept.log']);
+  await call('run_in_terminal', { command: 'echo more | tee -a dist/a/kept.js dist/a/built.js' });
+  expect((await tools.review()).files.map(({ path }) => path)).toEqual(['dist/a/kept.js']);
+});
