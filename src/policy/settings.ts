@@ -1,8 +1,8 @@
+import iconv from 'iconv-lite';
 import { type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
 import { messageOf } from '../common/failure.js';
 import type { PolicyConfig } from './config.js';
 import { parseDomainPattern } from './domains.js';
-import { decodeSettings } from './settings-encoding.js';
 
 const DATA_STORAGE = ['default', 'global', 'workspace', 'ephemeral'] as const;
 
@@ -106,11 +106,28 @@ function readSettings(text: string): Settings {
  * Throws, with the line, on anything that is broken or could mean two things.
  */
 export function parseSettings(contents: string | Uint8Array): Settings {
-  const text = decodeSettings(contents);
+  const text = textOf(contents);
   try {
     return readSettings(text);
   } catch (error) {
     if (!(error instanceof Mistake)) throw error;
     throw new SyntaxError(`Invalid settings, line ${lineAt(text, error.offset)}: ${error.message}.`);
   }
+}
+
+function textOf(contents: string | Uint8Array): string {
+  if (typeof contents !== 'string' && !ArrayBuffer.isView(contents)) {
+    throw new TypeError('parseSettings takes the text or the bytes of a settings.json file.');
+  }
+  // JSON holds no null character, so zero bytes mean UTF-16, whose byte order the decoder finds.
+  const text =
+    typeof contents === 'string' ? contents : iconv.decode(contents, contents.includes(0) ? 'utf-16' : 'utf-8');
+  const body = text.replace(/^\ufffd{2}/, '');
+  const plain = body.replaceAll('\0', '');
+  // UTF-16 that the caller read as UTF-8 has lost nothing if it was all ASCII.
+  if (plain !== body && (plain.length * 2 !== body.length || plain.includes('\ufffd'))) {
+    throw new SyntaxError("Invalid settings: this looks like UTF-16 that was read as UTF-8. Pass the file's bytes.");
+  }
+  // Editors accept a byte order mark, and the no-break spaces that come with text pasted from a web page.
+  return plain.replace(/[\ufeff\p{Zs}]/gu, ' ');
 }

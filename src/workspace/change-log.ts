@@ -80,7 +80,7 @@ export class ChangeLog {
         if (before === 'absent' && after === 'absent') continue;
         if (Buffer.isBuffer(before) && Buffer.isBuffer(after) && before.equals(after)) continue;
         const shown = Buffer.isBuffer(before) && this.#isProtected(path) ? 'unread' : before;
-        files.push({ root, ...describeChange(path, shown, after, this.#codePage) });
+        files.push({ root, ...(await describeChange(path, shown, after, this.#codePage)) });
       }
     }
     return { files, complete: this.#complete };

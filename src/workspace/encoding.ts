@@ -1,65 +1,86 @@
-import { isAscii, isUtf8 } from 'node:buffer';
-import { declaredCodePage, fromCodePage, guessCodePage, toCodePage } from './code-pages.js';
-import { fromDamagedUtf8, isMostlyUtf8, toDamagedUtf8 } from './damaged-utf8.js';
+import { isUtf8 } from 'node:buffer';
+import iconv from 'iconv-lite';
+import { ToolFailure } from '../common/failure.js';
 
-/** A file's text with its line ends as they are, and what it takes to write it back byte for byte. */
+/** A file's text with its line ends as they are, and what it takes to write it back. */
 export interface DecodedText {
   text: string;
-  /** `utf-8`, `utf-16le`, `utf-16be`, or a code page such as `windows-1251`. */
+  /** `utf-8`, `utf-16le`, `utf-16be`, or a legacy encoding such as `windows-1251`. */
   encoding: string;
   bom: boolean;
   isGuess: boolean;
 }
 
-const SNIFFED_BYTES = 8_192;
+/** Below this the detector has seen too little text to be trusted with a rare encoding. */
+const MIN_CONFIDENCE = 0.2;
 
-/** `undefined` for a binary file. Bytes that are not Unicode, and do not say what they are, are read in `codePage`. */
-export function decode(bytes: Buffer, codePage?: string): DecodedText | undefined {
-  const order = utf16Order(bytes);
-  if (!order && bytes.includes(0)) return undefined;
-  const stated = order ?? byteEncoding(bytes) ?? codePage;
-  const encoding = stated ?? guessCodePage(bytes);
-  const text = toText(bytes, encoding);
-  if (looksBinary(text)) return undefined;
+/** `undefined` for a binary file. Bytes that are not Unicode are read in `codePage`, or else as the detector guesses. */
+export async function decode(bytes: Buffer, codePage?: string): Promise<DecodedText | undefined> {
+  const detected = isUtf8(bytes) && !bytes.includes(0) ? 'utf-8' : await detectEncoding(bytes);
+  if (!detected) return undefined;
+  const isUnicode = detected.startsWith('utf-');
+  const encoding = isUnicode ? detected : (codePage ?? detected);
+  const text = iconv.decode(bytes, encoding, { stripBOM: false });
+  if (text.includes('\0')) return undefined;
   const bom = text.startsWith('\uFEFF');
-  return { text: bom ? text.slice(1) : text, encoding, bom, isGuess: !stated };
+  return { text: bom ? text.slice(1) : text, encoding, bom, isGuess: !isUnicode && !codePage };
 }
 
+/** Throws if the encoding lacks one of the characters. */
 export function encode({ text, encoding, bom }: DecodedText): Buffer {
   const marked = bom ? `\uFEFF${text}` : text;
-  if (encoding === 'utf-8') return marked.isWellFormed() ? Buffer.from(marked) : toDamagedUtf8(marked);
-  if (encoding === 'utf-16le') return Buffer.from(marked, 'utf16le');
-  if (encoding === 'utf-16be') return Buffer.from(marked, 'utf16le').swap16();
-  return toCodePage(text, encoding);
+  const bytes = iconv.encode(marked, encoding);
+  const written = iconv.decode(bytes, encoding, { stripBOM: false });
+  if (written === marked) return bytes;
+  const lost = [...marked].find((character) => !written.includes(character)) ?? '';
+  const advice = 'Nothing was changed. Write it as an escape or an entity, or ask the person to convert the file.';
+  throw new ToolFailure('unencodable', `The file is in ${encoding}, which has no "${lost}". ${advice}`);
 }
 
-function toText(bytes: Buffer, encoding: string): string {
-  if (encoding === 'utf-8') return isUtf8(bytes) ? bytes.toString() : fromDamagedUtf8(bytes);
-  if (encoding === 'utf-16le') return bytes.toString('utf16le');
-  if (encoding === 'utf-16be') return Buffer.from(bytes).swap16().toString('utf16le');
-  return fromCodePage(bytes, encoding);
+/**
+ * The text in which to make an edit, so that the bytes around it stay. That is the file's text, unless some bytes were
+ * not valid: then it has a character for each byte, and `from` puts the model's text into the same form.
+ */
+export function editable(file: DecodedText & { bytes: Buffer }): {
+  text: string;
+  from(text: string): string;
+  toBytes(text: string): Buffer;
+} {
+  const { bytes, encoding, bom } = file;
+  if (iconv.encode(bom ? `\uFEFF${file.text}` : file.text, encoding).equals(bytes)) {
+    return { text: file.text, from: (text) => text, toBytes: (text) => encode({ ...file, text }) };
+  }
+  return {
+    text: bytes.toString('latin1'),
+    from: (text) => encode({ ...file, text, bom: false }).toString('latin1'),
+    toBytes: (text) => Buffer.from(text, 'latin1'),
+  };
 }
 
-/** What the bytes show counts for more than what the file declares, which may be left over from a conversion. */
-function byteEncoding(bytes: Buffer): string | undefined {
-  if (isAscii(bytes)) return declaredCodePage(bytes) ?? 'utf-8';
-  return isUtf8(bytes) || isMostlyUtf8(bytes) ? 'utf-8' : declaredCodePage(bytes);
+/** The name under which a host's `codePage` is used. Throws on one that is unknown, or has characters of several bytes. */
+export function checkCodePage(label: string): string {
+  const name = iconv.encodingExists(label) ? label : new TextDecoder(label).encoding.replace(/^x-/, '');
+  const everyByte = Buffer.from(Array.from({ length: 256 }, (_, byte) => byte));
+  if (name.startsWith('utf') || iconv.decode(everyByte, name).length !== 256) {
+    throw new RangeError(`"${label}" is not a single-byte code page.`);
+  }
+  return name;
 }
 
-function utf16Order(bytes: Buffer): string | undefined {
-  if (bytes.length < 2 || bytes.length % 2 === 1) return undefined;
-  if (bytes.readUInt16LE() === 0xfeff) return 'utf-16le';
-  if (bytes.readUInt16BE() === 0xfeff) return 'utf-16be';
-  // With no mark, it shows in the high bytes: 0 for Latin text, 4 for Cyrillic.
-  const sample = bytes.subarray(0, SNIFFED_BYTES);
-  if (!sample.includes(0)) return undefined;
-  const high = (offset: number): number => sample.filter((byte, at) => at % 2 === offset && byte <= 4).length;
-  if (high(1) > sample.length * 0.4) return 'utf-16le';
-  return high(0) > sample.length * 0.4 ? 'utf-16be' : undefined;
+async function detectEncoding(bytes: Buffer): Promise<string | undefined> {
+  const { detect } = await import('jschardet');
+  const { encoding, confidence } = detect(bytes);
+  if (encoding === null) return undefined;
+  const name = encoding.toLowerCase();
+  const sure = confidence >= MIN_CONFIDENCE ? name : undefined;
+  if (sure?.startsWith('utf-16')) return sure.endsWith('be') || bytes[0] === 0xfe ? 'utf-16be' : 'utf-16le';
+  if (sure?.startsWith('utf-8') || hasOnlyStrayBytes(bytes)) return 'utf-8';
+  if (sure && iconv.encodingExists(sure)) return sure;
+  return name === 'windows-1251' ? name : 'windows-1252';
 }
 
-function looksBinary(text: string): boolean {
-  const sample = text.slice(0, SNIFFED_BYTES);
-  const controls = sample.match(/(?![\s\u0080-\u009f])\p{Cc}(?!\[)/gu)?.length ?? 0;
-  return text.includes('\0') || controls > 2 + sample.length / 20;
+/** The detector gives up on UTF-8 at its first bad byte, as in a log that was cut and continued. */
+function hasOnlyStrayBytes(bytes: Buffer): boolean {
+  const nonAscii = bytes.toString().replace(/\p{ASCII}+/gu, '');
+  return nonAscii.replaceAll('\uFFFD', '').length * 2 > nonAscii.length;
 }

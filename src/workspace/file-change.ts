@@ -15,12 +15,19 @@ export type FileState = Buffer | 'absent' | 'unread';
 
 const DIFF_DEADLINE_MS = 2_000;
 
-export function describeChange(path: string, before: FileState, after: FileState, codePage?: string): FileChange {
+export async function describeChange(
+  path: string,
+  before: FileState,
+  after: FileState,
+  codePage?: string,
+): Promise<FileChange> {
   const status = before === 'absent' ? 'added' : after === 'absent' ? 'deleted' : 'modified';
-  const [oldText, newText] = [before, after].map((state) => {
-    if (state === 'unread') return undefined;
-    return state === 'absent' ? '' : decode(state, codePage)?.text;
-  });
+  const [oldText, newText] = await Promise.all(
+    [before, after].map(async (state) => {
+      if (state === 'unread') return undefined;
+      return state === 'absent' ? '' : (await decode(state, codePage))?.text;
+    }),
+  );
   if (oldText === undefined || newText === undefined) return { path, status };
   const oldName = status === 'added' ? '/dev/null' : `a/${path}`;
   const newName = status === 'deleted' ? '/dev/null' : `b/${path}`;

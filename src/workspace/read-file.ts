@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { z } from 'zod';
 import { slashed } from '../common/confine.js';
 import { invalidCall } from '../common/failure.js';
@@ -28,7 +29,7 @@ export function readFileTool(codePage?: string): ToolDefinition {
       if (endLine < startLine) throw invalidCall(`"endLine" must be ${startLine} or more, as "startLine" is.`);
       const file = await context.resolvePath(given);
       const path = slashed(context.root, file) || '.';
-      const { text, encoding, isGuess } = await readTextFile(file, path, codePage);
+      const { text, bytes, encoding, isGuess } = await readTextFile(file, path, codePage);
       const lines = withLf(text).toWellFormed().split('\n');
       if (lines.at(-1) === '') lines.pop();
       const totalLines = lines.length;
@@ -41,7 +42,8 @@ export function readFileTool(codePage?: string): ToolDefinition {
       const last = startLine + shown.length - 1;
       const notes = [totalLines === 0 ? `${path} is empty.` : `${path}, lines ${startLine}-${last} of ${totalLines}.`];
       if (isGuess) notes.push(`It is not Unicode; ${encoding} is a guess.`);
-      if (!text.isWellFormed()) notes.push('Bytes that are not valid show as \uFFFD, and cannot be part of an edit.');
+      if (text.includes('\uFFFD') && !isUtf8(bytes))
+        notes.push('Bytes that are not valid show as \uFFFD, and cannot be part of an edit.');
       if (shown[0] !== wanted[0])
         notes.push(`Line ${startLine} is cut short; search_files can show other parts of it.`);
       if (shown.length < wanted.length) notes.push(`Continue with startLine: ${last + 1}.`);

@@ -34,7 +34,7 @@ export async function readTextFile(file: string, path: string, codePage?: string
     throw new ToolFailure('file_too_large', `"${path}" is too large: ${size}. Use a command such as head or grep.`);
   }
   const bytes = await readFile(file).catch((error) => explain(error, path));
-  const decoded = decode(bytes, codePage);
+  const decoded = await decode(bytes, codePage);
   if (!decoded) throw new ToolFailure('binary_file', `"${path}" is a binary file of ${stats.size} bytes, not text.`);
   return { ...decoded, bytes };
 }

@@ -6,7 +6,7 @@ import type { Mode } from '../policy/index.js';
 import { exactly, validate } from '../policy/validation.js';
 import type { ToolHost, ToolSource } from '../tools/tool.js';
 import { ChangeLog, type Review } from './change-log.js';
-import { charactersOf } from './code-pages.js';
+import { checkCodePage } from './encoding.js';
 import type { BuilderIdentity } from './git.js';
 import { submitPlanTool } from './plan.js';
 import { readFileTool } from './read-file.js';
@@ -57,8 +57,8 @@ const schema = exactly({
 
 /** File, search, terminal, worktree and plan tools for one session. Pass the result in the `tools` option. */
 export function workspaceTools(options: WorkspaceToolsOptions = {}): WorkspaceTools {
-  const { codePage } = validate(schema, options, 'workspaceTools options');
-  if (codePage !== undefined) charactersOf(codePage);
+  validate(schema, options, 'workspaceTools options');
+  const codePage = options.codePage === undefined ? undefined : checkCodePage(options.codePage);
   let attached: ToolHost | undefined;
   const host = (): ToolHost => {
     if (attached) return attached;

@@ -5,7 +5,7 @@ import { invalidCall, ToolFailure } from '../common/failure.js';
 import { clip } from '../common/text.js';
 import { defineTool, type ToolContext, type ToolDefinition, type ToolOutput } from '../tools/tool.js';
 import type { ChangeLog } from './change-log.js';
-import { encode } from './encoding.js';
+import { editable, encode } from './encoding.js';
 import { describeChange, type FileChange } from './file-change.js';
 import { restoreLineEnds, withLf } from './line-ends.js';
 import { LARGEST_FILE, readTextFile, type TextFile, writeWhole } from './text-file.js';
@@ -19,22 +19,21 @@ const pathArgument = z.string().min(1).describe('Relative to the workspace');
 const textArgument = z.string().overwrite((text) => text.toWellFormed());
 
 export function writeFileTools(log: ChangeLog, codePage?: string): ToolDefinition[] {
-  /** Writes `text` in the encoding of `old`, the file as it is now, if there is one. */
+  /** `old` is the file as it is now, if there is one. */
   async function save(
     file: string,
     old: TextFile | undefined,
-    text: string,
+    bytes: Buffer,
     { root, signal }: ToolContext,
   ): Promise<ToolOutput<FileChange>> {
     const path = slashed(root, file);
-    const bytes = old ? encode({ ...old, text }) : Buffer.from(text);
     if (old?.bytes.equals(bytes)) {
       return { text: `${path} already has this content.`, data: { path, status: 'modified', diff: '' } };
     }
     signal.throwIfAborted();
     await writeWhole(file, path, bytes);
     log.record(root, path, old?.bytes ?? 'absent');
-    const data = describeChange(path, old?.bytes ?? 'absent', bytes, codePage);
+    const data = await describeChange(path, old?.bytes ?? 'absent', bytes, codePage);
     const content = data.diff && clip(withLf(data.diff).trimEnd(), ECHOED_DIFF_CHARS);
     return { text: `${old ? 'Changed' : 'Created'} ${path}.`, content, data };
   }
@@ -54,13 +53,14 @@ export function writeFileTools(log: ChangeLog, codePage?: string): ToolDefinitio
     async run({ path, content, overwrite }, context) {
       if (/[\\/]$/.test(path)) throw invalidCall('"path" must name a file; its folders are created with it.');
       const file = await context.resolvePath(path);
-      if (!existsSync(file)) return save(file, undefined, content, context);
+      if (!existsSync(file)) return save(file, undefined, Buffer.from(content), context);
       if (!overwrite) {
         throw new ToolFailure('file_exists', `"${path}" already exists. Use edit_file, or pass overwrite: true.`);
       }
       const old = await readTextFile(file, path, codePage);
       const text = old.bom ? content.replace(/^\uFEFF/, '') : content;
-      return save(file, old, /[\r\n]/.test(old.text) ? restoreLineEnds(old.text, fromModel(text)) : text, context);
+      const withLineEnds = /[\r\n]/.test(old.text) ? restoreLineEnds(old.text, fromModel(text)) : text;
+      return save(file, old, encode({ ...old, text: withLineEnds }), context);
     },
   });
 
@@ -80,18 +80,19 @@ export function writeFileTools(log: ChangeLog, codePage?: string): ToolDefinitio
     async run({ path, oldText, newText, replaceAll }, context) {
       const file = await context.resolvePath(path);
       const old = await readTextFile(file, path, codePage);
-      const text = withLf(old.text);
-      const wanted = fromModel(oldText);
+      const source = editable(old);
+      const text = withLf(source.text);
+      const wanted = source.from(fromModel(oldText));
       const first = text.indexOf(wanted);
       if (first < 0) throw noMatch(path, text, wanted);
       if (!replaceAll && text.includes(wanted, first + 1)) throw ambiguous(path, text, wanted);
       const kept = text.split(wanted);
-      const replacement = fromModel(newText);
+      const replacement = source.from(fromModel(newText));
       if (text.length + (kept.length - 1) * (replacement.length - wanted.length) > LARGEST_FILE) {
         const problem = `The edit would take "${path}" past the limit of ${LARGEST_FILE} bytes`;
         throw new ToolFailure('file_too_large', `${problem}, so nothing was changed. Replace less at a time.`);
       }
-      return save(file, old, restoreLineEnds(old.text, kept.join(replacement)), context);
+      return save(file, old, source.toBytes(restoreLineEnds(source.text, kept.join(replacement))), context);
     },
   });
 

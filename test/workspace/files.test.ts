@@ -1,7 +1,8 @@
 import { execFileSync } from 'node:child_process';
-import { chmod, readdir, stat, symlink } from 'node:fs/promises';
+import { chmod, link, readdir, stat, symlink } from 'node:fs/promises';
 import { join } from 'node:path';
 import fc from 'fast-check';
+import iconv from 'iconv-lite';
 import { PolicyEngine } from 'tabwarden';
 import { workspaceTools } from 'tabwarden/workspace';
 import { describe, expect, test } from 'vitest';
@@ -108,6 +109,13 @@ describe('edit_file', () => {
     expect(await text('a')).toBe(content);
   });
 
+  test('a hard-linked file stays one file', async () => {
+    const { call, root, text } = await workspace({ a: 'old' });
+    await link(join(root, 'a'), join(root, 'b'));
+    await call('edit_file', { path: 'a', oldText: 'old', newText: 'new' });
+    expect([await text('b'), await readdir(root)]).toEqual(['new', ['a', 'b']]);
+  });
+
   test('asks first when the policy says so', async () => {
     const policy = new PolicyEngine({ files: { confirmEdits: true } });
     const { call, text, asked } = await workspace({ a: 'x' }, { policy, answer: () => ({ allow: false }) });
@@ -157,12 +165,33 @@ describe('encodings and line ends', () => {
     ['<!doctype html>\n<meta charset="koi8-r">', 'koi8-r', 'Привет'],
     ['<?xml version="1.0" encoding="ISO-8859-2"?>', 'iso-8859-2', 'żółć'],
     ['#!/usr/bin/python\n# -*- coding: cp866 -*-', 'ibm866', 'Привет'],
-    ['@charset "windows-1251";', 'windows-1251', 'я'],
-  ])('a file that starts with %j is written and read in that code page', async (start, codePage, word) => {
-    const { call, bytes } = await workspace({ a: `${start}\nOLD` });
-    await call('edit_file', { path: 'a', oldText: 'OLD', newText: word });
-    expect(await bytes('a')).toEqual(singleByte(codePage)(`${start}\n${word}`));
-    expect((await call('read_file', { path: 'a' })).data.text).toBe(`${start}\n${word}`);
+  ])(
+    'a file that starts with %j, and is not UTF-8, is read and written in that code page',
+    async (start, codePage, word) => {
+      const saved = singleByte(codePage);
+      const { call, bytes } = await workspace({ a: saved(`${start}\n${word} OLD`) });
+      expect((await call('read_file', { path: 'a' })).data.text).toBe(`${start}\n${word} OLD`);
+      await call('edit_file', { path: 'a', oldText: 'OLD', newText: word });
+      expect(await bytes('a')).toEqual(saved(`${start}\n${word} ${word}`));
+    },
+  );
+
+  test.each(['# Vibe coding: Mac setup', '<meta charset="koi8-r">'])(
+    'ASCII that starts with %j is UTF-8',
+    async (start) => {
+      const { call, bytes } = await workspace({ a: `${start}\nOLD` });
+      await call('edit_file', { path: 'a', oldText: 'OLD', newText: 'Café' });
+      expect(await bytes('a')).toEqual(Buffer.from(`${start}\nCafé`));
+    },
+  );
+
+  test.each([
+    ['windows-1251', '@charset "windows-1251";\n/* Шапка сайта */\nh1 {}'],
+    ['windows-1252', 'name;city\nJosé;São Paulo\nMüller;Köln'],
+    ['shift_jis', 'こんにちは世界、これは日本語です'],
+  ])('%s is recognised', async (encoding, text) => {
+    const { call } = await workspace({ a: iconv.encode(text, encoding) });
+    expect((await call('read_file', { path: 'a' })).data.text).toBe(text);
   });
 
   test('UTF-8 stays UTF-8 despite a stale declaration, a quoted one, or a stray byte', async () => {
@@ -172,11 +201,13 @@ describe('encodings and line ends', () => {
       stale: `${meta}мир`,
       code: `a = '${meta}'`,
       log: cut('Привет 📀 '),
+      continued: Buffer.concat([cut('Привет '), Buffer.from(' мир')]),
     });
     expect((await call('read_file', { path: 'stale' })).data.text).toBe(`${meta}мир`);
     await call('edit_file', { path: 'code', oldText: 'a =', newText: 'я =' });
     expect(await text('code')).toBe(`я = '${meta}'`);
     expect((await call('read_file', { path: 'log' })).data.text).toBe('Привет 📀 \uFFFD');
+    expect((await call('read_file', { path: 'continued' })).data.text).toBe('Привет \uFFFD мир');
     await call('edit_file', { path: 'log', oldText: 'Привет', newText: 'Пока' });
     expect(await bytes('log')).toEqual(cut('Пока 📀 '));
   });
