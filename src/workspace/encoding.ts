@@ -76,7 +76,7 @@ async function detectEncoding(bytes: Buffer): Promise<string | undefined> {
   if (sure?.startsWith('utf-16')) return sure.endsWith('be') || bytes[0] === 0xfe ? 'utf-16be' : 'utf-16le';
   if (sure?.startsWith('utf-8') || hasOnlyStrayBytes(bytes)) return 'utf-8';
   if (sure && iconv.encodingExists(sure)) return sure;
-  return name === 'windows-1251' ? name : 'windows-1252';
+  return /1251|cyrillic/.test(name) ? 'windows-1251' : 'windows-1252';
 }
 
 /** The detector gives up on UTF-8 at its first bad byte, as in a log that was cut and continued. */
