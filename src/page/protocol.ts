@@ -96,3 +96,6 @@ export interface Field {
 }
 
 export type Choice = { chosen: string } | { choices: string[] };
+
+/** One call of a Playwright locator. */
+export type LocatorStep = { testId: string } | { role: string; name?: string; hasText?: string };
