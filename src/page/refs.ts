@@ -33,6 +33,15 @@ export class Refs {
     return ref;
   }
 
+  /** Gives an element that has just had its first ref the ref of the one that it replaces. */
+  inherit(element: Element, ref: number): void {
+    const previous = this.#elements.get(ref)?.deref();
+    if (previous) this.#numbers.delete(previous);
+    this.#elements.delete(this.#numbers.get(element) ?? 0);
+    this.#numbers.set(element, ref);
+    this.#elements.set(ref, new WeakRef(element));
+  }
+
   refOf(element: Element): number | undefined {
     return this.#numbers.get(element);
   }

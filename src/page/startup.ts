@@ -71,7 +71,7 @@ function stageOf(tree: Tree): Stage {
     saysBusy ||= BUSY_TEXT.test(own) || element.matches(SPLASH_MARK) || spins(element);
     hasPicture ||= element.matches('img,svg');
   }
-  if (saysBusy || (!text && (hasPicture || cover))) return 'splash';
+  if (saysBusy || (!text && hasPicture)) return 'splash';
   return text ? 'shown' : 'blank';
 }
 

@@ -1,6 +1,6 @@
 import { UNCHANGED } from './escape.js';
 import { findHunks, type Hunk } from './hunks.js';
-import { brief, clipLine, indentOf, isTableRow, parentsOf } from './lines.js';
+import { brief, clipLine, indentOf, isHeading, isTableRow, parentsOf } from './lines.js';
 
 /** The model has read what is removed, and needs only enough of it to tell what it was. */
 const MAX_REMOVED_LINES = 12;
@@ -9,6 +9,7 @@ const ENDS_KEPT = 3;
 const FEW_HUNKS = 20;
 const PHRASE = /\S \S+ \S/;
 const SKIP = '-… ';
+const SHIFT = /^… (\d+) lines, now indented (\d+) (more|less)$/;
 
 /** What to tell a model that has seen the previous snapshot. */
 export interface SnapshotChange {
@@ -47,6 +48,11 @@ export class SnapshotDiffer {
       while (at < end) after.push(before[at++] ?? '');
     };
     for (const line of change.text.split('\n')) {
+      const [, lines, spaces, way] = SHIFT.exec(line) ?? [];
+      for (let left = Number(lines); left > 0 && at < before.length; left--) {
+        const old = before[at++] ?? '';
+        after.push(way === 'more' ? ' '.repeat(Number(spaces)) + old : old.slice(Number(spaces)));
+      }
       if (line.startsWith('@@ ')) copyUpTo(Math.min(Number.parseInt(line.slice(3), 10) - 1, before.length));
       else if (line.startsWith('+')) after.push(line.slice(2));
       else if (line.startsWith(SKIP)) at += Number.parseInt(line.slice(SKIP.length), 10);
@@ -64,22 +70,42 @@ function renderDiff(before: string[], after: string[]): string {
   const parents = parentsOf(before, Math.min((hunks.at(-1)?.at ?? 0) + 1, before.length));
   const output: string[] = [];
   let lastPlace = '';
+  let lastEnd = -1;
+  /** What stands now where a heading or a group's first line stood. */
+  const rewritten = new Map<number, string>();
   for (const hunk of hunks) {
-    // Dialogs, menus and toasts are put at the end of a page, and have nothing to do with its last heading.
-    const isAtEnd =
-      hunk.at + hunk.removed.length === before.length && indentOf(hunk.added[0] ?? before[hunk.at] ?? '') === 0;
-    const found = parents[hunk.removed.length > 0 ? hunk.at : hunk.at - 1] ?? -1;
-    const parent = isAtEnd && !isTableRow(before[found] ?? '') ? -1 : found;
-    const place = brief(before[parent] ?? '', 60);
-    output.push(place && place !== lastPlace ? `@@ ${hunk.at + 1} ${place}` : `@@ ${hunk.at + 1}`);
-    lastPlace = place;
-    const above = before[hunk.at - 1];
-    if (above && hunk.at - 1 !== parent && !placesItself(hunk, hunks.length <= FEW_HUNKS ? before : []))
-      output.push(`  ${brief(above, 60)}`);
+    if (hunk.at !== lastEnd) {
+      const parent = parentOf(hunk, before, parents);
+      const place = brief(rewritten.get(parent) ?? before[parent] ?? '', 60);
+      output.push(place && place !== lastPlace ? `@@ ${hunk.at + 1} ${place}` : `@@ ${hunk.at + 1}`);
+      lastPlace = place;
+      const above = before[hunk.at - 1];
+      if (above && hunk.at - 1 !== parent && !placesItself(hunk, hunks.length <= FEW_HUNKS ? before : []))
+        output.push(`  ${brief(above, 60)}`);
+    }
+    lastEnd = hunk.at + hunk.removed.length;
+    if (hunk.shift) {
+      const way = hunk.shift > 0 ? 'more' : 'less';
+      output.push(`… ${hunk.removed.length} lines, now indented ${Math.abs(hunk.shift)} ${way}`);
+      continue;
+    }
+    const heading = hunk.added.findLast(isHeading) ?? '';
+    for (const [index, line] of hunk.removed.entries()) {
+      const twin = hunk.added.length === hunk.removed.length ? hunk.added[index] : undefined;
+      rewritten.set(hunk.at + index, isHeading(line) ? heading : (twin ?? ''));
+    }
     output.push(...removals(hunk.removed));
     for (const line of hunk.added) output.push(`+ ${line}`);
   }
   return output.join('\n');
+}
+
+/** The line of the old text that a change is under, or -1. */
+function parentOf({ at, removed, added }: Hunk, before: string[], parents: Int32Array): number {
+  // Dialogs, menus and toasts are put at the end of a page, and have nothing to do with its last heading.
+  const isAtEnd = at + removed.length === before.length && indentOf(added[0] ?? before[at] ?? '') === 0;
+  const found = parents[removed.length > 0 ? at : at - 1] ?? -1;
+  return isAtEnd && !isTableRow(before[found] ?? '') ? -1 : found;
 }
 
 function removals(lines: string[]): string[] {

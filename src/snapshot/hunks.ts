@@ -1,16 +1,54 @@
 import { diffArrays } from 'diff';
+import { indentOf } from './lines.js';
 
 /** `removed` lines of the old text, from index `at`, give way to `added`. */
 export interface Hunk {
   at: number;
   removed: string[];
   added: string[];
+  /** Set where the lines have only moved sideways, by this many spaces. */
+  shift?: number;
 }
 
 /** Myers' algorithm is quadratic in the number of edits. Past this many, the changed stretch is replaced whole. */
 const MAX_EDITS = 600;
 
+/** Fewer lines than this are as quickly shown as described. */
+const MIN_SHIFTED = 3;
+
+/** What differs between two texts. Lines that a new or lost wrapper has only indented get hunks of their own. */
 export function findHunks(before: readonly string[], after: readonly string[]): Hunk[] {
+  return exactHunks(before, after).flatMap(splitAtShifts);
+}
+
+function splitAtShifts(hunk: Hunk): Hunk[] {
+  const { at, removed, added } = hunk;
+  if (Math.min(removed.length, added.length) < MIN_SHIFTED) return [hunk];
+  const bare = (lines: string[]): string[] => lines.map((line) => line.slice(indentOf(line)));
+  const runs: { from: number; to: number; length: number; shift: number }[] = [];
+  for (const [from, to] of commonLines(bare(removed), bare(added))) {
+    const shift = indentOf(added[to] ?? '') - indentOf(removed[from] ?? '');
+    const last = runs.at(-1);
+    if (last?.shift === shift && last.from + last.length === from && last.to + last.length === to) last.length++;
+    else runs.push({ from, to, length: 1, shift });
+  }
+  const hunks: Hunk[] = [];
+  let from = 0;
+  let to = 0;
+  const take = (oldEnd: number, freshEnd: number, shift?: number): void => {
+    if (oldEnd === from && freshEnd === to) return;
+    hunks.push({ at: at + from, removed: removed.slice(from, oldEnd), added: added.slice(to, freshEnd), shift });
+    [from, to] = [oldEnd, freshEnd];
+  };
+  for (const run of runs.filter(({ length, shift }) => length >= MIN_SHIFTED && shift !== 0)) {
+    take(run.from, run.to);
+    take(run.from + run.length, run.to + run.length, run.shift);
+  }
+  take(removed.length, added.length);
+  return hunks;
+}
+
+function exactHunks(before: readonly string[], after: readonly string[]): Hunk[] {
   let start = 0;
   let endBefore = before.length;
   let endAfter = after.length;

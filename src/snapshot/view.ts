@@ -2,6 +2,7 @@ import { ToolFailure } from '../common/failure.js';
 import { head } from '../common/text.js';
 import { type SnapshotChange, SnapshotDiffer } from './differ.js';
 import { UNCHANGED } from './escape.js';
+import { foldSnapshot } from './fold.js';
 import { refsIn } from './lines.js';
 import { cutPart } from './paging.js';
 
@@ -52,19 +53,24 @@ export class SnapshotHistory {
 
   /** After an action: only the change. */
   change(snapshot: Snapshot): SnapshotChunk {
-    const isUpdate = snapshot.document === this.baseline?.document;
-    if (!isUpdate) this.#differ.reset();
-    this.baseline = snapshot;
-    return { ...this.#differ.diff(snapshot.text), from: snapshot, isUpdate };
+    return this.#advance(snapshot, foldSnapshot(snapshot.text));
   }
 
   /** For a read: the whole page, unless the model has exactly that and has been told of no change since. */
   whole(snapshot: Snapshot, always: boolean): SnapshotChunk {
     const { title, url } = this.baseline ?? {};
-    const same = this.change(snapshot).kind === 'unchanged' && title === snapshot.title && url === snapshot.url;
-    return same && !always && snapshot.text === this.#lastWhole
+    const text = foldSnapshot(snapshot.text);
+    const same = this.#advance(snapshot, text).kind === 'unchanged' && title === snapshot.title && url === snapshot.url;
+    return same && !always && text === this.#lastWhole
       ? { kind: 'unchanged', text: UNCHANGED, from: snapshot }
-      : { kind: 'full', text: snapshot.text, from: snapshot };
+      : { kind: 'full', text, from: snapshot };
+  }
+
+  #advance(snapshot: Snapshot, text: string): SnapshotChunk {
+    const isUpdate = snapshot.document === this.baseline?.document;
+    if (!isUpdate) this.#differ.reset();
+    this.baseline = snapshot;
+    return { ...this.#differ.diff(text), from: snapshot, isUpdate };
   }
 
   /** The page from where its address points, if a result of `room` characters from the top would not get that far. */

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { capture } from '../browser/frames/capture.js';
+import { type Capture, capture } from '../browser/frames/capture.js';
 import { findTarget } from '../browser/input/targets.js';
 import type { Operation } from '../browser/tab/operation.js';
 import { ToolFailure } from '../common/failure.js';
@@ -7,10 +7,12 @@ import { count } from '../common/text.js';
 import { querySnapshot, showsText } from '../snapshot/query.js';
 import { definePageTool } from './page-tool.js';
 import { hasTarget, labelled, optionalText, pageId, target } from './shared/arguments.js';
+import type { PageOutput } from './shared/operate.js';
 import { report } from './shared/report.js';
 
 /** What is waited for is usually slower than one step of an action. */
 const WAIT_ALLOWANCE = 2;
+const MAX_WAIT_MS = 600_000;
 
 export const readPage = definePageTool({
   name: 'read_page',
@@ -23,8 +25,9 @@ export const readPage = definePageTool({
     query: optionalText.describe('Only the parts that hold this text'),
     cursor: optionalText.describe('Continue a result that was cut'),
     full: z.boolean().optional().describe('Even if unchanged'),
-    urls: z.boolean().optional().describe('Show link addresses'),
-    waitFor: optionalText.describe('First wait for this text'),
+    urls: z.boolean().optional().describe('Show link URLs'),
+    waitFor: optionalText.describe('Wait for this text, and return the change'),
+    timeoutMs: z.number().min(0).max(MAX_WAIT_MS).optional().describe('For waitFor'),
   }),
   effect: 'read',
   whileDialog: 'report',
@@ -33,7 +36,18 @@ export const readPage = definePageTool({
   async run(args, operation, context) {
     const { tab } = operation;
     if (args.cursor) return report(tab, { chunk: tab.snapshots.resume(args.cursor, tab.document) });
-    if (args.waitFor) await waitForText(operation, args.waitFor);
+    if (args.waitFor) {
+      // Models send zero for what they mean to leave out.
+      const ms = args.timeoutMs || operation.limits.actionTimeoutMs * WAIT_ALLOWANCE;
+      const { snapshot, isThere } = await waitForText(operation, args.waitFor, ms);
+      context.requireAccess(tab);
+      const change = (text: string): PageOutput => {
+        const before = tab.snapshots.baseline;
+        return report(tab, { text, chunk: tab.snapshots.change(snapshot), before });
+      };
+      if (!isThere) throw notInTime(ms, change(''));
+      if (!(hasTarget(args) || args.query || args.urls || args.full)) return change('The text is on the page.');
+    }
     const root = hasTarget(args) ? await findTarget(operation, args, false) : undefined;
     const from = await capture(operation, { root, urls: args.urls });
     context.requireAccess(tab);
@@ -45,23 +59,29 @@ export const readPage = definePageTool({
           : 'Nothing matches. Try fewer or other words.';
       return report(tab, { text: said, chunk: { kind: 'part', text, from } });
     }
-    // A reading with addresses is no base for later diffs, which come without them.
+    // A reading with URLs is no base for later diffs, which come without them.
     if (root || args.urls) return report(tab, { chunk: { kind: 'part', text: from.text, from } });
     const before = tab.snapshots.baseline;
     return report(tab, { chunk: tab.snapshots.whole(from, args.full ?? false), before });
   },
 });
 
-async function waitForText(operation: Operation, text: string): Promise<void> {
-  const ms = operation.limits.actionTimeoutMs * WAIT_ALLOWANCE;
+async function waitForText(
+  operation: Operation,
+  text: string,
+  ms: number,
+): Promise<{ snapshot: Capture; isThere: boolean }> {
   const end = performance.now() + ms;
-  while (!showsText((await capture(operation)).text, text)) {
-    if (performance.now() >= end) {
-      throw new ToolFailure(
-        'timeout',
-        `The text did not appear within ${ms} ms. Read the page to see what it shows, or wait again.`,
-      );
-    }
+  for (;;) {
+    const snapshot = await capture(operation);
+    const isThere = showsText(snapshot.text, text);
+    if (isThere || performance.now() >= end) return { snapshot, isThere };
     await operation.inMain((world) => operation.call(world, 'stir'));
   }
+}
+
+function notInTime(ms: number, { content, footer, data }: PageOutput): ToolFailure {
+  const shown = data?.kind === 'unchanged' ? 'The page has not changed.' : 'What has changed is below.';
+  const message = `The text did not appear within ${ms} ms. ${shown} To wait longer, give timeoutMs.`;
+  return new ToolFailure('timeout', message, { content: [content, data?.cursor && footer].filter(Boolean).join('\n') });
 }

@@ -49,3 +49,25 @@ test('a diff whose removals are abridged still gives the new snapshot', () => {
   );
   expect(abridged).toBeGreaterThan(100);
 });
+
+test('a diff that only describes how lines were indented still gives the new snapshot', () => {
+  const edit = fc.tuple(fc.nat(60), fc.nat(20), fc.constantFrom('', '  ', '    '));
+  const indented = (edits: [number, number, string][]) =>
+    rows(60).map((line, n) => (edits.find(([at, length]) => n >= at && n < at + length)?.[2] ?? '') + line);
+  let described = 0;
+  fc.assert(
+    fc.property(fc.array(edit), fc.array(edit), fc.nat(60), (first, second, at) => {
+      const [before, after] = [indented(first), indented(second).toSpliced(at, 1, 'group', '  New')];
+      const diff = change(before, after);
+      if (diff.text.includes('now indented')) described++;
+      expect(SnapshotDiffer.apply(before.join('\n'), diff)).toBe(after.join('\n'));
+    }),
+    { seed: 4, numRuns: 300 },
+  );
+  expect(described).toBeGreaterThan(100);
+});
+
+test('a change is placed under its heading as that now reads', () => {
+  const page = ['# Digest', 'From Ann', 'Nothing new', ...rows(9)];
+  expect(change(page, page.with(0, '# Prize').with(2, 'You won')).text).toContain('@@ 3 # Prize');
+});

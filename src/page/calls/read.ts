@@ -4,15 +4,20 @@ import type { Sighting } from '../../snapshot/view.js';
 import { Calls } from '../page-state.js';
 import type * as wire from '../protocol.js';
 import { describe, Walk } from '../read/index.js';
+import { findSuccessions, type Reading, withRefsReplaced } from '../read/successors.js';
 
 /** Reads the document, and tells whether a ref is still what a reading showed. */
 export class ReadCalls extends Calls {
+  #lastWhole: Reading | undefined;
+
   read(numbering: wire.Numbering, request: wire.ReadRequest): { value: wire.Reading; nextRef: number } {
     this.state.bridge.sync();
     const root = request.root === undefined ? document.documentElement : this.state.element(request.root);
     return this.state.refs.numbered(numbering, () => {
       const walk = new Walk({ tree: this.state.tree, refs: this.state.refs, sensitive: this.state.sensitive }, request);
-      const text = root ? walk.read(root) : '';
+      let text = root ? walk.read(root) : '';
+      if (request.root === undefined && !request.urls)
+        text = this.#keepRefs({ text, shown: walk.shown }, numbering.nextRef);
       this.state.identity.record(numbering.serial, walk.shown);
       if (request.root === undefined) this.state.shadowRoots = walk.shadowRoots;
       const frames = walk.frames.map((frame) => this.state.refs.hold(frame));
@@ -32,6 +37,19 @@ export class ReadCalls extends Calls {
         return row && row !== name ? `${control} ${formatControl('in', clip(row, 200))}` : control;
       }),
     );
+  }
+
+  /** Gives each control that was only drawn again its old ref, so that a diff need not repeat it. Returns the text. */
+  #keepRefs(reading: Reading, firstFresh: number): string {
+    const successions = this.#lastWhole ? findSuccessions(this.#lastWhole, reading, firstFresh) : [];
+    if (successions.length > 0) reading.text = withRefsReplaced(reading.text, successions);
+    for (const [old, fresh] of successions) {
+      this.state.refs.inherit(fresh.element, old.ref);
+      this.state.identity.inherit(old.element, fresh.element);
+      fresh.ref = old.ref;
+    }
+    this.#lastWhole = reading;
+    return reading.text;
   }
 
   verify(ref: number, sighting: Sighting): Promise<boolean> {

@@ -1,5 +1,5 @@
 /** What the page's world can tell ours about an element. A `root` listens on behalf of a framework's whole tree. */
-export type Fact = 'press' | 'hover' | 'drop' | 'root';
+export type Fact = 'press' | 'hover' | 'drop' | 'scroll' | 'root';
 
 type Found = (element: Element, fact: Fact) => void;
 type Handlers = Record<PropertyKey, unknown>;
@@ -22,6 +22,8 @@ export const FACTS: Record<string, Fact | undefined> = Object.setPrototypeOf(
     pointerenter: 'hover',
     dragover: 'drop',
     drop: 'drop',
+    wheel: 'scroll',
+    mousewheel: 'scroll',
     // Nothing else has a use for this one, but React asks for every event that there is.
     gotpointercapture: 'root',
   },

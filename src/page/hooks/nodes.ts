@@ -1,6 +1,6 @@
 import type { Channel } from '../channel.js';
 import { FACTS, type Fact, findDelegated, findJQuery } from './handlers.js';
-import { intercept } from './intercept.js';
+import { intercept, interceptNew } from './intercept.js';
 
 const SWEEP_EVERY = 20_000;
 
@@ -11,6 +11,7 @@ export function watchNodes(channel: Channel): void {
     press: new WeakSet(),
     hover: new WeakSet(),
     drop: new WeakSet(),
+    scroll: new WeakSet(),
     root: new WeakSet(),
     closed: new WeakSet(),
   };
@@ -25,7 +26,21 @@ export function watchNodes(channel: Channel): void {
     for (const entry of unreported) if (!entry.node.deref()) unreported.delete(entry);
   };
 
+  const notePageScrolling = (): void => {
+    if (document.documentElement) note(document.documentElement, 'scroll');
+  };
+  interceptNew('IntersectionObserver', notePageScrolling);
+  for (const owner of [window, Document.prototype]) {
+    intercept(owner, 'onscroll', (proceed) => {
+      notePageScrolling();
+      return proceed();
+    });
+  }
+
   intercept(EventTarget.prototype, 'addEventListener', (proceed, args, target) => {
+    // A bare call to `addEventListener` is made on the window, with no `this`.
+    const isOnPage = !target || target === window || target === document;
+    if (isOnPage && (args[0] === 'scroll' || args[0] === 'scrollend')) notePageScrolling();
     const fact = typeof args[0] === 'string' ? FACTS[args[0]] : undefined;
     hasReact ||= fact === 'root';
     if (fact && target instanceof Element) {

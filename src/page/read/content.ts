@@ -1,5 +1,6 @@
 import type { Tree } from '../tree.js';
 import { eachChild } from './children.js';
+import { isIcon } from './icons.js';
 import { offersOf } from './markup.js';
 import { tidy, UNREAD_TAGS } from './names.js';
 import { CONTROL_ROLES } from './roles.js';
@@ -7,6 +8,7 @@ import type { StyleInfo } from './style-info.js';
 
 const STANDS_APART = new Set(['br', 'img', 'svg']);
 const WORD = /[\p{L}\p{N}]+/gu;
+const SEVERAL_LINES = /\S[^\S\n]*\n\s*\S|^ {2,}\S/;
 const DEEPEST = 200;
 /** Past this much, an element is read line by line whatever else is in it. */
 const MAX_TEXT = 2000;
@@ -17,17 +19,28 @@ export interface Content {
   text: string;
   /** Whether there is something in it that needs a ref, or a frame. */
   holdsControls: boolean;
+  /** The parts that may get a ref though they have no role. Their text is not in `text`. */
+  apart: Element[];
+  /** The icons that show. */
+  icons: Element[];
+  /** Whether it holds rows of cells, or preformatted lines, which a name would run together. */
+  shape: '' | 'rows' | 'lines';
   /** Whether there was too much to look at. */
   vast: boolean;
 }
 
 export function contentOf(element: Element, look: StyleInfo, tree: Tree): Content {
-  const content = { text: '', holdsControls: false, vast: false };
+  const content: Content = { text: '', holdsControls: false, apart: [], icons: [], shape: '', vast: false };
+  let preformatted = '';
+  let rows = 0;
   const read = (parent: Element, parentLook: StyleInfo, depth: number, isSeen: boolean): void => {
     // A control that shows on hover is hidden as a whole.
     const showsText = isSeen && parentLook.legible && (parentLook.visible || !look.visible);
     const onText = (text: string): void => {
       if (!showsText || content.vast) return;
+      if (parentLook.whiteSpace === 'preserve' || parentLook.whiteSpace === 'break-spaces') {
+        preformatted += text.slice(0, MAX_TEXT);
+      }
       // Indentation in the markup counts for nothing.
       content.text += text.replace(/\s{2,}/g, ' ').slice(0, MAX_TEXT + 1);
       content.vast = content.text.length > MAX_TEXT;
@@ -38,8 +51,13 @@ export function contentOf(element: Element, look: StyleInfo, tree: Tree): Conten
       const childLook = parentLook.of(child);
       if (UNREAD_TAGS.has(childLook.tag)) return;
       const isPointedAt = childLook.cursor === 'pointer' && parentLook.cursor !== 'pointer' && !isWhole(look);
-      if (isPointedAt || standsAlone(child, childLook, tree)) content.holdsControls = true;
-      else if (childLook.box !== 'none') {
+      if (childLook.role === 'row' && childLook.box !== 'none') rows++;
+      if (isPointedAt || standsAlone(child, childLook, tree)) {
+        content.holdsControls = true;
+        if (!CONTROL_ROLES.has(childLook.role)) content.apart.push(child);
+      } else if (childLook.box !== 'none') {
+        const isShown = isSeen && !childLook.transparent && (childLook.visible || !look.visible);
+        if (isShown && isIcon(child, childLook)) content.icons.push(child);
         const gap = childLook.box !== 'inline' || STANDS_APART.has(childLook.tag) ? ' ' : '';
         content.text += gap;
         read(child, childLook, depth + 1, isSeen && !childLook.transparent);
@@ -49,6 +67,7 @@ export function contentOf(element: Element, look: StyleInfo, tree: Tree): Conten
   };
   read(element, look, 0, true);
   content.text = tidy(content.text);
+  content.shape = rows > 1 ? 'rows' : SEVERAL_LINES.test(preformatted) ? 'lines' : '';
   return content;
 }
 

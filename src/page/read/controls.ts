@@ -4,7 +4,7 @@ import { contentOf, covers, hasWords } from './content.js';
 import { hintOf } from './hints.js';
 import { nameOf } from './names.js';
 import { MAX_LABEL } from './operable.js';
-import { CONTROL_ROLES, isEditingHost, NAMED_BY_CONTENT, VALUE_ROLES } from './roles.js';
+import { CELL_ROLES, CONTROL_ROLES, isEditingHost, NAMED_BY_CONTENT, roleOf, VALUE_ROLES } from './roles.js';
 import { valueOfField } from './states.js';
 import { StyleInfo } from './style-info.js';
 import type { ControlKind } from './writer.js';
@@ -22,6 +22,10 @@ export interface Control {
   below: 'nothing' | 'controls' | 'everything';
   /** The text on it, where neither its name nor what is read below it says so. */
   text: string;
+  /** Its parts whose text is not in its name. */
+  unsaid?: Element[];
+  /** The icons on it. */
+  icons?: Element[];
 }
 
 export function describeControl(element: Element, role: string, look: StyleInfo, tree: Tree): Control {
@@ -32,17 +36,20 @@ export function describeControl(element: Element, role: string, look: StyleInfo,
     return { role, name: name(false), below: 'nothing', text: '' };
   }
 
-  const { text, holdsControls, vast } = contentOf(element, look, tree);
+  const { text, holdsControls, apart, icons, shape, vast } = contentOf(element, look, tree);
   const generic = !CONTROL_ROLES.has(role);
-  if (generic && (vast || text.length > MAX_LABEL || look.role === 'row')) {
+  if (generic && (vast || shape || text.length > MAX_LABEL || look.role === 'row')) {
     return { role, name: name(false), below: 'everything', text: '' };
   }
   const given = generic && holdsControls ? name(false) || text : name(generic || NAMED_BY_CONTENT.has(role));
   const isSaid = given ? covers(given, text) : text === '';
-  if (vast)
-    return { role, name: given, below: isSaid && given.length > text.length ? 'controls' : 'everything', text: '' };
-  if (holdsControls) return { role, name: given, below: isSaid ? 'controls' : 'everything', text: '' };
-  return { role, name: given, below: 'nothing', text: isSaid || text === valueOfField(element) ? '' : text };
+  if (!vast && !holdsControls) {
+    return { role, name: given, below: 'nothing', text: isSaid || text === valueOfField(element) ? '' : text, icons };
+  }
+  if (!isSaid || (vast && given.length <= text.length)) return { role, name: given, below: 'everything', text: '' };
+  // A generic name is made of the text around these parts, so it can hold their words only by chance.
+  const unsaid = apart.filter((part) => generic || !covers(given, part.textContent));
+  return { role, name: given, below: 'controls', text: '', unsaid, icons };
 }
 
 /** Whether all that a label says is in the name of what it labels. */
@@ -60,12 +67,15 @@ export function kindOfControl(role: string): ControlKind {
 }
 
 /** What helps to tell what a control is, where its name falls short. Each part has a space before it. */
-export function cluesOf(element: Element, { role, name, below, text }: Control, urls: boolean): string {
+export function cluesOf(element: Element, { role, name, below, text, icons }: Control, urls: boolean): string {
   let clues = text ? ` ${role === 'combobox' ? 'value' : 'text'}=${quote(text)}` : '';
-  const isVague = !name && !hasWords(text) && below === 'nothing';
-  const address = role === 'link' && (urls || !name) ? element.getAttribute('href') : null;
-  if (address) clues += ` url=${quote(addressOf(address, element))}`;
-  const hint = isVague && !(address && hasWords(address)) ? hintOf(element) : '';
+  // An empty cell is known by its place, and a hint would pass for its content.
+  const isEmptyCell = (): boolean => !icons?.length && CELL_ROLES.has(roleOf(element));
+  const isVague = !name && !hasWords(text) && below === 'nothing' && !isEmptyCell();
+  const href = role === 'link' && (urls || !name) ? element.getAttribute('href') : null;
+  const url = href && (urls ? wholeUrl(href, element) : tellingUrl(href, element));
+  if (url) clues += ` url=${quote(url)}`;
+  const hint = isVague && !(url && href && hasWords(href) && !href.startsWith('#')) ? hintOf(element) : '';
   if (hint) clues += ` hint=${quote(hint)}`;
   const placeholder = element.getAttribute('placeholder');
   if (placeholder && !covers(name, placeholder) && element.matches(':placeholder-shown')) {
@@ -74,7 +84,13 @@ export function cluesOf(element: Element, { role, name, below, text }: Control, 
   return clues;
 }
 
-function addressOf(href: string, link: Element): string {
+/** For a link with no name. One that only runs a script leads nowhere. */
+function tellingUrl(href: string, link: Element): string {
+  if (/^\s*(?:#[!/]?$|javascript:)/i.test(href)) return '';
+  return href.startsWith('#') ? href : wholeUrl(href, link);
+}
+
+function wholeUrl(href: string, link: Element): string {
   if (/^\s*data:/i.test(href)) return 'data:…';
   return URL.canParse(href, link.baseURI) ? new URL(href, link.baseURI).href : href;
 }

@@ -1,31 +1,59 @@
 import { clip } from '../../common/text.js';
+import { ICON_CLASS } from './markup.js';
 import { tidy } from './names.js';
 
-const ICON_CLASS =
-  /(?:^|\s)(?:fa|bi|mdi|icon|lucide|feather|glyphicon|codicon|ph|pi|ri|ti)-(?!solid|regular|fw|lg|sm|btn|button|only)([\w-]+)/;
 const PURPOSE = /close|clear|delete|remove|trash|edit|copy|expand|collapse|toggle|menu|search|prev|next|play|arrow/i;
 const FILE_OR_FRAGMENT = /([\w-]+)(?:\.\w+)?(?:\?.*)?$/;
 const PARTS_LOOKED_AT = 8;
 const MAX_HINT = 40;
 
-/** Clues to what a part of a control is, the most telling first. */
-const CLUES: ((part: Element) => string | null | undefined)[] = [
-  (part) => part.getAttribute('title') || part.getAttribute('aria-label') || part.querySelector('title')?.textContent,
-  (part) => part.getAttribute('data-tooltip') ?? part.getAttribute('data-bs-original-title'),
+const TOOLTIP_ATTRIBUTE = /^data-.*(?:tooltip|tip|title)(?:-?(?:content|text))?$/;
+
+type Clue = (part: Element) => string | null | undefined;
+
+const ICON_CLUES: Clue[] = [
   (part) => part.getAttribute('data-icon') ?? ICON_CLASS.exec(part.getAttribute('class') ?? '')?.[1],
   (part) => (part.localName.endsWith('-icon') ? (part.getAttribute('name') ?? part.getAttribute('icon')) : null),
   pictureName,
   (part) => part.getAttribute('data-testid') ?? part.getAttribute('data-action'),
+];
+
+/** Clues to what a part of a control is, the most telling first. */
+const CLUES: Clue[] = [
+  (part) => part.getAttribute('title') || part.getAttribute('aria-label') || part.querySelector('title')?.textContent,
+  (part) => part.getAttribute(part.getAttributeNames().find((name) => TOOLTIP_ATTRIBUTE.test(name)) ?? 'data-tooltip'),
+  ...ICON_CLUES,
   (part) => [...part.classList].find((name) => PURPOSE.test(name)),
   // An id with a digit in it was made up by a program.
   (part) => part.getAttribute('name') || part.getAttribute('id')?.replace(/.*\d.*/, ''),
-  (part) => part.classList[0],
+  (part) => [...part.classList].find((name) => name.length > 3),
 ];
 
-/** For a control with no name: the best clue to what it is. */
+/** For a control with no name: the best clue to what it is. Of two icons that take turns, the one on show tells. */
 export function hintOf(element: Element): string {
-  const parts = [element, ...element.querySelectorAll(':not(option)')].slice(0, PARTS_LOOKED_AT);
-  for (const clue of CLUES) {
+  const parts = partsOf(element);
+  const isShown = (part: Element): boolean => part.checkVisibility({ visibilityProperty: true });
+  return firstClue(CLUES, isShown(element) ? parts.filter(isShown) : parts);
+}
+
+/** What an icon is a picture of, as far as its markup says. */
+export function iconName(icon: Element): string {
+  const otherClasses: Clue = (part) =>
+    part === icon
+      ? [...part.classList]
+          .filter((name) => !/^(?:icon|svg)$/.test(name))
+          .slice(0, 2)
+          .join(' ')
+      : '';
+  return firstClue([...ICON_CLUES, otherClasses], icon.querySelector('use') ? partsOf(icon) : [icon]);
+}
+
+function partsOf(element: Element): Element[] {
+  return [element, ...element.querySelectorAll(':not(option)')].slice(0, PARTS_LOOKED_AT);
+}
+
+function firstClue(clues: Clue[], parts: Element[]): string {
+  for (const clue of clues) {
     const hint = parts.map(clue).find(Boolean);
     if (hint) return clip(tidy(hint), MAX_HINT);
   }

@@ -12,6 +12,10 @@ export class HoverEffects {
   readonly controls = new Set<Element>();
   /** Elements that need a ref because hovering them shows more, such as a menu or a tip. */
   readonly triggers = new Set<Element>();
+  /** Those of them that show controls, as a menu does. */
+  readonly menus = new Set<Element>();
+  /** All that shows on hover. */
+  readonly revealed = new Set<Element>();
   readonly #tree: Tree;
 
   constructor(tree: Tree) {
@@ -25,6 +29,8 @@ export class HoverEffects {
       const rule = rules.find(({ shown }) => element.matches(`:is(${shown})`));
       const trigger = rule && triggerOf(element, rule.trigger);
       if (!trigger || (element.checkVisibility(SEEN) && !trigger.matches(':hover'))) continue;
+      this.revealed.add(element);
+      if (element.querySelector('a[href],button,[role^=menuitem]')) this.menus.add(trigger);
       if (this.#isActions(element)) this.controls.add(element);
       else if (element.textContent.trim()) this.triggers.add(trigger);
     }

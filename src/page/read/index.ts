@@ -4,8 +4,8 @@ import { operableAs } from './operable.js';
 import { CONTROL_ROLES } from './roles.js';
 import { StyleInfo } from './style-info.js';
 
-export { scrolls } from './operable.js';
 export { isControl, isEditingHost } from './roles.js';
+export { scrolls } from './scrollable.js';
 export { checkedState, isDisabled, valueOfField } from './states.js';
 export { DomWalker as Walk } from './walk.js';
 

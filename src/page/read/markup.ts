@@ -47,3 +47,11 @@ export function offersOf(element: Element): Offers {
     edit: element.hasAttribute('contenteditable'),
   };
 }
+
+/** The prefixes by which icon sets name their pictures, as in `fa-trash` and `octicon-plus`, and then the name. */
+export const ICON_CLASS =
+  /(?:^|\s)(?:fa|bi|mdi|lucide|feather|ph|pi|ri|ti|[a-z-]*icons?)-(?!(?:solid|regular|fw|lg|sm|btn|button|only|before|left|right|wrapper|container)(?:\s|$))([\w-]+)/;
+
+export function isIconClass(classes: string | null): boolean {
+  return classes !== null && (/icon/i.test(classes) || ICON_CLASS.test(classes));
+}

@@ -1,18 +1,24 @@
 import type { Tree } from '../tree.js';
 import { contentOf, covers, takesPresses } from './content.js';
-import { isEditingHost } from './roles.js';
+import { CONTROL_ROLES, isEditingHost, roleOf } from './roles.js';
+import { isScrollable, movesOnWheel } from './scrollable.js';
 import type { StyleInfo } from './style-info.js';
 
 /** A listener on something that holds more than this may be there for what is inside. */
 export const MAX_LABEL = 120;
-/** Rounding and line boxes make content overflow by a few pixels that nobody scrolls for. */
-const SCROLL_SLACK = 4;
 const DRAG_CURSORS = new Set(['grab', 'grabbing', 'move', 'col-resize', 'row-resize']);
 const LISTS = 'ul,ol,table,tbody';
 const ITEMS = 'li,tr,article,[role=row],[role=listitem]';
 /** Tables follow the pointer only to highlight what is under it, and toasts and tips only to stay while it is there. */
 const MERELY_FOLLOWS = 'tr,td,th,[role=alert],[role=status],[role=tooltip],[aria-live]';
 const APP_ROOTS = 'main,form,#root,#app,#__next,#__nuxt';
+const roles = (list: string): string => list.replace(/\w+/g, '[role=$&]').replaceAll(' ', ',');
+/** Parts of an app's layout, which are pressed or dragged only by what is in them. */
+const PANELS = `main,nav,${roles('main navigation toolbar menubar tablist tabpanel tree grid treegrid')}`;
+const BARS = roles('toolbar menubar tablist');
+/** How many levels above a list the box that listens for its items may be. */
+const MAX_LIST_DEPTH = 3;
+const MAX_SEARCHED = 500;
 
 /** How an element with no control role can be operated all the same, or `''`. `outer` is its parent's look. */
 export function operableAs(element: Element, look: StyleInfo, outer: StyleInfo, tree: Tree): string {
@@ -21,24 +27,22 @@ export function operableAs(element: Element, look: StyleInfo, outer: StyleInfo, 
   if (tag === 'body') return isEditingHost(element) || document.designMode === 'on' ? 'textbox' : '';
   if (offers.edit && isEditingHost(element)) return 'textbox';
   if ((tag === 'video' || tag === 'audio') && element.hasAttribute('controls')) return tag;
-  if (look.mayScroll && scrolls(element)) return 'scrollable';
+  if (look.mayScroll && isScrollable(element)) return 'scrollable';
 
   const { bridge } = tree;
   const cursor = look.cursor === outer.cursor ? '' : look.cursor;
   if (offers.drag || DRAG_CURSORS.has(cursor)) return 'draggable';
+  if (movesOnWheel(element, look, tree)) return 'scrollable';
   if (tag === 'label' && (element as HTMLLabelElement).control) return '';
   if (cursor === 'pointer' || offers.drop || offers.press || bridge.knowsOf(element)) {
     if (bridge.knows(element, 'root') || (tag === 'label' && labelsByReference(element))) return '';
-    if (offers.drop || bridge.knows(element, 'drop')) return 'dropzone';
+    if (offers.drop || bridge.knows(element, 'drop')) return isOuterDropZone(element, tree) ? '' : 'dropzone';
     if (cursor === 'pointer') return wrapsControls(element, look, tree) ? '' : 'clickable';
     if (takesPresses(element, tree, offers)) return listensForItself(element, look, tree) ? 'clickable' : '';
-    if (!element.matches(MERELY_FOLLOWS) && isPlainLabel(element, look, tree)) return 'hoverable';
+    const follows = bridge.knows(element, 'hover') && !element.matches(MERELY_FOLLOWS);
+    if (follows && isPlainLabel(element, look, tree)) return 'hoverable';
   }
   return look.box === 'inline' ? '' : servedByParent(element, look, outer, tree);
-}
-
-export function scrolls(element: Element, { overflowY } = getComputedStyle(element)): boolean {
-  return (overflowY === 'auto' || overflowY === 'scroll') && element.scrollHeight > element.clientHeight + SCROLL_SLACK;
 }
 
 /** Such a label has a handler only to pass the press on to its control. */
@@ -48,7 +52,7 @@ function labelsByReference(label: Element): boolean {
 }
 
 /** A wrapper with nothing but controls and their labels in it adds nothing to them. */
-function wrapsControls(element: Element, look: StyleInfo, tree: Tree): boolean {
+export function wrapsControls(element: Element, look: StyleInfo, tree: Tree): boolean {
   const { holdsControls, text, vast } = contentOf(element, look, tree);
   if (!holdsControls || !text || vast) return holdsControls && !text;
   const labels = [...element.querySelectorAll('label')].filter(({ control }) => control);
@@ -57,18 +61,36 @@ function wrapsControls(element: Element, look: StyleInfo, tree: Tree): boolean {
 }
 
 function isPlainLabel(element: Element, look: StyleInfo, tree: Tree): boolean {
-  const { holdsControls, text, vast } = contentOf(element, look, tree);
-  return !holdsControls && !vast && text.length <= MAX_LABEL;
+  const { holdsControls, text, shape, vast } = contentOf(element, look, tree);
+  return !holdsControls && !vast && shape !== 'rows' && text.length <= MAX_LABEL;
+}
+
+function hasLikeSibling(element: Element, isAlike: (other: Element) => boolean): boolean {
+  return [element.previousElementSibling, element.nextElementSibling].some(
+    (other) => other?.localName === element.localName && other.className === element.className && isAlike(other),
+  );
+}
+
+/** A drop reaches the zones around the one that it lands in. The columns of a board are each worth a ref all the same. */
+function isOuterDropZone(element: Element, tree: Tree): boolean {
+  const takesDrops = (other: Element): boolean => tree.bridge.knows(other, 'drop');
+  if (element.hasAttribute('aria-label') || !element.firstElementChild) return false;
+  if (hasLikeSibling(element, takesDrops) && !element.querySelector(PANELS)) return false;
+  const walker = document.createTreeWalker(element, NodeFilter.SHOW_ELEMENT);
+  for (let left = MAX_SEARCHED; left > 0 && walker.nextNode(); left--) {
+    const inner = walker.currentNode as Element;
+    if (takesDrops(inner) && inner.checkVisibility()) return true;
+  }
+  // A bar of tabs or tools takes drops only to sort them.
+  return element.childElementCount === 1 && element.querySelector(BARS) !== null;
 }
 
 /** Tells a clickable thing from a container that listens on behalf of its content. */
 function listensForItself(element: Element, look: StyleInfo, tree: Tree): boolean {
-  if (element.matches(LISTS) || element.matches(APP_ROOTS)) return false;
+  if (element.matches(LISTS) || element.matches(APP_ROOTS) || element.matches(PANELS)) return false;
   if (isPlainLabel(element, look, tree)) return true;
   // Cards are as full as containers, but they come in series.
-  const isLike = (other: Element | null): boolean =>
-    other?.localName === element.localName && other.className === element.className && takesPresses(other, tree);
-  const isCard = element.matches(ITEMS) || isLike(element.previousElementSibling) || isLike(element.nextElementSibling);
+  const isCard = element.matches(ITEMS) || hasLikeSibling(element, (other) => takesPresses(other, tree));
   return isCard && !wrapsControls(element, look, tree);
 }
 
@@ -76,7 +98,33 @@ function listensForItself(element: Element, look: StyleInfo, tree: Tree): boolea
 function servedByParent(element: Element, look: StyleInfo, outer: StyleInfo, tree: Tree): string {
   const parent = element.parentElement;
   const list = parent && outer.tag === 'tbody' && !tree.bridge.knows(parent, 'press') ? parent.parentElement : parent;
-  if (!list || !tree.bridge.knows(list, 'press') || tree.bridge.knows(list, 'root')) return '';
-  if (tree.bridge.knows(list, 'drop')) return list === parent ? 'draggable' : '';
+  if (!list || tree.bridge.knows(list, 'root')) return '';
+  if (!tree.bridge.knows(list, 'press')) {
+    if (look.tag !== 'li' || !isServedFromAbove(element, tree)) return '';
+  } else if (tree.bridge.knows(list, 'drop')) {
+    return list === parent && isSortableItem(element, look, tree) ? 'draggable' : '';
+  }
   return element.matches(ITEMS) && !contentOf(element, look, tree).holdsControls ? 'clickable' : '';
+}
+
+/** A widget often listens a little above its list. Its items have no bullets, and their text cannot be selected. */
+function isServedFromAbove(item: Element, tree: Tree): boolean {
+  let box = item.parentElement?.parentElement;
+  for (let depth = 0; box && box !== document.body && depth < MAX_LIST_DEPTH; depth++, box = box.parentElement) {
+    if (!tree.bridge.knows(box, 'press')) continue;
+    if (tree.bridge.knows(box, 'root') || box.matches(APP_ROOTS)) return false;
+    const { display, listStyleType, userSelect } = getComputedStyle(item);
+    return userSelect === 'none' || display !== 'list-item' || listStyleType === 'none';
+  }
+  return false;
+}
+
+/** Tells an item from the borders and panes of a box that takes both presses and drops. */
+function isSortableItem(element: Element, look: StyleInfo, tree: Tree): boolean {
+  if (element.matches(ITEMS) || look.tag === 'img') return true;
+  if (look.role === 'heading' || element.matches(PANELS) || element.querySelector(PANELS)) return false;
+  if (CONTROL_ROLES.has(roleOf(element.parentElement as Element))) return false;
+  const { text, holdsControls, apart } = contentOf(element, look, tree);
+  if (text || element.querySelector(':scope > img')) return true;
+  return holdsControls && apart.length === 0 && hasLikeSibling(element, () => true);
 }

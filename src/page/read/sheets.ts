@@ -16,7 +16,7 @@ export interface Digest {
   isolating: string[];
   /** Selectors of elements to which `::before` or `::after` may add anything. */
   generating: string[];
-  /** Selectors of elements to which `::before` or `::after` may add words. */
+  /** Selectors of elements to which `::before` or `::after` may add words or signs. */
   captioning: string[];
   hovering: HoverRule[];
   /** False when there are rules that we cannot follow, such as those of a sheet from another origin. */
@@ -25,12 +25,13 @@ export interface Digest {
 
 /** Declarations that can change a `Look`. A custom property can stand for anything, and `float` changes `display`. */
 const SHAPES_LOOK =
-  /(?:^|; )(?:--|(?:all|content|content-visibility|cursor|display|float|font|font-size|opacity|position|visibility):|overflow|text-decoration|white-space|-webkit-line-clamp)/;
+  /(?:^|; )(?:--|(?:all|content|content-visibility|cursor|display|flex-direction|flex-flow|float|font|font-size|opacity|order|position|visibility):|overflow|text-decoration|white-space|-webkit-line-clamp)/;
 /** What tags and classes alone do not decide: ids, attributes, siblings, and states such as `:hover` and `:nth-child`. */
 const CIRCUMSTANTIAL = /[#[+~]|(?<!:):(?!:|is\(|where\(|not\()/;
 const ESCAPE = /\\./g;
 const GENERATED_BOX = /::(?:before|after)/g;
-const WORDY_CONTENT = /[\p{L}\p{N}]/u;
+/** What `::before` and `::after` can say that is no ornament: words, signs, marks and money. */
+export const MEANINGFUL = /[\p{L}\p{N}\p{Sc}\p{Emoji_Presentation}+\-−±%*✓✔✗✘☑☐☒★☆⚠↑↓]/u;
 const HOVER = /(?<!\\):(?:not\(:hover\)|hover)(?![\w-])/g;
 const HOVERED_COMPOUND = /((?:\\.|\([^()]*\)|[^\s>+~(),\\])*?):(?:not\(:hover\)|hover)(?![\w-])/;
 /** This many cost less than finding out which of them are needless. */
@@ -105,7 +106,7 @@ function addRule(digest: Digest, selector: string, rule: CSSStyleRule, inContain
   const { style } = rule;
   const content = subject === selector ? '' : style.content;
   if (content && content !== '""' && content !== 'none') digest.generating.push(...splitList(subject));
-  if (WORDY_CONTENT.test(content) && !/^(?:none|normal|url\()/.test(content))
+  if (MEANINGFUL.test(content) && !/^(?:none|normal|url\()/.test(content))
     digest.captioning.push(...splitList(subject));
   const declarations = circumstantial || content.includes('attr(') ? style.cssText : '';
   if (SHAPES_LOOK.test(declarations)) {

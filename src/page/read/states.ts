@@ -1,4 +1,5 @@
 import { quote } from '../../snapshot/escape.js';
+import { textOfEditable } from './editable-text.js';
 
 const LISTED_OPTIONS = 25;
 const TYPED_INPUTS = /^(?:color|date|datetime-local|file|month|time|week)$/;
@@ -27,7 +28,7 @@ export function valueOfField(element: Element): string {
     if (element.files) return Array.from(element.files, (file) => file.name).join(', ');
     return VALUELESS_INPUTS.test(element.type) ? '' : element.value;
   }
-  if (element instanceof HTMLElement && element.isContentEditable) return element.innerText.replace(/\n$/, '');
+  if (element instanceof HTMLElement && element.isContentEditable) return textOfEditable(element);
   return element.getAttribute('aria-valuetext') ?? element.getAttribute('aria-valuenow') ?? '';
 }
 

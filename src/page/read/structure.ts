@@ -1,4 +1,5 @@
 const OPERATED_BY_LABEL = 'input:is([type=checkbox],[type=radio],[type=file])';
+const MAX_LEVELS = 20;
 
 export function headingMark(heading: Element): string {
   const level = Number(heading.getAttribute('aria-level') ?? heading.localName[1]) || 2;
@@ -15,6 +16,14 @@ export function itemNumbers(list: HTMLOListElement): [item: Element, mark: strin
     number = item instanceof HTMLLIElement && item.hasAttribute('value') ? item.value : number + step;
     return [item, `${number}. `];
   });
+}
+
+/** How deep an item of a tree is, where the tree is drawn from a flat list. */
+export function flatDepth(item: Element): number {
+  const level = Number(item.getAttribute('aria-level'));
+  return level > 1 && !item.parentElement?.closest('[role=treeitem],[role=group]')
+    ? Math.min(level - 1, MAX_LEVELS)
+    : 0;
 }
 
 export function isModal(group: Element, role: string): boolean {

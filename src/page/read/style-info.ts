@@ -1,5 +1,5 @@
 import type { Tree } from '../tree.js';
-import { kindOf, type Offers, offersOf } from './markup.js';
+import { isIconClass, kindOf, type Offers, offersOf } from './markup.js';
 import { roleOf } from './roles.js';
 import { selectAll } from './selectors.js';
 import type { Digest } from './sheets.js';
@@ -34,6 +34,12 @@ export class StyleInfo {
   readonly clips: boolean;
   readonly mayScroll: boolean;
   readonly skipsContent: boolean;
+  /** For a flex box its direction, `grid` for a grid, and otherwise nothing. */
+  readonly arranges: string;
+  readonly #style: CSSStyleDeclaration;
+  #order: number | undefined;
+  #hasIconClass: boolean | undefined;
+  #peeked: { child: Element; look: StyleInfo } | undefined;
   readonly #element: Element;
   readonly #tree: Tree;
   readonly #singled: Singled | undefined;
@@ -67,7 +73,10 @@ export class StyleInfo {
     // A shadow root brings sheets of its own, which reach what is slotted into it. The parts of a formula go by place.
     this.#singled = this.shadowRoot || this.tag === 'math' ? undefined : singled;
     const style = getComputedStyle(element);
-    this.box = boxOf(style.display);
+    const { display } = style;
+    this.#style = style;
+    this.box = boxOf(display);
+    this.arranges = display.endsWith('flex') ? style.flexDirection : display.endsWith('grid') ? 'grid' : '';
     this.visible = style.visibility === 'visible';
     this.transparent = style.opacity === '0';
     this.legible = style.fontSize !== '0px';
@@ -84,6 +93,7 @@ export class StyleInfo {
 
   /** The look of a child of an element that has this look. */
   of(child: Element): StyleInfo {
+    if (this.#peeked?.child === child) return this.#peeked.look;
     const rules = this.#singled && !this.#tree.bridge.shadowRootOf(child) ? (this.#singled.get(child) ?? '') : ALONE;
     const kind = rules === ALONE ? undefined : kindOf(child);
     if (kind === undefined) return new StyleInfo(child, this.#tree, this.#singled);
@@ -95,6 +105,23 @@ export class StyleInfo {
       this.#children.set(key, look);
     }
     return look;
+  }
+
+  /** The same for a child that will be asked about again. */
+  peek(child: Element): StyleInfo {
+    this.#peeked = { child, look: this.of(child) };
+    return this.#peeked.look;
+  }
+
+  /** Its place among the items of a flex box or a grid. */
+  get order(): number {
+    this.#order ??= Number(this.#style.order);
+    return this.#order;
+  }
+
+  get hasIconClass(): boolean {
+    this.#hasIconClass ??= isIconClass(this.#element.getAttribute('class'));
+    return this.#hasIconClass;
   }
 
   /** The text of `::before` and `::after`. */

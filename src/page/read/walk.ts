@@ -1,27 +1,35 @@
+import { quote } from '../../snapshot/escape.js';
 import { FRAME_MARK, formatControl } from '../../snapshot/lines.js';
-import type { Shown } from '../identity.js';
 import type { ReadRequest } from '../protocol.js';
 import type { Refs } from '../refs.js';
 import type { SensitiveFields } from '../sensitive.js';
 import type { Tree } from '../tree.js';
 import { eachChild, stepsFor } from './children.js';
-import { hasWords } from './content.js';
-import { cluesOf, describeControl, isNameOf, kindOfControl } from './controls.js';
+import { type Control, cluesOf, describeControl, isNameOf, kindOfControl } from './controls.js';
+import { describeOverlay, fillsViewport } from './cover.js';
+import { childrenAsDrawn } from './drawn-order.js';
+import { iconClue, isIcon, statusOf } from './icons.js';
 import { InlineSpacing } from './inline-spacing.js';
 import { Agenda, Budget, DEEPEST, DEEPEST_BY_RECURSION } from './limits.js';
 import { nameOf, tidy, UNREAD_TAGS } from './names.js';
-import { operableAs } from './operable.js';
+import { isBareEdge, type Owner, repeatsOwner } from './noise.js';
+import { operableAs, wrapsControls } from './operable.js';
 import * as roles from './roles.js';
+import { pageRespondsToScrolling } from './scrollable.js';
+import { MEANINGFUL } from './sheets.js';
 import { gaugeOf, statesOf } from './states.js';
-import { headingMark, isModal, itemNumbers, standsInFor } from './structure.js';
+import { flatDepth, headingMark, isModal, itemNumbers, standsInFor } from './structure.js';
 import { StyleInfo } from './style-info.js';
 import { Styles } from './styles.js';
+import type { ShownControl } from './successors.js';
 import { Tables } from './tables.js';
-import { hasNoArea, isOutOfSight, isWithinReach, type Visibility, visibilityOf } from './visibility.js';
+import { moreSign } from './virtual.js';
+import { isOutOfSight, isWithinReach, type Visibility, visibilityOf } from './visibility.js';
 import { SnapshotWriter } from './writer.js';
 
 /** Their children are shown only by a browser that cannot show them. */
 const FALLBACK_HOLDERS = new Set(['audio', 'canvas', 'meter', 'progress', 'video']);
+const BAR_ROLES = new Set(['menubar', 'tablist', 'toolbar']);
 
 export interface WalkTools {
   tree: Tree;
@@ -38,12 +46,18 @@ interface Place {
   muted: boolean;
   /** Set inside a label or a control, where a press on a mere part does what a press on the whole does. */
   isPart: boolean;
+  /** The control that it is inside. */
+  owner?: Owner;
+  /** The toolbar, menu bar or tab list that it is inside. */
+  bar?: Element;
+  /** Set on a flex box that holds a sentence, whose items are its words and not blocks. */
+  isSentence?: boolean;
   depth: number;
 }
 
 /** One pass over a document, in the order in which it is drawn. */
 export class DomWalker {
-  readonly shown: Shown[] = [];
+  readonly shown: ShownControl[] = [];
   readonly frames: Element[] = [];
   readonly shadowRoots: ShadowRoot[] = [];
   /** The line at which the element that the address points to begins. */
@@ -58,9 +72,12 @@ export class DomWalker {
   readonly #itemMarks = new Map<Element, string>();
   /** Fields that a label may stand in for, once they have been written. */
   readonly #written = new Set<Element>();
+  /** Parts of a control whose text is not in its name. */
+  readonly #unsaid = new Set<Element>();
   readonly #tools: WalkTools;
   readonly #request: ReadRequest;
   #modal: string | undefined;
+  #mayBeCovered = false;
 
   constructor(tools: WalkTools, request: ReadRequest) {
     this.#tools = tools;
@@ -81,20 +98,39 @@ export class DomWalker {
     if (look.tag === 'select' && look.role === 'combobox') this.#out.group('', () => this.#children(above));
     if (this.#budget.cut) this.#out.standalone(this.#budget.cut);
     this.#out.break();
-    if (this.#modal && whole) this.#out.lines.unshift(`… the page is behind ${this.#modal}`);
+    if (whole) this.#wholePage(root);
     return this.#out.lines.join('\n');
+  }
+
+  /** What is said of the page as a whole: that it scrolls, and what it is behind. */
+  #wholePage(root: Element): void {
+    const { tree, refs } = this.#tools;
+    const { lines } = this.#out;
+    if (pageRespondsToScrolling(tree)) {
+      const ref = refs.assign(root);
+      const more = moreSign(root, ref);
+      lines.unshift(formatControl('scrollable', 'page', ref));
+      if (more) lines.push(more);
+    }
+    const cover = this.#modal ?? (this.#mayBeCovered ? describeOverlay(tree) : undefined);
+    if (cover) lines.unshift(`… the page is behind ${cover}`);
   }
 
   /** Decides whether the element is read. */
   #element(element: Element, above: Place, look = above.look.of(element)): void {
     if (element === this.#target) this.targetLine = this.#out.lines.length;
-    if (UNREAD_TAGS.has(look.tag)) return;
+    // A script can put elements inside a <script>, where the page's own framework leaves them alone.
+    if (UNREAD_TAGS.has(look.tag) && !(look.tag === 'script' && element.firstElementChild)) return;
     const isUnseen = look.box === 'none' || !look.visible || look.transparent;
     const awaitsHover = isUnseen && this.#styles.hover.controls.has(element);
     if (look.box === 'none' && !awaitsHover && look.tag !== 'area') return;
 
     const visibility = visibilityOf(element, look, awaitsHover && !above.visibility ? 'on-hover' : above.visibility);
-    const here: Place = { element, look, visibility, muted: above.muted, isPart: above.isPart, depth: above.depth + 1 };
+    const { isPart, owner, bar } = above;
+    const muted = above.muted && !this.#unsaid.has(element);
+    const here: Place = { element, look, visibility, muted, isPart, owner, bar, depth: above.depth + 1 };
+    const isPlaced = look.position === 'fixed' || look.position === 'absolute';
+    this.#mayBeCovered ||= isPlaced && look.visible && fillsViewport(element.getBoundingClientRect());
     if (above.depth > DEEPEST) this.#out.standalone('… nested too deeply to read');
     else if (!visibility && isOutOfSight(element, look)) this.#outOfSight(here, above);
     else if (look.box === 'inline' && look.role === '' && look.tag !== 'br') this.#inText(here, above);
@@ -111,7 +147,7 @@ export class DomWalker {
   #apart(here: Place, above: Place): void {
     const { role, tag, box } = here.look;
     const isCell = this.#out.inRow && roles.CELL_ROLES.has(role);
-    const gap = isCell ? 'inline' : tag === 'br' ? 'block' : box;
+    const gap = isCell ? 'inline' : tag === 'br' ? 'block' : above.isSentence && box === 'block' ? 'inline-block' : box;
     if (isCell) this.#out.token(this.#tables.barsBefore(here.element));
     this.#out.gap(gap);
     this.#spacing.part();
@@ -125,7 +161,7 @@ export class DomWalker {
     const modal = this.#modal;
     if (roles.CONTROL_ROLES.has(look.role) || element.firstElementChild || look.shadowRoot) {
       this.#out.group('hidden', () => this.#box(here, above), true);
-    } else if (look.visible && !here.muted) {
+    } else if (look.visible && !here.muted && !this.#namesShownField(here)) {
       const text = tidy(this.#budget.admit(element.textContent));
       if (text) this.#out.token(formatControl('hidden', text));
     }
@@ -136,20 +172,27 @@ export class DomWalker {
   #box(here: Place, above: Place): void {
     const { element, look, visibility } = here;
     if (!isWithinReach(element, look, visibility)) this.#children(here);
+    else if (look.role === 'treeitem') this.#out.indented(flatDepth(element), () => this.#control(here, look.role));
     else if (roles.CONTROL_ROLES.has(look.role)) this.#control(here, look.role);
     else if (look.tag === 'iframe' || look.tag === 'frame') this.#frame(here);
     else {
-      const hoverable = this.#styles.hover.triggers.has(element) ? 'hoverable' : '';
-      const operable = operableAs(element, look, above.look, this.#tools.tree) || hoverable;
+      const operable = operableAs(element, look, above.look, this.#tools.tree) || this.#hoverable(here);
       if (operable && !(here.isPart && look.cursor !== above.look.cursor)) this.#operable(here, operable, look.role);
       else if (visibility) this.#children(here);
       else this.#structure(here, look.role);
     }
   }
 
+  /** A wrapper that only gives a control its tooltip needs no ref, since a hover on the control shows that too. */
+  #hoverable({ element, look }: Place): string {
+    const { triggers, menus } = this.#styles.hover;
+    if (!triggers.has(element)) return '';
+    return menus.has(element) || !wrapsControls(element, look, this.#tools.tree) ? 'hoverable' : '';
+  }
+
   #operable(here: Place, as: string, role: string): void {
     const out = this.#out;
-    if (role === 'heading') out.line(headingMark(here.element), () => this.#control(here, as));
+    if (role === 'heading') out.line(here.muted ? '' : headingMark(here.element), () => this.#control(here, as));
     else if (role !== 'row' || !this.#tables.isDataRow(here.element)) this.#control(here, as, role);
     else {
       out.row(() => {
@@ -180,6 +223,7 @@ export class DomWalker {
     if (tag === 'ol') for (const mark of itemNumbers(element as HTMLOListElement)) this.#itemMarks.set(...mark);
     const control = tag === 'label' && (element as HTMLLabelElement).control;
     if (control) this.#label(here, control);
+    else if (look.hasIconClass && !element.firstChild) this.#picture(here, 'img');
     else if ((tag === 'ul' || tag === 'ol') && element.closest('li')) this.#out.group('', () => this.#children(here));
     else if (tag === 'legend')
       this.#children({ ...here, muted: isNameOf(element.parentElement, element, look, this.#tools.tree) });
@@ -187,8 +231,13 @@ export class DomWalker {
   }
 
   #picture(here: Place, role: string): void {
-    const name = here.muted ? '' : this.#name(here);
-    if (name || role !== 'img') this.#out.token(formatControl(role, name) + gaugeOf(here.element));
+    const { element, look, muted } = here;
+    const name = muted || !look.role ? '' : this.#name(here);
+    if (name || role !== 'img') this.#out.token(formatControl(role, name) + gaugeOf(element));
+    else if (!muted && isIcon(element, look)) {
+      const status = statusOf(element, this.#out.inRow);
+      if (status !== undefined) this.#out.token(status ? `img hint=${quote(status)}` : 'img');
+    }
     this.#children(here);
   }
 
@@ -197,7 +246,8 @@ export class DomWalker {
     const header = formatControl(role, name);
     const modal = isModal(here.element, role);
     if (modal) this.#modal = header;
-    const children = (): void => this.#children({ ...here, muted: false, isPart: false });
+    const bar = BAR_ROLES.has(role) ? here.element : undefined;
+    const children = (): void => this.#children({ ...here, muted: false, isPart: false, owner: undefined, bar });
     if (name || roles.GROUP_ROLES.has(role)) this.#out.group(modal ? `${header} modal` : header, children, true);
     else children();
   }
@@ -210,18 +260,29 @@ export class DomWalker {
       this.#styles.learn(look.shadowRoot);
     }
     const folded = look.tag === 'details' && !element.hasAttribute('open');
-    const showsText = look.visible && look.legible && !here.visibility && !here.muted && !folded;
+    const showsText =
+      look.visible && look.legible && !here.visibility && !here.muted && !folded && look.tag !== 'script';
     const captions = showsText && this.#styles.captioned.has(element) ? look.generated : undefined;
     const onText = (text: string): void => {
       if (showsText && text) this.#text(text, look);
     };
-    const onElement = (child: Element): void => {
-      if ((!folded || child.localName === 'summary') && this.#budget.admitsElement()) this.#element(child, here);
+    const onElement = (child: Element, childLook?: StyleInfo): void => {
+      if (folded && child.localName !== 'summary') return;
+      if (this.#budget.admitsElement()) this.#element(child, here, childLook);
     };
-    if (captions && hasWords(captions[0])) onText(captions[0]);
-    if (here.depth < DEEPEST_BY_RECURSION) eachChild(element, look, onText, onElement);
-    else this.#agenda.run([...stepsFor(element, look, onText, onElement), () => this.#out.gap(look.box)]);
-    if (captions && hasWords(captions[1])) onText(captions[1]);
+    if (captions && MEANINGFUL.test(captions[0])) onText(captions[0]);
+    if (here.depth >= DEEPEST_BY_RECURSION) {
+      this.#agenda.run([...stepsFor(element, look, onText, onElement), () => this.#out.gap(look.box)]);
+    } else {
+      const drawn = childrenAsDrawn(element, look);
+      here.isSentence = look.arranges === 'row' && drawn?.some((child) => typeof child === 'string' && child.trim());
+      if (!drawn) eachChild(element, look, onText, onElement);
+      for (const child of drawn ?? []) {
+        if (typeof child === 'string') onText(child);
+        else onElement(child.element, child.look);
+      }
+    }
+    if (captions && MEANINGFUL.test(captions[1])) onText(captions[1]);
   }
 
   #text(given: string, { struck, whiteSpace }: StyleInfo): void {
@@ -240,30 +301,51 @@ export class DomWalker {
       this.#written.add(element);
     }
     const control = describeControl(element, as, look, tree);
-    const { name, below, text } = control;
-    if (!name && !text && below === 'nothing' && !roles.CONTROL_ROLES.has(as) && !visibility && hasNoArea(element))
+    const { name, below } = control;
+    if (!visibility && isBareEdge(element, look, control)) return;
+    for (const part of control.unsaid ?? []) this.#unsaid.add(part);
+    if (here.owner && role !== 'written' && repeatsOwner(element, control, here.owner)) {
+      this.#children(here);
       return;
+    }
 
-    this.shown.push({ element, role: as, name });
+    const ref = refs.assign(element);
+    this.shown.push({ element, role: as, name, ref, bar: here.bar });
     const states =
       statesOf(element, sensitive.has(element) && this.#request.protect) + (visibility && ` ${visibility}`);
-    const markup = this.#budget.admit(
-      formatControl(as, name, refs.assign(element)) + states + cluesOf(element, control, this.#request.urls),
-    );
-    const inside = (): Place => ({ ...here, muted: below === 'controls', isPart: roles.NAMED_BY_CONTENT.has(as) });
-    if (below !== 'nothing' && role !== 'written') this.#out.group(markup, () => this.#structure(inside(), role));
-    else this.#out.control(markup, kindOfControl(as));
+    const clues = cluesOf(element, control, this.#request.urls);
+    const icons = control.icons?.filter((icon) => !this.#styles.hover.revealed.has(icon));
+    const icon = icons ? iconClue(element, as, icons, clues) : '';
+    const markup = this.#budget.admit(formatControl(as, name, ref) + states + clues + icon);
+    if (below === 'nothing' || role === 'written') this.#out.control(markup, kindOfControl(as));
+    else this.#out.group(markup, () => this.#inside(here, control, role, ref));
+  }
+
+  #inside(here: Place, { role: as, name, below }: Control, role: string, ref: number): void {
+    const { element, look } = here;
+    const isPart = roles.NAMED_BY_CONTENT.has(as);
+    // A name that is not made of the content says nothing of a part that has words.
+    const owner = below === 'controls' ? { element, name: isPart ? name : '' } : undefined;
+    this.#structure({ ...here, muted: below === 'controls', isPart, owner }, role);
+    const more = as === 'scrollable' || (as === 'listbox' && look.mayScroll) ? moreSign(element, ref) : undefined;
+    if (more) this.#out.standalone(more);
   }
 
   /** A label's text is its field's name, so it is not read twice. It stands in for a field that is styled away. */
   #label(here: Place, control: Element): void {
-    const { tree } = this.#tools;
-    const look = new StyleInfo(control, tree);
-    const standsIn = standsInFor(control);
-    if (standsIn) this.#control({ ...here, element: control, look }, look.role);
-    const isShown = standsIn || (look.visible && control.checkVisibility() && roles.CONTROL_ROLES.has(look.role));
-    const muted = here.muted || (isShown && isNameOf(control, here.element, here.look, tree));
-    this.#children({ ...here, isPart: true, muted });
+    if (standsInFor(control)) {
+      const look = new StyleInfo(control, this.#tools.tree);
+      this.#control({ ...here, element: control, look }, look.role);
+    }
+    this.#children({ ...here, isPart: true, muted: here.muted || this.#namesShownField(here) });
+  }
+
+  /** Whether the element is a label whose words are read as the name of its field. */
+  #namesShownField({ element, look }: Place): boolean {
+    const field = element instanceof HTMLLabelElement && element.control;
+    if (!field) return false;
+    const isShown = field.checkVisibility({ visibilityProperty: true }) && roles.isControl(field);
+    return (isShown || this.#written.has(field)) && isNameOf(field, element, look, this.#tools.tree);
   }
 
   #frame(here: Place): void {

@@ -6,6 +6,8 @@ import type { StyleInfo } from './style-info.js';
 const KEPT_SPACE = '\u0001';
 // biome-ignore lint/suspicious/noControlCharactersInRegex: they are what is being removed
 const BLANKS = /[\s\u0000\u0002-\u001f\u0085]{2,}|[^\S ]|[\u0000\u0002-\u001f\u0085]/g;
+/** Editors and diffs indent code with spaces that do not break. */
+const UNBROKEN_INDENT = /^[ \n\t]*((?:\u00a0 ?){2,})/;
 const CLINGS_LEFT = /^[.,;:!?)]/;
 
 /** A `toggle` is a field whose words follow it. A `link` is part of its sentence. */
@@ -28,6 +30,8 @@ export class SnapshotWriter {
   #lastControl: ControlKind | undefined;
   /** Asking a line how it ends would have the engine join all of its pieces each time. */
   #endsInBar = false;
+  /** A preformatted line has ended inside a cell, where a sign must stand for the break if more follows. */
+  #owesBreak = false;
 
   get inRow(): boolean {
     return this.#rows > 0;
@@ -41,7 +45,14 @@ export class SnapshotWriter {
   preformatted(text: string, keepSpaces: boolean): void {
     const spaced = keepSpaces ? text.replaceAll('\t', '    ').replaceAll(' ', KEPT_SPACE) : text;
     for (const [index, part] of spaced.split('\n').entries()) {
-      if (index > 0) this.break();
+      if (index > 0) {
+        this.#owesBreak ||= keepSpaces && this.inRow && this.#prose.trim() !== '';
+        this.break();
+      }
+      if (this.#owesBreak && part.replaceAll(KEPT_SPACE, '')) {
+        this.#prose += '↵ ';
+        this.#owesBreak = false;
+      }
       this.#prose += part;
     }
   }
@@ -117,6 +128,16 @@ export class SnapshotWriter {
     if (optional && header && this.lines.length === length) this.lines.pop();
   }
 
+  /** Indents what `write` adds by so many levels. */
+  indented(levels: number, write: () => void): void {
+    this.break();
+    const outer = this.#indent;
+    this.#indent += INDENT.repeat(levels);
+    write();
+    this.break();
+    this.#indent = outer;
+  }
+
   /** Begins the first line that `write` adds with `mark`. */
   marked(mark: string, write: () => void): void {
     const applies = mark !== '' && this.#oneLine === 0;
@@ -156,13 +177,17 @@ export class SnapshotWriter {
   #setProse(): void {
     const prose = this.#prose;
     this.#prose = '';
+    this.#owesBreak = false;
     if (prose === '' || prose === ' ') return;
-    const spaced = prose.replace(BLANKS, ' ').trim().replaceAll(KEPT_SPACE, ' ');
+    const indented = prose.replace(UNBROKEN_INDENT, (_, spaces: string) => KEPT_SPACE.repeat(spaces.length));
+    const spaced = indented.replace(BLANKS, ' ').trim().replaceAll(KEPT_SPACE, ' ');
     let text = inert(spaced.trim());
     if (!text) return;
     if (this.#rows > 0) text = text.replaceAll('|', '\\|');
-    if (!this.#line) this.#line = spaced.slice(0, spaced.length - spaced.trimStart().length) + escapeLineStart(text);
-    else if (this.#endsInBar) this.#line += ` ${text}`;
+    const indent = spaced.slice(0, spaced.length - spaced.trimStart().length);
+    if (!this.#line) this.#line = indent + escapeLineStart(text);
+    else if (this.#endsInBar) this.#line += ` ${indent}${text}`;
+    else if (indent.length > 1) this.#line += ` ${indent}${escapeAfterControl(text)}`;
     else this.#line += CLINGS_LEFT.test(text) ? text : ` ${escapeAfterControl(text)}`;
     this.#endsInBar = false;
   }

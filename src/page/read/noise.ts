@@ -1,0 +1,44 @@
+import { covers } from './content.js';
+import type { Control } from './controls.js';
+import { CELL_ROLES, CONTROL_ROLES } from './roles.js';
+import type { StyleInfo } from './style-info.js';
+import { hasNoArea } from './visibility.js';
+
+/** Borders and the handles between panes are no thicker than this. */
+const MAX_EDGE_PX = 8;
+const MAX_SCROLL_BAR_PX = 17;
+/** A part that is this wide, and at the middle of its control, is where a press on the control lands. */
+const MIN_SHARE_OF_OWNER = 0.3;
+
+/** The control that an element is a part of. */
+export interface Owner {
+  element: Element;
+  name: string;
+}
+
+/** Whether an element with no role, name or content is nothing that a person would aim at. */
+export function isBareEdge(element: Element, look: StyleInfo, { role, name, text, below }: Control): boolean {
+  if (name || text || below !== 'nothing' || CONTROL_ROLES.has(role)) return false;
+  if (hasNoArea(element)) return true;
+  // A thin bar with a pointer is a player's or a slider's track, and a thin shape is a line of a drawing.
+  if (look.cursor === 'pointer' || element instanceof SVGElement || role === 'dropzone' || CELL_ROLES.has(look.role))
+    return false;
+  const { width, height } = element.getBoundingClientRect();
+  const [thickness, length] = [Math.min(width, height), Math.max(width, height)];
+  if (thickness <= MAX_EDGE_PX) return length > 3 * MAX_EDGE_PX;
+  return thickness <= MAX_SCROLL_BAR_PX && length > 10 * MAX_SCROLL_BAR_PX;
+}
+
+/** Whether a part of a control only stands for that control once more. */
+export function repeatsOwner(part: Element, { role, name, text }: Control, owner: Owner): boolean {
+  const isDisowned = /^(?:none|presentation)$/.test(part.role ?? '') && (role === 'button' || role === 'link');
+  if (!(role === 'clickable' || role === 'hoverable' || isDisowned) || !covers(owner.name, name + text)) return false;
+  const words = part.textContent.trim();
+  if (words && words === owner.element.textContent.trim()) return true;
+  const inner = part.getBoundingClientRect();
+  const outer = owner.element.getBoundingClientRect();
+  const x = outer.left + outer.width / 2;
+  const y = outer.top + outer.height / 2;
+  const isAtMiddle = inner.left <= x && x <= inner.right && inner.top <= y && y <= inner.bottom;
+  return isAtMiddle && inner.width >= outer.width * MIN_SHARE_OF_OWNER;
+}
