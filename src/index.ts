@@ -5,8 +5,10 @@ export type { Limits } from './browser/tab/environment.js';
 export type { PageEvent } from './browser/tab/event-log.js';
 export { ToolFailure, type ToolFailureOptions } from './common/failure.js';
 export type { Locale, Localized, ToolImage, ToolResult, ToolStatus } from './common/result.js';
+export type { Finding } from './inspect/checks/findings.js';
 export type { McpClient } from './mcp/client/server.js';
 export { type McpTools, type McpToolsOptions, mcpTools } from './mcp/client/source.js';
+export type { FindingKind } from './page/checks/protocol.js';
 export {
   type BrowserAccess,
   type Decision,
@@ -52,8 +54,10 @@ export { StorageError } from './storage/errors.js';
 export { fileStorage } from './storage/file.js';
 export { memoryStorage } from './storage/memory.js';
 export type { DataStorage } from './storage/scope.js';
+export type { CheckData } from './tools/check-page.js';
 export type { PageList } from './tools/list-browser-pages.js';
 export type { PreviewData } from './tools/open-local-preview.js';
+export type { ScreenshotData } from './tools/screenshot-page.js';
 export type { CodeData } from './tools/shared/code-report.js';
 export type { PageData, WaitingDialog } from './tools/shared/report.js';
 export type { ToolReturn } from './tools/tool.js';

@@ -5,6 +5,7 @@ import { ProtectedFieldCalls } from './calls/protected-fields.js';
 import { ReadCalls } from './calls/read.js';
 import { ScreenshotCalls } from './calls/screenshot.js';
 import { WaitCalls } from './calls/wait.js';
+import type { CheckCalls } from './checks/index.js';
 import { PageState } from './page-state.js';
 
 /** One document as Node sees it. It lives in an isolated world, out of reach of the page's scripts. */
@@ -14,15 +15,26 @@ export type Engine = ReadCalls &
   PointerCalls &
   EditCalls &
   ProtectedFieldCalls &
-  ScreenshotCalls;
+  ScreenshotCalls &
+  LoadedCalls;
+
+/** These are in bundles of their own, which `IsolatedWorld.load` adds on first use. */
+type LoadedCalls = CheckCalls;
 
 /** Starts the engine, and returns the one function through which Node calls it. */
-export function start(secret: string): (method: keyof Engine, args: unknown[]) => unknown {
+export function start(secret: string): (method: keyof Engine | 'load', args: unknown[]) => unknown {
   const state = new PageState(secret);
-  const groups = [ReadCalls, FindCalls, WaitCalls, PointerCalls, EditCalls, ProtectedFieldCalls, ScreenshotCalls].map(
-    (Group) => new Group(state),
-  );
+  const groups: object[] = [
+    ReadCalls,
+    FindCalls,
+    WaitCalls,
+    PointerCalls,
+    EditCalls,
+    ProtectedFieldCalls,
+    ScreenshotCalls,
+  ].map((Group) => new Group(state));
   return (method, args) => {
+    if (method === 'load') return void groups.push((args[0] as { extend(state: PageState): object }).extend(state));
     const group = groups.find((each) => method in each) as Engine;
     return Reflect.apply(group[method], group, args);
   };

@@ -25,6 +25,7 @@ export const BROWSER_TOOL_RULES = {
   close_page: { ...READ, url: 'managed' },
   read_page: READ,
   screenshot_page: { ...READ, modes: ['agent', 'builder'] },
+  check_page: { ...READ, isReplaceable: true },
   click_element: ACT,
   type_in_page: ACT,
   fill_form: ACT,

@@ -28,9 +28,14 @@ export interface TypedCalls extends Omit<PageMethods, 'listBrowserPages' | 'scre
   ): Promise<OkResult<DataOf<'listBrowserPages'>>>;
   /** Takes a picture of the viewport, an element or the full page. */
   screenshotPage(
-    args: ArgumentsOf<'screenshotPage'>,
+    args: ArgumentsOf<'screenshotPage'> & { compare?: false },
     options?: CallOptions,
   ): Promise<PageResult<DataOf<'screenshotPage'>> & { image: ToolImage }>;
+  /** With `compare`, there is no image if nothing has changed. */
+  screenshotPage(
+    args: ArgumentsOf<'screenshotPage'>,
+    options?: CallOptions,
+  ): Promise<PageResult<DataOf<'screenshotPage'>>>;
 }
 
 /** One method per built-in tool. Each takes the path of `call`, and throws a {@link ToolError} unless it ends as `ok`. */

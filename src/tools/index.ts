@@ -1,5 +1,6 @@
 import type { BrowserToolName } from '../policy/tool-rules.js';
 import type { BrowserTool } from './browser-tool.js';
+import { checkPage } from './check-page.js';
 import { clickElement } from './click-element.js';
 import { closePage } from './close-page.js';
 import { dragElement } from './drag-element.js';
@@ -27,6 +28,8 @@ export const BROWSER_TOOLS = {
   readPage,
   /** Takes a picture of the viewport, an element or the full page. */
   screenshotPage,
+  /** Finds what is wrong with a page's layout, contrast and accessibility. */
+  checkPage,
   /** Goes to a URL, back or forward, reloads, or resizes the viewport. */
   navigatePage,
   /** Clicks an element, and reports the change. */

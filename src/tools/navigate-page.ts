@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { emulationOf } from '../browser/emulation/emulation.js';
 import { ensureResponsive, goThroughHistory, goTo, reload } from '../browser/tab/navigation.js';
 import type { Operation } from '../browser/tab/operation.js';
 import { beginWatch } from '../browser/tab/settle.js';
@@ -8,6 +9,7 @@ import { definePageTool } from './page-tool.js';
 import { labelled, optionalText, pageId, urlArgument } from './shared/arguments.js';
 import { conclude, type PageOutput } from './shared/operate.js';
 import { report } from './shared/report.js';
+import { colorScheme, device } from './shared/view-arguments.js';
 
 const side = z.int().min(100).max(8000).optional();
 const REVIVED = 'The page had crashed or hung, and was started afresh.';
@@ -26,11 +28,14 @@ const input = z
     url: optionalText.pipe(urlArgument.optional()).optional(),
     width: side.describe('Viewport size'),
     height: side,
+    device: device.optional(),
+    colorScheme: colorScheme.optional(),
   })
   .refine(({ type, url }) => !url || !type || type === 'url', 'url goes only with type "url"')
   .refine(
-    ({ type, url, width, height }) => url ?? (type ? type !== 'url' : (width ?? height)),
-    'give url, or type (back, forward or reload), or width and height',
+    ({ type, url, width, height, device, colorScheme }) =>
+      url ?? (type ? type !== 'url' : (width ?? height ?? device ?? colorScheme)),
+    'give url, or type (back, forward or reload), or width and height, device or colorScheme',
   );
 
 type Arguments = z.output<typeof input>;
@@ -39,7 +44,8 @@ const kindOf = ({ type, url }: Arguments): keyof typeof WORDS => (url ? 'url' : 
 
 export const navigatePage = definePageTool({
   name: 'navigate_page',
-  description: 'Go to a URL, back or forward, reload, or resize the viewport. Reload also revives a stuck page.',
+  description:
+    'Go to a URL, back or forward, reload, or set the viewport, device or color scheme. Reload also revives a stuck page.',
   input,
   effect: 'read',
   touches: { urls: ['url'] },
@@ -50,7 +56,13 @@ export const navigatePage = definePageTool({
     const { tab } = operation;
     const kind = kindOf(args);
     if (kind === 'reload' || kind === 'resize') context.requireAllowed(tab.url);
-    if (kind === 'resize') return navigate(args, operation, context, WORDS.resize.done);
+    if (kind === 'resize')
+      return navigate(
+        args,
+        operation,
+        context,
+        (args.device ?? args.colorScheme) ? 'Changed how the page is shown.' : WORDS.resize.done,
+      );
     const { document } = tab;
     const dismissed = dismissDialog(operation);
     const said = dismissed && dismissed !== 'alert' ? `Dismissed the ${dismissed} dialog. ` : '';
@@ -88,7 +100,7 @@ async function navigate(
   const kind = kindOf(args);
   // A move within one document, or a new size, has effects as an action does.
   if (!operation.tab.connection.activity.navigation) await beginWatch(operation);
-  if (args.width ?? args.height) await resize(operation, args);
+  await operation.step(() => emulationOf(operation.tab).change(args));
   operation.progress.completeWithNextInput(text);
   try {
     if (kind === 'back' || kind === 'forward') await goThroughHistory(operation, kind);
@@ -106,14 +118,8 @@ async function startAfresh(args: Arguments, operation: Operation, context: Brows
   const { url = operation.tab.url } = args;
   await context.tabs.revive(operation.tab, context.signal);
   operation.resume();
-  if (args.width ?? args.height) await resize(operation, args);
+  await operation.step(() => emulationOf(operation.tab).change(args));
   operation.progress.completeWithNextInput(REVIVED);
   await goTo(operation, url);
   return conclude(context, operation, { text: REVIVED }, true);
-}
-
-function resize(operation: Operation, { width, height }: Arguments): Promise<void> {
-  const { page } = operation.tab;
-  const size = page.viewportSize() ?? { width: 1280, height: 720 };
-  return operation.step(() => page.setViewportSize({ width: width ?? size.width, height: height ?? size.height }));
 }

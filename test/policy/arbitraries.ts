@@ -8,6 +8,7 @@ export const VIEW_TOOLS = [
   'list_browser_pages',
   'read_page',
   'screenshot_page',
+  'check_page',
   'close_page',
 ];
 export const BROWSER_TOOLS = [

@@ -17,6 +17,7 @@ const redirectTo =
 const PAGE_TOOLS: [string, object][] = [
   ['read_page', {}],
   ['screenshot_page', {}],
+  ['check_page', {}],
   ['click_element', { selector: 'body' }],
   ['hover_element', { selector: 'body' }],
   ['type_in_page', { key: 'Enter' }],

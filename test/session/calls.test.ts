@@ -194,7 +194,7 @@ describe('activity', () => {
 
 test('every tool has a flat schema', async () => {
   const tools = (await launch()).tools();
-  expect(tools).toHaveLength(14);
+  expect(tools).toHaveLength(15);
   for (const { inputSchema } of tools) {
     expect(inputSchema.type).toBe('object');
     expect(JSON.stringify(inputSchema)).not.toMatch(/anyOf|oneOf|allOf|\$ref|"default"/);

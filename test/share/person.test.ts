@@ -32,6 +32,7 @@ describe("the person's tabs", () => {
       const calls = {
         read_page: {},
         screenshot_page: {},
+        check_page: {},
         close_page: {},
         navigate_page: { type: 'reload' },
         click_element: { selector: 'a' },

@@ -32,6 +32,7 @@ export type EngineResult<Method extends keyof Engine> = Awaited<ReturnType<Engin
 export class IsolatedWorld {
   readonly session: CDPSession;
   readonly #objectId: string;
+  readonly #loads = new Map<string, Promise<unknown>>();
   /** The element that holds this frame, in the parent's world. */
   owner: { world: IsolatedWorld; handle: Handle } | undefined;
   /** The address at the last reading. */
@@ -70,6 +71,14 @@ export class IsolatedWorld {
     return (await this.#send(method, args, true)).value;
   }
 
+  /** Adds calls to the engine, once in each document. `bundle` is an expression for an object with `extend(state)`. */
+  async load(bundle: string): Promise<void> {
+    const loading =
+      this.#loads.get(bundle) ?? this.#send('load', [], true, `function(method) { this(method, [${bundle}]) }`);
+    this.#loads.set(bundle, loading);
+    await loading;
+  }
+
   /** The id of the frame that an `<iframe>` holds. */
   async frameIdOf(frame: Handle): Promise<string | undefined> {
     const { objectId = '' } = await this.#send('element', [frame], false);
@@ -85,12 +94,17 @@ export class IsolatedWorld {
     return [this, ...(this.owner?.world.lineage() ?? [])];
   }
 
-  async #send(method: string, args: unknown[], returnByValue: boolean): Promise<{ value: never; objectId?: string }> {
+  async #send(
+    method: string,
+    args: unknown[],
+    returnByValue: boolean,
+    functionDeclaration = DISPATCH,
+  ): Promise<{ value: never; objectId?: string }> {
     if (this.isLost) throw new ContextDestroyed('document');
     const { result, exceptionDetails } = await this.session
       .send('Runtime.callFunctionOn', {
         objectId: this.#objectId,
-        functionDeclaration: DISPATCH,
+        functionDeclaration,
         arguments: [{ value: method }, { value: args }],
         returnByValue,
         awaitPromise: true,

@@ -1,109 +1,147 @@
-import { ToolFailure } from '../../common/failure.js';
+import { invalidCall, ToolFailure } from '../../common/failure.js';
 import type { ToolImage } from '../../common/result.js';
-import { ignore } from '../../common/waiting.js';
 import type { Box } from '../../page/protocol.js';
-import { capture } from '../frames/capture.js';
+import { emulationOf, type View } from '../emulation/emulation.js';
+import { withViews } from '../emulation/temporary-views.js';
 import type { IsolatedWorld } from '../frames/isolated-world.js';
 import type { Target } from '../input/targets.js';
 import type { Operation } from '../tab/operation.js';
+import { annotate, liftToTop } from './annotate.js';
+import { overlap, relativeTo, shifted, sizeOf } from './boxes.js';
+import { type Comparison, compare, replacePicture } from './compare.js';
+import { withWholePage } from './full-page.js';
+import { encode, type Framing, takePng } from './image.js';
+import { masked } from './masked.js';
 
 const MAX_SIDE = 2000;
-/** Of base64, which is what model APIs count. */
-const MAX_CHARS = 3_000_000;
-/** Smaller than this, text cannot be read, so a long page is cropped instead. */
-const SMALLEST_SCALE = 0.5;
-const JPEG_QUALITIES = [0.85, 0.6, 0.3, 0.1];
+/** At less than half its size text cannot be read, so a page that is longer than this is cropped. */
+const MAX_PAGE_SIDE = MAX_SIDE * 2;
 
-export interface Screenshot {
-  image: ToolImage;
-  /** How it was scaled or cropped, and what is missing. */
-  remarks: string[];
+export interface ScreenshotOptions extends Pick<View, 'device' | 'colorScheme'> {
+  /** Finds the element to picture, once the page is in its view. `key` tells it from others, for comparisons. */
+  target?: { key: string; find(): Promise<Target> };
+  /** Whether to scroll the target into view. */
+  scroll?: boolean;
+  fullPage?: boolean;
+  /** A part of the viewport, and how many times to enlarge it. */
+  region?: Box;
+  zoom?: number;
+  compare?: boolean;
+  annotate?: boolean;
 }
 
-export async function screenshot(
-  operation: Operation,
-  options: { target?: Target; fullPage?: boolean; scroll?: boolean },
-): Promise<Screenshot> {
-  const { target, fullPage, scroll = true } = options;
-  return operation.inMain(async (main) => {
-    const box = target && (await boxOnScreen(operation, target, scroll));
-    const isLoaded = await finishLoading(operation, main);
-    const { viewport, page } = await operation.call(main, 'measure');
-    const wanted = box ? { ...box, x: box.x + viewport.x, y: box.y + viewport.y } : fullPage ? page : viewport;
-    // Playwright would wait for the missing fonts, so what is on screen must do.
-    const area = overlap(overlap(wanted, isLoaded ? page : viewport), largestFrom(wanted, viewport));
-    if (area.width < 1 || area.height < 1) {
-      throw new ToolFailure('not_visible', `There is nothing on screen of ${target?.label}. Open what holds it first.`);
-    }
-    const scale = Math.min(1, MAX_SIDE / area.width, MAX_SIDE / area.height);
-    const image = await masked(operation, main, () => take(operation, main, { area, viewport, scale, isLoaded }));
-    const isCropped = area.width < wanted.width - 1 || area.height < wanted.height - 1;
-    const remarks = [
-      isCropped && `Cropped to ${sizeOf(area)} px of ${sizeOf(wanted)}; to see another part, give a ref in it.`,
-      scale < 1 && `Scaled to ${Math.round(scale * 100)}%.`,
-      !isLoaded && 'The page is still loading.',
-    ];
-    return { image, remarks: remarks.filter((remark) => remark !== false) };
+/** The part of the page that a picture shows, in CSS pixels from the viewport's top left corner. */
+export interface PictureArea extends Box {
+  /** The picture's pixels for each CSS pixel. A pixel `(px, py)` is the point `(x + px / scale, y + py / scale)`. */
+  scale: number;
+}
+
+export interface Screenshot {
+  /** Absent if a comparison found no change. */
+  image: ToolImage | undefined;
+  picture: PictureArea;
+  /** What it is of, in our own words. */
+  subject: string;
+  /** With `compare`, if there was an earlier picture. */
+  comparison?: Comparison;
+  /** How it was scaled or cropped, and what is missing. */
+  remarks: string[];
+  /** Lines that hold text from the page. */
+  lines: string[];
+}
+
+export function screenshot(operation: Operation, options: ScreenshotOptions): Promise<Screenshot> {
+  const { target, fullPage, device, colorScheme } = options;
+  return withViews(operation, async (show) => {
+    await show({ device, colorScheme });
+    const subject = [operation.tab.url.split('#')[0], emulationOf(operation.tab).key, target?.key ?? Boolean(fullPage)];
+    const key = JSON.stringify([...subject, options.region]);
+    const found = await target?.find();
+    return operation.inMain(async (main) => {
+      if (found || !fullPage) return take(operation, main, options, key, found);
+      const { viewport } = await operation.call(main, 'measure');
+      return withWholePage(operation, { main, show, maxHeight: MAX_PAGE_SIDE }, async (missing) => {
+        const shot = await take(operation, main, options, key);
+        const scrolled =
+          viewport.y >= 1 ? [`The viewport starts ${Math.round(viewport.y)} CSS pixels down the page.`] : [];
+        const incomplete = missing.length > 0 ? ['Some of it is missing, as listed below.'] : [];
+        const remarks = [...shot.remarks, ...scrolled, ...incomplete];
+        const picture = { ...shot.picture, ...relativeTo(shot.picture, viewport) };
+        return { ...shot, picture, remarks, lines: [...missing, ...shot.lines] };
+      });
+    });
   });
 }
 
 async function take(
   operation: Operation,
   main: IsolatedWorld,
-  { area, viewport, scale, isLoaded }: { area: Box; viewport: Box; scale: number; isLoaded: boolean },
-): Promise<ToolImage> {
-  const { session } = await operation.link();
-  const ms = operation.limits.actionTimeoutMs * 3;
-  const isOnScreen = sizeOf(overlap(area, viewport)) === sizeOf(area);
-  const relative = { ...area, x: area.x - viewport.x, y: area.y - viewport.y };
-  const common = { scale: 'css', caret: 'initial', timeout: ms + 1000 } as const;
-  const original = await operation.step(async () => {
-    if (!isLoaded) return (await session.send('Page.captureScreenshot')).data;
-    const part = isOnScreen ? { clip: relative } : { clip: area, fullPage: true };
-    return (await operation.tab.page.screenshot({ ...common, ...part })).toString('base64');
-  }, ms);
-
-  const size = {
-    width: Math.max(Math.floor(area.width * scale), 1),
-    height: Math.max(Math.floor(area.height * scale), 1),
+  options: ScreenshotOptions,
+  key: string,
+  target?: Target,
+): Promise<Screenshot> {
+  const subject =
+    target?.label ?? (options.region ? 'the region' : options.fullPage ? 'the full page' : 'the viewport');
+  const { framing, wanted } = await frame(operation, main, options, target);
+  const { area, viewport, isLoaded } = framing;
+  const scale = Math.min(options.zoom ?? 1, MAX_SIDE / area.width, MAX_SIDE / area.height);
+  const { png, comparison, refs } = await masked(operation, main, options.compare ?? false, async (snapshotText) => {
+    const png = await takePng(operation, framing);
+    const before = replacePicture(operation.tab, key, png);
+    return {
+      png,
+      comparison: options.compare && before ? await compare(operation, framing, before, png) : undefined,
+      refs: options.annotate ? await annotate(operation, framing, snapshotText) : undefined,
+    };
+  });
+  const marks = [...(comparison?.marks ?? []), ...(refs?.marks ?? [])];
+  const isNeeded = comparison?.isChanged !== false || refs !== undefined;
+  const isCropped = area.width < wanted.width - 1 || area.height < wanted.height - 1;
+  const factor = Number((1 / scale).toFixed(3));
+  const remarks = [
+    isCropped && `Cropped to ${sizeOf(area)} px of ${sizeOf(wanted)}; to see another part, give a ref in it.`,
+    scale !== 1 &&
+      `Scaled to ${Math.round(scale * 100)}%: multiply a pixel's x and y by ${factor} for its point in ${subject}.`,
+    !isLoaded && 'The page is still loading.',
+    options.compare && !comparison && 'There is no earlier picture of this to compare it with.',
+    comparison?.isChanged === false && 'Nothing has changed since the last picture.',
+    ...(comparison?.remarks ?? []),
+  ];
+  return {
+    image: isNeeded ? await encode(operation, framing, png, scale, marks) : undefined,
+    picture: { ...relativeTo(area, viewport), scale },
+    subject,
+    comparison,
+    remarks: remarks.filter((remark) => typeof remark === 'string'),
+    lines: [...(comparison?.lines ?? []), ...(refs?.lines ?? [])],
   };
-  const header = Buffer.from(original.slice(0, 32), 'base64');
-  if (isLoaded && scale === 1 && original.length <= MAX_CHARS && header.readUInt32BE(16) <= size.width + 1) {
-    return { data: original, mediaType: 'image/png', width: header.readUInt32BE(16), height: header.readUInt32BE(20) };
-  }
-  const crop = isLoaded ? undefined : fractionOf(relative, viewport);
-  let image = { data: original, mediaType: 'image/png', ...size };
-  for (const quality of [1, ...JPEG_QUALITIES]) {
-    const mediaType = quality === 1 ? 'image/png' : 'image/jpeg';
-    const data = await operation.step(() => main.call('redraw', original, { ...size, crop, mediaType, quality }), ms);
-    image = { data, mediaType, ...size };
-    if (data.length <= MAX_CHARS) break;
-  }
-  return image;
 }
 
-/** Greys out protected fields, secrets that the page shows as text, and frames that the agent may not see. */
-async function masked<T>(operation: Operation, main: IsolatedWorld, work: () => Promise<T>): Promise<T> {
-  const { environment } = operation.tab;
-  const { closedFrames } = await capture(operation);
-  const worlds = [main, ...(await operation.link()).worlds.children];
-  try {
-    for (const world of worlds) {
-      const shown = await operation.call(world, 'texts');
-      const texts = shown.flatMap((text, index) => (environment.redactor.text(text) === text ? [] : index));
-      const handles = closedFrames.flatMap((frame) => (frame.world === world ? frame.handle : []));
-      await operation.call(world, 'mask', { fields: environment.protectsFields(), texts, handles });
-    }
-    // A frame in another process must draw its masks before the picture is put together.
-    await Promise.all(worlds.slice(1).map((world) => operation.call(world, 'frame')));
-    return await work();
-  } finally {
-    for (const world of worlds) world.call('unmask').catch(ignore);
-  }
+/** What was asked for, and the part of that which one picture can show. */
+async function frame(
+  operation: Operation,
+  main: IsolatedWorld,
+  { region, fullPage, scroll = true }: ScreenshotOptions,
+  target: Target | undefined,
+): Promise<{ framing: Framing; wanted: Box }> {
+  const box = target ? await boxOnScreen(operation, target, scroll) : region;
+  const isLoaded = await finishLoading(operation, main);
+  const { viewport, page } = await operation.call(main, 'measure');
+  const wanted = box ? shifted(box, viewport) : fullPage ? page : viewport;
+  // A viewport is always taken whole.
+  const largest = {
+    ...wanted,
+    width: Math.max(MAX_PAGE_SIDE, viewport.width),
+    height: Math.max(MAX_PAGE_SIDE, viewport.height),
+  };
+  const area = overlap(overlap(wanted, isLoaded && !region ? page : viewport), largest);
+  if (area.width >= 1 && area.height >= 1) return { framing: { main, area, viewport, isLoaded }, wanted };
+  if (region) throw invalidCall(`The region lies outside the viewport, which is ${sizeOf(viewport)} px.`);
+  throw new ToolFailure('not_visible', `There is nothing on screen of ${target?.label}. Open what holds it first.`);
 }
 
 /** Pictures and fonts matter here as they do not in a snapshot. */
-async function finishLoading(operation: Operation, main: IsolatedWorld): Promise<boolean> {
+export async function finishLoading(operation: Operation, main: IsolatedWorld): Promise<boolean> {
   const end = performance.now() + operation.limits.settleMs;
   while (!(await operation.call(main, 'measure')).ready) {
     if (performance.now() >= end) return false;
@@ -113,36 +151,8 @@ async function finishLoading(operation: Operation, main: IsolatedWorld): Promise
 }
 
 async function boxOnScreen(operation: Operation, { world, handle }: Target, scroll: boolean): Promise<Box> {
-  let box = await operation.call(world, 'box', handle, scroll);
-  for (const { owner } of world.lineage()) {
-    if (!owner) break;
-    await operation.call(owner.world, 'frame');
-    box = await operation.call(owner.world, 'liftBox', owner.handle, box);
-  }
-  return box;
-}
-
-/** The most of `box` that stays readable in one picture. A viewport is always taken whole. */
-function largestFrom(box: Box, viewport: Box): Box {
-  const side = MAX_SIDE / SMALLEST_SCALE;
-  return { ...box, width: Math.max(side, viewport.width), height: Math.max(side, viewport.height) };
-}
-
-function overlap(a: Box, b: Box): Box {
-  const x = Math.max(a.x, b.x);
-  const y = Math.max(a.y, b.y);
-  return {
-    x,
-    y,
-    width: Math.min(a.x + a.width, b.x + b.width) - x,
-    height: Math.min(a.y + a.height, b.y + b.height) - y,
-  };
-}
-
-function fractionOf(part: Box, { width, height }: Box): Box {
-  return { x: part.x / width, y: part.y / height, width: part.width / width, height: part.height / height };
-}
-
-function sizeOf({ width, height }: Box): string {
-  return `${Math.round(width)}×${Math.round(height)}`;
+  const box = await operation.call(world, 'box', handle, scroll);
+  // The frames around it scroll a moment later.
+  for (const outer of world.lineage().slice(1)) await operation.call(outer, 'frame');
+  return liftToTop(operation, world, box);
 }

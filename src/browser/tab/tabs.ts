@@ -4,6 +4,7 @@ import { denial, ToolFailure } from '../../common/failure.js';
 import { KeyedMutex } from '../../common/mutex.js';
 import { CallHalted } from '../../common/progress.js';
 import { ignore, untilAborted } from '../../common/waiting.js';
+import { emulationOf } from '../emulation/emulation.js';
 import { isOwnerContext } from '../launch/borrowed.js';
 import type { BrowserHost } from '../launch/browser-host.js';
 import { closePage } from '../launch/close-page.js';
@@ -78,6 +79,7 @@ export class Tabs extends Emitter<{ change: undefined; added: Tab }> {
     const viewport = tab.page.viewportSize();
     void closePage(tab.replace(fresh));
     if (viewport) await untilAborted(fresh.setViewportSize(viewport), signal);
+    await untilAborted(emulationOf(tab).reapply(), signal);
   }
 
   /** Takes in a page that someone else opened. A popup belongs to whoever has its opener. */

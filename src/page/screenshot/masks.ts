@@ -1,5 +1,3 @@
-import type { Box } from '../protocol.js';
-
 /** Flat grey over box and text alike. Each property backs up the others, should the page mark one `!important`. */
 const GREY: Keyframe = {
   filter: 'contrast(0)',
@@ -12,12 +10,12 @@ const MAX_MASK_MS = 60_000;
 const PHRASING = 'b,code,em,i,mark,span,strong,wbr';
 const MAX_PHRASE = 200;
 
-/** Greys elements out for a screenshot. An animation does it, so the page sees no change to its DOM. */
+/** Greys elements out, or restyles them, for a screenshot. An animation does it, so the page sees no change to its DOM. */
 export class Masks {
   #animations: Animation[] = [];
 
-  add(elements: Iterable<Element>): void {
-    for (const element of elements) this.#animations.push(element.animate([GREY, GREY], MAX_MASK_MS));
+  add(elements: Iterable<Element>, style = GREY): void {
+    for (const element of elements) this.#animations.push(element.animate([style, style], MAX_MASK_MS));
   }
 
   clear(): void {
@@ -47,36 +45,4 @@ export function textHolders(roots: (Document | ShadowRoot)[]): [Element, string]
 function isPhrase(element: Element): boolean {
   if (element === document.body || element.childNodes.length < 2) return false;
   return [...element.children].every((child) => child.matches(PHRASING)) && element.textContent.length <= MAX_PHRASE;
-}
-
-export interface Redraw {
-  /** The part of the picture to keep, as fractions of its size. */
-  crop?: Box;
-  width: number;
-  height: number;
-  mediaType: string;
-  quality: number;
-}
-
-/** Crops, scales and re-encodes a base64 picture with the browser's own codecs, so that Node needs none. */
-export async function redraw(base64: string, { crop, width, height, mediaType, quality }: Redraw): Promise<string> {
-  const source = await createImageBitmap(new Blob([Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0))]));
-  const part = crop ?? { x: 0, y: 0, width: 1, height: 1 };
-  const canvas = document.createElementNS('http://www.w3.org/1999/xhtml', 'canvas') as HTMLCanvasElement;
-  Object.assign(canvas, { width, height });
-  const context = canvas.getContext('2d', { willReadFrequently: true }) as CanvasRenderingContext2D;
-  context.imageSmoothingQuality = 'high';
-  const [across, down] = [source.width, source.height];
-  context.drawImage(
-    source,
-    part.x * across,
-    part.y * down,
-    part.width * across,
-    part.height * down,
-    0,
-    0,
-    width,
-    height,
-  );
-  return canvas.toDataURL(mediaType, quality).replace(/^.*,/, '');
 }

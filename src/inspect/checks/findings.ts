@@ -1,0 +1,136 @@
+import { formatElement } from '../../browser/frames/element-names.js';
+import type { IsolatedWorld } from '../../browser/frames/isolated-world.js';
+import type { Operation } from '../../browser/tab/operation.js';
+import type { Tab } from '../../browser/tab/tab.js';
+import { clip } from '../../common/text.js';
+import type { FindingKind, PinnedProblem, Problem } from '../../page/checks/protocol.js';
+import { inertLine, quote } from '../../snapshot/escape.js';
+import { sourceOf } from './source-of.js';
+
+/** One thing that is wrong with a page, with its repeats. */
+export interface Finding {
+  kind: FindingKind;
+  /** A sentence that names the element and gives the numbers. It holds text from the page. */
+  message: string;
+  /** The element, such as `p.note "per month"`, and its ref. */
+  element: string;
+  ref?: string;
+  /** The ref of what clips, overlaps or covers it. */
+  otherRef?: string;
+  /** In CSS pixels, but for a contrast's `ratio` and `needed`, and the `percent` of a control that is covered. */
+  numbers: Record<string, number>;
+  /** Such as `src/pricing.css:12`: the rule that most likely causes it, or else the element. */
+  source?: string;
+  /** How many elements have it. */
+  count: number;
+  /** The views in which it was found. */
+  views: string[];
+}
+
+/** What makes a page unusable comes before what makes it hard to read. */
+const RANKS: Record<FindingKind, number> = {
+  overflow: 0,
+  covered: 1,
+  overlap: 2,
+  clipped: 3,
+  image: 4,
+  font: 5,
+  contrast: 8,
+  accessibility: 9,
+};
+/** Text that cannot be read at all ranks with text that is cut off, and a control with no name above pale text. */
+const GRAVE: Partial<Record<FindingKind, { severity: number; rank: number }>> = {
+  contrast: { severity: 2.25, rank: 3.5 },
+  accessibility: { severity: 4, rank: 7 },
+};
+const MAX_DETAIL = 120;
+
+export function worstFirst(a: Problem, b: Problem): number {
+  const rankOf = ({ kind, severity }: Problem): number => {
+    const grave = GRAVE[kind];
+    return grave && severity >= grave.severity ? grave.rank : RANKS[kind];
+  };
+  return rankOf(a) - rankOf(b) || b.severity - a.severity;
+}
+
+/** What the repeats of one mistake share, in any view. */
+export function keyOf({ kind, group }: Problem): string {
+  return `${kind} ${group}`;
+}
+
+/** The worst problem of each group, standing for the rest, and the worst of those first. */
+export function fold(problems: readonly Problem[]): Problem[] {
+  const groups = new Map<string, Problem>();
+  for (const problem of problems.toSorted(worstFirst)) {
+    const first = groups.get(keyOf(problem));
+    if (first) first.count += problem.count;
+    else groups.set(keyOf(problem), { ...problem });
+  }
+  return [...groups.values()];
+}
+
+/** Gives problems their refs and, until `sourcesUntil` by `performance.now()`, their lines in the source. */
+export async function toFindings(
+  operation: Operation,
+  world: IsolatedWorld,
+  problems: Problem[],
+  sourcesUntil: number,
+): Promise<Finding[]> {
+  if (problems.length === 0) return [];
+  const { tab } = operation;
+  const ids = problems.map(({ id }) => id);
+  const pins = await tab.refs.number(world, (numbering) => operation.call(world, 'pinProblems', numbering, ids));
+  tab.snapshots.recordSighting(tab.refs.serial, new Set(pins.flatMap((pin) => pin?.ref ?? [])));
+  const findings: Finding[] = [];
+  for (const [at, problem] of problems.entries()) {
+    const pin = pins[at] ?? undefined;
+    const source = pin && performance.now() < sourcesUntil ? await sourceOf(operation, world, pin) : undefined;
+    findings.push({
+      kind: problem.kind,
+      message: describe(tab, problem, pin),
+      element: formatElement(tab, problem.element),
+      ref: pin && `e${pin.ref}`,
+      otherRef: pin?.otherRef === undefined ? undefined : `e${pin.otherRef}`,
+      numbers: problem.numbers,
+      source: source && inertLine(source),
+      count: problem.count,
+      views: [],
+    });
+  }
+  return findings;
+}
+
+export function describe(tab: Tab, problem: Problem, pin?: PinnedProblem): string {
+  const { numbers: n } = problem;
+  const element = formatElement(tab, problem.element, pin?.ref);
+  const other = problem.other && formatElement(tab, problem.other, pin?.otherRef);
+  const detail = clip(tab.environment.redactor.text(problem.detail), MAX_DETAIL);
+  switch (problem.kind) {
+    case 'overflow': {
+      const reach = (n.reach ?? 0) < (n.pageWidth ?? 0) - 1 ? `, which reaches ${n.reach} px` : '';
+      return `the page is ${n.pageWidth} px wide in ${n.viewportWidth}, because of ${element}${reach}`;
+    }
+    case 'covered':
+      return `${element} is ${n.percent}% covered by ${other}, which takes its clicks`;
+    case 'overlap':
+      return other
+        ? `${element} overlaps ${other} by ${n.width}×${n.height} px`
+        : `the lines of ${element} overlap by ${n.height} px`;
+    case 'clipped':
+      return `${element} is clipped: ${n.hidden} px are cut off at the ${detail}${other ? ` by ${other}` : ''}`;
+    case 'image':
+      return `the image of ${element} is broken: ${inertLine(detail)} did not load`;
+    case 'font':
+      return `the font ${quote(detail)} of ${element} did not load`;
+    case 'contrast':
+      return `${element} has a contrast of ${n.ratio}:1 (${detail}), and needs ${n.needed}:1`;
+    case 'accessibility':
+      return `${element}: ${detail}`;
+  }
+}
+
+/** The views are named unless it is in all of those that were checked. */
+export function lineOf({ message, source, count, views }: Finding, checked: readonly string[] = []): string {
+  const where = views.length < checked.length ? `${views.join(', ')}: ` : '';
+  return `${where}${message}${source ? ` (${source})` : ''}${count > 1 ? `; and ${count - 1} more like it` : ''}`;
+}

@@ -1,0 +1,61 @@
+import { labelOf } from '../element-label.js';
+import type { Tree } from '../tree.js';
+import type { FindingKind, Problem } from './protocol.js';
+
+/** A problem while it is still in the page, with its elements. */
+export interface Fault {
+  kind: FindingKind;
+  element: Element;
+  order: number;
+  severity: number;
+  other?: Element;
+  numbers?: Record<string, number>;
+  detail?: string;
+  /** What its repeats share. By default, the tags and classes of the element and its parent. */
+  group?: string;
+  cause?: { element: Element; property: string };
+}
+
+const MAX_PER_GROUP = 20;
+const MAX_GROUPS_PER_KIND = 40;
+
+/** The faults as Node gets them: one for each element and kind, with large groups cut short. */
+export function toProblems(faults: readonly Fault[], firstId: number, tree: Tree): Problem[] {
+  const kinds = new Map<FindingKind, Map<string, { sent: Problem[]; elements: Set<Element> }>>();
+  for (const [index, fault] of faults.entries()) {
+    const { kind, element, other, order, severity, numbers = {}, detail = '' } = fault;
+    const group = fault.group ?? `${signatureOf(element.parentElement)}>${signatureOf(element)}`;
+    const groups = kinds.get(kind) ?? new Map();
+    if (!groups.has(group) && groups.size >= MAX_GROUPS_PER_KIND) continue;
+    const members = groups.get(group) ?? { sent: [], elements: new Set() };
+    kinds.set(kind, groups.set(group, members));
+    if (members.elements.has(element)) continue;
+    members.elements.add(element);
+    const last = members.sent[MAX_PER_GROUP - 1];
+    if (last) {
+      last.count++;
+      continue;
+    }
+    const labels = { element: labelOf(element, tree), other: other && labelOf(other, tree) };
+    const place = { id: firstId + index, path: pathOf(element, tree), order };
+    members.sent.push({ kind, ...labels, ...place, numbers, detail, severity, group, count: 1 });
+  }
+  return [...kinds.values()].flatMap((groups) => [...groups.values()].flatMap(({ sent }) => sent));
+}
+
+/** Without digits, which tell one row from the next. */
+function signatureOf(element: Element | null): string {
+  if (!element) return '';
+  return `${element.localName}#${element.getAttribute('id') ?? ''}.${element.classList}`.replace(/\d+/g, '');
+}
+
+function pathOf(element: Element, tree: Tree): string {
+  const step = (each: Element): string => {
+    let index = 0;
+    for (let before = each.previousElementSibling; before; before = before.previousElementSibling) {
+      if (before.localName === each.localName) index++;
+    }
+    return each.localName + index;
+  };
+  return [...tree.lineage(element)].map(step).join('<');
+}

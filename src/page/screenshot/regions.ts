@@ -1,0 +1,47 @@
+import type { Box } from '../protocol.js';
+import type { Tree } from '../tree.js';
+
+/** A shadow, an outline or a focus ring is drawn this far outside its element. */
+const HALO = 8;
+const MAX_PARTS = 3;
+
+/** The smallest element that holds a region of the viewport and, if that has no text of its own, the parts of it there. */
+export function elementsIn(region: Box, tree: Tree): Element[] {
+  const holds = (element: Element): boolean => shareOf(region, grown(element.getBoundingClientRect())) >= 0.9;
+  // What is on top tells a dialog from the page behind it.
+  const top = tree.elementAt({ x: region.x + region.width / 2, y: region.y + region.height / 2 });
+  const scope = (top && [...tree.lineage(top)].find(holds)) ?? document.body ?? document.documentElement;
+  const shown = (root: Element): Element[] =>
+    [...root.querySelectorAll('*')].filter(
+      (each) => !(each as SVGElement).ownerSVGElement && each.checkVisibility({ visibilityProperty: true }),
+    );
+  const areaOf = (element: Element): number => {
+    const { width, height } = element.getBoundingClientRect();
+    return width * height;
+  };
+  const start = scope instanceof SVGElement ? (scope.closest('svg') ?? scope) : scope;
+  const holder = shown(start)
+    .filter(holds)
+    .reduce((best, each) => (areaOf(each) <= areaOf(best) ? each : best), start);
+  if (isLeaf(holder)) return [holder];
+  const isPart = (each: Element): boolean => {
+    const box = each.getBoundingClientRect();
+    return isLeaf(each) && Math.max(shareOf(box, region), shareOf(region, box)) >= 0.2;
+  };
+  return [holder, ...shown(holder).filter(isPart).slice(0, MAX_PARTS)];
+}
+
+function isLeaf(element: Element): boolean {
+  const hasText = [...element.childNodes].some((node) => node instanceof Text && node.data.trim());
+  return hasText || element.matches('img,svg,canvas,video,iframe,input,select,textarea,button');
+}
+
+export function grown({ x, y, width, height }: Box): Box {
+  return { x: x - HALO, y: y - HALO, width: width + 2 * HALO, height: height + 2 * HALO };
+}
+
+function shareOf(part: Box, whole: Box): number {
+  const width = Math.min(part.x + part.width, whole.x + whole.width) - Math.max(part.x, whole.x);
+  const height = Math.min(part.y + part.height, whole.y + whole.height) - Math.max(part.y, whole.y);
+  return (Math.max(width, 0) * Math.max(height, 0)) / (part.width * part.height || 1);
+}
