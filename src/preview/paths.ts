@@ -1,11 +1,14 @@
 import { dirname } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { parseUrl } from '../common/url.js';
 
 /** A workspace, as the parts of the preview see it. */
 export interface Workspace {
   /** A real path. */
   root: string;
   isProtected(relativePath: string): boolean;
+  /** The home page of each server that the host named, by the real path of its project. */
+  namedServers: Map<string, URL>;
 }
 
 /** The folder and those above it, nearest first, up to `top` or else the file system's root. */
@@ -22,10 +25,15 @@ export function isHtml(path: string): boolean {
   return /\.html?$/i.test(path);
 }
 
-/** The path that an address names, if it is a local file's. */
-export function fileAt(address: string, base?: URL): string | undefined {
+/** Whether a URL is on the server at `origin`, by http or by WebSocket. */
+export function isOn(origin: string | undefined, url: string): boolean {
+  return origin !== undefined && parseUrl(url)?.host === new URL(origin).host;
+}
+
+/** The path that a URL names, if it is a local file's. */
+export function fileAt(url: string, base?: URL): string | undefined {
   try {
-    return fileURLToPath(new URL(address, base));
+    return fileURLToPath(new URL(url, base));
   } catch {
     return undefined;
   }

@@ -14,20 +14,26 @@ export class PlainFile {
   readonly url: string;
   readonly #workspace: Workspace;
   readonly #page: string;
+  readonly #onChange: (change: PreviewChange) => void;
   readonly #watcher: SaveWatcher;
 
   constructor(workspace: Workspace, page: string, onChange: (change: PreviewChange) => void) {
     this.url = pathToFileURL(page).href;
     this.#workspace = workspace;
     this.#page = page;
+    this.#onChange = onChange;
     this.#watcher = new SaveWatcher((files) => {
       void this.watchReferences();
-      onChange({
-        action: 'reload',
-        paths: files.map((file) => slashed(workspace.root, file)),
-        urls: files.map((file) => pathToFileURL(file).href),
-        affects: (pageUrl) => fileAt(pageUrl) === page,
-      });
+      this.reload(files);
+    });
+  }
+
+  reload(saved: string[] = []): void {
+    this.#onChange({
+      action: 'reload',
+      paths: saved.map((file) => slashed(this.#workspace.root, file)),
+      urls: saved.map((file) => pathToFileURL(file).href),
+      affects: (pageUrl) => fileAt(pageUrl) === this.#page,
     });
   }
 

@@ -4,70 +4,88 @@ import { slashed } from '../common/confine.js';
 import { Emitter } from '../common/emitter.js';
 import { ToolFailure } from '../common/failure.js';
 import { protectedFileMatcher } from '../common/protected-files.js';
-import { parseUrl } from '../common/url.js';
 import { untilAborted } from '../common/waiting.js';
-import { DevServer } from './dev/dev-server.js';
-import { planLaunch } from './dev/launch.js';
-import type { ServerOutput } from './dev/output-buffer.js';
-import { pageAddress } from './dev/page-address.js';
-import { findProject, type Project } from './dev/project.js';
+import { DevServers } from './dev/dev-servers.js';
+import { namedServersIn, requireNamedServers } from './dev/named-servers.js';
+import { pageUrl } from './dev/page-url.js';
+import type { Project } from './dev/project.js';
 import { StartFailure } from './dev/start-failure.js';
-import { pageFile } from './page-file.js';
-import type { Workspace } from './paths.js';
+import { isOn, type Workspace } from './paths.js';
 import type { PlainFile } from './plain-file.js';
+import { refuseProtectedRoute, requireRoute, routeUrl } from './route.js';
 import type { StaticServer } from './static/static-server.js';
+import { findTarget, type Target } from './target.js';
 import type { Preview, PreviewChange, PreviewEvents, PreviewManagerOptions, PreviewOpenOptions } from './types.js';
+
+/** @internal */
+export interface OpenedPreview {
+  preview: Preview;
+  /** The real path of its project, or of its page if it has none. Previews with the same one share a tab. */
+  subject: string;
+}
+
+interface OpenRequest extends PreviewOpenOptions {
+  restart?: boolean;
+}
 
 const START_TIMEOUT_MS = 120_000;
 
 /**
- * Makes a page of the workspace viewable: by a static server, by the project's own dev server, or failing that as a
- * plain file. It needs no browser; a view keeps itself current by listening to `change`.
+ * Makes a project or a page of the workspace viewable: by the project's dev server, by a static server, or failing
+ * that as a plain file. It needs no browser; a view keeps itself current by listening to `change`.
  */
 export class PreviewManager {
-  readonly #options: PreviewManagerOptions;
+  /** @internal */
+  readonly devServers: DevServers;
+  /** @internal What a session needs to hear beyond the public events. */
+  readonly sessionEvents = new Emitter<{ openedByHost: OpenedPreview; notice: { origin: string; text: string } }>();
+  readonly #options: PreviewManagerOptions & { startTimeoutMs: number };
   readonly #events = new Emitter<PreviewEvents>();
   /** By the folder of their pages. */
   readonly #staticServers = new Map<string, StaticServer>();
-  /** By the project's folder. */
-  readonly #devServers = new Map<string, DevServer>();
   /** By the page's file. */
   readonly #plainFiles = new Map<string, PlainFile>();
   readonly #onChange = (change: PreviewChange): void => this.#events.emit('change', change);
+  readonly #closed = new AbortController();
   #closing: Promise<void> | undefined;
 
   constructor(options: PreviewManagerOptions) {
     if (typeof options?.root !== 'string') throw new TypeError('PreviewManager needs "root", the workspace folder.');
-    const { startTimeoutMs } = options;
-    if (startTimeoutMs !== undefined && !(startTimeoutMs > 0)) {
+    const { startTimeoutMs = START_TIMEOUT_MS, servers = {} } = options;
+    if (!(startTimeoutMs > 0))
       throw new RangeError(`"startTimeoutMs" must be a positive number, not ${startTimeoutMs}.`);
-    }
-    this.#options = { ...options, root: resolve(options.root) };
+    requireNamedServers(servers);
+    this.#options = { ...options, root: resolve(options.root), startTimeoutMs };
+    this.devServers = new DevServers({
+      ...this.#options,
+      closed: this.#closed.signal,
+      onProgress: (progress) => this.#events.emit('progress', progress),
+      onProblem: (problem) => this.#events.emit('problem', problem),
+    });
   }
 
   /**
-   * Gives the address of an `.html` or `.htm` file, starting a server if none runs for it. After a fallback or a
-   * crash, it tries again. Rejects with a `ToolFailure` if `path` is not such a file in the workspace.
+   * Gives the URL of a project's folder, or of an `.html` or `.htm` file, starting a server if none runs for it. After a
+   * fallback or a crash, it tries again. Rejects with a `ToolFailure` if `path` is neither of those in the workspace,
+   * or if no server starts and there is no file to fall back on.
    */
   open(path: string, options: PreviewOpenOptions = {}): Promise<Preview> {
-    return this.#openUnlessAborted(path, false, options);
+    return this.#openForHost(path, options);
   }
 
-  /** As `open`, but first ends the project's dev server, if one runs. */
+  /** As `open`, but first ends the project's dev server, if we started it. A page with no dev server is told to reload. */
   restart(path: string, options: PreviewOpenOptions = {}): Promise<Preview> {
-    return this.#openUnlessAborted(path, true, options);
+    return this.#openForHost(path, { ...options, restart: true });
   }
 
-  /** Whether an address (http, https, ws or wss) is on the server of a running preview. */
+  /** Whether a URL (http, https, ws or wss) is on the server of a running preview. */
   serves(url: string): boolean {
-    return [...this.#staticServers.values(), ...this.#devServers.values()].some(({ origin }) => isOn(origin, url));
+    return (this.staticServerAt(url) ?? this.devServers.at(url)) !== undefined;
   }
 
   /** Emits, before it returns, the events for saves and errors that have happened but are not yet reported. */
   flush(): void {
-    for (const sources of [this.#staticServers, this.#devServers, this.#plainFiles]) {
-      for (const source of sources.values()) source.check();
-    }
+    for (const source of this.#sources) source.check();
   }
 
   /** Returns a function that removes the listener. */
@@ -80,12 +98,10 @@ export class PreviewManager {
     this.#events.off(name, listener);
   }
 
-  /** Ends every server, with all the processes that it started. */
+  /** Ends every server that it started, with all of their processes. */
   close(): Promise<void> {
-    this.#closing ??= Promise.all([
-      ...[...this.#staticServers.values(), ...this.#plainFiles.values()].map((source) => source.close()),
-      ...[...this.#devServers.values()].map((server) => server.stop()),
-    ]).then(() => undefined);
+    this.#closed.abort(new ToolFailure('closed', 'This PreviewManager is closed. Make a new one.'));
+    this.#closing ??= Promise.all(this.#sources.map((source) => source.close())).then(() => undefined);
     return this.#closing;
   }
 
@@ -93,121 +109,108 @@ export class PreviewManager {
     return this.close();
   }
 
-  /** @internal The running dev server that an address is on. */
-  devServerAt(url: string): DevServer | undefined {
-    return [...this.#devServers.values()].find(({ origin }) => isOn(origin, url));
+  /** @internal */
+  staticServerAt(url: string): StaticServer | undefined {
+    return [...this.#staticServers.values()].find(({ origin }) => isOn(origin, url));
   }
 
-  /** @internal The output of the dev server that a URL is on, or was on until that server ended. */
-  serverOutput(url: string): ServerOutput | undefined {
-    const ended = [...this.#devServers.values()].find(({ lastOrigin }) => isOn(lastOrigin, url));
-    return (this.devServerAt(url) ?? ended)?.output.read();
-  }
-
-  /** @internal The real path of the folder that the paths of a preview's URLs start from. */
-  folderOf(url: string): string | undefined {
-    const server = [...this.#staticServers.values()].find(({ origin }) => isOn(origin, url));
-    return server?.root ?? this.devServerAt(url)?.launch.folder;
-  }
-
-  async #openUnlessAborted(path: string, restart: boolean, { signal }: PreviewOpenOptions): Promise<Preview> {
+  /** @internal As `open`, for a caller that takes a tab there itself. */
+  async prepare(path: string, request: OpenRequest): Promise<OpenedPreview> {
+    const { signal, route } = request;
     signal?.throwIfAborted();
-    const opening = this.#open(path, restart).then((preview) => {
-      this.#events.emit('open', preview);
-      return preview;
+    if (route !== undefined) requireRoute(route);
+    const opening = this.#open(path, request).then((opened) => {
+      this.#events.emit('open', opened.preview);
+      return opened;
     });
     return signal ? untilAborted(opening, signal) : opening;
   }
 
-  async #open(path: string, restart: boolean): Promise<Preview> {
-    const workspace = await this.#workspace();
-    const page = await pageFile(workspace, path);
-    const project = await findProject(workspace.root, page);
-    const known = { path: slashed(workspace.root, page), ...(project && { framework: project.framework.name }) };
-    if (!project) return { ...known, kind: 'static', url: await this.#serveStatic(workspace, page) };
-    try {
-      return { ...known, kind: 'dev-server', ...(await this.#serveProject(workspace, project, page, restart)) };
-    } catch (error) {
-      if (!(error instanceof StartFailure)) throw error;
-      const { message: reason, code, logTail } = error;
-      const url = await this.#watchPlainFile(workspace, page);
-      return { ...known, kind: 'file', url, reason, code, ...(logTail !== undefined && { logTail }) };
-    }
+  get #sources(): (StaticServer | PlainFile | DevServers)[] {
+    return [...this.#staticServers.values(), ...this.#plainFiles.values(), this.devServers];
   }
 
-  async #serveStatic(workspace: Workspace, page: string): Promise<string> {
+  async #openForHost(path: string, request: OpenRequest): Promise<Preview> {
+    const opened = await this.prepare(path, request);
+    this.sessionEvents.emit('openedByHost', opened);
+    return opened.preview;
+  }
+
+  async #open(path: string, request: OpenRequest): Promise<OpenedPreview> {
+    const workspace = await this.#workspace();
+    const target = await findTarget(workspace, path);
+    const known = { path: slashed(workspace.root, target.path) || '.' };
+    if (!target.project) {
+      const url = await this.#serveStatic(workspace, target.page, request);
+      return { subject: target.page, preview: { ...known, kind: 'static', url } };
+    }
+    const { project, page } = target;
+    const served = await this.#serveProject(workspace, project, target, request).catch((error: unknown) => {
+      if (!(error instanceof StartFailure)) throw error;
+      return this.#fallBack(workspace, page, error, request);
+    });
+    const framework = project.framework && { framework: project.framework.name };
+    return { subject: project.folder, preview: { ...known, ...framework, ...served } };
+  }
+
+  async #serveStatic(workspace: Workspace, page: string, { route, restart }: OpenRequest): Promise<string> {
     const { StaticServer } = await import('./static/static-server.js');
-    this.#assertOpen();
+    this.#closed.signal.throwIfAborted();
     const folder = dirname(page);
-    const server = this.#staticServers.get(folder) ?? new StaticServer(workspace, folder, this.#onChange);
+    const server =
+      this.#staticServers.get(folder) ??
+      new StaticServer(workspace, folder, {
+        onChange: this.#onChange,
+        onNotice: (notice) => this.sessionEvents.emit('notice', notice),
+      });
     this.#staticServers.set(folder, server);
-    return server.open(page);
+    const url = await server.open(page, route);
+    if (restart) server.reload(page);
+    return url;
   }
 
   async #serveProject(
     workspace: Workspace,
     project: Project,
-    page: string,
-    restart: boolean,
-  ): Promise<Pick<Preview, 'url' | 'command' | 'homeInstead'>> {
-    const server = this.#devServer(workspace, project, restart);
-    const home = await server.ready.catch((error: unknown) => {
-      if (!(error instanceof Error && error.name === 'AbortError')) throw error;
-    });
-    // A restart replaced the server while it started, so its successor is the one to wait for.
-    if (!home) return this.#serveProject(workspace, project, page, false);
-    const patience = new AbortController();
-    const timer = setTimeout(() => patience.abort(), Math.min(this.#startTimeoutMs, START_TIMEOUT_MS));
-    const url = await pageAddress(home, project.folder, page, patience.signal).finally(() => clearTimeout(timer));
-    this.#assertOpen();
-    return { url: (url ?? home).href, command: server.launch.command, ...(!url && { homeInstead: true }) };
+    { path, page }: Target,
+    { route, restart = false }: OpenRequest,
+  ): Promise<Omit<Preview, 'path'>> {
+    const { server, home } = await this.devServers.open(workspace, project, restart);
+    const isHome = path === project.folder || (route !== undefined && /^[^?#]/.test(route));
+    const timeoutMs = Math.min(this.#options.startTimeoutMs, START_TIMEOUT_MS);
+    const found = isHome ? home : page && (await pageUrl(home, project.folder, page, timeoutMs));
+    const url = route ? routeUrl(route, found || home, home) : found || home;
+    if (route) await refuseProtectedRoute(workspace, project.folder, url);
+    this.#closed.signal.throwIfAborted();
+    return { kind: 'dev-server', url: url.href, ...server.source, ...(!found && { homeInstead: true }) };
   }
 
-  /** Synchronous, so that calls that race share one server. */
-  #devServer(workspace: Workspace, project: Project, restart: boolean): DevServer {
-    this.#assertOpen();
-    const current = this.#devServers.get(project.folder);
-    if (current && !current.hasEnded && !restart) return current;
-    void current?.stop();
-    const name = slashed(workspace.root, project.folder) || '.';
-    const server = new DevServer(planLaunch(project, this.#options), {
-      startTimeoutMs: this.#startTimeoutMs,
-      replaces: current,
-      onProgress: (line) => this.#events.emit('progress', { project: name, line }),
-      onProblem: (problem) => this.#events.emit('problem', problem),
-    });
-    this.#devServers.set(project.folder, server);
-    return server;
-  }
-
-  async #watchPlainFile(workspace: Workspace, page: string): Promise<string> {
+  async #fallBack(
+    workspace: Workspace,
+    page: string | undefined,
+    { message: reason, code, logTail }: StartFailure,
+    { restart }: OpenRequest,
+  ): Promise<Omit<Preview, 'path'>> {
+    if (page === undefined) throw new ToolFailure(code, `No dev server runs. ${reason}`, { content: logTail });
     const { PlainFile } = await import('./plain-file.js');
-    this.#assertOpen();
+    this.#closed.signal.throwIfAborted();
     const file = this.#plainFiles.get(page) ?? new PlainFile(workspace, page, this.#onChange);
     this.#plainFiles.set(page, file);
     await file.watchReferences();
-    return file.url;
+    if (restart) file.reload();
+    return { kind: 'file', url: file.url, reason, code, ...(logTail !== undefined && { logTail }) };
   }
 
   async #workspace(): Promise<Workspace> {
-    const { root, policy } = this.#options;
+    const { policy, servers } = this.#options;
+    const root = await realpath(this.#options.root).catch((cause: unknown) => {
+      const message = `The workspace folder ${JSON.stringify(this.#options.root)} does not exist.`;
+      throw new ToolFailure('not_found', message, { cause });
+    });
     return {
-      root: await realpath(root).catch((cause: unknown) => {
-        throw new ToolFailure('not_found', `The workspace folder ${JSON.stringify(root)} does not exist.`, { cause });
-      }),
+      root,
       isProtected: policy ? (path) => policy.isProtectedFile(path) : protectedFileMatcher(),
+      namedServers: await namedServersIn(root, servers),
     };
   }
-
-  get #startTimeoutMs(): number {
-    return this.#options.startTimeoutMs ?? START_TIMEOUT_MS;
-  }
-
-  #assertOpen(): void {
-    if (this.#closing) throw new ToolFailure('closed', 'This PreviewManager is closed. Make a new one.');
-  }
-}
-
-function isOn(origin: string | undefined, url: string): boolean {
-  return origin !== undefined && parseUrl(url)?.host === new URL(origin).host;
 }

@@ -17,22 +17,25 @@ const COARSEST_CLOCK_MS = 2_000;
 const MAX_HASHED_BYTES = 1_000_000;
 
 /**
- * Tells when given files differ from how they were. The files themselves are the truth, and system events only a cue
- * to look: so `check` finds a save whose event is still on its way, and a slow poll covers disks that send none.
+ * Tells when given files differ from how they were. It compares the files themselves, and a system event only
+ * prompts that: so `check` finds a save whose event is still on its way, and a slow poll covers disks that send none.
  */
 export class SaveWatcher {
   readonly #versions = new Map<string, Version>();
   /** Oldest first. */
   readonly #missing = new Set<string>();
   readonly #onSaved: (files: string[]) => void;
-  readonly #cues: FSWatcher = watch([], { ignoreInitial: true, depth: 0 });
+  readonly #onDropped: (file: string) => void;
+  readonly #fileEvents: FSWatcher = watch([], { ignoreInitial: true, depth: 0 });
   readonly #poll = setInterval(() => this.check(), POLL_MS).unref();
   #closed = false;
 
-  constructor(onSaved: (files: string[]) => void) {
+  /** `onDropped` hears of each missing file that is no longer watched, because too many are. */
+  constructor(onSaved: (files: string[]) => void, onDropped: (file: string) => void = ignore) {
     this.#onSaved = onSaved;
+    this.#onDropped = onDropped;
     // The raw event comes first, and is not dropped when it follows another closely.
-    this.#cues
+    this.#fileEvents
       .on('raw', () => this.check())
       .on('all', () => this.check())
       .on('error', ignore);
@@ -45,7 +48,7 @@ export class SaveWatcher {
     this.#versions.set(file, version);
     // Packages and missing files are left to the poll: watching a missing one means listing the folders above it.
     if (!version.stamp) this.#noteMissing(file);
-    else if (!file.includes(`${sep}node_modules${sep}`)) this.#cues.add(file);
+    else if (!file.includes(`${sep}node_modules${sep}`)) this.#fileEvents.add(file);
   }
 
   check(): void {
@@ -56,7 +59,7 @@ export class SaveWatcher {
       if (now.stamp !== before.stamp || rewritten) saved.push(file);
       if (now.stamp && !before.stamp) {
         this.#missing.delete(file);
-        this.#cues.add(file);
+        this.#fileEvents.add(file);
       }
       this.#versions.set(file, now);
     }
@@ -67,7 +70,7 @@ export class SaveWatcher {
     this.#closed = true;
     this.#versions.clear();
     clearInterval(this.#poll);
-    return this.#cues.close();
+    return this.#fileEvents.close();
   }
 
   #noteMissing(file: string): void {
@@ -75,6 +78,7 @@ export class SaveWatcher {
     if (this.#missing.size <= MAX_MISSING) return;
     this.#missing.delete(oldest);
     this.#versions.delete(oldest);
+    this.#onDropped(oldest);
   }
 }
 

@@ -1,4 +1,4 @@
-/** Why a framework project's page was opened as a plain file. */
+/** Why a project has no dev server. */
 export type FallbackCode =
   | 'untrusted_workspace'
   | 'broken_package_json'
@@ -8,11 +8,12 @@ export type FallbackCode =
   | 'dependencies_missing'
   | 'port_in_use'
   | 'server_exited'
-  | 'start_timeout';
+  | 'start_timeout'
+  | 'server_unreachable';
 
 /** Where a page can be seen, and what serves it. */
 export interface Preview {
-  /** The page's real path, relative to the root, with forward slashes. */
+  /** The real path of the page or folder, relative to the root, with forward slashes. The root itself is `.`. */
   path: string;
   url: string;
   kind: 'static' | 'dev-server' | 'file';
@@ -20,7 +21,9 @@ export interface Preview {
   framework?: string;
   /** What started the dev server, such as `pnpm run dev`. */
   command?: string;
-  /** The dev server has no address for this file, so `url` is its home page. */
+  /** Set in place of `command` when the dev server is the person's own, or one that the host named. It is never stopped. */
+  runBy?: 'person' | 'host';
+  /** The dev server has no URL for this file or subfolder, so `url` is its home page. */
   homeInstead?: boolean;
   /** For `file`: why no server runs, and what to do about it. */
   reason?: string;
@@ -33,11 +36,11 @@ export interface Preview {
 export interface PreviewChange {
   /** `swap-styles` when only style sheets were saved and the page can keep its state. */
   action: 'reload' | 'swap-styles';
-  /** The saved files, relative to the root. */
+  /** The saved files, relative to the root. None after a `restart`. */
   paths: string[];
-  /** The addresses at which they were loaded. */
+  /** The URLs at which they were loaded. */
   urls: string[];
-  /** Whether a view that shows this address is out of date. */
+  /** Whether a view that shows this URL is out of date. */
   affects(pageUrl: string): boolean;
 }
 
@@ -75,12 +78,14 @@ export interface PreviewPolicy {
   isProtectedFile(path: string): boolean;
 }
 
-/** How dev servers are started. */
+/** How dev servers are found and started. */
 export interface PreviewOptions {
   /** How long a dev server may take to answer before the page opens as a plain file. Two minutes by default. */
   startTimeoutMs?: number;
   /** Laid over the host's environment for dev servers; `undefined` removes a variable. */
   env?: Record<string, string | undefined>;
+  /** Servers that the host runs itself, by project folder: `{ '.': 'http://localhost:3000' }`. Each must be on loopback. */
+  servers?: Record<string, string>;
 }
 
 /** The options of a {@link PreviewManager}. */
@@ -91,10 +96,14 @@ export interface PreviewManagerOptions extends PreviewOptions {
   trusted?: boolean;
   /** Denied commands and protected files. Without one, the usual files are protected and no command is denied. */
   policy?: PreviewPolicy;
+  /** @internal The person's own copy of the workspace, when `root` is a task's worktree. */
+  workingCopy?: string;
 }
 
 /** The options of one `open` or `restart`. */
 export interface PreviewOpenOptions {
+  /** Where to go within the project, such as `/orders/7?tab=items`. Its home page, or the file itself, by default. */
+  route?: string;
   /** Ends the wait. A dev server that is starting carries on, for the next call. */
   signal?: AbortSignal;
 }

@@ -5,7 +5,7 @@ import { ToolFailure } from '../common/failure.js';
 import type { Preview } from '../preview/types.js';
 import { type BrowserOutput, defineBrowserTool } from './browser-tool.js';
 import { labelled } from './shared/arguments.js';
-import { navigateAndReport } from './shared/operate.js';
+import { conclude, operate, type PageOutput } from './shared/operate.js';
 import type { PageData } from './shared/report.js';
 
 /** What `open_local_preview` says: the page, and how it is served. */
@@ -16,26 +16,32 @@ export interface PreviewData extends PageData {
 export const openLocalPreview = defineBrowserTool({
   name: 'open_local_preview',
   description:
-    "Show an HTML file of the workspace, starting its project's dev server if it has one. " +
+    "Show a project's folder or an HTML file of the workspace, using or starting its dev server. " +
     'Returns its pageId and a snapshot. The page updates on save.',
-  input: z.strictObject({ path: z.string().min(1) }),
+  input: z.strictObject({ path: z.string().min(1), route: z.string().optional().describe('Such as /orders/7') }),
   effect: 'read',
-  label: ({ path }) => labelled('Preview', 'Предпросмотр', path),
+  label: ({ path, route }) => labelled('Preview', 'Предпросмотр', route ? `${path} ${route}` : path),
 
-  async run({ path }, context): Promise<BrowserOutput<PreviewData>> {
-    const { preview, live } = await context.previews.open(path, context);
+  async run({ path, route }, context): Promise<BrowserOutput<PreviewData>> {
+    const { preview, live, describeCopy } = await context.previews.open(path, route, context);
     const { tab } = live;
     return live.openings.run(async () => {
       await context.previews.refresh(tab, context);
-      const isThere = live.shows(preview);
       if (!(await ensureResponsive(tab, context.signal))) await context.tabs.revive(tab, context.signal);
+      // An error page does not update itself, so it is asked for again.
+      const isThere = live.shows(preview, Boolean(route)) && !isError(live.documentStatus);
       if (preview.logTail) tab.report({ kind: 'preview', text: `The end of the server's log:\n${preview.logTail}` });
-      const text = `${isThere ? 'Already open' : 'Opened'}. pageId: ${tab.id}. ${describe(preview)}`;
-      const navigate = async (operation: Operation): Promise<void> => {
-        if (!live.shows(preview)) await live.go(operation, preview);
+      const summary = (status = 200): string => {
+        const outcome = isError(status) ? describeError(status) : isThere ? 'Already open.' : 'Opened.';
+        return [outcome, `pageId: ${tab.id}.`, describe(preview), ...describeCopy(status >= 500)].join(' ');
       };
-      const output = await navigateAndReport(context, tab, text, navigate).catch((error: unknown) => {
-        // The tab stays, since saving the file again is what mends it.
+      const show = async (operation: Operation): Promise<PageOutput> => {
+        operation.progress.completeWithNextInput(summary());
+        if (!isThere) await live.go(operation, preview.url);
+        return conclude(context, operation, { text: summary(live.documentStatus) }, true);
+      };
+      const output = await operate(context, tab, show).catch((error: unknown) => {
+        // The tab stays, since saving the file again is what fixes it.
         if (!(error instanceof ToolFailure)) throw error;
         throw new ToolFailure(error.code, `${error.message} pageId: ${tab.id}.`, error);
       });
@@ -45,11 +51,28 @@ export const openLocalPreview = defineBrowserTool({
   },
 });
 
-function describe({ kind, framework, command, homeInstead, reason }: Preview): string {
+function isError(status = 200): boolean {
+  return status >= 400;
+}
+
+function describeError(status: number): string {
+  const advice = status === 404 ? ' Check the route.' : '';
+  return `The server answered HTTP ${status}, so this is an error page.${advice}`;
+}
+
+function describe({ kind, framework, command, runBy, homeInstead, reason }: Preview): string {
   if (kind === 'static') return 'It updates when its files are saved.';
+  const server = framework ? `${framework} dev server` : 'dev server';
   if (kind === 'file') {
-    return `No ${framework} dev server runs, so this is the plain file. ${reason} Call open_local_preview again to retry.`;
+    return `No ${server} runs, so this is the plain file. ${reason} Call open_local_preview again to retry.`;
   }
-  const home = homeInstead ? ' It has no address for that file, so this is its home page.' : '';
-  return `The ${framework} dev server ("${command}") updates it on save.${home}`;
+  const origin = runBy
+    ? { person: "the user's own, already running", host: 'named by the host' }[runBy]
+    : `"${command}"`;
+  const home = homeInstead
+    ? ' It has no address for that path, so this is its home page. Give "route" for another.'
+    : '';
+  // The page is reloaded for such a server, but nothing says that the server itself watches files.
+  const updates = framework ? 'updates it on save' : 'serves it, and the page reloads on save';
+  return `The ${server} (${origin}) ${updates}.${home}`;
 }

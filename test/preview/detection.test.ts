@@ -80,6 +80,11 @@ test.each([
   expect((await open(nearer, await echoingManagers(), 'apps/web/index.html')).logTail).toMatch(/^npm run dev/);
 });
 
+test('"packageManager" names the manager when there is no lock file', async () => {
+  const files = manifest({ packageManager: 'pnpm@10.0.0', scripts: { dev: 'x' }, dependencies: { vite: '*' } });
+  expect((await open(files, await echoingManagers())).logTail).toMatch(/^pnpm run dev/);
+});
+
 const RECORD = `fs.writeFileSync('ran', ''); ${ANNOUNCE}`;
 const denying = (command: string) => ({ policy: new PolicyEngine({ mode: 'learn', commands: { denied: [command] } }) });
 const nested = { dev: 'npm run inner', preinner: 'touch made', inner: 'node server.cjs' };

@@ -4,9 +4,9 @@ import { basename, join } from 'node:path';
 import { PassThrough } from 'node:stream';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { addressesIn } from '../../src/preview/dev/addresses.js';
 import { Builds } from '../../src/preview/dev/builds.js';
 import { readMessage } from '../../src/preview/dev/hot-messages.js';
+import { urlsIn } from '../../src/preview/dev/printed-urls.js';
 import { Excerpt, errorSpotter, readLines } from '../../src/preview/dev/server-log.js';
 import { diagnose } from '../../src/preview/dev/start-failure.js';
 import { folder } from '../support/folder.js';
@@ -48,7 +48,7 @@ test('a printed address is found among any other lines, whatever its colours and
   const port = fc.integer({ min: 1024, max: 65_535 });
   const property = fc.asyncProperty(output, colour, port, fc.array(fc.nat()), async (noise, code, port, cuts) => {
     const line = ['Local: ', 'http://localhost:', port, '/app/', ''].join(code);
-    const found = (await linesOf(`${noise}\n${line}\r\n${noise}`, cuts)).flatMap(addressesIn);
+    const found = (await linesOf(`${noise}\n${line}\r\n${noise}`, cuts)).flatMap(urlsIn);
     expect(found.map(({ url }) => url.href)).toContain(`http://localhost:${port}/app/`);
   });
   await fc.assert(property, runs(500));
@@ -60,7 +60,7 @@ test('any output, even one piece repeated at length, gives only loopback address
     for (const line of new Set(await linesOf(text.repeat(times)))) {
       tail.add(line);
       errorSpotter()(line);
-      for (const { url } of addressesIn(line)) expect(url.hostname).toMatch(/(^|\.)localhost$|^127\.[\d.]+$|^\[::1]$/);
+      for (const { url } of urlsIn(line)) expect(url.hostname).toMatch(/(^|\.)localhost$|^127\.[\d.]+$|^\[::1]$/);
     }
     const { logTail = '' } = diagnose('npm', String(tail), 'It exited.');
     expect([logTail.length <= 4_002, logTail.isWellFormed()]).toEqual([true, true]);

@@ -1,8 +1,8 @@
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { createServer } from 'node:https';
 import type { AddressInfo } from 'node:net';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { PolicyEngine } from 'tabwarden';
 import { expect, onTestFinished, test } from 'vitest';
 import { tabsOf } from '../support/browser.js';
@@ -10,22 +10,19 @@ import { folder } from '../support/folder.js';
 import { launch, refOf } from '../support/session.js';
 import { isListening } from './ports.js';
 import { previewOf } from './session-support.js';
-import { ANNOUNCE, scriptedProject } from './support.js';
+import { ANNOUNCE, scriptedProject, viteProject } from './support.js';
 
 test('a real Vite project: a click, edits, an error, a second page, and nothing left', async () => {
   const main = (word: string) => `
     const button: HTMLElement = document.querySelector('button');
     button.textContent = '${word}';
     button.onclick = () => button.append(' clicked');`;
-  const root = await folder({
-    'package.json': JSON.stringify({ scripts: { dev: 'vite' }, devDependencies: { vite: '8' } }),
+  const root = await viteProject({
     'vite.config.mjs': `export default { root: 'web', base: '/app/', server: { port: 0 } };`,
     'web/index.html': '<title>Home</title><button></button><script type="module" src="./main.ts"></script>',
     'web/main.ts': main('First'),
     'web/about/index.html': '<title>About</title><h1>About us</h1>',
   });
-  mkdirSync(join(root, 'node_modules/.bin'), { recursive: true });
-  symlinkSync(resolve('node_modules/vite/bin/vite.js'), join(root, 'node_modules/.bin/vite'));
   const policy = new PolicyEngine({ network: { filter: true } });
   const { session, opened, page, pageId, save, read } = await previewOf(root, 'web/index.html', { policy });
   expect(opened.data.preview).toMatchObject({
@@ -52,7 +49,7 @@ test('a real Vite project: a click, edits, an error, a second page, and nothing 
   expect((await read()).data).toMatchObject({ snapshot: expect.stringContaining('Fourth'), events: [] });
 
   const about = await session.openLocalPreview({ path: 'web/about/index.html' });
-  expect(about.data).toMatchObject({ url: `${opened.data.url}about/index.html`, snapshot: '# About us' });
+  expect(about.data).toMatchObject({ pageId, url: `${opened.data.url}about/index.html`, snapshot: '# About us' });
   const { port } = new URL(opened.data.url);
   const listening = async () => (await isListening(port)) || (await isListening(port, '::1'));
   expect(await listening()).toBe(true);

@@ -92,15 +92,15 @@ describe('reloading', () => {
     expect((await read()).text).not.toContain('halfDone');
   });
 
-  test('saving mends a page that hangs', async () => {
+  test('saving fixes a page that hangs', async () => {
     const { page, save, read } = await previewOf({
       'index.html': '<button onclick="console.log(1); for (;;);">Go</button>',
     });
     const hung = page.waitForEvent('console');
     page.click('button').catch(() => {});
     await hung;
-    save('index.html', 'Mended');
-    expect((await read()).data.snapshot).toBe('Mended');
+    save('index.html', 'Fixed');
+    expect((await read()).data.snapshot).toBe('Fixed');
   });
 
   test('a save made while a dialog waits shows once it is answered', async () => {
@@ -201,7 +201,7 @@ describe('the tool', () => {
     ['gone.html', 'failed', 'does not exist'],
     ['../a.html', 'denied_by_policy', 'outside the workspace'],
   ])('%s is refused', async (path, status, cause) => {
-    const session = await launch({ workspace: { root: await folder({ 'a.txt': '', 'site/index.html': '' }) } });
+    const session = await launch({ workspace: { root: await folder({ 'a.txt': '', 'site/a.css': '' }) } });
     expect(await session.call('open_local_preview', { path })).toMatchObject({
       status,
       text: expect.stringContaining(cause),

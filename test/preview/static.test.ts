@@ -139,7 +139,7 @@ describe('refusals', () => {
     ['file:///a%2Fb.html', /not the address of a local file/],
     ['', /Give the path/],
   ])('opening %j names the cause', async (path, cause) => {
-    const { manager } = await managerOn({ 'app.js': '', 'site/index.html': '', '.git/page.html': '' });
+    const { manager } = await managerOn({ 'app.js': '', 'site/a.css': '', '.git/page.html': '' });
     await expect(manager.open(path)).rejects.toThrow(cause);
   });
 

@@ -1,4 +1,6 @@
+import { mkdir, symlink } from 'node:fs/promises';
 import { request } from 'node:http';
+import { join, resolve } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { type PreviewEvents, PreviewManager, type PreviewManagerOptions } from 'tabwarden';
 import { onTestFinished } from 'vitest';
@@ -42,3 +44,14 @@ export function scriptedProject(program: string, scripts: Record<string, string>
 }
 
 export const ANNOUNCE = `listen((port) => console.log('  Local: http://localhost:' + port + '/'));`;
+
+/** A project with the real Vite, which is linked to and not installed. */
+export async function viteProject(files: Record<string, string>) {
+  const root = await folder({
+    'package.json': JSON.stringify({ scripts: { dev: 'vite' }, devDependencies: { vite: '8' } }),
+    ...files,
+  });
+  await mkdir(join(root, 'node_modules/.bin'), { recursive: true });
+  await symlink(resolve('node_modules/vite/bin/vite.js'), join(root, 'node_modules/.bin/vite'));
+  return root;
+}

@@ -3,8 +3,8 @@ import type { HotMessage } from './hot-messages.js';
 const MAX_ERRORS = 3;
 
 /**
- * Where a dev server's builds stand, by its messages to one page. Their errors wait here for the next look, since an
- * edit of several files passes through broken states that are no news once it is whole.
+ * Where a dev server's builds stand, by its messages to one page. Their errors are held until the next call on the
+ * page, since an edit of several files passes through broken states that no longer matter once it is complete.
  */
 export class Builds {
   /** When the server last took up a change. The end of a build is no such sign: it may have begun before the save. */

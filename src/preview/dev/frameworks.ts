@@ -5,25 +5,58 @@ export interface Framework {
   packages: string[];
   /** The programs that its packages install. */
   programs: string[];
+  /** The commands that run its dev server, without their flags. */
+  devCommands: string[];
 }
+
+const VITE_DEV = ['vite', 'vite dev', 'vite serve'];
 
 const config = (name: string): RegExp => new RegExp(`^${name}\\.config\\.[cm]?[jt]s$`);
 
 /** Those that are built on Vite or webpack come before them. */
 export const FRAMEWORKS: readonly Framework[] = [
-  { name: 'Next.js', config: config('next'), packages: ['next'], programs: ['next'] },
-  { name: 'Nuxt', config: config('nuxt'), packages: ['nuxt', 'nuxt3', 'nuxi'], programs: ['nuxt', 'nuxi'] },
-  { name: 'Astro', config: config('astro'), packages: ['astro'], programs: ['astro'] },
-  { name: 'Angular', config: /^angular\.json$/, packages: ['@angular/cli', '@angular/core'], programs: ['ng'] },
-  { name: 'SvelteKit', packages: ['@sveltejs/kit'], programs: ['svelte-kit'] },
-  { name: 'Create React App', packages: ['react-scripts'], programs: ['react-scripts'] },
-  { name: 'Parcel', packages: ['parcel', 'parcel-bundler'], programs: ['parcel'] },
-  { name: 'Vite', config: config('vite'), packages: ['vite'], programs: ['vite'] },
+  {
+    name: 'Next.js',
+    config: config('next'),
+    packages: ['next'],
+    programs: ['next'],
+    devCommands: ['next', 'next dev'],
+  },
+  {
+    name: 'Nuxt',
+    config: config('nuxt'),
+    packages: ['nuxt', 'nuxt3', 'nuxi'],
+    programs: ['nuxt', 'nuxi'],
+    devCommands: ['nuxt dev', 'nuxi dev'],
+  },
+  { name: 'Astro', config: config('astro'), packages: ['astro'], programs: ['astro'], devCommands: ['astro dev'] },
+  {
+    name: 'Angular',
+    config: /^angular\.json$/,
+    packages: ['@angular/cli', '@angular/core'],
+    programs: ['ng'],
+    devCommands: ['ng serve', 'ng s', 'ng dev'],
+  },
+  { name: 'SvelteKit', packages: ['@sveltejs/kit'], programs: ['svelte-kit'], devCommands: VITE_DEV },
+  {
+    name: 'Create React App',
+    packages: ['react-scripts'],
+    programs: ['react-scripts'],
+    devCommands: ['react-scripts start'],
+  },
+  {
+    name: 'Parcel',
+    packages: ['parcel', 'parcel-bundler'],
+    programs: ['parcel'],
+    devCommands: ['parcel', 'parcel serve'],
+  },
+  { name: 'Vite', config: config('vite'), packages: ['vite'], programs: ['vite'], devCommands: VITE_DEV },
   {
     name: 'webpack',
     config: /^webpack\.(?:config|dev|common)(?:\.\w+)?\.[cm]?[jt]s$/,
     packages: ['webpack', 'webpack-cli', 'webpack-dev-server'],
     programs: ['webpack', 'webpack-dev-server'],
+    devCommands: ['webpack serve', 'webpack-dev-server'],
   },
 ];
 

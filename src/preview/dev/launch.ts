@@ -1,5 +1,8 @@
-import { existsSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
+import { existsSync, realpathSync } from 'node:fs';
+import { join } from 'node:path';
+import { detect } from 'package-manager-detector/detect';
+import which from 'which';
+import { isInside } from '../../common/confine.js';
 import { foldersUp } from '../paths.js';
 import type { PreviewManagerOptions, PreviewPolicy } from '../types.js';
 import { FRAMEWORKS, runsFramework } from './frameworks.js';
@@ -7,21 +10,10 @@ import type { Manifest, Project } from './project.js';
 import { dependenciesMissing, StartFailure } from './start-failure.js';
 
 export interface Launch {
-  folder: string;
   manager: string;
   command: string;
   env: NodeJS.ProcessEnv;
 }
-
-const SCRIPTS = ['dev', 'start', 'serve'];
-const LOCK_FILES = [
-  ['pnpm-lock.yaml', 'pnpm'],
-  ['yarn.lock', 'yarn'],
-  ['bun.lock', 'bun'],
-  ['bun.lockb', 'bun'],
-  ['package-lock.json', 'npm'],
-  ['npm-shrinkwrap.json', 'npm'],
-] as const;
 
 const SERVER_ENV = {
   // These describe the host, not the project.
@@ -42,17 +34,19 @@ const SERVER_ENV = {
 };
 
 /** How to start the project's dev server. Throws a {@link StartFailure} if it cannot or may not be started. */
-export function planLaunch({ folder, manifest }: Project, options: PreviewManagerOptions): Launch {
+export async function planLaunch(
+  { folder, manifest, script }: Project,
+  options: PreviewManagerOptions,
+): Promise<Launch> {
   if (options.trusted === false) {
     throw new StartFailure('untrusted_workspace', 'The workspace is not trusted, so its scripts are not run.');
   }
-  if (manifest?.broken) throw new StartFailure('broken_package_json', 'package.json is not valid JSON. Mend it.');
-  const script = SCRIPTS.find((name) => manifest?.scripts[name]);
+  if (manifest?.broken) throw new StartFailure('broken_package_json', 'package.json is not valid JSON. Fix it.');
   if (!manifest || !script) {
     const lack = manifest ? 'package.json has' : 'The project has no package.json, and so';
     throw new StartFailure('no_script', `${lack} no script named "dev", "start" or "serve". Add one.`);
   }
-  const manager = packageManager(folder);
+  const manager = await packageManager(folder);
   const command = `${manager} run ${script}`;
   if (options.policy && isDenied(options.policy, manager, script, manifest)) {
     throw new StartFailure('command_denied', `A command rule denies "${command}" or a command in that script.`);
@@ -61,24 +55,33 @@ export function planLaunch({ folder, manifest }: Project, options: PreviewManage
   const env = {
     ...SERVER_ENV,
     ...(manager === 'pnpm' && { npm_config_verify_deps_before_run: 'false' }),
+    ...worktreeEnv(folder, options),
     ...options.env,
   };
-  if (!isOnPath(manager, options.env?.PATH ?? process.env.PATH)) {
+  if (!(await which(manager, { path: options.env?.PATH, nothrow: true }))) {
     const message = `The project's package manager, ${manager}, is not installed or not on PATH. Install it.`;
     throw new StartFailure('package_manager_missing', message);
   }
   if (lacksFramework(folder, manifest.scripts[script] ?? '', manifest)) throw dependenciesMissing(manager);
-  return { folder, manager, command, env };
+  return { manager, command, env };
 }
 
-/** By the nearest lock file, which in a monorepo may lie above the workspace, though not above the repository. */
-function packageManager(project: string): string {
-  for (const folder of foldersUp(project)) {
-    const found = LOCK_FILES.find(([name]) => existsSync(join(folder, name)));
-    if (found) return found[1];
-    if (existsSync(join(folder, '.git'))) break;
-  }
-  return 'npm';
+/** By the nearest lock file or `packageManager` field. In a monorepo that may lie above the workspace, but not above the repository. */
+async function packageManager(cwd: string): Promise<string> {
+  const found = await detect({ cwd, stopDir: (folder) => existsSync(join(folder, '.git')) });
+  return found?.name ?? 'npm';
+}
+
+/**
+ * A worktree has no node_modules, and Node finds the working copy's above it. Turbopack looks no higher than the
+ * worktree unless it is given another root, and this variable is the only way to do that from outside the config.
+ */
+function worktreeEnv(project: string, { workingCopy }: PreviewManagerOptions): NodeJS.ProcessEnv {
+  if (workingCopy === undefined) return {};
+  const installs = foldersUp(project).map((folder) => join(folder, 'node_modules', 'next'));
+  const next = installs.find((path) => existsSync(path));
+  const root = next && foldersUp(project).find((folder) => isInside(folder, realpathSync(next)));
+  return root && isInside(root, workingCopy) ? { NEXT_PRIVATE_OUTPUT_TRACE_ROOT: root } : {};
 }
 
 /** Judges both spellings of the command, the script's text, its hooks, and the scripts that those name. */
@@ -95,11 +98,6 @@ function isDenied(policy: PreviewPolicy, manager: string, script: string, { scri
     }
   }
   return commands.some((command) => policy.decide({ tool: 'open_local_preview', command }).effect === 'deny');
-}
-
-function isOnPath(program: string, path = ''): boolean {
-  const endings = process.platform === 'win32' ? (process.env.PATHEXT ?? '.EXE;.CMD').split(';') : [''];
-  return path.split(delimiter).some((folder) => endings.some((ending) => existsSync(join(folder, program + ending))));
 }
 
 /** Found out before the script runs, since it would otherwise pick up some other copy from the host's PATH. */

@@ -1,12 +1,14 @@
 import { get as getHttp, type IncomingMessage } from 'node:http';
 import { get as getHttps } from 'node:https';
-import type { LookupFunction } from 'node:net';
+import { connect, type LookupFunction } from 'node:net';
 import { ignore } from '../../common/waiting.js';
 
 export interface Answer {
   status: number;
   type: string;
   body: string;
+  /** Where it redirects to. */
+  location: string | undefined;
 }
 
 const MAX_BODY_CHARS = 200_000;
@@ -19,7 +21,7 @@ const lookup: LookupFunction = (_name, _options, callback) =>
     { address: '::1', family: 6 },
   ]);
 
-/** Asks a loopback address for a page. Resolves to nothing if no HTTP server answers. */
+/** Asks a loopback URL for a page. Resolves to nothing if no HTTP server answers. */
 export async function probe(url: URL, signal: AbortSignal): Promise<Answer | undefined> {
   const options = {
     agent: false,
@@ -44,5 +46,28 @@ export async function probe(url: URL, signal: AbortSignal): Promise<Answer | und
   });
   await new Promise((resolve) => response.on('close', resolve));
   clearTimeout(timer);
-  return { status: response.statusCode ?? 0, type: response.headers['content-type'] ?? '', body };
+  const { statusCode: status = 0, headers } = response;
+  return { status, type: headers['content-type'] ?? '', body, location: headers.location };
+}
+
+/** Whether something listens at a loopback URL. Unlike a request, this does not make a dev server compile a page. */
+export function acceptsConnections({ protocol, hostname, port }: URL): Promise<boolean> {
+  const host = hostname.replace(/^\[|\]$/g, '');
+  const socket = connect({
+    host,
+    port: Number(port || (protocol === 'https:' ? 443 : 80)),
+    lookup,
+    autoSelectFamily: true,
+  });
+  return new Promise<boolean>((resolve) => {
+    socket.on('connect', () => resolve(true)).on('error', () => resolve(false));
+    socket.setTimeout(BODY_MS, () => resolve(false));
+  }).finally(() => socket.destroy());
+}
+
+/** Gives `work` a signal that aborts after `ms`. Unlike `AbortSignal.timeout`, it leaves no timer behind. */
+export async function withDeadline<T>(ms: number, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+  const deadline = new AbortController();
+  const timer = setTimeout(() => deadline.abort(), ms);
+  return work(deadline.signal).finally(() => clearTimeout(timer));
 }

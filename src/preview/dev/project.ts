@@ -1,5 +1,5 @@
 import { readdir, readFile } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { foldersUp } from '../paths.js';
 import { FRAMEWORKS, type Framework, runsFramework } from './frameworks.js';
 
@@ -12,23 +12,33 @@ export interface Manifest {
 
 export interface Project {
   folder: string;
-  framework: Framework;
+  framework: Framework | undefined;
   manifest: Manifest | undefined;
+  /** The name of the script that starts its dev server. */
+  script: string | undefined;
 }
 
-/** The framework project that a page belongs to. The nearest package.json ends the search, as does the root. */
-export async function findProject(root: string, page: string): Promise<Project | undefined> {
+const SCRIPTS = ['dev', 'start', 'serve'];
+
+/** The framework project that a folder belongs to. The nearest package.json ends the search, as does the root. */
+export async function findProject(root: string, start: string): Promise<Project | undefined> {
   const names: string[] = [];
   let configured: Project | undefined;
-  for (const folder of foldersUp(dirname(page), root)) {
-    const entries = await readdir(folder).catch((): string[] => []);
-    names.push(...entries);
-    const manifest = entries.includes('package.json') ? await readManifest(join(folder, 'package.json')) : undefined;
-    const framework = recognise(names, manifest);
-    if (manifest) return framework && { folder, framework, manifest };
-    configured ??= framework && { folder, framework, manifest };
+  for (const folder of foldersUp(start, root)) {
+    const project = await projectIn(folder, names);
+    if (project.manifest) return project.framework && project;
+    configured ??= project.framework && project;
   }
   return configured;
+}
+
+/** This very folder as a project. `names` gathers file names, since a config file may lie below its package.json. */
+export async function projectIn(folder: string, names: string[] = []): Promise<Project> {
+  const entries = await readdir(folder).catch((): string[] => []);
+  names.push(...entries);
+  const manifest = entries.includes('package.json') ? await readManifest(join(folder, 'package.json')) : undefined;
+  const script = SCRIPTS.find((name) => manifest?.scripts[name]);
+  return { folder, framework: recognise(names, manifest), manifest, script };
 }
 
 function recognise(names: string[], manifest: Manifest | undefined): Framework | undefined {

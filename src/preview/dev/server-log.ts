@@ -74,7 +74,7 @@ const SAME_MESSAGE_MS = 50;
 
 /**
  * Makes a test for the lines of the server's own errors. Next.js and Vite also echo the page's console, which the
- * agent has from the page itself, and so late that the error may be mended by then.
+ * agent has from the page itself, and so late that the error may be fixed by then.
  */
 export function errorSpotter(): (line: string) => boolean {
   let echoEndsAt = 0;

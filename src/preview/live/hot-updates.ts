@@ -37,6 +37,7 @@ export class HotUpdates {
   #saves: Map<string, number> | undefined;
   #activeAt = 0;
   #navigatedAt = 0;
+  #reloadAskedAt = 0;
 
   constructor({ page, events }: Tab, devServerAt: (url: string) => DevServer | undefined) {
     this.page = page;
@@ -59,6 +60,7 @@ export class HotUpdates {
         const message = typeof payload === 'string' ? readMessage(payload) : undefined;
         if (!message) return;
         this.#activeAt = Date.now();
+        if (message.kind === 'reload') this.#reloadAskedAt = this.#activeAt;
         // What the server printed before this message must be judged before it.
         if (!('text' in message)) server.check();
         if (this.builds.hear(message)) events.dropProblems();
@@ -68,7 +70,14 @@ export class HotUpdates {
 
   /** The page is about to be loaded, so the files as they are now need no update. */
   startFrom(server: DevServer): void {
-    this.#saves = sourceSaves(server.launch.folder);
+    this.#saves = sourceSaves(server.folder, server.isUnknown);
+  }
+
+  /** When the server last asked the page to reload. Each request is told once. */
+  takeReloadAskedAt(): number {
+    const at = this.#reloadAskedAt;
+    this.#reloadAskedAt = 0;
+    return at;
   }
 
   /** Waits for the page's code, which a cold dev server compiles as it is asked for. */
@@ -77,8 +86,8 @@ export class HotUpdates {
   }
 
   async afterSaves(server: DevServer, operation: Operation): Promise<AfterSaves> {
-    const { folder } = server.launch;
-    const saves = sourceSaves(folder);
+    const { folder } = server;
+    const saves = sourceSaves(folder, server.isUnknown);
     const saved = this.#unseen(saves);
     const paths = saved.map(([file]) => slashed(folder, file));
     if (saved.length === 0) return { outcome: 'current', paths };
@@ -97,16 +106,18 @@ export class HotUpdates {
     this.#saves = saves;
     if (!isInTime) return { outcome: 'late', paths };
     if (hasReacted()) return { outcome: 'updated', paths };
-    const isMissed = saved.some(([file, at]) => (this.#loads.get(basename(file)) ?? at) < at);
+    // An unknown server may make the page from any file. JSON is left out, since an app may keep its data in that.
+    const mayBeUsed = (file: string): boolean => server.isUnknown && !file.endsWith('.json');
+    const isMissed = saved.some(([file, at]) => (this.#loads.get(basename(file)) ?? (mayBeUsed(file) ? 0 : at)) < at);
     return { outcome: isMissed && !server.hasEnded ? 'missed' : 'current', paths };
   }
 
-  /** Whether an error that the server logs now may come from an edit that is not yet whole. */
+  /** Whether an error that the server logs now may come from an edit that is not yet complete. */
   isMidEdit(server: DevServer): boolean {
-    return this.builds.isUnsettled || this.#unseen(sourceSaves(server.launch.folder)).length > 0;
+    return this.builds.isUnsettled || this.#unseen(sourceSaves(server.folder, server.isUnknown)).length > 0;
   }
 
-  /** The saves that no look has waited for. */
+  /** The saves made since the last call on the page. */
   #unseen(saves: Map<string, number>): [file: string, at: number][] {
     return [...saves].filter(([file, at]) => (this.#saves ? this.#saves.get(file) !== at : at > this.#startedAt));
   }
@@ -136,7 +147,7 @@ export class HotUpdates {
       }
       await pause(TICK_MS, undefined, { signal: operation.signal });
     }
-    // What never ended must not hold up the next look as well.
+    // What never ended must not hold up the next call as well.
     this.#stopWaiting();
     return false;
   }

@@ -1,3 +1,4 @@
+import type { Connection } from '../../browser/tab/connection.js';
 import { ensureResponsive, goTo, reload } from '../../browser/tab/navigation.js';
 import { Operation } from '../../browser/tab/operation.js';
 import { settle } from '../../browser/tab/settle.js';
@@ -8,21 +9,33 @@ import { clip } from '../../common/text.js';
 import { ignore, untilAborted } from '../../common/waiting.js';
 import { type DevServer, ERROR_REPORTED } from '../dev/dev-server.js';
 import type { Preview, PreviewChange, PreviewProblem } from '../types.js';
-import { bypassCache } from './browser-cache.js';
+import { bypassCache, mayGoStale } from './browser-cache.js';
 import { acceptCertificates } from './certificates.js';
 import { HotUpdates } from './hot-updates.js';
 import { restyle } from './restyle.js';
+import { refreshWorkerCaches } from './service-workers.js';
+import { cancelWorktreeReloads } from './worktree-reloads.js';
+
+export interface LiveTabServices {
+  tabs: Tabs;
+  devServerAt(url: string): DevServer | undefined;
+  /** The dev servers whose responses the browser's cache would keep past a save. */
+  staleOrigins: Set<string>;
+}
 
 type Step = (operation: Operation) => Promise<unknown>;
 
 /** Keeps one tab current with the files that it shows. The page itself holds nothing of ours. */
 export class LiveTab {
   readonly tab: Tab;
-  /** One opening at a time. The pipeline cannot order them, since they name a file and not a page. */
+  /** One opening at a time. The pipeline cannot order them, since they name a path and not a page. */
   readonly openings = new Mutex();
   readonly #tabs: Tabs;
   readonly #devServerAt: (url: string) => DevServer | undefined;
+  readonly #staleOrigins: Set<string>;
   #updates: HotUpdates | undefined;
+  #ignoresWorktreesOn: Connection | undefined;
+  #documentStatus: number | undefined;
   #shown: { url: string; server: DevServer | undefined } | undefined;
   #work: Promise<unknown> = Promise.resolve();
   #superseded = new AbortController();
@@ -31,22 +44,45 @@ export class LiveTab {
   /** Whether a save has reached the page since the last `catchUp`. */
   #hasNewSave = false;
 
-  constructor(tab: Tab, tabs: Tabs, devServerAt: (url: string) => DevServer | undefined) {
+  constructor(tab: Tab, { tabs, devServerAt, staleOrigins }: LiveTabServices) {
     this.tab = tab;
     this.#tabs = tabs;
     this.#devServerAt = devServerAt;
+    this.#staleOrigins = staleOrigins;
+  }
+
+  /** The HTTP status of the tab's document. */
+  get documentStatus(): number | undefined {
+    return this.#documentStatus;
   }
 
   /** Starts following a dev server's updates. A tab that was brought back after a crash has a new page to follow. */
   listen(): HotUpdates {
-    if (this.#updates?.page !== this.tab.page) this.#updates = new HotUpdates(this.tab, this.#devServerAt);
+    const { page, connection } = this.tab;
+    if (this.#updates?.page === page) return this.#updates;
+    connection.on('response', (response) => {
+      const request = response.request();
+      if (request.isNavigationRequest() && request.frame() === page.mainFrame())
+        this.#documentStatus = response.status();
+      const origin =
+        /^(?:document|script|stylesheet)$/.test(request.resourceType()) && this.#devServerAt(request.url())?.origin;
+      if (origin && mayGoStale(response.headers())) this.#staleOrigins.add(origin);
+    });
+    this.#updates = new HotUpdates(this.tab, this.#devServerAt);
     return this.#updates;
   }
 
-  /** Whether the tab is at this preview, as the server that now runs gave it. */
-  shows({ url }: Preview): boolean {
+  /** Keeps the page from being reloaded for what happens in the worktrees inside its project. */
+  ignoreWorktrees(project: string): void {
+    if (this.#ignoresWorktreesOn === this.tab.connection) return;
+    this.#ignoresWorktreesOn = this.tab.connection;
+    cancelWorktreeReloads(this.tab, project, () => this.listen().takeReloadAskedAt()).catch(ignore);
+  }
+
+  /** Whether the tab is at this preview, as the server that now runs gave it. A route's hash is part of the route. */
+  shows({ url }: Preview, isRoute: boolean): boolean {
     const { state, connection, opened } = this.tab;
-    const [here] = this.tab.url.split('#');
+    const here = isRoute ? this.tab.url : withoutHash(this.tab.url);
     const isThere = here === url || (opened?.asked === url && here === opened.landed);
     return (
       isThere && state === 'open' && !connection.activity.unreachable && this.#shown?.server === this.#devServerAt(url)
@@ -54,40 +90,47 @@ export class LiveTab {
   }
 
   /** Takes the tab to a preview, within the caller's operation. */
-  async go(operation: Operation, { url }: Preview): Promise<void> {
+  async go(operation: Operation, url: string): Promise<void> {
     const server = this.#devServerAt(url);
+    // Going to a hash of the same page loads nothing.
+    const needsReload = server !== this.#shown?.server && url.startsWith(`${withoutHash(this.tab.url)}#`);
     this.#shown = { url, server };
     this.tab.events.dropProblems();
     const updates = this.listen();
     if (url.startsWith('https:'))
       await acceptCertificates(operation, (address) => this.#devServerAt(address) !== undefined);
+    await refreshWorkerCaches(this.tab.page, url);
     if (server) {
-      await bypassCache(operation);
+      await this.#bypassStaleCache(operation, server);
       updates.startFrom(server);
     }
     await goTo(operation, url);
-    if (!server) return;
+    if (needsReload) await reload(operation);
     await operation.waitForNavigation();
+    if (!server) return;
     await updates.loaded(operation);
+    await this.#bypassStaleCache(operation, server);
     this.#reportErrors(server);
   }
 
-  /** Moves to a preview that has a new server, unless the agent has since taken the tab elsewhere. */
+  /** Moves to the same route on a preview's new server, unless the agent has since taken the tab elsewhere. */
   follow(preview: Preview): void {
-    const shown = this.#shown;
-    if (!shown || !this.tab.url.startsWith(shown.url.startsWith('file:') ? shown.url : new URL('/', shown.url).href))
-      return;
-    if (shown.url === preview.url && shown.server === this.#devServerAt(preview.url)) return;
-    this.#load((operation) => this.go(operation, preview));
+    const [shown, server] = [this.#shown, this.#devServerAt(preview.url)];
+    if (!shown || shown.server === server) return;
+    const start = shown.server ? `${shown.server.origin}/` : shown.url;
+    if (!this.tab.url.startsWith(start)) return;
+    const url = shown.server && server ? `${server.origin}/${this.tab.url.slice(start.length)}` : preview.url;
+    this.#load((operation) => this.go(operation, url));
   }
 
   apply(change: PreviewChange): void {
     if (this.tab.dialog) {
-      this.#held = [...this.#held.slice(-1), { ...change, action: 'reload' }];
+      this.#held = [...this.#held.slice(-1), { ...change, action: 'reload', urls: [] }];
     } else if (change.action === 'reload') {
-      this.#reload(change.paths);
+      this.#reload(change.paths, change.urls);
     } else {
       this.#enqueue(async (signal) => {
+        await refreshWorkerCaches(this.tab.page, this.tab.url, change.urls);
         const isSwapped = await this.#operate(signal, (operation) => restyle(operation, change.urls)).catch(ignore);
         this.#hasNewSave ||= isSwapped === true;
         if (isSwapped) this.#say('styles swapped', change.paths);
@@ -99,7 +142,7 @@ export class LiveTab {
   noteProblem({ kind, origin, message, logTail }: PreviewProblem): void {
     const [server, updates] = [this.#devServerAt(origin), this.listen()];
     if (kind === 'compile-error' && server && updates.isMidEdit(server)) updates.builds.hold(logTail);
-    else this.tab.report({ kind: 'preview', text: `${message}\n${logTail}` });
+    else this.tab.report({ kind: 'preview', text: `${message}\n${logTail}`.trimEnd() });
   }
 
   /**
@@ -125,13 +168,18 @@ export class LiveTab {
 
   async #awaitUpdate(operation: Operation, server: DevServer): Promise<void> {
     // A tab that was brought back after a crash has lost the setting.
-    await bypassCache(operation);
+    await this.#bypassStaleCache(operation, server);
     const { outcome, paths } = await this.listen().afterSaves(server, operation);
-    if (outcome === 'missed') this.#reload(paths);
+    const wasCached = paths.length > 0 && (await refreshWorkerCaches(this.tab.page, this.tab.url));
+    if (outcome === 'missed' || wasCached) return this.#reload(paths);
     if (outcome === 'late') this.#say('the dev server is still building, so this may be out of date', paths);
     if (outcome !== 'updated') return;
     await settle(operation);
     this.#hasNewSave = true;
+  }
+
+  async #bypassStaleCache(operation: Operation, { origin = '' }: DevServer): Promise<void> {
+    if (this.#staleOrigins.has(origin)) await bypassCache(operation);
   }
 
   #reportErrors(server: DevServer): void {
@@ -141,13 +189,18 @@ export class LiveTab {
     }
   }
 
-  #reload(paths: string[]): void {
+  #reload(paths: string[], savedUrls: string[] = []): void {
     const { url, page, isVisible } = this.tab;
     if (!isVisible) {
       // Our engine stays out of a tab that the person keeps private, and no one waits to read it.
-      page.reload({ waitUntil: 'commit' }).catch(ignore);
+      refreshWorkerCaches(page, url, savedUrls)
+        .then(() => page.reload({ waitUntil: 'commit' }))
+        .catch(ignore);
       return;
     }
+    // Outside the load, which a later save may supersede.
+    const refreshing = refreshWorkerCaches(page, url, savedUrls);
+    this.#work = Promise.all([this.#work, refreshing]);
     this.#load(async (operation, isRevived) => {
       this.tab.events.dropProblems();
       this.#say('reloaded', paths);
@@ -158,7 +211,7 @@ export class LiveTab {
     });
   }
 
-  /** Loads a document, in place of any work under way. The save may be the mending of a script that hung the page. */
+  /** Loads a document, in place of any work under way. The save may be the fix for a script that hung the page. */
   #load(start: (operation: Operation, isRevived: boolean) => Promise<void>): void {
     this.#superseded.abort();
     this.#superseded = new AbortController();
@@ -190,6 +243,11 @@ export class LiveTab {
   }
 
   #say(what: string, paths: string[]): void {
-    this.tab.report({ kind: 'preview', text: `saved ${clip(paths.join(', '), 200)}: ${what}` });
+    const cause = paths.length > 0 ? `saved ${clip(paths.join(', '), 200)}` : 'restarted';
+    this.tab.report({ kind: 'preview', text: `${cause}: ${what}` });
   }
+}
+
+function withoutHash(url: string): string {
+  return url.replace(/#.*/s, '');
 }

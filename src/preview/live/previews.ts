@@ -2,13 +2,15 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Tab } from '../../browser/tab/tab.js';
 import type { Tabs } from '../../browser/tab/tabs.js';
+import { Disposables } from '../../common/disposables.js';
 import { ignore } from '../../common/waiting.js';
 import type { PolicyEngine } from '../../policy/index.js';
 import type { DevServer } from '../dev/dev-server.js';
 import type { ServerOutput } from '../dev/output-buffer.js';
-import { PreviewManager } from '../preview-manager.js';
+import { type OpenedPreview, PreviewManager } from '../preview-manager.js';
 import type { Preview, PreviewChange, PreviewOptions, PreviewProblem } from '../types.js';
-import { LiveTab } from './live-tab.js';
+import { LiveTab, type LiveTabServices } from './live-tab.js';
+import { describeOtherCopy, describeWorktree } from './worktree-notes.js';
 
 export interface PreviewsOptions {
   /** The workspace, or in `builder` mode the task's worktree. */
@@ -31,10 +33,12 @@ export interface PreviewCall {
   control(): Promise<void>;
 }
 
-/** A previewed file, and the agent's tab for it. */
-export interface Showing {
+/** A preview, and the agent's tab for it. */
+export interface TabbedPreview {
   preview: Preview;
   live: LiveTab;
+  /** In `builder` mode: which copy of the workspace it shows, and what that copy lacks. */
+  describeCopy(hasFailed: boolean): string[];
 }
 
 const MAX_EARLY_PROBLEMS = 3;
@@ -42,19 +46,24 @@ const MAX_EARLY_PROBLEMS = 3;
 /** A session's previews, and the tabs that show them. */
 export class Previews {
   readonly #setup: PreviewsOptions;
+  readonly #workingCopy: string;
   /** By root. */
   readonly #managers = new Map<string, PreviewManager>();
-  /** By the page's file. */
-  readonly #tabsByFile = new Map<string, Promise<Tab>>();
+  /** By the project's folder, or a static page's file. */
+  readonly #tabsBySubject = new Map<string, Promise<Tab>>();
   readonly #live = new WeakMap<Tab, LiveTab>();
+  /** Where each tab last was on a preview's server. */
+  readonly #visits = new WeakMap<Tab, { url: string; root: string }>();
+  readonly #staleOrigins = new Set<string>();
   readonly #notices = new Set<string>();
   readonly #closing: Promise<void>[] = [];
-  #unfollow: (() => void) | undefined;
+  #subscriptions: Disposables | undefined;
 
   constructor(setup: PreviewsOptions) {
     this.#setup = setup;
+    this.#workingCopy = setup.root();
     // Made now, so that bad options fail the launch.
-    this.#managerAt(setup.root());
+    this.#managerAt(this.#workingCopy);
   }
 
   get manager(): PreviewManager {
@@ -62,51 +71,51 @@ export class Previews {
   }
 
   serves(url: string): boolean {
-    return [...this.#managers.values()].some((manager) => manager.serves(url));
+    return this.#rootOf(url) !== undefined;
   }
 
   /** The output of the dev server that a URL is on, even if it has crashed. Nothing if we did not start one there. */
   serverOutput(url: string): ServerOutput | undefined {
-    return [...this.#managers.values()].map((manager) => manager.serverOutput(url)).find(Boolean);
+    return this.#find(({ devServers }) => devServers.outputAt(url));
   }
 
   /** The real path of the folder that a preview's server serves: a project's, or for a static page the workspace's. */
   folderOf(url: string): string | undefined {
-    return [...this.#managers.values()].map((manager) => manager.folderOf(url)).find(Boolean);
+    return this.#find((manager) => manager.staticServerAt(url)?.root ?? manager.devServers.at(url)?.folder);
   }
 
-  /** Starts what the file needs, and finds or makes its tab. The caller takes the tab there. */
-  async open(path: string, context: PreviewCall): Promise<Showing> {
-    const manager = this.#managerAt(context.root);
+  /** The real path of the file that a static preview sent for a URL. `/app.js` may be `site/app.js`. */
+  staticFileAt(url: string): string | undefined {
+    return this.#find((manager) => manager.staticServerAt(url)?.fileAt(url));
+  }
+
+  /** Starts what the project or page needs, and finds or makes its tab. The caller takes the tab there. */
+  async open(path: string, route: string | undefined, call: PreviewCall): Promise<TabbedPreview> {
+    const { root, signal } = call;
+    const manager = this.#managerAt(root);
     const early: PreviewProblem[] = [];
-    const subscriptions = [
-      manager.on('progress', ({ line }) => context.progress(line)),
-      manager.on('problem', (problem) => early.push(problem)),
-    ];
+    const subscriptions = new Disposables();
+    subscriptions.add(manager.on('progress', ({ line }) => call.progress(line)));
+    subscriptions.add(manager.on('problem', (problem) => early.push(problem)));
     try {
-      const preview = await manager.open(path, { signal: context.signal });
-      context.requireAllowed(preview.url);
-      await context.control();
-      const file = join(context.root, preview.path);
-      const known = this.#tabsByFile.get(file)?.catch(ignore) ?? Promise.resolve(undefined);
-      // Chained, so that calls that race get one tab.
-      const finding = known.then((tab) =>
-        tab && tab.state !== 'closed' ? tab : this.#setup.tabs().open('agent', context.signal),
-      );
-      this.#tabsByFile.set(file, finding);
-      const tab = await finding;
-      const unheard = early.filter(({ origin }) => isAt(preview.url, origin) && !isAt(tab.url, origin));
-      for (const problem of unheard.slice(-MAX_EARLY_PROBLEMS)) this.#liveTab(tab).noteProblem(problem);
-      return { preview, live: this.#liveTab(tab) };
+      const opened = await manager.prepare(path, { route, signal });
+      const { preview } = opened;
+      call.requireAllowed(preview.url);
+      await call.control();
+      const live = this.#liveTab(await this.#tabFor(opened, root, signal));
+      const unreported = early.filter(({ origin }) => isAt(preview.url, origin) && !isAt(live.tab.url, origin));
+      for (const problem of unreported.slice(-MAX_EARLY_PROBLEMS)) live.noteProblem(problem);
+      return { preview, live, describeCopy: (hasFailed) => this.#describeCopy(opened, root, hasFailed) };
     } finally {
-      for (const unsubscribe of subscriptions) unsubscribe();
+      subscriptions.dispose();
     }
   }
 
   /** Brings a tab up to date with every save made so far, and puts its server's errors among its events. */
   async refresh(tab: Tab, { signal }: Pick<PreviewCall, 'signal'>): Promise<void> {
     if (!this.#live.has(tab) && !this.serves(tab.url)) return;
-    this.#flush();
+    this.#noteOtherCopy(tab);
+    for (const manager of this.#managers.values()) manager.flush();
     await this.#liveTab(tab).catchUp(signal);
   }
 
@@ -127,7 +136,7 @@ export class Previews {
   }
 
   async close(): Promise<void> {
-    this.#unfollow?.();
+    this.#subscriptions?.dispose();
     await Promise.all([...this.#closing, ...[...this.#managers.values()].map((manager) => manager.close())]);
   }
 
@@ -135,28 +144,71 @@ export class Previews {
     const known = this.#managers.get(root);
     if (known) return known;
     const { options, trusted, policy } = this.#setup;
-    const manager = new PreviewManager({ ...options, root, trusted, policy });
+    // A server that the host named serves the working copy, and would show none of a task's edits.
+    const ofWorktree = root !== this.#workingCopy && { workingCopy: this.#workingCopy, servers: {} };
+    const manager = new PreviewManager({ ...options, ...ofWorktree, root, trusted, policy });
     this.#managers.set(root, manager);
-    manager.on('open', (preview) => this.#onOpen(join(root, preview.path), preview));
+    manager.on('open', () => this.#subscribe());
     manager.on('change', (change) => this.#onChange(change));
     manager.on('problem', (problem) => this.#onProblem(problem));
+    manager.sessionEvents.on('openedByHost', async ({ subject, preview }) => {
+      const tab = await this.#tabsBySubject.get(subject);
+      if (tab) this.#liveTab(tab).follow(preview);
+    });
+    manager.sessionEvents.on('notice', ({ origin, text }) => {
+      for (const tab of this.#tabsAt(origin)) tab.report({ kind: 'preview', text });
+    });
     return manager;
   }
 
-  #flush(): void {
-    for (const manager of this.#managers.values()) manager.flush();
+  /** Chained, so that calls that race get one tab. */
+  #tabFor({ subject, preview }: OpenedPreview, root: string, signal: AbortSignal): Promise<Tab> {
+    // A static page that has since become part of a project hands its tab on.
+    const key = this.#tabsBySubject.has(subject) ? subject : join(root, preview.path);
+    const known = this.#tabsBySubject.get(key)?.catch(ignore) ?? Promise.resolve(undefined);
+    const finding = known.then((tab) =>
+      tab && tab.state !== 'closed' ? tab : this.#setup.tabs().open('agent', signal),
+    );
+    this.#tabsBySubject.delete(key);
+    this.#tabsBySubject.set(subject, finding);
+    return finding;
   }
 
-  /** After a host's own `restart`, the file's tab moves to the new server. */
-  async #onOpen(file: string, preview: Preview): Promise<void> {
-    this.#unfollow ??= this.#setup.tabs().on('change', () => this.#followTabs());
-    const tab = await this.#tabsByFile.get(file);
-    if (tab) this.#liveTab(tab).follow(preview);
+  #subscribe(): void {
+    if (this.#subscriptions) return;
+    this.#subscriptions = new Disposables();
+    this.#subscriptions.add(this.#setup.tabs().on('change', () => this.#followTabs()));
+    this.#subscriptions.add(this.#setup.policy.onChange(() => this.#followTabs()));
   }
 
   /** Any tab may come to a preview's server, by a link or by the person's hand. */
   #followTabs(): void {
-    for (const tab of this.#setup.tabs().all()) if (this.serves(tab.url)) this.#liveTab(tab).listen();
+    for (const tab of this.#setup.tabs().all()) {
+      const { url } = tab;
+      const [root, last] = [this.#rootOf(url), this.#visits.get(tab)];
+      if (root === undefined) continue;
+      this.#visits.set(tab, { url, root });
+      this.#managers.get(root)?.staticServerAt(url)?.noteVisit(url, last?.url);
+      const live = this.#liveTab(tab);
+      live.listen();
+      const isBuilder = this.#setup.policy.config.mode === 'builder';
+      if (isBuilder && this.#devServerAt(url)?.folder === this.#workingCopy) live.ignoreWorktrees(this.#workingCopy);
+    }
+  }
+
+  #describeCopy({ subject, preview }: OpenedPreview, root: string, hasFailed: boolean): string[] {
+    const workingCopy = this.#workingCopy;
+    if (root === workingCopy) {
+      return this.#setup.policy.config.mode === 'builder' ? ["It shows the user's working copy."] : [];
+    }
+    const lacks = preview.kind === 'dev-server' ? describeWorktree({ root, workingCopy }, subject, hasFailed) : [];
+    return ["It shows the task's worktree.", ...lacks];
+  }
+
+  #noteOtherCopy(tab: Tab): void {
+    const [visit, root] = [this.#visits.get(tab), this.#setup.root()];
+    if (!visit || visit.root === root || !isAt(tab.url, new URL(visit.url).origin)) return;
+    this.#notices.add(describeOtherCopy({ root, workingCopy: this.#workingCopy }, tab.id, visit.root));
   }
 
   #onChange(change: PreviewChange): void {
@@ -164,22 +216,42 @@ export class Previews {
   }
 
   #onProblem(problem: PreviewProblem): void {
-    for (const tab of this.#setup.tabs().all()) {
-      if (!tab.isVisible || !isAt(tab.url, problem.origin)) continue;
+    for (const tab of this.#tabsAt(problem.origin)) {
       this.#liveTab(tab).noteProblem(problem);
       if (problem.kind !== 'crash') continue;
-      this.#notices.add(`The dev server of page ${tab.id} has crashed. open_local_preview starts it again.`);
+      const what = problem.logTail === '' ? 'stopped' : 'crashed';
+      this.#notices.add(`The dev server of page ${tab.id} has ${what}. open_local_preview starts it again.`);
     }
   }
 
+  #tabsAt(origin: string): Tab[] {
+    return this.#setup
+      .tabs()
+      .all()
+      .filter((tab) => tab.isVisible && isAt(tab.url, origin));
+  }
+
   #liveTab(tab: Tab): LiveTab {
-    const live = this.#live.get(tab) ?? new LiveTab(tab, this.#setup.tabs(), (url) => this.#devServerAt(url));
+    const services: LiveTabServices = {
+      tabs: this.#setup.tabs(),
+      devServerAt: (url) => this.#devServerAt(url),
+      staleOrigins: this.#staleOrigins,
+    };
+    const live = this.#live.get(tab) ?? new LiveTab(tab, services);
     this.#live.set(tab, live);
     return live;
   }
 
+  #rootOf(url: string): string | undefined {
+    return [...this.#managers].find(([, manager]) => manager.serves(url))?.[0];
+  }
+
   #devServerAt(url: string): DevServer | undefined {
-    return [...this.#managers.values()].map((manager) => manager.devServerAt(url)).find(Boolean);
+    return this.#find(({ devServers }) => devServers.at(url));
+  }
+
+  #find<Found>(ask: (manager: PreviewManager) => Found | undefined): Found | undefined {
+    return [...this.#managers.values()].map(ask).find((found) => found !== undefined);
   }
 }
 

@@ -1,6 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import type { ReadStream } from 'node:fs';
 import { readFile } from 'node:fs/promises';
+import type { OutgoingHttpHeaders } from 'node:http';
 import { basename, dirname } from 'node:path';
 import type { Request, Response } from 'polka';
 import sirv from 'sirv';
@@ -11,6 +12,7 @@ export async function sendFile(file: string, request: Request, response: Respons
   // sirv would declare UTF-8, which overrules the page's own <meta charset>.
   if (isHtml(file) && !isUtf8(await readFile(file))) response.setHeader('content-type', 'text/html');
   if (/\.cjs$/i.test(file)) response.setHeader('content-type', 'text/javascript');
+  if (/\.(?:gz|br)$/.test(file)) sendAsArchive(file, response);
   if (!isSimpleRange(request.headers.range)) delete request.headers.range;
 
   let length = 0;
@@ -29,6 +31,14 @@ export async function sendFile(file: string, request: Request, response: Respons
     length = stats.size;
   };
   sirv(dirname(file), { dev: true, extensions: [], setHeaders })(request, response);
+}
+
+/** sirv takes such a file for a compressed copy of another, and has the browser unpack it. It has no option against that. */
+function sendAsArchive(file: string, response: Response): void {
+  response.setHeader('content-type', file.endsWith('.gz') ? 'application/gzip' : 'application/octet-stream');
+  const writeHead = response.writeHead.bind(response);
+  response.writeHead = ((status: number, { 'Content-Encoding': _encoding, ...headers }: OutgoingHttpHeaders = {}) =>
+    writeHead(status, headers)) as Response['writeHead'];
 }
 
 /** The only forms that sirv reads rightly. The others get the whole file, as HTTP allows. */

@@ -3,35 +3,54 @@ import { createServer, type RequestListener, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 // Unlike decodeURIComponent, it lets a stray "%" stand for itself, as in <img src="100%.png">.
 import { unescape as decoded } from 'node:querystring';
+import { LRUCache } from 'lru-cache';
 import polka, { type Request, type Response } from 'polka';
 import { slashed } from '../../common/confine.js';
 import { ToolFailure } from '../../common/failure.js';
 import { parseUrl } from '../../common/url.js';
 import { encodePath, type Workspace } from '../paths.js';
+import { routeUrl } from '../route.js';
 import { SaveWatcher } from '../save-watcher.js';
 import type { PreviewChange } from '../types.js';
 import { LoadGraph } from './load-graph.js';
-import { locate } from './locate.js';
 import { sendFile } from './send-file.js';
+import { Site } from './site.js';
+
+export interface StaticServerListeners {
+  onChange(change: PreviewChange): void;
+  /** Something that the page's author should know of how a request was answered. */
+  onNotice(notice: { origin: string; text: string }): void;
+}
+
+/** One file has many spellings, as `/a.js` and `//a.js`. */
+const MAX_PATHS_PER_FILE = 50;
+const MAX_RECENT_PATHS = 100;
 
 /** Serves the pages of one folder on loopback, and reports saves of what they loaded or failed to load. */
 export class StaticServer {
   readonly #workspace: Workspace;
-  readonly #folder: string;
-  readonly #onChange: (change: PreviewChange) => void;
+  readonly #site: Site;
+  readonly #listeners: StaticServerListeners;
   readonly #server: Server;
-  readonly #watcher = new SaveWatcher((files) => this.#report(files));
+  readonly #watcher = new SaveWatcher(
+    (files) => this.#report(files),
+    (file) => this.#pathsByFile.delete(file),
+  );
   readonly #graph = new LoadGraph();
   /** The URL paths that each watched file answers, or would answer if it existed. */
-  readonly #pathsByFile = new Map<string, Set<string>>();
+  readonly #pathsByFile = new Map<string, string[]>();
+  /** The file that each ambiguous path was last said to mean. */
+  readonly #noticed = new LRUCache<string, string>({ max: MAX_RECENT_PATHS });
+  /** Pages that were not found, until a tab arrives at the error. */
+  readonly #missingPages = new LRUCache<string, true>({ max: MAX_RECENT_PATHS });
   readonly #pagePaths = new Set<string>();
   readonly #listening: Promise<void>;
   #port: number | undefined;
 
-  constructor(workspace: Workspace, folder: string, onChange: (change: PreviewChange) => void) {
+  constructor(workspace: Workspace, folder: string, listeners: StaticServerListeners) {
     this.#workspace = workspace;
-    this.#folder = folder;
-    this.#onChange = onChange;
+    this.#site = new Site(workspace, folder);
+    this.#listeners = listeners;
     const app = polka({
       onError: (error, _request, response) =>
         error instanceof ToolFailure
@@ -52,13 +71,36 @@ export class StaticServer {
     return this.#port === undefined ? undefined : `http://127.0.0.1:${this.#port}`;
   }
 
-  /** The address of a page in this server's folder. */
-  async open(file: string): Promise<string> {
+  /** The URL of a page in this server's folder, or of a route. The page answers at a route that has no file. */
+  async open(file: string, route?: string): Promise<string> {
     await this.#listening;
-    const path = `/${slashed(this.#workspace.root, file)}`;
+    const path = `/${slashed(this.root, file)}`;
     this.#pagePaths.add(path);
     this.#watch(file, path);
-    return `${this.origin}${encodePath(path)}`;
+    const page = `${this.origin}${encodePath(path)}`;
+    if (!route) return page;
+    const url = routeUrl(route, new URL(page), new URL('/', page));
+    // A route that names a file, and misses, is a mistake to report and not a view of the page.
+    if (!/\.[a-z]\w{0,4}$/i.test(url.pathname)) this.#addRoute(url.href, file);
+    return url.href;
+  }
+
+  /** The real path of the file that was last sent for a URL. */
+  fileAt(url: string): string | undefined {
+    return this.#site.fileAt(this.#pathOf(url) ?? '');
+  }
+
+  /** A tab that came to a URL without asking for it got there by `pushState`, and a reload must find its page there. */
+  noteVisit(url: string, previousUrl = ''): void {
+    const page = this.fileAt(previousUrl);
+    const wasRequested = this.#missingPages.delete(this.#pathOf(url) ?? '') || this.fileAt(url) !== undefined;
+    if (page && !wasRequested) this.#addRoute(url, page);
+  }
+
+  /** Tells the views of a page to reload, though nothing was saved. */
+  reload(page: string): void {
+    const affects = (url: string): boolean => this.#pathOf(url) !== undefined && (this.fileAt(url) ?? page) === page;
+    this.#listeners.onChange({ action: 'reload', paths: [], urls: [], affects });
   }
 
   check(): void {
@@ -83,7 +125,9 @@ export class StaticServer {
     }
     if (this.#isHidden(path)) return refuse(response, 403, 'Hidden files are not served.');
 
-    const { file, isIndex, tried } = await locate(this.#workspace, this.#folder, path);
+    const destination = request.headers['sec-fetch-dest']?.toString();
+    const load = { path, destination, referrer: this.#pathOf(request.headers.referer) };
+    const { file, isIndex, isMoved, passedOver, tried } = await this.#site.locate(load);
     // The browser asks for this by itself, so its absence is no error of the page's.
     if (!file && path === '/favicon.ico') return void response.writeHead(204).end();
     if (isIndex && !path.endsWith('/')) {
@@ -92,9 +136,27 @@ export class StaticServer {
         .end();
     }
     for (const candidate of tried) this.#watch(candidate, path);
-    const destination = request.headers['sec-fetch-dest']?.toString();
-    this.#graph.record({ path, destination, referrer: this.#pathOf(request.headers.referer) });
+    if (!(isMoved && destination === 'document')) this.#graph.record(load);
+    if (!file && request.headers.accept?.startsWith('text/html')) this.#missingPages.set(path, true);
+    if (file && passedOver) this.#noteAmbiguity(path, file, passedOver);
     return file ? sendFile(file, request, response) : refuse(response, 404, 'Not found.');
+  }
+
+  #addRoute(url: string, page: string): void {
+    const path = this.#pathOf(url);
+    if (path === undefined) return;
+    this.#site.addRoute(path, page);
+    this.#graph.forgetPage(path);
+  }
+
+  #noteAmbiguity(path: string, file: string, passedOver: string): void {
+    if (this.#noticed.get(path) === file) return;
+    this.#noticed.set(path, file);
+    const [chosen, other] = [file, passedOver].map((each) => slashed(this.root, each));
+    this.#listeners.onNotice({
+      origin: this.origin ?? '',
+      text: `${path} was served from ${chosen}, not from ${other}`,
+    });
   }
 
   /** Names that start with a dot, `..` among them, except those on the way to a page that was opened. */
@@ -103,15 +165,16 @@ export class StaticServer {
     return hiddenPart !== undefined && ![...this.#pagePaths].some((page) => `${page}/`.startsWith(`${hiddenPart}/`));
   }
 
-  /** The decoded path of an address on this server. */
-  #pathOf(address = ''): string | undefined {
-    const url = parseUrl(address);
+  /** The decoded path of a URL on this server. */
+  #pathOf(text = ''): string | undefined {
+    const url = parseUrl(text);
     const isOurs = url && ['127.0.0.1', 'localhost'].includes(url.hostname) && url.port === String(this.#port);
     return isOurs ? decoded(url.pathname) : undefined;
   }
 
   #watch(file: string, path: string): void {
-    this.#pathsByFile.set(file, (this.#pathsByFile.get(file) ?? new Set()).add(path));
+    const others = this.#pathsByFile.get(file)?.filter((known) => known !== path) ?? [];
+    this.#pathsByFile.set(file, [...others, path].slice(-MAX_PATHS_PER_FILE));
     this.#watcher.add(file);
   }
 
@@ -122,7 +185,7 @@ export class StaticServer {
       const saved = files.filter((file) => isSheet(file) === (action === 'swap-styles'));
       if (saved.length === 0) continue;
       const paths = this.#pathsOf(saved);
-      this.#onChange({
+      this.#listeners.onChange({
         action,
         paths: saved.map((file) => slashed(this.#workspace.root, file)),
         urls: paths.map((path) => `${this.origin}${encodePath(path)}`),
@@ -135,7 +198,7 @@ export class StaticServer {
   }
 
   #pathsOf(files: string[]): string[] {
-    return files.flatMap((file) => [...(this.#pathsByFile.get(file) ?? [])]);
+    return files.flatMap((file) => this.#pathsByFile.get(file) ?? []);
   }
 }
 

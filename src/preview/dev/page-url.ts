@@ -7,16 +7,12 @@ import { probe } from './probe.js';
 const HOME = /^(?:(?:src|public|app|src\/pages)\/)?index\.html?$|^src\/app\.html$/i;
 
 /**
- * The address at which the dev server shows a file, or nothing if it has none. Each framework serves from a folder
+ * The URL at which the dev server shows a file, or nothing if it has none. Each framework serves from a folder
  * of its own (`public`, `src/pages`, a configured root), so ever shorter ends of the path are tried. Many answer
  * any path with the home page, so an answer counts only if it differs from that, and holds the file's title.
  */
-export async function pageAddress(
-  home: URL,
-  project: string,
-  page: string,
-  signal: AbortSignal,
-): Promise<URL | undefined> {
+export async function pageUrl(home: URL, project: string, page: string, timeoutMs: number): Promise<URL | undefined> {
+  const signal = AbortSignal.timeout(Math.ceil(timeoutMs));
   const path = slashed(project, page);
   const title = /<title>([^<>%{&]+)<\/title>/i.exec(await readFile(page, 'utf8').catch(() => ''))?.[1]?.trim() ?? '';
   const homePage = await probe(home, signal);

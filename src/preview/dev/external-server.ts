@@ -1,0 +1,59 @@
+import { errorCode } from '../../common/failure.js';
+import type { PreviewProblem } from '../types.js';
+import type { DevServer } from './dev-server.js';
+import type { Project } from './project.js';
+
+export interface ExternalServerOptions {
+  project: Project;
+  home: URL;
+  runBy: 'person' | 'host';
+  /** The process that runs it, where that is known. */
+  pid?: number;
+  onProblem(problem: PreviewProblem): void;
+}
+
+/** A server that the person or the host runs. We never signal it, and cannot see its output. */
+export class ExternalServer implements DevServer {
+  readonly folder: string;
+  readonly isUnknown: boolean;
+  readonly source: DevServer['source'];
+  readonly ready: Promise<URL>;
+  readonly origin: string;
+  readonly #options: ExternalServerOptions;
+  #isReleased = false;
+
+  constructor(options: ExternalServerOptions) {
+    this.#options = options;
+    this.folder = options.project.folder;
+    this.isUnknown = !options.project.framework;
+    this.source = { runBy: options.runBy };
+    this.ready = Promise.resolve(options.home);
+    this.origin = options.home.origin;
+  }
+
+  /** Asked afresh each time, since whatever takes the port next must not pass for the preview. */
+  get hasEnded(): boolean {
+    const { pid } = this.#options;
+    return this.#isReleased || (pid !== undefined && !isRunning(pid));
+  }
+
+  check(): void {
+    if (this.#isReleased || !this.hasEnded) return;
+    this.#isReleased = true;
+    const message = "The user's own dev server has stopped.";
+    this.#options.onProblem({ kind: 'crash', origin: this.origin, message, logTail: '' });
+  }
+
+  async stop(): Promise<void> {
+    this.#isReleased = true;
+  }
+}
+
+function isRunning(pid: number): boolean {
+  try {
+    // Signal 0 only asks whether the process exists.
+    return process.kill(pid, 0);
+  } catch (error) {
+    return errorCode(error) === 'EPERM';
+  }
+}
