@@ -8,6 +8,7 @@ import { VERSION } from '../adapters/shared/version.js';
 import { findBrowser } from '../browser/launch/find-browser.js';
 import type { BrowserOptions } from '../browser/launch/options.js';
 import { playwrightCommand } from '../browser/launch/playwright.js';
+import { MIN_CHROMIUM_VERSION } from '../browser/launch/version.js';
 import { errorCode, messageOf } from '../common/failure.js';
 import { parseUrl } from '../common/url.js';
 import { BrowserSession, memoryStorage, PolicyEngine } from '../index.js';
@@ -19,7 +20,7 @@ interface Finding {
   subject: string;
   ok: boolean;
   text: string;
-  /** A command that mends it. */
+  /** A command that fixes it. */
   fix?: string;
 }
 
@@ -73,7 +74,11 @@ async function examineStart(browser: BrowserOptions): Promise<Finding> {
     const { pageId, text } = await session.openBrowserPage({ url });
     if (!text.includes('# Well')) throw new Error('it started, but did not show the test page.');
     const version = session.page(pageId).context().browser()?.version();
-    return { subject, ok: true, text: `version ${version} started, opened a page and read it` };
+    return {
+      subject,
+      ok: true,
+      text: `version ${version} started, opened a page and read it (${MIN_CHROMIUM_VERSION} or newer is supported)`,
+    };
   } catch (error) {
     return { subject, ok: false, text: messageOf(error), fix: fixForStart(messageOf(error), browser) };
   } finally {
@@ -83,7 +88,10 @@ async function examineStart(browser: BrowserOptions): Promise<Finding> {
 }
 
 function fixForStart(problem: string, { cdpEndpoint }: BrowserOptions): string | undefined {
-  if (cdpEndpoint) return 'chromium --remote-debugging-port=9222 --user-data-dir=<a folder of its own>';
+  // The message names the setting, and no other browser would help.
+  if (/_proxy must be/i.test(problem)) return undefined;
+  if (cdpEndpoint && !/too old/.test(problem))
+    return 'chromium --remote-debugging-port=9222 --user-data-dir=<a folder of its own>';
   if (/needs a display/.test(problem)) return 'xvfb-run tabwarden doctor --headed';
   if (/shared librar/.test(problem)) return `sudo ${playwrightCommand('install-deps chromium')}`;
   return `${playwrightCommand('install chromium')}   # then pass its path as --browser`;

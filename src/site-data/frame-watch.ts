@@ -1,17 +1,23 @@
 import type { CDPSession, Frame } from 'playwright-core';
 import { ignore, withTimeout } from '../common/waiting.js';
 import { resultOf } from './hidden-page.js';
-import type { StoragePoll } from './in-page/poll-storage.js';
+import type { Diff } from './in-page/diff.js';
+import type { PollRequest, StoragePoll } from './in-page/poll-storage.js';
 import pollScript from './in-page/poll-storage.js?bundle';
-import { originOf } from './live-data.js';
+import { originOf } from './visits.js';
 
-const PATIENCE_MS = 1_000;
+const POLL_TIMEOUT_MS = 1_000;
 
-export interface Sighting extends StoragePoll {
-  /** In a tab's own document. A frame inside it may have a partition of the origin's data to itself. */
-  top: boolean;
-  /** Its databases or files may have changed since the last look. */
-  dirty: boolean;
+type Stamps = StoragePoll['stamps'];
+
+export interface PollResult {
+  origin: string;
+  /** From a tab's own document. A frame inside it may have a partition of the origin's data to itself. */
+  isTop: boolean;
+  local: Diff | undefined;
+  stamps: Stamps;
+  /** The kinds of data whose stamp differs from the last poll's. */
+  changed: (keyof Stamps)[];
 }
 
 interface FrameTree {
@@ -19,37 +25,75 @@ interface FrameTree {
   childFrames?: FrameTree[];
 }
 
-/** Looks for changes of site data in one frame and those under it in the same process. */
+/** The poll script, loaded into one document. */
+interface Poller {
+  origin: string;
+  isTop: boolean;
+  /** None in a document that has no storage. */
+  objectId: string | undefined;
+  stamps: Stamps;
+}
+
+/** Polls for changes of site data in one frame and those under it in the same process. */
 export class FrameWatch {
   readonly #frame: Frame;
-  readonly #stamps = new Map<string, string>();
   #session: CDPSession | undefined;
-  #busy = false;
+  #pollers: Promise<Poller[]> | undefined;
+  #isPolling = false;
 
   constructor(frame: Frame) {
     this.#frame = frame;
   }
 
   /** Nothing, if the frame is busy, shows a dialog, has crashed, or runs in its parent's process. */
-  async look(): Promise<Sighting[]> {
-    if (this.#busy) return [];
-    this.#busy = true;
-    const looking = this.#look().finally(() => {
-      this.#busy = false;
+  async poll(requestFor: (origin: string, isTop: boolean) => PollRequest): Promise<PollResult[]> {
+    if (this.#isPolling) return [];
+    this.#isPolling = true;
+    const polling = this.#poll(requestFor).finally(() => {
+      this.#isPolling = false;
     });
-    const sightings = await withTimeout(looking.catch(ignore), PATIENCE_MS, ignore);
-    // What a failed or late look saw is lost, so the next one starts afresh.
-    if (!sightings) looking.finally(() => this.reset()).catch(ignore);
-    return sightings ?? [];
+    const results = await withTimeout(polling.catch(ignore), POLL_TIMEOUT_MS, ignore);
+    // What a failed or late poll saw is lost, so the next one starts afresh.
+    if (!results) polling.finally(() => this.reset()).catch(ignore);
+    return results ?? [];
   }
 
-  /** Makes the next look report everything. */
+  /** Call when a frame of the page has navigated. */
   reset(): void {
-    this.#stamps.clear();
+    this.#pollers = undefined;
   }
 
-  async #look(): Promise<Sighting[]> {
-    const session = this.#session ?? (await this.#attach());
+  async #poll(requestFor: (origin: string, isTop: boolean) => PollRequest): Promise<PollResult[]> {
+    this.#pollers ??= this.#install();
+    const results = (await this.#pollers).map(async (poller): Promise<PollResult[]> => {
+      const { origin, isTop, objectId } = poller;
+      if (!objectId || !this.#session) return [];
+      const reply = await this.#session
+        .send('Runtime.callFunctionOn', {
+          objectId,
+          functionDeclaration: 'function (request) { return this.pollStorage(request) }',
+          arguments: [{ value: requestFor(origin, isTop) }],
+          awaitPromise: true,
+          returnByValue: true,
+        })
+        // The document has gone.
+        .catch(() => this.reset());
+      // A sandboxed document has no storage, and throws.
+      if (!reply || reply.exceptionDetails) return [];
+      const { local, stamps } = resultOf<StoragePoll>(reply);
+      const kinds = Object.keys(stamps) as (keyof Stamps)[];
+      const changed = kinds.filter((kind) => stamps[kind] !== (poller.stamps[kind] ?? 0));
+      Object.assign(poller.stamps, stamps);
+      return [{ origin, isTop, local, stamps, changed }];
+    });
+    return (await Promise.all(results)).flat();
+  }
+
+  async #install(): Promise<Poller[]> {
+    const isChild = this.#frame.parentFrame() !== null;
+    const session = this.#session ?? (await (isChild ? this.#attach().catch(ignore) : this.#attach()));
+    // It runs in its parent's process, whose watch covers it.
+    if (!session) return [];
     const { frameTree } = await session.send('Page.getFrameTree');
     const frameIds = new Map<string, string>();
     const collect = ({ frame, childFrames }: FrameTree): void => {
@@ -58,40 +102,25 @@ export class FrameWatch {
       childFrames?.forEach(collect);
     };
     collect(frameTree);
-    const sightings = await Promise.all(
-      [...frameIds].map(async ([origin, frameId]) => {
-        const top = frameId === frameTree.frame.id && !this.#frame.parentFrame();
-        // A sandboxed document has no storage, and throws.
-        const seen = await this.#glance(session, origin, frameId).catch(() => void this.#stamps.delete(origin));
-        return seen ? [{ ...seen, top }] : [];
-      }),
-    );
-    return sightings.flat();
-  }
-
-  async #glance(session: CDPSession, origin: string, frameId: string): Promise<Omit<Sighting, 'top'>> {
-    const first = !this.#stamps.has(origin);
-    if (first) await session.send('Storage.trackIndexedDBForStorageKey', { storageKey: `${origin}/` });
-    const world = await session.send('Page.createIsolatedWorld', { frameId, worldName: 'tabwarden-site-data' });
-    const glance = resultOf<StoragePoll>(
-      await session.send('Runtime.evaluate', {
-        expression: `${pollScript}.pollStorage(${first})`,
+    await session.send('Runtime.releaseObjectGroup', { objectGroup: 'site-data' });
+    const pollers = [...frameIds].map(async ([origin, frameId]): Promise<Poller> => {
+      const world = await session.send('Page.createIsolatedWorld', { frameId, worldName: 'tabwarden-site-data' });
+      const { result } = await session.send('Runtime.evaluate', {
+        // The frame may have moved on since the tree was read.
+        expression: `origin === ${JSON.stringify(origin)} ? ${pollScript} : undefined`,
         contextId: world.executionContextId,
-        awaitPromise: true,
-        returnByValue: true,
-      }),
-    );
-    if (glance.origin !== origin) throw new Error('The frame has moved on.');
-    const dirty = glance.stamp !== (this.#stamps.get(origin) ?? '');
-    this.#stamps.set(origin, glance.stamp);
-    return { ...glance, dirty };
+        objectGroup: 'site-data',
+      });
+      return { origin, isTop: !isChild && frameId === frameTree.frame.id, objectId: result.objectId, stamps: {} };
+    });
+    return Promise.all(pollers);
   }
 
   async #attach(): Promise<CDPSession> {
     const session = await this.#frame.page().context().newCDPSession(this.#frame);
-    session.on('Storage.indexedDBContentUpdated', ({ origin }) => this.#stamps.set(origin, 'written to'));
     session.on('close', () => {
       this.#session = undefined;
+      this.reset();
     });
     this.#session = session;
     return session;

@@ -1,11 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import type { CDPSession } from 'playwright-core';
-import { closeTarget } from '../browser/launch/close-page.js';
+import { Emitter } from '../common/emitter.js';
 import { Mutex } from '../common/mutex.js';
 import { type Deferred, deferred, ignore, withTimeout } from '../common/waiting.js';
+import { closeTarget } from './close-target.js';
+import type * as transfer from './in-page/transfer.js';
+import transferScript from './in-page/transfer.js?bundle';
 
 const MARK = `tabwarden-${randomUUID()}`;
-const WORK_MS = 20_000;
+const STEP_MS = 20_000;
 const IDLE_MS = 10_000;
 
 /** Recognises the tabs that this module needs for a moment, or that a browser is too old to hide. */
@@ -24,22 +27,35 @@ export function resultOf<T>({ result, exceptionDetails }: Evaluation): T {
   return result.value as T;
 }
 
-interface Target {
-  targetId: string;
-  sessionId: string;
-  origin?: string;
+type Transfer = typeof transfer;
+
+/** Calls a function of `in-page/transfer.ts` at the origin that the page is at. */
+export type TransferCall = <Name extends keyof Transfer>(
+  name: Name,
+  ...args: Parameters<Transfer[Name]>
+) => Promise<Awaited<ReturnType<Transfer[Name]>>>;
+
+interface HiddenPageEvents {
+  /** An event of the protocol that the page itself has no use for. */
+  event: { method: string; params: Record<string, string> };
+  closed: undefined;
 }
 
 /**
  * An empty document at any origin, for reaching that origin's data. It makes no request and is in no window, and neither
- * Playwright nor the site's scripts know of it. It exists only while in use.
+ * Playwright nor the site's scripts know of it. It exists only while in use, or while `staysOpen`.
  */
 export class HiddenPage {
+  readonly events = new Emitter<HiddenPageEvents>();
+  staysOpen = false;
   readonly #browser: CDPSession;
   readonly #browserContextId: string | undefined;
   readonly #replies = new Map<number, Deferred<unknown>>();
-  readonly #turns = new Mutex();
-  #target: Target | undefined;
+  readonly #mutex = new Mutex();
+  #opening: Promise<void> | undefined;
+  #target: { targetId: string; sessionId: string } | undefined;
+  #origin: string | undefined;
+  #users = 0;
   #idle: NodeJS.Timeout | undefined;
   #lastId = 0;
 
@@ -55,61 +71,80 @@ export class HiddenPage {
     browser.on('close', () => this.close());
   }
 
-  evaluate<T>(origin: string, expression: string): Promise<T> {
-    return this.#use(async (target) => {
-      if (target.origin !== origin) {
-        target.origin = undefined;
-        await this.#send('Page.navigate', { url: `${origin}/${MARK}` });
-        target.origin = origin;
-      }
-      const checked = `if (origin !== ${JSON.stringify(origin)}) throw new URIError(); ${expression}`;
-      const options = { expression: checked, awaitPromise: true, returnByValue: true };
-      return resultOf<T>((await this.#send('Runtime.evaluate', options)) as Evaluation);
-    });
+  /** Keeps the page at an origin until `work` is done. */
+  at<T>(origin: string, work: (call: TransferCall) => Promise<T>): Promise<T> {
+    return this.#mutex.run(() =>
+      this.#use(async () => {
+        if (this.#origin !== origin) await this.#navigate(origin);
+        return work((name, ...args) => this.#evaluate(`transfer.${name}(...${JSON.stringify(args)})`));
+      }),
+    );
   }
 
   /** For commands that act on the context of the page that receives them. */
   send(method: string, params: object = {}): Promise<unknown> {
-    return this.#use(() => this.#send(method, params));
+    return this.#use(() => this.#step(this.#send(method, params)));
   }
 
   close(): void {
     clearTimeout(this.#idle);
     if (this.#target) void closeTarget(this.#browser, this.#target.targetId);
+    this.#opening = undefined;
     this.#target = undefined;
+    this.#origin = undefined;
     for (const reply of this.#replies.values()) reply.reject(new Error('the browser closed the page'));
     this.#replies.clear();
+    this.events.emit('closed', undefined);
   }
 
-  #use<T>(work: (target: Target) => Promise<T>): Promise<T> {
-    return this.#turns.run(async () => {
-      clearTimeout(this.#idle);
-      try {
-        const result = await withTimeout(this.#open().then(work), WORK_MS, () => {
-          throw new Error(`the browser did not answer within ${WORK_MS / 1000} s`);
-        });
-        this.#idle = setTimeout(() => this.close(), IDLE_MS).unref();
-        return result;
-      } catch (error) {
+  async #use<T>(work: () => Promise<T>): Promise<T> {
+    this.#users++;
+    clearTimeout(this.#idle);
+    try {
+      this.#opening ??= this.#step(this.#open()).catch((error: unknown) => {
         this.close();
         throw error;
-      }
+      });
+      await this.#opening;
+      return await work();
+    } catch (error) {
+      // The next use gets a fresh document, with no half-done transfer in it.
+      this.#origin = undefined;
+      throw error;
+    } finally {
+      if (--this.#users === 0) this.#idle = setTimeout(() => this.staysOpen || this.close(), IDLE_MS).unref();
+    }
+  }
+
+  #step<T>(work: Promise<T>): Promise<T> {
+    return withTimeout(work, STEP_MS, () => {
+      this.close();
+      throw new Error(`the browser did not answer within ${STEP_MS / 1000} s`);
     });
   }
 
-  async #open(): Promise<Target> {
-    if (this.#target) return this.#target;
+  async #navigate(origin: string): Promise<void> {
+    await this.#step(this.#send('Page.navigate', { url: `${origin}/${MARK}` }));
+    const check = `if (origin !== ${JSON.stringify(origin)}) throw new URIError();`;
+    await this.#evaluate(`${check} globalThis.transfer = ${transferScript}; undefined`);
+    this.#origin = origin;
+  }
+
+  async #evaluate<T>(expression: string): Promise<T> {
+    const options = { expression, awaitPromise: true, returnByValue: true };
+    return resultOf<T>((await this.#step(this.#send('Runtime.evaluate', options))) as Evaluation);
+  }
+
+  async #open(): Promise<void> {
     const { targetId } = await this.#create();
     // Playwright's public API carries no flat session to a target that it does not know, so messages go wrapped.
     const { sessionId } = await this.#browser.send('Target.attachToTarget', { targetId, flatten: false });
-    const target = { targetId, sessionId };
-    this.#target = target;
+    this.#target = { targetId, sessionId };
     await Promise.all([
       this.#send('Fetch.enable'),
       this.#send('Network.enable'),
       this.#send('Network.setBypassServiceWorker', { bypass: true }),
     ]);
-    return target;
   }
 
   async #create(): Promise<{ targetId: string }> {
@@ -149,6 +184,6 @@ export class HiddenPage {
       const responseHeaders = [{ name: 'Content-Type', value: 'text/html' }];
       const response = { requestId: params.requestId, responseCode: 200, responseHeaders, body: '' };
       this.#send('Fetch.fulfillRequest', response).catch(ignore);
-    }
+    } else this.events.emit('event', { method, params });
   }
 }

@@ -1,50 +1,30 @@
-import type { Browser, BrowserContext, CDPSession, Frame, Page } from 'playwright-core';
-import { parseUrl } from '../common/url.js';
+import type { Browser, BrowserContext, CDPSession, Page } from 'playwright-core';
 import { ignore, withTimeout } from '../common/waiting.js';
 import { type Cookie, cookieEntries, cookieOf } from './cookies.js';
 import type { Change, Entries } from './entries.js';
-import { HiddenPage, isHiddenPage } from './hidden-page.js';
-import type { OriginData } from './in-page/transfer.js';
-import transferScript from './in-page/transfer.js?bundle';
-
-/** The origin of an http or https address. Others have no data to keep. */
-export function originOf(url: string): string | undefined {
-  // The headless shell shows our hidden pages to Playwright, and their visits are not the site's.
-  if (isHiddenPage(url)) return undefined;
-  return /^https?:/.test(url) ? parseUrl(url)?.origin : undefined;
-}
-
-/** Calls back with each frame of the context as it arrives at an origin. */
-export function onVisit(context: BrowserContext, visit: (origin: string, frame: Frame) => void): void {
-  const arrive = (frame: Frame): void => {
-    const origin = originOf(frame.url());
-    if (origin) visit(origin, frame);
-  };
-  const follow = (page: Page): void => {
-    page.on('framenavigated', arrive).frames().forEach(arrive);
-  };
-  context.on('page', follow).pages().forEach(follow);
-}
+import { HiddenPage } from './hidden-page.js';
+import { originOf, visitsOf } from './visits.js';
 
 /** Reads and writes the site data that one browser context holds, without using any of its tabs. */
 export class LiveData {
   readonly context: BrowserContext;
   /** A session with the whole browser. */
   readonly session: CDPSession;
+  // Three, so that a navigation never waits behind a save, nor a small save behind a large one.
+  readonly writer: HiddenPage;
+  readonly reader: HiddenPage;
+  readonly bulkReader: HiddenPage;
   readonly #browserContextId: string | undefined;
-  // Two, so that a navigation that waits for its data never waits behind a save.
-  readonly #reader: HiddenPage;
-  readonly #writer: HiddenPage;
 
   private constructor(context: BrowserContext, session: CDPSession, browserContextId: string | undefined) {
     this.context = context;
     this.session = session;
     this.#browserContextId = browserContextId;
-    this.#reader = new HiddenPage(session, browserContextId);
-    this.#writer = new HiddenPage(session, browserContextId);
+    this.reader = new HiddenPage(session, browserContextId);
+    this.bulkReader = new HiddenPage(session, browserContextId);
+    this.writer = new HiddenPage(session, browserContextId);
     context.on('close', () => {
-      this.#reader.close();
-      this.#writer.close();
+      for (const page of [this.writer, this.reader, this.bulkReader]) page.close();
       session.detach().catch(ignore);
     });
   }
@@ -72,18 +52,16 @@ export class LiveData {
     await set(cookies).catch(() => Promise.allSettled(cookies.map((cookie) => set([cookie]))));
   }
 
-  readOrigin(origin: string): Promise<OriginData> {
-    return this.#reader.evaluate(origin, `${transferScript}.read()`);
-  }
-
-  writeOrigin(origin: string, entries: Entries): Promise<void> {
-    return this.#writer.evaluate(origin, `${transferScript}.write(${JSON.stringify([...entries])})`);
-  }
-
   /** Removes all that these origins hold except cookies, which do not belong to an origin. */
   async clearOrigins(origins: readonly string[]): Promise<void> {
     const storageTypes = 'local_storage,indexeddb,file_systems,cache_storage,service_workers,storage_buckets';
-    for (const origin of origins) await this.#writer.send('Storage.clearDataForOrigin', { origin, storageTypes });
+    for (const origin of origins) {
+      await this.writer.send('Storage.clearDataForOrigin', { origin, storageTypes });
+      for (const storageKey of visitsOf(this.context).partitionsOf(origin)) {
+        // The browser refuses the keys that cannot exist.
+        await this.writer.send('Storage.clearDataForStorageKey', { storageKey, storageTypes }).catch(ignore);
+      }
+    }
     const frames = this.context.pages().flatMap((page) => page.frames());
     const clearing = frames
       .filter((frame) => origins.includes(originOf(frame.url()) ?? ''))
@@ -94,7 +72,7 @@ export class LiveData {
 
   async clear(origins: readonly string[]): Promise<void> {
     await this.clearOrigins(origins);
-    await this.#writer.send('Network.clearBrowserCache');
+    await this.writer.send('Network.clearBrowserCache');
     await this.context.clearCookies();
   }
 }

@@ -1,167 +1,179 @@
 import type { Frame } from 'playwright-core';
 import { messageOf } from '../common/failure.js';
-import { ignore } from '../common/waiting.js';
+import { Mutex } from '../common/mutex.js';
 import { StorageError } from '../storage/errors.js';
-import { changesBetween, type Entries, filterEntries, NO_ENTRIES } from './entries.js';
-import { FrameWatch, type Sighting } from './frame-watch.js';
-import { type LiveData, onVisit, originOf } from './live-data.js';
+import { FrameWatch, type PollResult } from './frame-watch.js';
+import type { EntrySummary } from './in-page/diff.js';
+import type { PollRequest } from './in-page/poll-storage.js';
+import type { LiveData } from './live-data.js';
+import { OriginRestorer } from './origin-restorer.js';
+import { OriginSaver, type SaveRound, type SaveServices } from './origin-saver.js';
+import { databaseOf, databasePart, FILES_PART, LOCAL_PART } from './paths.js';
 import type { SiteStore } from './site-store.js';
+import { originOf, visitsOf } from './visits.js';
+import { WriteTracker } from './write-tracker.js';
 
-interface Origin {
-  /** What the browser held when it was last restored or saved. */
-  saved: Entries;
-  restoring?: Promise<void>;
-  /** It must be read whole, since it may have changed where no look could see. */
-  unread: boolean;
-  /** A tab was at it, and has not been seen to leave. */
-  inTab: boolean;
+/** The last save goes round again for a database that was busy, or was still being saved from before. */
+const MAX_LAST_ROUNDS = 3;
+
+export interface SiteDataListener {
+  onError(error: Error): void;
+  /** A navigation waits while this much is restored. */
+  onLargeRestore(megabytes: number): void;
 }
 
-function isLocal(path: string): boolean {
-  return path.startsWith('["localStorage"');
-}
-
-/**
- * Keeps the localStorage, IndexedDB and private files of a context's origins. An origin is restored as the first
- * navigation to it begins, so starting costs the same however much is stored.
- */
+/** Keeps the localStorage, IndexedDB and private files of a context's origins. It finds out which may have changed. */
 export class OriginSync {
-  readonly #live: LiveData;
-  readonly #store: SiteStore;
-  readonly #report: (error: unknown) => void;
-  readonly #origins = new Map<string, Origin>();
+  readonly #services: SaveServices;
+  readonly #listener: SiteDataListener;
+  readonly #restorer: OriginRestorer;
+  readonly #savers = new Map<string, OriginSaver>();
   readonly #watches = new WeakMap<Frame, FrameWatch>();
-  #stored: readonly string[] = [];
-  #awaited = '';
+  /** Origins whose documents may have written since they were last polled. */
+  #visited = new Set<string>();
   #clearedAt = 0;
 
-  constructor(live: LiveData, store: SiteStore, report: (error: unknown) => void) {
-    this.#live = live;
-    this.#store = store;
-    this.#report = report;
-    onVisit(live.context, (name, frame) => {
-      const origin = this.#origin(name);
-      // Most embedded frames are passing adverts. They are worth a read once a look has found data in them.
-      if (!frame.parentFrame()) origin.inTab = true;
-      else if (origin.saved.size > 0) origin.unread = true;
+  constructor(live: LiveData, store: SiteStore, listener: SiteDataListener) {
+    const tracker = new WriteTracker(live.reader);
+    const report = (error: unknown): void => listener.onError(explained('saved', error));
+    this.#services = { live, store, tracker, bulkQueue: new Mutex(), report };
+    this.#listener = listener;
+    this.#restorer = new OriginRestorer(live, store, {
+      isKnown: (origin) => this.#savers.has(origin),
+      onRestore: (origin, restoring) => this.#onRestore(origin, restoring),
+      onLargeRestore: (megabytes) => listener.onLargeRestore(megabytes),
     });
-    live.session.on('Fetch.requestPaused', async ({ requestId, request }) => {
-      await this.#restoreOnce(originOf(request.url) ?? '');
-      live.session.send('Fetch.continueRequest', { requestId }).catch(ignore);
-    });
+    visitsOf(live.context).events.on('visit', ({ origin, frame }) => this.#onVisit(origin, frame));
+    tracker.events.on('store', ({ origin, database, store }) =>
+      this.#saverOf(origin).markDirty(databasePart(database), databasePart(database, store)),
+    );
+    tracker.events.on('commit', (origin) => this.#saverOf(origin).markOutlineStale());
+    tracker.events.on('lost', (origin) => this.#saverOf(origin).markWritesMissed());
   }
 
   /** The origins that may hold data in the browser. */
   get known(): string[] {
-    return [...this.#origins.keys()];
+    return [...this.#savers.keys()];
   }
 
-  /** Holds navigations to these stored origins until their data is in place. */
-  async expect(stored: readonly string[], clearedAt: number): Promise<void> {
-    this.#stored = stored;
+  /** Call with the store's list of origins whenever it has been read. */
+  expect(stored: readonly string[], clearedAt: number): Promise<void> {
     this.#clearedAt = clearedAt;
-    const awaited = stored.filter((name) => !this.#origins.has(name) || this.#origins.get(name)?.restoring);
-    if (awaited.join() === this.#awaited) return;
-    const patterns = awaited.map((name) => ({ urlPattern: `${name}/*`, resourceType: 'Document' as const }));
-    await this.#live.session.send('Fetch.enable', { patterns });
-    this.#awaited = awaited.join();
+    return this.#restorer.expect(stored, clearedAt);
   }
 
-  /** Saves what changed. `last` leaves nothing to a later look. */
-  async save(last: boolean): Promise<void> {
-    const sightings = await this.#look();
-    const locals = new Map<string, Entries>();
-    const inTabs = new Set(sightings.filter(({ top }) => top).map(({ origin }) => origin));
-    for (const { origin: name, top, local, stamp, dirty } of sightings) {
-      const origin = this.#origin(name);
-      const saved = [...origin.saved.keys()];
-      if (top && local) locals.set(name, new Map(local));
-      const changedInFrame = !top && local && (local.length > 0 || saved.length > 0);
-      const emptied = top && stamp === '' && !saved.every(isLocal);
-      origin.unread ||= dirty || emptied || changedInFrame || (last && stamp !== '');
+  /** Saves what changed, the small and the recent first. Unless `isLast`, large saves go on after this resolves. */
+  async save(isLast: boolean): Promise<void> {
+    const round = { clearedAt: this.#clearedAt, isLast };
+    await this.#saveFromTabs(round);
+    for (let rounds = 1; ; rounds++) {
+      const recentFirst = [...this.#savers].sort(([, a], [, b]) => b.activeAt - a.activeAt);
+      for (const [origin, saver] of recentFirst) {
+        if (!this.#restorer.isRestoring(origin)) await saver.save(round).catch(this.#services.report);
+      }
+      if (!isLast) return;
+      // Waits for the queue, and for the saves in it to note that they have ended.
+      await this.#services.bulkQueue.run(() => new Promise(setImmediate));
+      if (rounds === MAX_LAST_ROUNDS || !recentFirst.some(([, saver]) => saver.hasUnsaved)) return;
     }
-    const open = new Set(this.#live.context.pages().map((page) => originOf(page.url())));
-    for (const [name, origin] of this.#origins) {
-      // Its tab has gone, or does not answer.
-      if ((origin.inTab || (last && open.has(name))) && !inTabs.has(name)) origin.unread = true;
-      origin.inTab = inTabs.has(name) || (origin.inTab && !origin.unread);
-    }
-    // localStorage that is already in hand goes first: it is quick, and close() does not wait for ever.
-    for (const [name, local] of locals) await this.#save(name, local);
-    for (const [name, origin] of this.#origins) if (origin.unread) await this.#save(name, locals.get(name), true);
+  }
+
+  /** Whether a change that was known at the last save is not in the store. */
+  get hasUnsaved(): boolean {
+    return [...this.#savers.values()].some((saver) => saver.hasUnsaved);
   }
 
   /** Whether the browser held any of its data when it was last restored or saved. */
-  hadData(name: string): boolean {
-    return (this.#origins.get(name)?.saved.size ?? 0) > 0;
+  hadData(origin: string): boolean {
+    return (this.#savers.get(origin)?.baseline.parts.length ?? 0) > 0;
   }
 
   /** Call when the browser's data for these origins has been cleared. */
-  forget(names: readonly string[]): void {
-    for (const name of names) Object.assign(this.#origin(name), { saved: NO_ENTRIES, unread: false });
+  forget(origins: readonly string[]): void {
+    for (const origin of origins) {
+      const saver = new OriginSaver(origin, this.#services);
+      // A page may have written again already.
+      saver.markOutlineStale();
+      this.#savers.set(origin, saver);
+    }
+    for (const frame of this.#frames()) this.#watches.get(frame)?.reset();
   }
 
-  #origin(name: string): Origin {
-    const origin = this.#origins.get(name) ?? { saved: NO_ENTRIES, unread: false, inTab: false };
-    this.#origins.set(name, origin);
-    return origin;
+  #onVisit(origin: string, frame: Frame): void {
+    this.#saverOf(origin).activeAt = performance.now();
+    // Most embedded frames are passing adverts. They are worth a read once a poll has found data in them.
+    if (!frame.parentFrame() || this.hadData(origin)) this.#visited.add(origin);
+    for (let above: Frame | null = frame; above; above = above.parentFrame()) this.#watches.get(above)?.reset();
   }
 
-  #restoreOnce(name: string): Promise<void> | undefined {
-    if (this.#origins.has(name) || !this.#stored.includes(name)) return this.#origins.get(name)?.restoring;
-    const origin = this.#origin(name);
-    const restore = async (): Promise<void> => {
-      const clearedAt = this.#clearedAt;
-      const entries = await this.#store.readOrigin(name, clearedAt);
-      if (entries.size === 0 || clearedAt !== this.#clearedAt) return;
-      await this.#live.writeOrigin(name, entries);
-      // Only now: after a failure, what is missing from the browser must not pass for a deletion.
-      origin.saved = entries;
-    };
-    origin.restoring = restore()
-      .catch((error: unknown) => this.#report(explained('restored', error)))
-      .finally(() => {
-        origin.restoring = undefined;
-      });
-    return origin.restoring;
+  async #onRestore(origin: string, restoring: Promise<EntrySummary[]>): Promise<void> {
+    const { tracker } = this.#services;
+    const saver = this.#saverOf(origin);
+    try {
+      // Only after success: what a failure leaves missing from the browser must not pass for a deletion.
+      saver.baseline.add(await restoring);
+      if (!saver.baseline.parts.some((part) => databaseOf(part) !== undefined)) return;
+      tracker.keepListening();
+      await tracker.track(origin).catch(() => saver.markWritesMissed());
+    } catch (error) {
+      this.#listener.onError(explained('restored', error));
+    }
   }
 
-  async #look(): Promise<Sighting[]> {
-    const frames = this.#live.context.pages().flatMap((page) => page.frames());
-    const looks = frames
+  /** Polls the open documents, saves their localStorage, and marks what must be read through a hidden page. */
+  async #saveFromTabs(round: SaveRound): Promise<void> {
+    const visited = this.#visited;
+    this.#visited = new Set();
+    const results = await this.#poll();
+    const tops = new Map(results.filter(({ isTop }) => isTop).map((result) => [result.origin, result]));
+    for (const { origin, isTop, stamps, changed } of results) {
+      const saver = this.#saverOf(origin);
+      const hadFiles = saver.baseline.has(FILES_PART);
+      if (changed.includes('local')) saver.markDirty(LOCAL_PART);
+      if (changed.includes('databases')) saver.markOutlineStale();
+      // A file can be written with no change to its stamp, so the last save compares the contents.
+      const mayDiffer = stamps.files ? round.isLast : isTop && hadFiles && stamps.files === 0;
+      if (changed.includes('files') || mayDiffer) saver.markDirty(FILES_PART);
+      if (this.hadData(origin)) this.#visited.add(origin);
+    }
+    const open = this.#services.live.context.pages().flatMap((page) => originOf(page.url()) ?? []);
+    for (const origin of open) this.#visited.add(origin);
+    for (const origin of visited) {
+      if (results.some((result) => result.origin === origin)) continue;
+      // Its document has gone, or does not answer.
+      const saver = this.#saverOf(origin);
+      for (const part of [LOCAL_PART, FILES_PART]) saver.markDirty(part);
+      if (!this.#services.tracker.isTracking(origin)) saver.markOutlineStale();
+    }
+    for (const { origin, local } of tops.values()) {
+      if (local) await this.#saverOf(origin).saveLocal(local, round).catch(this.#services.report);
+    }
+  }
+
+  async #poll(): Promise<PollResult[]> {
+    const requestFor = (origin: string, isTop: boolean): PollRequest => ({
+      savedLocal: isTop ? this.#saverOf(origin).baseline.fingerprintsOf([LOCAL_PART]) : undefined,
+      listDatabases: !this.#services.tracker.isTracking(origin),
+      listFiles: true,
+    });
+    const polls = this.#frames()
       .filter((frame) => originOf(frame.url()) && originOf(frame.url()) !== originOf(frame.parentFrame()?.url() ?? ''))
       .map((frame) => {
         const watch = this.#watches.get(frame) ?? new FrameWatch(frame);
         this.#watches.set(frame, watch);
-        return watch.look();
+        return watch.poll(requestFor);
       });
-    return (await Promise.all(looks)).flat();
+    return (await Promise.all(polls)).flat();
   }
 
-  /** `local` comes from a tab, whose view of localStorage is ahead of any other process's. */
-  async #save(name: string, local: Entries | undefined, whole = false): Promise<void> {
-    const origin = this.#origin(name);
-    await origin.restoring;
-    try {
-      if (whole) origin.unread = false;
-      const read = whole ? await this.#read(name) : origin.saved;
-      const now = local ? new Map([...local, ...filterEntries(read, (path) => !isLocal(path))]) : read;
-      const changes = changesBetween(origin.saved, now);
-      if (changes.length === 0 || (await this.#store.saveOrigin(name, changes, this.#clearedAt))) origin.saved = now;
-      else origin.unread = true;
-    } catch (error) {
-      origin.unread = true;
-      this.#report(explained('saved', error));
-    }
+  #frames(): Frame[] {
+    return this.#services.live.context.pages().flatMap((page) => page.frames());
   }
 
-  async #read(name: string): Promise<Entries> {
-    const { entries, tooLarge } = await this.#live.readOrigin(name);
-    if (tooLarge > 0) {
-      const limits = '8 MB for a database or file, 32 MB for an origin';
-      this.#report(new StorageError(`Some of a site's data is too large to keep (${limits}). The rest is kept.`));
-    }
-    return new Map(entries);
+  #saverOf(origin: string): OriginSaver {
+    const saver = this.#savers.get(origin) ?? new OriginSaver(origin, this.#services);
+    this.#savers.set(origin, saver);
+    return saver;
   }
 }
 

@@ -1,9 +1,10 @@
 import { Mutex } from '../common/mutex.js';
 import { StorageError } from '../storage/errors.js';
 import { CookieSync } from './cookie-sync.js';
-import { type LiveData, originOf } from './live-data.js';
-import { OriginSync } from './origin-sync.js';
+import type { LiveData } from './live-data.js';
+import { OriginSync, type SiteDataListener } from './origin-sync.js';
 import type { SiteIndex, SiteStore } from './site-store.js';
+import { originOf } from './visits.js';
 
 /** How often to look for changes that come with no request: a script's writes, another process's saves. */
 const IDLE_MS = 1_500;
@@ -22,7 +23,7 @@ export class SiteDataSync {
   readonly #cookies: CookieSync;
   readonly #origins: OriginSync;
   readonly #onError: (error: Error) => void;
-  readonly #turns = new Mutex();
+  readonly #mutex = new Mutex();
   readonly #reported = new Set<string>();
   /** When each origin was first asked for anything. */
   readonly #firstRequests = new Map<string, number>();
@@ -33,12 +34,12 @@ export class SiteDataSync {
   #saving = false;
   #stopped = false;
 
-  constructor(live: LiveData, store: SiteStore, onError: (error: Error) => void) {
+  constructor(live: LiveData, store: SiteStore, { onError, onLargeRestore }: SiteDataListener) {
     this.#live = live;
     this.#store = store;
     this.#onError = onError;
     this.#cookies = new CookieSync(live, store);
-    this.#origins = new OriginSync(live, store, (error) => this.#report(error));
+    this.#origins = new OriginSync(live, store, { onError: (error) => this.#report(error), onLargeRestore });
     live.context.on('request', (request) => {
       const origin = originOf(request.url());
       if (!origin || this.#firstRequests.has(origin) || !MAY_LOG_IN.has(request.resourceType())) return;
@@ -52,12 +53,12 @@ export class SiteDataSync {
 
   /** Puts the stored cookies in place. A store that fails is reported, and the browser starts without it. */
   async start(reading: Promise<SiteIndex | undefined>): Promise<void> {
-    await this.#turns.run(async () => this.#load(await reading)).catch((error: unknown) => this.#report(error));
+    await this.#mutex.run(async () => this.#load(await reading)).catch((error: unknown) => this.#report(error));
     this.#saveIn(IDLE_MS);
   }
 
   clear(): Promise<void> {
-    return this.#turns.run(async () => {
+    return this.#mutex.run(async () => {
       try {
         this.#clearedAt = await this.#store.clear();
         await this.#origins.expect([], this.#clearedAt);
@@ -73,7 +74,12 @@ export class SiteDataSync {
   async finish(): Promise<void> {
     if (this.#stopped) return;
     this.#stop();
-    await this.#turns.run(() => this.#save(true));
+    await this.#mutex.run(() => this.#save(true));
+    if (this.#origins.hasUnsaved && this.#reported.size === 0) {
+      this.#report(
+        new StorageError("A page kept some of its site's data locked, so the latest changes to it were not saved."),
+      );
+    }
   }
 
   async #load(index: SiteIndex | undefined): Promise<number> {
@@ -127,7 +133,7 @@ export class SiteDataSync {
     if (this.#saving || performance.now() + 1 < this.#restUntil) return this.#saveIn(SOON_MS);
     this.#saving = true;
     const start = performance.now();
-    await this.#turns.run(() => this.#save(false));
+    await this.#mutex.run(() => this.#save(false));
     this.#saving = false;
     this.#restUntil = performance.now() + Math.min((performance.now() - start) * REST, MAX_REST_MS);
     this.#saveIn(IDLE_MS);

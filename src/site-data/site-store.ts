@@ -1,19 +1,15 @@
 import { z } from 'zod';
 import { digest } from '../common/digest.js';
 import type { StorageAdapter } from '../storage/adapter.js';
-import { damaged, parseVersioned } from '../storage/errors.js';
+import type { OriginChanges } from './chunking.js';
 import { cookieEntries, cookieOf, cookieSchema, mergeCookies } from './cookies.js';
-import { type Change, type Entries, NO_ENTRIES, withChanges } from './entries.js';
+import { type Change, type Entries, NO_ENTRIES } from './entries.js';
+import { OriginStore } from './origin-store.js';
+import { parseStored } from './stored-format.js';
 
 const VERSION = 1;
 
 const indexSchema = z.object({ clearedAt: z.number(), cookies: z.array(cookieSchema), origins: z.array(z.string()) });
-const entrySchema = z.union([
-  z.tuple([z.tuple([z.literal('localStorage'), z.string()]), z.string()]),
-  z.tuple([z.tuple([z.literal('indexedDB'), z.string()], z.unknown()), z.unknown()]),
-  z.tuple([z.tuple([z.literal('file'), z.string()], z.string()), z.string().nullable()]),
-]);
-const originSchema = z.object({ clearedAt: z.number(), entries: z.array(entrySchema) });
 
 /** A scope's cookies, and which origins have more. */
 export interface SiteIndex {
@@ -29,6 +25,7 @@ const EMPTY: SiteIndex = { clearedAt: 0, cookies: NO_ENTRIES, origins: [] };
 export class SiteStore {
   readonly #adapter: StorageAdapter;
   readonly #key: string;
+  readonly #origins = new Map<string, OriginStore>();
   #lastRead: { text: string; index: SiteIndex } | undefined;
 
   constructor(adapter: StorageAdapter, scope: 'global' | 'workspace', workspaceRoot: string) {
@@ -49,24 +46,19 @@ export class SiteStore {
     );
   }
 
-  async readOrigin(origin: string, clearedAt: number): Promise<Entries> {
-    return this.#parseOrigin(await this.#adapter.get(this.#keyOf(origin)), origin, clearedAt).entries;
+  /** The JSON texts that hold an origin's data, each in its `entries`. */
+  readOrigin(origin: string, clearedAt: number): Promise<string[]> {
+    return this.#storeOf(origin).read(clearedAt);
   }
 
-  /** False, with nothing kept, if the scope was cleared since `clearedAt`. */
-  async saveOrigin(origin: string, changes: readonly Change[], clearedAt: number): Promise<boolean> {
+  /** False, with nothing kept, if the scope was cleared since `clearedAt` or other writers kept getting in first. */
+  async saveOrigin(origin: string, changes: OriginChanges, clearedAt: number): Promise<boolean> {
     // Listed first, so that a clear finds the origin's value even if this process dies half way.
-    const listed = await this.#updateIndex((index) =>
-      index.clearedAt > clearedAt ? index : { ...index, clearedAt, origins: [...new Set([...index.origins, origin])] },
-    );
-    if (listed.clearedAt > clearedAt) return false;
-    await this.#adapter.update(this.#keyOf(origin), (text) => {
-      const stored = this.#parseOrigin(text, origin, clearedAt);
-      return stored.clearedAt > clearedAt ? text : originText(origin, clearedAt, withChanges(stored.entries, changes));
-    });
-    const latest = (await this.readIndex())?.clearedAt ?? clearedAt;
-    if (latest > clearedAt) await this.#dropOrigin(origin, latest);
-    return latest <= clearedAt;
+    if ((await this.#list(origin, clearedAt)) > clearedAt) return false;
+    const isSaved = await this.#storeOf(origin).save(changes, clearedAt);
+    const latest = await this.#list(origin, clearedAt);
+    if (latest > clearedAt) await this.#storeOf(origin).dropCleared(latest);
+    return isSaved && latest <= clearedAt;
   }
 
   /** Returns the new `clearedAt`. */
@@ -80,24 +72,32 @@ export class SiteStore {
     const failures: unknown[] = [];
     // One value that is damaged must not keep the others on disk.
     for (const origin of origins)
-      await this.#dropOrigin(origin, clearedAt).catch((error: unknown) => failures.push(error));
+      await this.#storeOf(origin)
+        .dropCleared(clearedAt)
+        .catch((error: unknown) => failures.push(error));
     if (failures.length > 0) throw failures[0];
     await this.#updateIndex((index) => ({ ...index, origins: index.origins.filter((one) => !origins.includes(one)) }));
     // Another process may have saved one of them afresh while it was still listed.
     for (const origin of origins) {
-      if ((await this.readOrigin(origin, clearedAt)).size > 0) await this.saveOrigin(origin, [], clearedAt);
+      if ((await this.readOrigin(origin, clearedAt)).length > 0) await this.#list(origin, clearedAt);
     }
     return clearedAt;
   }
 
-  #keyOf(origin: string): string {
-    return `${this.#key}/${digest(origin)}`;
+  #storeOf(origin: string): OriginStore {
+    const store = this.#origins.get(origin) ?? new OriginStore(this.#adapter, `${this.#key}/${digest(origin)}`, origin);
+    this.#origins.set(origin, store);
+    return store;
   }
 
-  #dropOrigin(origin: string, clearedAt: number): Promise<void> {
-    return this.#adapter.update(this.#keyOf(origin), (text) =>
-      this.#parseOrigin(text, origin, clearedAt).entries.size > 0 ? text : undefined,
+  /** Adds the origin to the index, unless the scope was cleared since `clearedAt`. Returns the time of the last clear. */
+  async #list(origin: string, clearedAt: number): Promise<number> {
+    const known = await this.readIndex();
+    if (known && (known.clearedAt > clearedAt || known.origins.includes(origin))) return known.clearedAt;
+    const updated = await this.#updateIndex((index) =>
+      index.clearedAt > clearedAt ? index : { ...index, clearedAt, origins: [...new Set([...index.origins, origin])] },
     );
+    return updated.clearedAt;
   }
 
   async #updateIndex(change: (index: SiteIndex) => SiteIndex): Promise<SiteIndex> {
@@ -112,30 +112,9 @@ export class SiteStore {
 
   #parseIndex(text: string): SiteIndex {
     if (this.#lastRead?.text !== text) {
-      const stored = parse(indexSchema, text, `The site data under the key "${this.#key}"`);
+      const stored = parseStored(indexSchema, text, this.#key, VERSION);
       this.#lastRead = { text, index: { ...stored, cookies: cookieEntries(stored.cookies) } };
     }
     return this.#lastRead.index;
   }
-
-  /** What was saved before `clearedAt` reads as empty. */
-  #parseOrigin(text: string | undefined, origin: string, clearedAt: number): { clearedAt: number; entries: Entries } {
-    const what = `The site data under the key "${this.#keyOf(origin)}"`;
-    const stored = text === undefined ? undefined : parse(originSchema, text, what);
-    if (!stored || stored.clearedAt < clearedAt) return { clearedAt, entries: NO_ENTRIES };
-    const entries = new Map(stored.entries.map(([path, value]) => [JSON.stringify(path), JSON.stringify(value)]));
-    return { clearedAt: stored.clearedAt, entries };
-  }
-}
-
-function parse<T>(schema: z.ZodType<T>, text: string, what: string): T {
-  const { data, error } = schema.safeParse(parseVersioned(text, VERSION, what));
-  if (error) throw damaged(what, `${error.issues[0]?.path.join('.')} is missing or of the wrong kind`);
-  return data;
-}
-
-function originText(origin: string, clearedAt: number, entries: Entries): string | undefined {
-  if (entries.size === 0) return undefined;
-  const head = JSON.stringify({ version: VERSION, clearedAt, origin }).slice(0, -1);
-  return `${head},"entries":[${[...entries].map(([path, value]) => `[${path},${value}]`).join(',')}]}`;
 }

@@ -3,7 +3,7 @@ export class StorageError extends Error {
   override readonly name = 'StorageError';
 }
 
-/** Parses a stored JSON object of the given version. Whatever it refuses must be left as it is. */
+/** Parses a stored JSON object of any version from 1 to `version`. Whatever it refuses must be left as it is. */
 export function parseVersioned(text: string, version: number, what: string): Record<string, unknown> {
   let parsed: unknown;
   try {
@@ -14,9 +14,10 @@ export function parseVersioned(text: string, version: number, what: string): Rec
     throw damaged(what, text.trim() === '' ? 'it is empty' : 'it is not JSON in UTF-8');
   }
   if (typeof parsed !== 'object' || parsed === null || !('version' in parsed)) throw damaged(what, 'it has no version');
-  if (parsed.version === version) return parsed;
-  if (typeof parsed.version !== 'number' || parsed.version < version)
+  if (typeof parsed.version !== 'number' || parsed.version < 1) {
     throw damaged(what, `its version is not the number ${version}`);
+  }
+  if (Number.isInteger(parsed.version) && parsed.version <= version) return parsed;
   throw new StorageError(
     `${what} has a newer format (version ${parsed.version}; this release reads ${version}) and was left alone. ` +
       'Upgrade Tabwarden, or use another store.',

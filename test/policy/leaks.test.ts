@@ -1,7 +1,7 @@
 import { chromium } from 'playwright-core';
 import { expect, onTestFinished, test } from 'vitest';
 import { findBrowser } from '../../src/browser/launch/find-browser.js';
-import { GATE_BROWSER_ARGS } from '../../src/browser/proxy/filtering-proxy.js';
+import { PROXY_BROWSER_ARGS } from '../../src/browser/proxy/browser-args.js';
 import { serve } from '../support/server.js';
 import { leakySite, SPECULATIVE_ROUTES, TCP_ROUTES, UDP_ROUTES } from './leak-routes.js';
 import { countingServer, packetCounter } from './servers.js';
@@ -49,7 +49,7 @@ test('a denied server sees no connection and no packet, by routes that do reach 
 
 test('the browser can look up no name itself, so none leaks through DNS', async () => {
   const site = await serve({ '/': 'hello' });
-  const page = await plainBrowser([...GATE_BROWSER_ARGS]);
+  const page = await plainBrowser([...PROXY_BROWSER_ARGS]);
   expect((await page.goto(site.url))?.ok()).toBe(true);
   await expect(page.goto(`http://localhost:${site.port}/`)).rejects.toThrow('ERR_NAME_NOT_RESOLVED');
 });

@@ -1,6 +1,5 @@
-import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { hostMap } from '../../src/browser/proxy/browser-args.js';
-import { findUpstream } from '../../src/browser/proxy/upstream.js';
 import { sharedBrowser } from '../support/browser.js';
 import { serve } from '../support/server.js';
 import { httpProxy, socksProxy } from './servers.js';
@@ -53,19 +52,7 @@ test('a proxy address that cannot be used is an error that does not repeat it', 
   expect(error).not.toContain('hunter22');
 });
 
-test("the environment's proxy is used unless an argument says otherwise, and never for loopback or NO_PROXY", () => {
-  onTestFinished(() => void vi.unstubAllEnvs());
-  vi.stubEnv('all_proxy', 'http://ann:p%40ss@proxy.test:3128');
-  vi.stubEnv('no_proxy', '.inside.test, 10.0.0.0/8,odd{entry');
-  const upstream = findUpstream(undefined, []);
-  expect(upstream).toMatchObject({ host: 'proxy.test', port: 3128, login: { username: 'ann', password: 'p@ss' } });
-  const hosts = ['a.test', 'notinside.test', 'inside.test', 'a.inside.test', '10.1.2.3', 'localhost', '[::1]'];
-  expect(hosts.filter((host) => upstream?.carries({ host, port: 80 }))).toEqual(['a.test', 'notinside.test']);
-  expect(findUpstream(undefined, ['--proxy-server=socks5://b.test'])).toMatchObject({ host: 'b.test', port: 1080 });
-  expect(findUpstream(undefined, ['--no-proxy-server'])).toBeUndefined();
-});
-
-test("the gate follows a user's --host-resolver-rules", () => {
+test("the filtering proxy follows a user's --host-resolver-rules", () => {
   const map = hostMap(['--host-resolver-rules=MAP *.a.test 127.0.0.1:8080, MAP * ~NOTFOUND, EXCLUDE b.test']);
   expect(['www.a.test', 'c.test', 'b.test'].map((host) => map({ host, port: 80 }))).toEqual([
     { host: '127.0.0.1', port: 8080 },

@@ -63,7 +63,8 @@ test("it takes the options, keeps Playwright's disabled features, and gives way 
 
   expect(await page.evaluate('[innerWidth, innerHeight, devicePixelRatio]')).toEqual([500, 400, 2]);
   expect(lists.length).toBeGreaterThan(1);
-  expect(lists.at(-1)).toEqual(expect.arrayContaining([...lists.flat(), 'Mine']));
+  expect(lists.flat().filter((name) => !lists.at(-1)?.includes(name))).toEqual(['ThirdPartyStoragePartitioning']);
+  expect(lists.at(-1)).toContain('Mine');
   process.kill(pid, 'SIGSTOP');
   expect((await session.openBrowserPage({ url, forceNew: true })).text).toContain('relaunched');
   expect(isRunning(pid)).toBe(false);

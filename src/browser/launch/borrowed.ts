@@ -1,19 +1,20 @@
 import { randomUUID } from 'node:crypto';
 import type { Browser, BrowserContext, BrowserContextOptions, Page } from 'playwright-core';
 import { ignore, withTimeout } from '../../common/waiting.js';
-import { FilteringProxy, GATE_BROWSER_ARGS } from '../proxy/filtering-proxy.js';
+import { PROXY_BROWSER_ARGS } from '../proxy/browser-args.js';
+import { FilteringProxy } from '../proxy/filtering-proxy.js';
 
 /** How much of the domain filter a browser can take. */
 export interface BrowserCapabilities {
-  /** Why its pages cannot be put behind the gate, if they cannot. */
-  ungated?: string;
+  /** Why its pages cannot be put behind the filtering proxy, if they cannot. */
+  whyUnfiltered?: string;
   /** It makes no contexts, as with Electron. */
   singleContext?: boolean;
-  /** It was started without the switches that keep WebRTC from going round the gate. */
+  /** It was started without the switches that keep WebRTC from going round the filtering proxy. */
   sendsUdp?: boolean;
 }
 
-const fitnesses = new WeakMap<Browser, Promise<BrowserCapabilities>>();
+const examined = new WeakMap<Browser, Promise<BrowserCapabilities>>();
 const sessionContexts = new WeakSet<BrowserContext>();
 const making = new Set<Promise<unknown>>();
 
@@ -41,44 +42,45 @@ export async function ownerContexts(browser: Browser): Promise<BrowserContext[]>
 
 /** Found by trying, once for each browser: an address on loopback may well be a tunnel to another machine. */
 export function capabilitiesOf(browser: Browser): Promise<BrowserCapabilities> {
-  const fitness = fitnesses.get(browser) ?? examine(browser);
-  fitnesses.set(browser, fitness);
-  fitness.catch(() => fitnesses.delete(browser));
-  return fitness;
+  const capabilities = examined.get(browser) ?? examine(browser);
+  examined.set(browser, capabilities);
+  capabilities.catch(() => examined.delete(browser));
+  return capabilities;
 }
 
 async function examine(browser: Browser): Promise<BrowserCapabilities> {
-  const [fitness, sendsUdp] = await Promise.all([tryGate(browser), lacksSwitches(browser).catch(() => true)]);
-  return { ...fitness, sendsUdp };
+  const [capabilities, sendsUdp] = await Promise.all([tryProxy(browser), lacksSwitches(browser).catch(() => true)]);
+  return { ...capabilities, sendsUdp };
 }
 
-async function tryGate(browser: Browser): Promise<BrowserCapabilities> {
+async function tryProxy(browser: Browser): Promise<BrowserCapabilities> {
   const host = `${randomUUID()}.localhost`;
   let reached = false;
-  const gate = await FilteringProxy.start({
+  const proxy = await FilteringProxy.start({
     decide(url) {
       reached ||= url.includes(host);
       return { effect: 'deny', reason: 'This is only a trial.', rule: 'trial' };
     },
   });
-  const context = await newSessionContext(browser, { proxy: gate.proxy }).catch(ignore);
+  const context = await newSessionContext(browser, { proxy: proxy.proxy }).catch(ignore);
   try {
-    if (!context) return { singleContext: true, ungated: 'this browser cannot make a context with a proxy of its own' };
+    if (!context)
+      return { singleContext: true, whyUnfiltered: 'this browser cannot make a context with a proxy of its own' };
     // If the browser ignores the proxy, the request goes to the same port all the same, and nowhere else.
     const page = await context.newPage();
-    await page.goto(`http://${host}:${new URL(gate.proxy.server).port}/`, { timeout: 15_000 }).catch(ignore);
+    await page.goto(`http://${host}:${new URL(proxy.proxy.server).port}/`, { timeout: 15_000 }).catch(ignore);
     return reached
       ? {}
-      : { ungated: "this browser does not reach the filter, which listens on this machine's loopback" };
+      : { whyUnfiltered: "this browser does not reach the filter, which listens on this machine's loopback" };
   } finally {
-    await Promise.all([context?.close().catch(ignore), gate.close()]);
+    await Promise.all([context?.close().catch(ignore), proxy.close()]);
   }
 }
 
 async function lacksSwitches(browser: Browser): Promise<boolean> {
   const session = await browser.newBrowserCDPSession();
   const { commandLine } = await session.send('SystemInfo.getInfo').finally(() => session.detach());
-  return GATE_BROWSER_ARGS.some((arg) => arg.includes('webrtc') && !commandLine.split(' ').includes(arg));
+  return PROXY_BROWSER_ARGS.some((arg) => arg.includes('webrtc') && !commandLine.split(' ').includes(arg));
 }
 
 /** Takes WebRTC away from a document. Workers never have it. */

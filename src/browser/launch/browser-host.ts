@@ -1,18 +1,22 @@
 import type { Page } from 'playwright-core';
+import { Emitter } from '../../common/emitter.js';
 import { ToolFailure } from '../../common/failure.js';
 import { ignore, withTimeout } from '../../common/waiting.js';
 import { SiteStore } from '../../site-data/site-store.js';
 import { StorageError } from '../../storage/errors.js';
+import { routerFor } from '../proxy/upstream.js';
 import { whileAnswering } from './liveness.js';
 import { type BrowserHostOptions, isBorrowed } from './options.js';
-import { RunningBrowser } from './running-browser.js';
+import { RunningBrowser, type RunningBrowserOptions } from './running-browser.js';
 
 /** How long close() waits for a browser that is still starting. One that starts later is closed then. */
 const STARTING_MS = 5_000;
 
-/** Supplies pages: from a browser that it starts or borrows, behind the network gate, with the kept site data. */
+/** Supplies pages: from a browser that it starts or borrows, behind the filtering proxy, with the kept site data. */
 export class BrowserHost {
-  readonly #options: BrowserHostOptions;
+  /** `progress` explains a wait that a running call cannot see the cause of. */
+  readonly events = new Emitter<{ progress: string }>();
+  readonly #options: RunningBrowserOptions;
   readonly #store: SiteStore | undefined;
   #starting: Promise<RunningBrowser> | undefined;
   #running: RunningBrowser | undefined;
@@ -22,6 +26,7 @@ export class BrowserHost {
   #died = false;
   #relaunched = false;
   #storageTrouble: string | undefined;
+  #restoreNotice: string | undefined;
   #closing: Promise<void> | undefined;
 
   constructor(options: BrowserHostOptions) {
@@ -30,12 +35,17 @@ export class BrowserHost {
       if (error instanceof StorageError) this.#storageTrouble = error.message;
       options.onError(error);
     };
-    this.#options = { ...options, onError };
+    const onLargeRestore = (megabytes: number): void => {
+      this.events.emit('progress', `Restoring ${megabytes} MB of a site's stored data`);
+      this.#restoreNotice = `The page first waited for ${megabytes} MB of its site's stored data to be restored, which happens once.`;
+    };
+    this.#options = { ...options, onError, onLargeRestore };
     this.#store = scope === 'ephemeral' ? undefined : new SiteStore(storage, scope, workspaceRoot);
   }
 
-  /** Attaches to a borrowed browser, so that its tabs are known and a wrong setting fails at once. */
+  /** Makes a wrong setting fail at once, and attaches to a borrowed browser, so that its tabs are known. */
   async prepare(): Promise<void> {
+    routerFor(this.#options.browser.proxy, this.#options.browser.args ?? []);
     if (isBorrowed(this.#options.browser)) await this.#start();
   }
 
@@ -69,21 +79,23 @@ export class BrowserHost {
     return relaunched;
   }
 
-  /** Once after the store has failed, for the model to pass on: a host need not be listening for errors. */
+  /** Once after a long restore, or after the store has failed: a host need not be listening for errors. */
   takeStorageNotice(): string | undefined {
     const trouble = this.#storageTrouble;
+    const notices = [this.#restoreNotice, trouble && `Logins may not be kept, which the user should know: ${trouble}`];
     this.#storageTrouble = undefined;
-    return trouble && `Logins may not be kept, which the user should know: ${trouble}`;
+    this.#restoreNotice = undefined;
+    return notices.filter(Boolean).join(' ') || undefined;
   }
 
   /** Call when the policy has changed. */
   enforce(): void {
-    this.#running?.gate.enforce();
+    this.#running?.filteringProxy.enforce();
     this.#running?.guard.enforce();
   }
 
   failureFor(url: string): string | undefined {
-    return this.#running?.gate.failureFor(url);
+    return this.#running?.filteringProxy.failureFor(url);
   }
 
   async clearStorage(): Promise<void> {

@@ -1,8 +1,7 @@
-import { setTimeout } from 'node:timers/promises';
 import type { CDPSession, Page } from 'playwright-core';
 import { ignore, withTimeout } from '../../common/waiting.js';
+import { closeTarget } from '../../site-data/close-target.js';
 
-const AGAIN_MS = 100;
 const ATTACH_MS = 500;
 const CLOSE_MS = 3_000;
 
@@ -14,14 +13,6 @@ export async function closePage(page: Page): Promise<void> {
   const closed = page.close().catch(ignore);
   attaching.then(closeOwnTarget).catch(ignore);
   await withTimeout(closed, CLOSE_MS, ignore);
-}
-
-/** Asks until the target is gone: Chromium accepts, and then forgets, a close that meets a navigation (crbug.com/536385539). */
-export async function closeTarget(session: CDPSession, targetId: string): Promise<void> {
-  for (let waited = 0; waited < CLOSE_MS; waited += AGAIN_MS) {
-    if (!(await session.send('Target.closeTarget', { targetId }).catch(ignore))) return;
-    await setTimeout(AGAIN_MS, undefined, { ref: false });
-  }
 }
 
 async function closeOwnTarget(session: CDPSession): Promise<void> {

@@ -1,6 +1,6 @@
-import { accessSync, constants, statSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { delimiter, isAbsolute, join, resolve } from 'node:path';
+import { delimiter, dirname, isAbsolute, join, resolve } from 'node:path';
+import which from 'which';
 import { ToolFailure } from '../../common/failure.js';
 import { loadChromium, playwrightCommand } from './playwright.js';
 
@@ -19,15 +19,15 @@ const COMMANDS = [
 export async function findBrowser(executablePath?: string): Promise<string> {
   const chosen = executablePath ?? process.env.TABWARDEN_BROWSER;
   if (chosen) {
-    const found = [resolve(chosen), ...onPath(chosen)].find(isExecutable);
+    const found = firstInstalled([resolve(chosen), chosen]);
     if (found) return found;
     const source = executablePath ? 'browser.executablePath' : 'TABWARDEN_BROWSER';
     throw notFound(`${source} is ${JSON.stringify(chosen)}, which is not a program that can be run.`);
   }
-  const installed = [...COMMANDS.flatMap(onPath), ...usualPlaces()].find(isExecutable);
+  const installed = firstInstalled([...COMMANDS, ...usualPlaces()]);
   if (installed) return installed;
   const downloaded = (await loadChromium()).executablePath();
-  if (isExecutable(downloaded)) return downloaded;
+  if (firstInstalled([downloaded])) return downloaded;
   throw notFound('No Chrome, Chromium or Edge was found.');
 }
 
@@ -38,10 +38,21 @@ function notFound(cause: string): ToolFailure {
   );
 }
 
-function onPath(command: string): string[] {
-  // A relative entry would let the current folder, which may be an untrusted project, supply the browser.
-  const folders = (process.env.PATH ?? '').split(delimiter).filter(isAbsolute);
-  return folders.map((folder) => join(folder, process.platform === 'win32' ? `${command}.exe` : command));
+/** Takes commands and absolute paths. */
+function firstInstalled(candidates: readonly string[]): string | undefined {
+  // The current folder may be an untrusted project. A relative entry leads there, and on Windows `which` always looks there.
+  const folders = (process.env.PATH ?? '')
+    .split(delimiter)
+    .filter(isAbsolute)
+    .map((folder) => resolve(folder));
+  const options = { all: true, nothrow: true, path: folders.join(delimiter), pathExt: '.EXE' } as const;
+  for (const candidate of candidates.filter(Boolean)) {
+    const found = which
+      .sync(candidate, options)
+      ?.find((path) => isAbsolute(candidate) || folders.includes(dirname(path)));
+    if (found) return found;
+  }
+  return undefined;
 }
 
 function usualPlaces(): string[] {
@@ -63,13 +74,4 @@ function usualPlaces(): string[] {
     ...['/usr/bin', '/usr/local/bin', '/snap/bin'].flatMap((folder) => COMMANDS.map((name) => join(folder, name))),
     '/opt/microsoft/msedge/msedge',
   ];
-}
-
-function isExecutable(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK);
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
 }

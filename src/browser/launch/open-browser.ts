@@ -1,9 +1,12 @@
+import { rm } from 'node:fs/promises';
 import type { Browser, BrowserType, LaunchOptions } from 'playwright-core';
 import { messageOf, ToolFailure } from '../../common/failure.js';
 import { clip, firstLine } from '../../common/text.js';
+import { ignore } from '../../common/waiting.js';
 import { findBrowser } from './find-browser.js';
 import type { BrowserOptions } from './options.js';
 import { loadChromium } from './playwright.js';
+import { makeSnapDownloadsDir } from './snap.js';
 import { switchesWith } from './switches.js';
 
 const CONNECT_TIMEOUT_MS = 20_000;
@@ -30,9 +33,14 @@ function checked(instance: Browser): Browser {
 }
 
 async function launch(chromium: BrowserType, options: BrowserOptions): Promise<Browser> {
+  const executablePath = await findBrowser(options.executablePath);
+  const downloadsPath = await makeSnapDownloadsDir(executablePath).catch(ignore);
+  const removeDownloads = (): void =>
+    void (downloadsPath && rm(downloadsPath, { recursive: true, force: true }).catch(ignore));
   // Playwright talks to it over a pipe, so it quits when this process ends, even by SIGKILL.
   const launchOptions: LaunchOptions = {
-    executablePath: await findBrowser(options.executablePath),
+    executablePath,
+    downloadsPath,
     headless: options.headless ?? true,
     args: switchesWith(options.args),
     handleSIGINT: false,
@@ -42,16 +50,18 @@ async function launch(chromium: BrowserType, options: BrowserOptions): Promise<B
   };
   const chromiumSandbox = process.getuid?.() !== 0;
   try {
-    return await chromium.launch({ ...launchOptions, chromiumSandbox }).catch((error: unknown) => {
+    const browser = await chromium.launch({ ...launchOptions, chromiumSandbox }).catch((error: unknown) => {
       // Containers and some distributions forbid the namespaces that the sandbox needs.
       if (chromiumSandbox && SANDBOX_REFUSED.test(messageOf(error))) return chromium.launch(launchOptions);
       throw error;
     });
+    return browser.once('disconnected', removeDownloads);
   } catch (error) {
+    removeDownloads();
     const reason = /X ?server|\$DISPLAY/i.test(messageOf(error))
       ? 'a visible window needs a display. Set DISPLAY, or use headless: true.'
       : `${launchReason(error)} Check that it runs, or set TABWARDEN_BROWSER to another.`;
-    throw new ToolFailure('browser_unavailable', `${launchOptions.executablePath} did not start: ${reason}`, {
+    throw new ToolFailure('browser_unavailable', `${executablePath} did not start: ${reason}`, {
       cause: error,
     });
   }
@@ -75,7 +85,7 @@ async function attach(
   const common = { headers: options.headers, timeout: CONNECT_TIMEOUT_MS };
   try {
     if (options.cdpEndpoint) return await chromium.connectOverCDP(endpoint, { ...common, noDefaults: true });
-    const args = switchesWith(options.args, { gated: !tunnel });
+    const args = switchesWith(options.args, { filtered: !tunnel });
     const connect = (executablePath: string | undefined): Promise<Browser> =>
       chromium.connect(endpoint, {
         ...common,
@@ -96,7 +106,7 @@ async function attach(
     const reason = playwrightsReason(error).replace(/\b(?:http|ws)s?:\/\/\S+/g, origin);
     const advice = NO_DOWNLOAD.test(messageOf(error))
       ? 'Run "playwright install chromium" on that server, or start it with --unsafe so that it heeds executablePath.'
-      : 'Check that it is running and that the address is right.';
+      : 'Check that it is running and that the URL is right.';
     throw new ToolFailure('browser_unavailable', `Cannot attach to the browser at ${origin} (${reason}). ${advice}`);
   }
 }

@@ -13,30 +13,30 @@ export function unfiltered(reason: string): string {
   );
 }
 
-/** Gives pages the session's script, and what the gate leaves undone in a borrowed browser. */
+/** Gives pages the session's script, and what the filtering proxy leaves undone in a borrowed browser. */
 export class PageGuard {
   readonly #options: BrowserHostOptions;
-  readonly #fitness: BrowserCapabilities;
+  readonly #capabilities: BrowserCapabilities;
   readonly #contexts = new Set<BrowserContext>();
   readonly #adopted = new WeakMap<Page, Promise<void>>();
   readonly #withoutWebRtc = new WeakSet<BrowserContext>();
   readonly #undos: Undo[] = [];
 
-  constructor(options: BrowserHostOptions, fitness: BrowserCapabilities) {
+  constructor(options: BrowserHostOptions, capabilities: BrowserCapabilities) {
     this.#options = options;
-    this.#fitness = fitness;
+    this.#capabilities = capabilities;
   }
 
   /** For a context that the session made. */
   async equip(context: BrowserContext): Promise<void> {
     this.#contexts.add(context.on('close', () => this.#contexts.delete(context)));
     await Promise.all([context.addInitScript(this.#options.initScript), this.#closeUdp(context)]);
-    if (this.#fitness.ungated && this.#options.browser.allowPartialFilter)
+    if (this.#capabilities.whyUnfiltered && this.#options.browser.allowPartialFilter)
       await filterRequests(context, this.#isDenied);
   }
 
   adopt(page: Page): Promise<void> | undefined {
-    if (this.#contexts.has(page.context()) && !this.#fitness.ungated) return undefined;
+    if (this.#contexts.has(page.context()) && !this.#capabilities.whyUnfiltered) return undefined;
     const adoption = this.#adopted.get(page) ?? this.#adopt(page);
     this.#adopted.set(page, adoption);
     return adoption;
@@ -44,7 +44,7 @@ export class PageGuard {
 
   unfilteredReason(page: Page): string | undefined {
     if (page.isClosed() || !this.#options.filtering() || this.#options.browser.allowPartialFilter) return undefined;
-    const reason = this.#contexts.has(page.context()) ? this.#fitness.ungated : OWNERS_TAB;
+    const reason = this.#contexts.has(page.context()) ? this.#capabilities.whyUnfiltered : OWNERS_TAB;
     return reason && unfiltered(reason);
   }
 
@@ -76,7 +76,7 @@ export class PageGuard {
   }
 
   async #closeUdp(context: BrowserContext): Promise<void> {
-    if (!this.#fitness.sendsUdp || !this.#options.filtering() || this.#withoutWebRtc.has(context)) return;
+    if (!this.#capabilities.sendsUdp || !this.#options.filtering() || this.#withoutWebRtc.has(context)) return;
     this.#withoutWebRtc.add(context);
     await Promise.all([
       context.addInitScript(NO_WEBRTC),

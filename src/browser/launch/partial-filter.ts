@@ -6,7 +6,7 @@ export type Undo = () => Promise<unknown>;
 
 type IsDenied = (url: string) => boolean;
 
-/** Stops HTTP requests from pages, frames and dedicated workers. It sees only the first address of a redirect. */
+/** Stops HTTP requests from pages, frames and dedicated workers. It sees only the first URL of a redirect. */
 export async function filterRequests(target: Page | BrowserContext, isDenied: IsDenied): Promise<Undo> {
   const matches = (url: URL): boolean => isDenied(url.href);
   const block = (route: Route): Promise<void> => route.abort('blockedbyclient').catch(ignore);
@@ -14,7 +14,7 @@ export async function filterRequests(target: Page | BrowserContext, isDenied: Is
   return () => target.unroute(matches, block);
 }
 
-/** Stops each further address of a redirect, in the page and in those of its frames that share its process. */
+/** Stops each further URL of a redirect, in the page and in those of its frames that share its process. */
 export async function filterRedirects(page: Page, isDenied: IsDenied): Promise<Undo> {
   const session = await page.context().newCDPSession(page);
   session.on('Fetch.requestPaused', ({ requestId, request }) => {

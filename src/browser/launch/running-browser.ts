@@ -2,78 +2,100 @@ import type { Browser, BrowserContext, Page } from 'playwright-core';
 import { denial, messageOf, ToolFailure } from '../../common/failure.js';
 import { ignore, withTimeout } from '../../common/waiting.js';
 import { isHiddenPage } from '../../site-data/hidden-page.js';
-import { LiveData, onVisit } from '../../site-data/live-data.js';
+import { LiveData } from '../../site-data/live-data.js';
 import { SiteDataSync } from '../../site-data/site-data-sync.js';
 import type { SiteIndex, SiteStore } from '../../site-data/site-store.js';
+import { visitsOf } from '../../site-data/visits.js';
 import { StorageError } from '../../storage/errors.js';
 import { FilteringProxy } from '../proxy/filtering-proxy.js';
+import { LocalNetworkGuard } from '../proxy/local-network.js';
 import { type BrowserCapabilities, capabilitiesOf, newSessionContext, ownerContexts } from './borrowed.js';
 import { type BrowserProcess, closeBrowser, processOf } from './close-browser.js';
 import { closePage } from './close-page.js';
 import { BrowserFrozen, whileAnswering } from './liveness.js';
 import { openBrowser } from './open-browser.js';
-import { type BrowserHostOptions, isBorrowed } from './options.js';
+import { type BrowserHostOptions, contextOptionsFor, isBorrowed } from './options.js';
 import { PageGuard, unfiltered } from './page-guard.js';
+import { requireSupportedVersion } from './version.js';
 
 const LAST_SAVE_MS = 8_000;
 const RELEASE_MS = 2_000;
 /** A popup can be reported just after the tab that opened it has closed. */
 const POPUP_GRACE_MS = 1_000;
 
+export interface RunningBrowserOptions extends BrowserHostOptions {
+  onLargeRestore(megabytes: number): void;
+}
+
 interface Parts {
   browser: Browser;
-  gate: FilteringProxy;
-  fitness: BrowserCapabilities;
+  filteringProxy: FilteringProxy;
+  localNetwork: LocalNetworkGuard | undefined;
+  capabilities: BrowserCapabilities;
   store: SiteStore | undefined;
 }
 
 /** A session's share of one browser, from its start or attachment to its end. */
 export class RunningBrowser {
   readonly browser: Browser;
-  readonly gate: FilteringProxy;
+  readonly filteringProxy: FilteringProxy;
   readonly guard: PageGuard;
-  readonly #options: BrowserHostOptions;
-  readonly #fitness: BrowserCapabilities;
+  readonly #options: RunningBrowserOptions;
+  readonly #capabilities: BrowserCapabilities;
   readonly #store: SiteStore | undefined;
-  /** The contexts that the session made, and the origins that each has visited. */
-  readonly #contexts = new Map<BrowserContext, Set<string>>();
+  /** The contexts that the session made. */
+  readonly #contexts = new Set<BrowserContext>();
   readonly #making = new Set<Promise<Page>>();
   readonly #cleanups: (() => unknown)[] = [];
-  #kept: Promise<{ context: BrowserContext; keeper: SiteDataSync }> | undefined;
+  #kept: Promise<{ context: BrowserContext; sync: SiteDataSync }> | undefined;
   #process: BrowserProcess | undefined;
   #isClosed = false;
 
-  private constructor(options: BrowserHostOptions, { browser, gate, fitness, store }: Parts) {
+  private constructor(
+    options: RunningBrowserOptions,
+    { browser, filteringProxy, localNetwork, capabilities, store }: Parts,
+  ) {
     this.#options = options;
     this.browser = browser;
-    this.gate = gate;
-    this.#fitness = fitness;
+    this.filteringProxy = filteringProxy;
+    this.#capabilities = capabilities;
     this.#store = store;
-    this.guard = new PageGuard(options, fitness);
+    this.guard = new PageGuard(options, capabilities);
+    localNetwork?.guard({ browser, contexts: () => [...this.#contexts] });
+    this.#cleanups.push(() => localNetwork?.release());
   }
 
   /** With no `store`, each tab gets a context of its own. */
-  static async start(options: BrowserHostOptions, store: SiteStore | undefined): Promise<RunningBrowser> {
-    const { proxy: upstream, args: browserArgs, instance, wsEndpoint, allowPartialFilter } = options.browser;
-    const gate = await FilteringProxy.start({ decide: options.decide, upstream, browserArgs });
+  static async start(options: RunningBrowserOptions, store: SiteStore | undefined): Promise<RunningBrowser> {
+    const {
+      proxy: upstream,
+      args: browserArgs,
+      instance,
+      wsEndpoint,
+      allowPartialFilter,
+      permissions,
+    } = options.browser;
+    const localNetwork = permissions?.includes('local-network-access') ? undefined : new LocalNetworkGuard(browserArgs);
+    const filteringProxy = await FilteringProxy.start({ decide: options.decide, upstream, browserArgs, localNetwork });
     let browser: Browser | undefined;
     try {
       browser = await openBrowser(options.browser);
-      const fitness = isBorrowed(options.browser) ? await whileAnswering(browser, capabilitiesOf(browser)) : {};
-      if (fitness.ungated && options.filtering() && !allowPartialFilter) {
-        throw denial('filter_unenforceable', unfiltered(fitness.ungated));
+      requireSupportedVersion(browser);
+      const capabilities = isBorrowed(options.browser) ? await whileAnswering(browser, capabilitiesOf(browser)) : {};
+      if (capabilities.whyUnfiltered && options.filtering() && !allowPartialFilter) {
+        throw denial('filter_unenforceable', unfiltered(capabilities.whyUnfiltered));
       }
-      if (fitness.ungated && wsEndpoint) {
+      if (capabilities.whyUnfiltered && wsEndpoint) {
         // It runs on another machine, and needs a way back to previews on this one.
         await closeBrowser(browser);
         browser = await openBrowser(options.browser, true);
       }
-      const running = new RunningBrowser(options, { browser, gate, fitness, store });
+      const running = new RunningBrowser(options, { browser, filteringProxy, localNetwork, capabilities, store });
       if (isBorrowed(options.browser)) for (const context of await ownerContexts(browser)) running.#follow(context);
       else running.#learnProcess().catch(ignore);
       return running;
     } catch (error) {
-      await Promise.all([gate.close(), browser && !instance && closeBrowser(browser)]);
+      await Promise.all([filteringProxy.close(), browser && !instance && closeBrowser(browser)]);
       throw error;
     }
   }
@@ -94,17 +116,17 @@ export class RunningBrowser {
 
   async clearStorage(): Promise<void> {
     const kept = await this.#kept?.catch(ignore);
-    if (kept) return kept.keeper.clear();
+    if (kept) return kept.sync.clear();
     await this.#store?.clear();
-    for (const [context, origins] of this.#contexts) {
+    for (const context of this.#contexts) {
       const [page] = context.pages();
-      if (page) await (await LiveData.of(this.browser, page)).clear([...origins]);
+      if (page) await (await LiveData.of(this.browser, page)).clear(visitsOf(context).origins);
     }
   }
 
   async close(): Promise<void> {
     if (this.#kept && this.browser.isConnected()) {
-      const saving = this.#kept.then(({ keeper }) => keeper.finish()).catch(ignore);
+      const saving = this.#kept.then(({ sync }) => sync.finish()).catch(ignore);
       await withTimeout(saving, LAST_SAVE_MS, () => {
         const late = `Site data was still being saved after ${LAST_SAVE_MS / 1000} s, so the latest changes may be lost.`;
         this.#options.onError(new StorageError(late));
@@ -112,12 +134,12 @@ export class RunningBrowser {
     }
     this.#isClosed = true;
     if (isBorrowed(this.#options.browser)) {
-      const closing = [...this.#contexts.keys()].map((context) => context.close());
+      const closing = [...this.#contexts].map((context) => context.close());
       const cleanups = this.#cleanups.map(async (cleanup) => cleanup());
       await withTimeout(Promise.allSettled([this.guard.release(), ...cleanups, ...closing]), RELEASE_MS, ignore);
     }
     if (!this.#options.browser.instance) await closeBrowser(this.browser, this.#process);
-    await this.gate.close();
+    await this.filteringProxy.close();
   }
 
   async #learnProcess(): Promise<void> {
@@ -125,7 +147,7 @@ export class RunningBrowser {
   }
 
   async #pageInScope(): Promise<Page> {
-    if (this.#fitness.singleContext) return this.#pageAmongOwners();
+    if (this.#capabilities.singleContext) return this.#pageAmongOwners();
     if (!this.#store) return this.#ephemeralPage();
     if (this.#kept) return this.#pageIn((await this.#kept).context);
     const first = this.#firstKeptPage(this.#store);
@@ -138,17 +160,17 @@ export class RunningBrowser {
     }
   }
 
-  async #firstKeptPage(store: SiteStore): Promise<{ context: BrowserContext; keeper: SiteDataSync; page: Page }> {
+  async #firstKeptPage(store: SiteStore): Promise<{ context: BrowserContext; sync: SiteDataSync; page: Page }> {
     const reading: Promise<SiteIndex | undefined> = store.readIndex();
     reading.catch(ignore);
     const context = await this.#newContext();
     const page = await this.#pageIn(context);
-    const keeper = new SiteDataSync(await LiveData.of(this.browser, page), store, this.#options.onError);
-    await keeper.start(reading);
+    const sync = new SiteDataSync(await LiveData.of(this.browser, page), store, this.#options);
+    await sync.start(reading);
     context.on('close', () => {
       this.#kept = undefined;
     });
-    return { context, keeper, page };
+    return { context, sync, page };
   }
 
   async #ephemeralPage(): Promise<Page> {
@@ -176,22 +198,19 @@ export class RunningBrowser {
   }
 
   async #newContext(): Promise<BrowserContext> {
-    const { viewport, deviceScaleFactor, headless, proxy } = this.#options.browser;
+    const { proxy } = this.#options.browser;
     const context = await newSessionContext(this.browser, {
-      proxy: this.#fitness.ungated ? proxy : this.gate.proxy,
-      // A person expects the page to follow the window.
-      viewport: viewport === undefined && headless === false && !deviceScaleFactor ? null : viewport,
-      deviceScaleFactor,
-      acceptDownloads: true,
+      proxy: this.#capabilities.whyUnfiltered ? proxy : this.filteringProxy.proxy,
+      ...contextOptionsFor(this.#options.browser),
     });
     if (this.#isClosed) {
       await context.close();
       throw new ToolFailure('session_closed', 'The session is closed.');
     }
-    const origins = new Set<string>();
-    this.#contexts.set(context, origins);
+    this.#contexts.add(context);
     context.on('close', () => this.#contexts.delete(context));
-    onVisit(context, (origin) => origins.add(origin));
+    // Starts the record, which a clear needs.
+    visitsOf(context);
     this.#follow(context);
     await this.guard.equip(context);
     return context;

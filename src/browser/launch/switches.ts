@@ -1,8 +1,11 @@
-import { GATE_BROWSER_ARGS } from '../proxy/filtering-proxy.js';
+import { PROXY_BROWSER_ARGS } from '../proxy/browser-args.js';
 
 const DISABLE = '--disable-features=';
 
-/** Chromium heeds only the last such switch, so ours must repeat Playwright's list. A test holds the two together. */
+/**
+ * Chromium heeds only the last such switch, so ours must repeat Playwright's list. A test holds the two together.
+ * `ThirdPartyStoragePartitioning` is left out: without it, a frame from another site gets no storage off the record.
+ */
 const DISABLED_BY_PLAYWRIGHT = [
   'AimEnabled',
   'AvoidCorsURLLoaderRestartOnRedirect',
@@ -18,7 +21,6 @@ const DISABLED_BY_PLAYWRIGHT = [
   'PreconnectToSearch',
   'SuppressFullscreenFromUnfocusedView',
   'TcpPortRandomizationWin',
-  'ThirdPartyStoragePartitioning',
   'msEdgeUpdateLaunchServicesPreferredVersion',
   'msForceBrowserSignIn',
 ];
@@ -34,12 +36,12 @@ const COSTLY_INTERFACE = [
 /** Sends the structure of each form to Google. Playwright's own switches stop the other background requests. */
 const BACKGROUND_REQUESTS = ['AutofillServerCommunication'];
 
-/** The user's switches and ours. The gate's leave no way out but the gate, and come last so that nothing overrides them. */
-export function switchesWith(args: readonly string[] = [], { gated = true } = {}): string[] {
+/** The user's switches and ours. The filtering proxy's leave no other way out, and come last so that nothing overrides them. */
+export function switchesWith(args: readonly string[] = [], { filtered = true } = {}): string[] {
   const theirs = args.filter((arg) => arg.startsWith(DISABLE)).map((arg) => arg.slice(DISABLE.length));
   return [
     ...args.filter((arg) => !arg.startsWith(DISABLE)),
     DISABLE + [...DISABLED_BY_PLAYWRIGHT, ...COSTLY_INTERFACE, ...BACKGROUND_REQUESTS, ...theirs].join(),
-    ...(gated ? GATE_BROWSER_ARGS : []),
+    ...(filtered ? PROXY_BROWSER_ARGS : []),
   ];
 }

@@ -1,8 +1,8 @@
 import picomatch from 'picomatch';
 import type { Endpoint } from '../../policy/domains.js';
 
-/** The gate carries TCP only, so every way round it is turned off: QUIC, WebRTC over UDP, and the browser's DNS. */
-export const GATE_BROWSER_ARGS: readonly string[] = [
+/** The filtering proxy carries TCP only, so every way round it is turned off: QUIC, WebRTC over UDP, and the browser's DNS. */
+export const PROXY_BROWSER_ARGS: readonly string[] = [
   '--disable-quic',
   // Chrome reads the first of these, and the headless shell the second.
   '--webrtc-ip-handling-policy=disable_non_proxied_udp',
@@ -20,7 +20,7 @@ export function argValue(args: readonly string[], name: string): string | undefi
 /** Where a name leads, if a rule says so. */
 export type HostMap = (endpoint: Endpoint) => Endpoint | 'not-found' | undefined;
 
-/** The gate looks names up in the browser's place, so it is the one to follow a user's `--host-resolver-rules`. */
+/** The filtering proxy looks names up in the browser's place, so it is the one to follow a user's `--host-resolver-rules`. */
 export function hostMap(args: readonly string[]): HostMap {
   const rules = (argValue(args, '--host-resolver-rules') ?? '').split(',').flatMap((rule) => {
     const [verb, pattern, target = ''] = rule.trim().toLowerCase().split(/\s+/);

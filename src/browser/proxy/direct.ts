@@ -1,6 +1,7 @@
 import dns from 'node:dns/promises';
-import { connect, isIP, type Socket } from 'node:net';
+import { isIP, type Socket } from 'node:net';
 import { ignore } from '../../common/waiting.js';
+import { RemoteSocket } from './relay.js';
 
 /** How long an address has to itself before the next is tried beside it (RFC 8305). */
 const HEAD_START_MS = 250;
@@ -61,7 +62,8 @@ export function connectToAny(addresses: readonly string[], port: number, signal:
         if (attempts.size === 0) reject(failure);
         return;
       }
-      const socket = connect({ host, port, noDelay: true, keepAlive: true, keepAliveInitialDelay: 45_000 });
+      const socket = new RemoteSocket({ allowHalfOpen: true }).setNoDelay().setKeepAlive(true, 45_000);
+      socket.connect({ host, port });
       const onFailure = (error: Error): void => {
         // A machine without IPv6 fails those addresses for a reason that says nothing about the server.
         if (failure === undefined || isIP(host) === 4) failure = error;

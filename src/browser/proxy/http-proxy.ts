@@ -1,9 +1,8 @@
 import type { Socket } from 'node:net';
 import type { Endpoint } from '../../policy/domains.js';
-import { readBytes, readHead } from './read.js';
+import { readHead, startsWithTls } from './read.js';
+import { forward, relay } from './relay.js';
 import { LOGIN_REFUSED, type Login } from './upstream.js';
-
-const TLS_HANDSHAKE = 0x16;
 
 function writeHead(socket: Socket, lines: readonly string[]): void {
   socket.write(`${lines.join('\r\n')}\r\n\r\n`, 'latin1');
@@ -42,14 +41,12 @@ export async function relayThroughHttp(
   endpoint: Endpoint,
   login: Login | undefined,
 ): Promise<void> {
-  const first = await readBytes(client, 1);
-  client.unshift(first);
-  const head = first[0] === TLS_HANDSHAKE ? undefined : await readHead(client);
+  const head = (await startsWithTls(client)) ? undefined : await readHead(client);
   const proxy = await connectToProxy();
   if (!head || head.some((header) => /^upgrade:/i.test(header))) {
     await openTunnel(proxy, endpoint, login);
     if (head) writeHead(proxy, head);
-    client.pipe(proxy).pipe(client);
+    relay(client, proxy);
     return;
   }
   const [requestLine = '', ...headers] = head;
@@ -57,9 +54,9 @@ export async function relayThroughHttp(
   if (!method) throw new Error('only HTTP and TLS can go through an HTTP proxy');
   const origin = new URL(`http://${endpoint.host}:${endpoint.port}`).origin;
   writeHead(proxy, [`${method} ${origin}${path} HTTP/1.1`, ...closing(headers), ...authorization(login)]);
-  client.pipe(proxy);
+  forward(client, proxy);
   let answer = await readAnswer(proxy);
   while (answer.status < 200) answer = await readAnswer(proxy);
   writeHead(client, closing(answer.head));
-  proxy.pipe(client);
+  forward(proxy, client);
 }

@@ -19,6 +19,27 @@ export async function readByte(socket: Socket): Promise<number> {
   return (await readBytes(socket, 1)).readUInt8();
 }
 
+/** The next byte, which stays in the socket. */
+async function peekByte(socket: Socket): Promise<number> {
+  const first = await readBytes(socket, 1);
+  socket.unshift(first);
+  return first.readUInt8();
+}
+
+const TLS_HANDSHAKE = 0x16;
+
+export async function startsWithTls(socket: Socket): Promise<boolean> {
+  return (await peekByte(socket)) === TLS_HANDSHAKE;
+}
+
+/** The lines of the first request's head, which stays in the socket. Nothing if the client does not speak plain HTTP. */
+export async function peekHead(socket: Socket): Promise<string[] | undefined> {
+  if (!/[A-Z]/.test(String.fromCharCode(await peekByte(socket)))) return undefined;
+  const head = await readHead(socket);
+  socket.unshift(Buffer.from(`${head.join('\r\n')}\r\n\r\n`, 'latin1'));
+  return head;
+}
+
 const MAX_HEAD = 512 * 1024;
 
 /** The lines of an HTTP message's head. Its body stays in the socket. */

@@ -1,14 +1,15 @@
-import { isIPv6, type Socket } from 'node:net';
+import { isIPv4, isIPv6, type Socket } from 'node:net';
 import type { Endpoint } from '../../policy/domains.js';
-import { withoutBrackets } from './direct.js';
+import { fixedAddresses, lookUp, withoutBrackets } from './direct.js';
 import { readByte, readBytes } from './read.js';
-import { LOGIN_REFUSED, type Login } from './upstream.js';
+import { LOGIN_REFUSED, type Login, type Upstream } from './upstream.js';
 
 // SOCKS5 is RFC 1928. Each length in it is one byte, so a handshake cannot exceed 519 bytes.
 const VERSION = 5;
 const CONNECT = 1;
 const METHOD = { none: 0, password: 2 };
 const ADDRESS = { ipv4: 1, name: 3, ipv6: 4 };
+const SOCKS4_GRANTED = 90;
 
 function reply(code: number): Buffer {
   return Buffer.from([VERSION, code, 0, ADDRESS.ipv4, 0, 0, 0, 0, 0, 0]);
@@ -38,7 +39,7 @@ export async function acceptSocks(client: Socket): Promise<Endpoint> {
   const [version, command] = await readBytes(client, 3);
   if (version !== VERSION || command !== CONNECT) throw new Error('not a SOCKS5 connect request');
   const endpoint = await readEndpoint(client);
-  // The name goes into an address next, where these characters would make it read as another host.
+  // The name goes into a URL next, where these characters would make it read as another host.
   if (!/^(\[[\da-f:.]+\]|[^\0- /\\?#@:%[\]\x7f-\xff]+)$/i.test(endpoint.host)) throw new Error('not a host name');
   return endpoint;
 }
@@ -65,4 +66,17 @@ export async function requestSocks(proxy: Socket, { host, port }: Endpoint, logi
   const [, code] = await readBytes(proxy, 3);
   if (code !== 0) throw new Error(`the proxy could not or would not connect (SOCKS reply ${code})`);
   await readEndpoint(proxy);
+}
+
+/** Plays the client's part of SOCKS4, which takes only an IPv4 address, or of SOCKS4a, which takes a name too. */
+export async function requestSocks4(proxy: Socket, { host, port }: Endpoint, upstream: Upstream): Promise<void> {
+  const sendsName = upstream.protocol === 'socks4a' && !isIPv4(host);
+  // An address of the form 0.0.0.x says that a name follows.
+  const address = sendsName ? '0.0.0.1' : (fixedAddresses(host) ?? (await lookUp(host))).find((each) => isIPv4(each));
+  if (!address) throw new Error('a SOCKS4 proxy cannot reach a host that has no IPv4 address');
+  const request = Buffer.from([4, CONNECT, port >> 8, port & 255, ...address.split('.').map(Number)]);
+  const names = `${upstream.login?.username ?? ''}\0${sendsName ? `${withoutBrackets(host)}\0` : ''}`;
+  proxy.write(Buffer.concat([request, Buffer.from(names)]));
+  const [, code] = await readBytes(proxy, 8);
+  if (code !== SOCKS4_GRANTED) throw new Error(`the proxy could not or would not connect (SOCKS4 reply ${code})`);
 }

@@ -1,13 +1,13 @@
-import { BlockList, isIP } from 'node:net';
 import { unescape as decodeLeniently } from 'node:querystring';
 import { parseUrl } from '../../common/url.js';
-import { type Endpoint, endpointOf, parseDomainPattern } from '../../policy/domains.js';
+import { type Endpoint, endpointOf } from '../../policy/domains.js';
 import { argValue } from './browser-args.js';
-import { isLoopback, withoutBrackets } from './direct.js';
+import { bypassMatcher } from './bypass.js';
+import { isLoopback } from './direct.js';
 
 /** A proxy through which the browser reaches the network. */
 export interface ProxyOptions {
-  /** An http, https or socks5 address, such as `http://proxy.example.com:3128`. */
+  /** An http, https, socks5 or socks4 URL, such as `http://proxy.example.com:3128`. */
   server: string;
   /** What is reached directly, separated by commas: `example.com`, `.example.com`, `10.0.0.0/8`. */
   bypass?: string;
@@ -21,10 +21,17 @@ export interface Login {
 }
 
 export interface Upstream extends Endpoint {
-  protocol: 'http' | 'https' | 'socks5';
+  protocol: 'http' | 'https' | 'socks5' | 'socks4' | 'socks4a';
   login: Login | undefined;
-  carries(endpoint: Endpoint): boolean;
 }
+
+/** The proxies for a connection without and with TLS. Where there is none, it is made directly. */
+export interface Route {
+  plain?: Upstream;
+  secure?: Upstream;
+}
+
+export type Router = (endpoint: Endpoint) => Route;
 
 export const LOGIN_REFUSED = 'the proxy wants a valid username and password (set them in browser.proxy)';
 
@@ -34,62 +41,84 @@ const PROTOCOLS: Readonly<Record<string, Upstream['protocol']>> = {
   'socks:': 'socks5',
   'socks5:': 'socks5',
   'socks5h:': 'socks5',
+  'socks4:': 'socks4',
+  'socks4a:': 'socks4a',
 };
-const DEFAULT_PORTS = { http: 80, https: 443, socks5: 1080 };
-const VARIABLES = ['all_proxy', 'ALL_PROXY', 'https_proxy', 'HTTPS_PROXY', 'http_proxy', 'HTTP_PROXY'];
+const DEFAULT_PORTS = { http: 80, https: 443, socks5: 1080, socks4: 1080, socks4a: 1080 };
 
-function bypassRule(entry: string): (endpoint: Endpoint) => boolean {
-  const family = (address: string): 'ipv4' | 'ipv6' => (isIP(address) === 6 ? 'ipv6' : 'ipv4');
-  const [network = '', prefix] = entry.split('/');
-  if (entry === '<local>') return ({ host }) => !/[.:]/.test(host);
-  try {
-    if (isIP(network) && prefix) {
-      const range = new BlockList();
-      range.addSubnet(network, Number(prefix), family(network));
-      return ({ host }) => range.check(withoutBrackets(host), family(withoutBrackets(host)));
-    }
-    const isName = /^[\w.-]*[a-z][\w-]*(:\d+)?$/i.test(entry);
-    return parseDomainPattern(isName ? `*.${entry.replace(/^\./, '')}` : entry).matches;
-  } catch {
-    // Each program has its own dialect of NO_PROXY. What is not understood goes through the proxy.
-    return () => false;
+/**
+ * The proxies that the browser would have used by itself: the option's, its own argument's, or the environment's.
+ * Throws, and names the setting, if one cannot be followed.
+ */
+export function routerFor(option: ProxyOptions | undefined, browserArgs: readonly string[]): Router {
+  if (option) {
+    const upstream = parseUpstream(option, 'browser.proxy.server');
+    // To a proxy on another machine, loopback means that machine.
+    const carriesLoopback = upstream !== undefined && isLoopback(upstream.host);
+    return router({ plain: upstream, secure: upstream }, bypassMatcher(option.bypass), carriesLoopback);
   }
+  if (browserArgs.includes('--no-proxy-server')) return () => ({});
+  const script = browserArgs.find((arg) => /^--proxy-(pac-url=.|auto-detect)/.test(arg));
+  if (script) throw new TypeError(`${script.split('=')[0]} is not supported. Name the proxy in browser.proxy.`);
+  const rules = argValue(browserArgs, '--proxy-server');
+  if (!rules) return router(environmentRoute(), bypassMatcher(variable('no_proxy')?.value), false);
+  const bypass = argValue(browserArgs, '--proxy-bypass-list');
+  const carriesLoopback = bypass?.includes('<-loopback>') ?? false;
+  return router(argumentRoute(rules), bypassMatcher(bypass, { exactNames: true }), carriesLoopback);
 }
 
-function parseUpstream(options: ProxyOptions, source: string, isAmbient: boolean): Upstream {
-  const url = parseUrl(options.server.includes('://') ? options.server : `http://${options.server}`);
+function router(route: Route, isBypassed: (endpoint: Endpoint) => boolean, carriesLoopback: boolean): Router {
+  return (endpoint) => (isBypassed(endpoint) || (isLoopback(endpoint.host) && !carriesLoopback) ? {} : route);
+}
+
+/** As in curl: lower case comes first, an empty variable is unset, and a scheme's own beats `all_proxy`. */
+function environmentRoute(): Route {
+  const [plain, secure] = ['http_proxy', 'https_proxy'].map((name) => {
+    const found = variable(name) ?? variable('all_proxy');
+    return found && parseUpstream({ server: found.value }, found.name);
+  });
+  return { plain, secure };
+}
+
+function variable(lowerCase: string): { name: string; value: string } | undefined {
+  const variables = [lowerCase, lowerCase.toUpperCase()].map((name) => ({
+    name,
+    value: process.env[name]?.trim() ?? '',
+  }));
+  return variables.find(({ value }) => value !== '');
+}
+
+/** One proxy, or `http=a;https=b;socks=c`, where the last stands in for a scheme that has none. */
+function argumentRoute(rules: string): Route {
+  const parse = (server: string): Upstream | undefined => parseUpstream({ server }, '--proxy-server');
+  if (!/^\s*\w+\s*=/.test(rules)) return { plain: parse(rules), secure: parse(rules) };
+  const servers = new Map<string, string>();
+  for (const rule of rules.split(';').filter((each) => each.trim() !== '')) {
+    const [, scheme, server] = /^\s*(https?|ftp|socks)\s*=(.+)$/i.exec(rule) ?? [];
+    if (!scheme || !server)
+      throw new TypeError('--proxy-server must be one URL, or rules such as http=a:80;https=b:80.');
+    const isSocks4 = scheme.toLowerCase() === 'socks' && !server.includes('://');
+    servers.set(scheme.toLowerCase(), `${isSocks4 ? 'socks4://' : ''}${server.trim()}`);
+  }
+  const [plain, secure] = ['http', 'https'].map((scheme) =>
+    parse(servers.get(scheme) ?? servers.get('socks') ?? 'direct://'),
+  );
+  return { plain, secure };
+}
+
+function parseUpstream({ server, ...given }: ProxyOptions, source: string): Upstream | undefined {
+  if (server.toLowerCase() === 'direct://') return undefined;
+  const url = parseUrl(server.includes('://') ? server : `http://${server}`);
   const protocol = url && PROTOCOLS[url.protocol];
   const host = url && endpointOf(`http://${url.host}`)?.host;
   if (!url || !protocol || !host || /[=;,]/.test(host)) {
     // The value is not repeated, since it may hold a password.
-    throw new TypeError(`${source} must be one http, https or socks5 address, such as http://proxy.example.com:3128.`);
+    throw new TypeError(
+      `${source} must be one http, https, socks5 or socks4 URL, such as http://proxy.example.com:3128.`,
+    );
   }
-  const username = options.username ?? decodeLeniently(url.username);
-  const password = options.password ?? decodeLeniently(url.password);
-  const bypassed = (options.bypass?.match(/[^\s,;]+/g) ?? []).map(bypassRule);
-  // To a proxy on another machine, loopback means that machine.
-  const carriesLoopback = !isAmbient && isLoopback(host);
-  return {
-    protocol,
-    host,
-    port: url.port === '' ? DEFAULT_PORTS[protocol] : Number(url.port),
-    login: username === '' ? undefined : { username, password },
-    carries: (endpoint) => (carriesLoopback || !isLoopback(endpoint.host)) && !bypassed.some((rule) => rule(endpoint)),
-  };
-}
-
-/** The proxy that the browser would have used without the gate: the option, its own argument, or the environment's. */
-export function findUpstream(option: ProxyOptions | undefined, browserArgs: readonly string[]): Upstream | undefined {
-  if (option) return parseUpstream(option, 'browser.proxy.server', false);
-  if (browserArgs.includes('--no-proxy-server')) return undefined;
-  if (argValue(browserArgs, '--proxy-pac-url')) {
-    throw new TypeError('--proxy-pac-url is not supported. Name the proxy in browser.proxy.');
-  }
-  const server = argValue(browserArgs, '--proxy-server');
-  if (server)
-    return parseUpstream({ server, bypass: argValue(browserArgs, '--proxy-bypass-list') }, '--proxy-server', true);
-  const { env } = process;
-  const variable = VARIABLES.find((name) => env[name]);
-  if (!variable) return undefined;
-  return parseUpstream({ server: env[variable] ?? '', bypass: env.no_proxy ?? env.NO_PROXY }, variable, true);
+  const username = given.username ?? decodeLeniently(url.username);
+  const password = given.password ?? decodeLeniently(url.password);
+  const port = url.port === '' ? DEFAULT_PORTS[protocol] : Number(url.port);
+  return { protocol, host, port, login: username === '' ? undefined : { username, password } };
 }

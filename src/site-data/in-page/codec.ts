@@ -43,7 +43,8 @@ export async function encode(value: unknown, seen = new Map<unknown, number>()):
   seen.set(value, seen.size);
   const [tag, members] = membersOf(value);
   const encoded: Encoded = [tag];
-  for (const member of members) encoded.push(await encode(member, seen));
+  // Most members are strings, and to await each would take longer than all the rest.
+  for (const member of members) encoded.push(typeof member === 'string' ? member : await encode(member, seen));
   return encoded;
 }
 
@@ -93,7 +94,7 @@ async function decodeContainer(tag: string, encoded: unknown[], seen: unknown[])
   const container = tag === 'array' ? [] : tag === 'set' ? new Set() : tag === 'map' ? new Map() : Object.create(null);
   seen.push(container);
   for (let at = 0; at < encoded.length; at++) {
-    const member = await decode(encoded[at], seen);
+    const member = Array.isArray(encoded[at]) ? await decode(encoded[at], seen) : encoded[at];
     if (tag === 'array') container.push(member);
     else if (tag === 'set') container.add(member);
     else if (tag === 'map') container.set(member, await decode(encoded[++at], seen));

@@ -1,8 +1,13 @@
-import { ignore } from '../../common/waiting.js';
+import { ignore, withTimeout } from '../../common/waiting.js';
+import { databasePart } from '../paths.js';
 import { decode, encode } from './codec.js';
-import { entry, PART_LIMIT, type Part, type StoredItem, sizeOf } from './stored-item.js';
+import { DiffBuilder, fingerprintOf } from './diff.js';
+import { type DatabaseOutline, isConflict, type ReadRequest, type ReadResult } from './reading.js';
 
-const BATCH = 200;
+/** Batches start small, since one record can be huge, and grow while the records are not. */
+const FIRST_BATCH = 16;
+const MAX_BATCH = 1_024;
+const BATCH_SIZE = 2 ** 19;
 
 interface Schema {
   version: number;
@@ -14,6 +19,12 @@ interface Schema {
   }[];
 }
 
+export interface StoredRecord {
+  store: string;
+  key: unknown;
+  value: unknown;
+}
+
 function resultOf<T>(request: IDBRequest<T>): Promise<T> {
   return new Promise((resolve, reject) => {
     request.onsuccess = (): void => resolve(request.result);
@@ -21,81 +32,127 @@ function resultOf<T>(request: IDBRequest<T>): Promise<T> {
   });
 }
 
-export async function readDatabases(): Promise<Part[]> {
-  const parts: Part[] = [];
-  for (const { name = '' } of await indexedDB.databases()) {
-    const request = indexedDB.open(name);
-    // It was deleted a moment ago, and opening it must not bring it back.
-    request.onupgradeneeded = (): void => request.transaction?.abort();
-    const database = await resultOf(request);
-    database.onversionchange = (): void => database.close();
-    try {
-      parts.push(await readDatabase(database));
-    } finally {
-      database.close();
-    }
-  }
-  return parts;
-}
-
-async function readDatabase(database: IDBDatabase): Promise<Part> {
-  const stores = [...database.objectStoreNames].map((name) => schemaOf(database.transaction(name).objectStore(name)));
-  const entries = [entry(['indexedDB', database.name], { version: database.version, stores })];
-  let size = 0;
-  for (const { name } of stores) {
-    // In batches, so that a huge store is given up on early and the page's own writes are not held up.
-    for (let rest: IDBKeyRange | null = null; ; ) {
-      const store = database.transaction(name).objectStore(name);
-      const [keys, values]: [IDBValidKey[], unknown[]] = await Promise.all([
-        resultOf(store.getAllKeys(rest, BATCH)),
-        resultOf(store.getAll(rest, BATCH)),
-      ]);
-      for (const [at, key] of keys.entries()) {
-        const value = await encode(values[at]).catch(ignore);
-        if (value === undefined) continue;
-        const record: StoredItem = entry(['indexedDB', database.name, name, await encode(key)], value);
-        entries.push(record);
-        size += sizeOf([record]);
-        if (size > PART_LIMIT) return undefined;
-      }
-      if (keys.length < BATCH) break;
-      rest = IDBKeyRange.lowerBound(keys.at(-1), true);
-    }
-  }
-  return entries;
-}
-
-function schemaOf(store: IDBObjectStore): Schema['stores'][number] {
-  const indexes = [...store.indexNames].map((name) => {
-    const { keyPath, unique, multiEntry } = store.index(name);
-    return { name, keyPath, unique, multiEntry };
+function unlessLocked<T>(work: Promise<T>, waitMs: number): Promise<T> {
+  return withTimeout(work, waitMs, () => {
+    throw new DOMException('The page keeps the database locked.', 'TimeoutError');
   });
-  return { name: store.name, keyPath: store.keyPath, autoIncrement: store.autoIncrement, indexes };
 }
 
-export interface StoredRecord {
-  store: string;
-  key: unknown;
-  value: unknown;
+async function withDatabase<T>(name: string, waitMs: number, use: (database: IDBDatabase) => Promise<T>): Promise<T> {
+  const request = indexedDB.open(name);
+  // It was deleted a moment ago, and opening it must not bring it back.
+  request.onupgradeneeded = (): void => request.transaction?.abort();
+  const opening = resultOf(request);
+  try {
+    const database = await unlessLocked(opening, waitMs);
+    database.onversionchange = (): void => database.close();
+    return await use(database);
+  } finally {
+    opening.then((database) => database.close(), ignore);
+  }
+}
+
+function storesOf(database: IDBDatabase): IDBObjectStore[] {
+  const names = [...database.objectStoreNames];
+  const transaction = names.length > 0 ? database.transaction(names) : undefined;
+  return names.flatMap((name) => transaction?.objectStore(name) ?? []);
+}
+
+function schemaEntry(database: IDBDatabase, stores: IDBObjectStore[]): [path: string, value: string] {
+  const schema: Schema = {
+    version: database.version,
+    stores: stores.map((store) => {
+      const indexes = [...store.indexNames].map((name) => {
+        const { keyPath, unique, multiEntry } = store.index(name);
+        return { name, keyPath, unique, multiEntry };
+      });
+      return { name: store.name, keyPath: store.keyPath, autoIncrement: store.autoIncrement, indexes };
+    }),
+  };
+  return [JSON.stringify(['indexedDB', database.name]), JSON.stringify(schema)];
+}
+
+/** Takes the same time however many records there are. */
+export async function outlineDatabases(waitMs: number): Promise<DatabaseOutline[]> {
+  const outline = async (database: IDBDatabase): Promise<DatabaseOutline> => {
+    const stores = storesOf(database);
+    const schema = fingerprintOf(...schemaEntry(database, stores));
+    const checks = stores.map(async (store) => ({
+      name: store.name,
+      isEmpty: (await resultOf(store.getAllKeys(null, 1))).length === 0,
+    }));
+    return { name: database.name, schema, stores: await unlessLocked(Promise.all(checks), waitMs) };
+  };
+  const outlines = (await indexedDB.databases()).map(({ name = '' }) =>
+    withDatabase(name, waitMs, outline).catch((error: unknown) => {
+      if (isConflict(error)) return { name, stores: [] };
+      throw error;
+    }),
+  );
+  return Promise.all(outlines);
+}
+
+export function readDatabase(name: string, request: ReadRequest): Promise<ReadResult> {
+  return withDatabase(name, request.waitMs, async (database) => {
+    const schema = schemaEntry(database, storesOf(database));
+    if (fingerprintOf(...schema) !== request.schema) return { outcome: 'busy' };
+    const diff = new DiffBuilder(request.saved);
+    diff.add(...schema);
+    let size = 0;
+    for (const store of database.objectStoreNames) {
+      if (!request.parts.includes(databasePart(name, store))) continue;
+      for await (const [path, value] of recordsOf(database, store, request.waitMs)) {
+        size += path.length + value.length;
+        if (size > request.maxSize) return { outcome: 'tooLarge' };
+        if (size > request.budget) return { outcome: 'overBudget' };
+        diff.add(path, value);
+      }
+    }
+    return { outcome: 'read', diff: diff.build() };
+  });
+}
+
+/** Each batch has a transaction of its own, so that the page's writes are not held up. */
+async function* recordsOf(database: IDBDatabase, name: string, waitMs: number): AsyncGenerator<[string, string]> {
+  let rest: IDBKeyRange | null = null;
+  for (let count = FIRST_BATCH; ; ) {
+    const store = database.transaction(name).objectStore(name);
+    const batch = Promise.all([resultOf(store.getAllKeys(rest, count)), resultOf(store.getAll(rest, count))]);
+    const [keys, values]: [IDBValidKey[], unknown[]] = await unlessLocked(batch, waitMs);
+    let size = 0;
+    for (const [at, key] of keys.entries()) {
+      const encoded = await encode(values[at]).catch(ignore);
+      if (encoded === undefined) continue;
+      const value = JSON.stringify(encoded);
+      size += value.length;
+      yield [JSON.stringify(['indexedDB', database.name, name, await encode(key)]), value];
+    }
+    if (keys.length < count) return;
+    rest = IDBKeyRange.lowerBound(keys.at(-1), true);
+    if (size < BATCH_SIZE) count = Math.min(count * 2, MAX_BATCH);
+  }
 }
 
 export async function writeDatabase(name: string, schema: unknown, records: StoredRecord[]): Promise<void> {
   const { version, stores } = schema as Schema;
-  const decoded = await Promise.all(
-    records.map(async ({ store, key, value }) => ({ store, key: await decode(key), value: await decode(value) })),
-  );
+  const decoded: StoredRecord[] = [];
+  for (const { store, key, value } of records)
+    decoded.push({ store, key: await decode(key), value: await decode(value) });
+  // Stored order is that of the paths' text. The browser's own order makes every insert an append.
+  decoded.sort((a, b) => indexedDB.cmp(a.key, b.key));
   const request = indexedDB.open(name, version);
   // Everything goes into the upgrade's transaction, so the database appears whole or not at all.
   request.onupgradeneeded = (): void => {
+    // Records merged from two browsers can clash in a unique index, which must not cost the rest.
+    request.transaction?.addEventListener('error', (event) => {
+      event.preventDefault();
+      event.stopPropagation();
+    });
     for (const { name, keyPath, autoIncrement, indexes } of stores) {
       const store = request.result.createObjectStore(name, { keyPath, autoIncrement });
       for (const index of indexes) store.createIndex(index.name, index.keyPath, index);
       for (const { key, value } of decoded.filter((record) => record.store === name)) {
-        // Records merged from two browsers can clash in a unique index, which must not cost the rest.
-        store.put(value, keyPath === null ? (key as IDBValidKey) : undefined).onerror = (event): void => {
-          event.preventDefault();
-          event.stopPropagation();
-        };
+        store.put(value, keyPath === null ? (key as IDBValidKey) : undefined);
       }
     }
   };

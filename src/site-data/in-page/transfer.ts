@@ -1,46 +1,75 @@
-import { readDatabases, type StoredRecord, writeDatabase } from './databases.js';
+// What the host calls in a hidden page. Data crosses in slices, so that no one message keeps the host's thread for long.
+import { databaseOf, LOCAL_PART } from '../paths.js';
+import { readDatabase, type StoredRecord, writeDatabase } from './databases.js';
+import { type ChangedEntry, type EntrySummary, fingerprintOf } from './diff.js';
 import { readFiles, writeFile } from './files.js';
-import { readLocal } from './poll-storage.js';
-import { PART_LIMIT, type StoredItem, sizeOf } from './stored-item.js';
+import { diffLocal } from './local-storage.js';
+import { isConflict, type ReadRequest, type ReadResult } from './reading.js';
 
-const ORIGIN_LIMIT = 4 * PART_LIMIT;
+export { outlineDatabases } from './databases.js';
 
-export interface OriginData {
-  entries: StoredItem[];
-  /** How many databases and files were too large to keep. */
-  tooLarge: number;
+const SLICE_SIZE = 2 ** 18;
+
+let outgoing: ChangedEntry[] = [];
+let incoming: [path: [string, string, ...unknown[]], value: unknown][] = [];
+
+/** The result's diff holds the first slice of the changes. While `hasMore`, `nextSlice` gives the rest. */
+export async function read(request: ReadRequest): Promise<{ result: ReadResult; hasMore: boolean }> {
+  const result = await readParts(request).catch((error: unknown): ReadResult => {
+    if (isConflict(error)) return { outcome: 'busy' };
+    throw error;
+  });
+  if (result.outcome !== 'read') return { result, hasMore: false };
+  outgoing = result.diff.changed;
+  const { changed, hasMore } = nextSlice();
+  return { result: { ...result, diff: { ...result.diff, changed } }, hasMore };
 }
 
-export async function read(): Promise<OriginData> {
-  const all = [...(await readDatabases()), ...(await readFiles())];
-  const parts = all.flatMap((entries) => (entries ? { entries, size: sizeOf(entries) } : []));
-  // Smallest first: a login is small.
-  let total = 0;
-  const kept = parts
-    .sort((a, b) => a.size - b.size)
-    .filter(({ size }) => {
-      total += size;
-      return total <= ORIGIN_LIMIT;
-    });
-  return { entries: [...readLocal(), ...kept.flatMap((part) => part.entries)], tooLarge: all.length - kept.length };
+export function nextSlice(): { changed: ChangedEntry[]; hasMore: boolean } {
+  let [count, size] = [0, 0];
+  for (const [path, , value] of outgoing) {
+    if (size > SLICE_SIZE) break;
+    count++;
+    size += path.length + value.length;
+  }
+  return { changed: outgoing.splice(0, count), hasMore: outgoing.length > 0 };
 }
 
-export async function write(entries: StoredItem[]): Promise<void> {
-  const schemas = new Map<string, unknown>();
+async function readParts(request: ReadRequest): Promise<ReadResult> {
+  const [first = ''] = request.parts;
+  if (first === LOCAL_PART) return { outcome: 'read', diff: diffLocal(request.saved) };
+  const database = databaseOf(first);
+  return database === undefined ? readFiles(request) : readDatabase(database, request);
+}
+
+/** Takes the text of a stored value that has `entries`, for `write`. */
+export function receive(text: string): void {
+  for (const entry of JSON.parse(text).entries) incoming.push(entry);
+}
+
+/** Puts all that was received in place. */
+export async function write(): Promise<EntrySummary[]> {
+  const entries = incoming;
+  incoming = [];
+  const summaries: EntrySummary[] = [];
   const records = new Map<string, StoredRecord[]>();
-  const files: [string[], string | null][] = [];
-  for (const [pathText, valueText] of entries) {
-    const [kind, ...path] = JSON.parse(pathText);
-    const [name, store, key] = path;
-    const value = JSON.parse(valueText);
-    if (kind === 'localStorage') localStorage.setItem(name, value);
-    else if (kind === 'file') files.push([path, value]);
-    else if (path.length === 1) schemas.set(name, value);
+  const writes: (() => Promise<unknown>)[] = [];
+  for (const [path, value] of entries) {
+    const [kind, name, store, key] = path;
+    const [pathText, valueText] = [JSON.stringify(path), JSON.stringify(value)];
+    const size = pathText.length + valueText.length;
+    if (kind === 'file') {
+      const names = path.slice(1) as string[];
+      writes.push(async () => summaries.push([pathText, await writeFile(names, value as string | null), size]));
+      continue;
+    }
+    summaries.push([pathText, fingerprintOf(pathText, valueText), size]);
+    if (kind === 'localStorage') localStorage.setItem(name, value as string);
+    else if (typeof store !== 'string') writes.push(() => writeDatabase(name, value, records.get(name) ?? []));
     else if (!records.get(name)?.push({ store, key, value })) records.set(name, [{ store, key, value }]);
   }
-  const outcomes = await Promise.allSettled([
-    ...[...schemas].map(([name, schema]) => writeDatabase(name, schema, records.get(name) ?? [])),
-    ...files.map(([path, content]) => writeFile(path, content)),
-  ]);
-  for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
+  for (const outcome of await Promise.allSettled(writes.map((start) => start()))) {
+    if (outcome.status === 'rejected') throw outcome.reason;
+  }
+  return summaries;
 }

@@ -1,0 +1,76 @@
+import { ignore } from '../common/waiting.js';
+import type { EntrySummary } from './in-page/diff.js';
+import type { LiveData } from './live-data.js';
+import type { SiteStore } from './site-store.js';
+import { originOf } from './visits.js';
+
+/** From this size a restore takes long enough to need explaining. */
+const NOTICEABLE_SIZE = 2 * 2 ** 20;
+
+export interface RestoreListener {
+  /** Whether the browser may already hold data of the origin. That is newer than the stored data, and stays. */
+  isKnown(origin: string): boolean;
+  /** The navigation goes on when this settles. `restoring` gives what was put in place. */
+  onRestore(origin: string, restoring: Promise<EntrySummary[]>): Promise<void>;
+  onLargeRestore(megabytes: number): void;
+}
+
+/** Restores an origin as the first navigation to it begins, so that starting costs the same however much is stored. */
+export class OriginRestorer {
+  readonly #live: LiveData;
+  readonly #store: SiteStore;
+  readonly #listener: RestoreListener;
+  readonly #running = new Map<string, Promise<void>>();
+  #stored: readonly string[] = [];
+  #intercepted = '';
+  #clearedAt = 0;
+
+  constructor(live: LiveData, store: SiteStore, listener: RestoreListener) {
+    this.#live = live;
+    this.#store = store;
+    this.#listener = listener;
+    live.session.on('Fetch.requestPaused', async ({ requestId, request }) => {
+      await this.#restoreOnce(originOf(request.url) ?? '');
+      live.session.send('Fetch.continueRequest', { requestId }).catch(ignore);
+    });
+  }
+
+  isRestoring(origin: string): boolean {
+    return this.#running.has(origin);
+  }
+
+  /** Holds navigations to these stored origins until their data is in place. */
+  async expect(stored: readonly string[], clearedAt: number): Promise<void> {
+    this.#stored = stored;
+    this.#clearedAt = clearedAt;
+    const awaited = stored.filter((origin) => !this.#listener.isKnown(origin) || this.isRestoring(origin));
+    if (awaited.join() === this.#intercepted) return;
+    const patterns = awaited.map((origin) => ({ urlPattern: `${origin}/*`, resourceType: 'Document' as const }));
+    await this.#live.session.send('Fetch.enable', { patterns });
+    this.#intercepted = awaited.join();
+  }
+
+  #restoreOnce(origin: string): Promise<void> | undefined {
+    if (this.#stored.includes(origin) && !this.#listener.isKnown(origin)) {
+      const restoring = this.#listener.onRestore(origin, this.#restore(origin));
+      this.#running.set(
+        origin,
+        restoring.finally(() => this.#running.delete(origin)),
+      );
+    }
+    return this.#running.get(origin);
+  }
+
+  async #restore(origin: string): Promise<EntrySummary[]> {
+    const clearedAt = this.#clearedAt;
+    const texts = await this.#store.readOrigin(origin, clearedAt);
+    if (texts.length === 0) return [];
+    const size = texts.reduce((sum, { length }) => sum + length, 0);
+    if (size >= NOTICEABLE_SIZE) this.#listener.onLargeRestore(Math.round(size / 2 ** 20));
+    return this.#live.writer.at(origin, async (call) => {
+      if (clearedAt !== this.#clearedAt) return [];
+      for (const text of texts) await call('receive', text);
+      return call('write');
+    });
+  }
+}
