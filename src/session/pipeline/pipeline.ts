@@ -37,7 +37,7 @@ export class Pipeline {
 
   /** Never rejects. The call takes its place in line before this returns. */
   async call(name: string, given: unknown, { signal, onProgress }: CallOptions): Promise<ToolResult> {
-    const { registry, guard, tabs, limits, results, events, redactor, reportError } = this.#services;
+    const { registry, guard, host, tabs, limits, results, events, redactor, reportError } = this.#services;
     const tool = registry.find(name);
     const started = performance.now();
     const activity: ActivityEvent = {
@@ -60,6 +60,8 @@ export class Pipeline {
       events.emit('activity', { ...activity, progress: shown });
       Promise.resolve(shown).then(onProgress).catch(reportError);
     });
+
+    if (tool?.usesBrowser) host.events.on('progress', progress);
 
     let ticket: Ticket | undefined;
     let result: ToolResult;
@@ -91,6 +93,7 @@ export class Pipeline {
       result = results.failed(failure, notices, activity.pageId);
     }
     this.#running.delete(end);
+    host.events.off('progress', progress);
     signal?.removeEventListener?.('abort', interrupt);
     ticket?.leave(result);
     activity.status = result.status;
