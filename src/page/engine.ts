@@ -6,11 +6,13 @@ import { ReadCalls } from './calls/read.js';
 import { ScreenshotCalls } from './calls/screenshot.js';
 import { WaitCalls } from './calls/wait.js';
 import type { CheckCalls } from './checks/index.js';
+import { LocateCalls } from './calls/locate.js';
 import { PageState } from './page-state.js';
 
 /** One document as Node sees it. It lives in an isolated world, out of reach of the page's scripts. */
 export type Engine = ReadCalls &
   FindCalls &
+  LocateCalls &
   WaitCalls &
   PointerCalls &
   EditCalls &
@@ -27,6 +29,7 @@ export function start(secret: string): (method: keyof Engine | 'load', args: unk
   const groups: object[] = [
     ReadCalls,
     FindCalls,
+    LocateCalls,
     WaitCalls,
     PointerCalls,
     EditCalls,

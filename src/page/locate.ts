@@ -66,11 +66,14 @@ export function plainLocator(element: Element, shadowRoots: ShadowRoot[]): Locat
 }
 
 /** A selector for the element by its place, for Playwright's generator to start from. */
-export function cssPath(element: Element): string {
-  const parent = element.parentNode instanceof ShadowRoot ? element.parentNode.host : element.parentElement;
+export function cssPath(element: Element): string | undefined {
+  const container = element.parentNode;
+  if (container instanceof ShadowRoot && container.mode === 'closed') return undefined;
+  const parent = container instanceof ShadowRoot ? container.host : element.parentElement;
   if (!parent) return ':root';
-  const place = [...(element.parentNode?.children ?? [])].indexOf(element) + 1;
-  return `${cssPath(parent)} > ${CSS.escape(element.localName)}:nth-child(${place})`;
+  const above = cssPath(parent);
+  const place = [...(container?.children ?? [])].indexOf(element) + 1;
+  return above && `${above} > ${CSS.escape(element.localName)}:nth-child(${place})`;
 }
 
 function isExposed(element: Element): boolean {

@@ -99,3 +99,15 @@ export type Choice = { chosen: string } | { choices: string[] };
 
 /** One call of a Playwright locator. */
 export type LocatorStep = { testId: string } | { role: string; name?: string; hasText?: string };
+
+/** Ways for Playwright to find an element. There is no path into a closed shadow root. */
+export interface Located {
+  steps?: LocatorStep[];
+  path?: string;
+}
+
+/** How many elements hold a text. */
+export interface TextMatches {
+  total: number;
+  visible: number;
+}

@@ -33,6 +33,8 @@ export const BROWSER_TOOL_RULES = {
   drag_element: ACT,
   handle_dialog: ACT,
   run_playwright_code: { ...ACT, asks: 'always' },
+  run_steps: { ...ACT, isReplaceable: true },
+  export_test: { ...READ, isReplaceable: true },
 } satisfies Record<string, BrowserToolRules>;
 
 /** A browser tool can have no other name, so one without a row does not compile. */

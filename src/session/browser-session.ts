@@ -3,6 +3,7 @@ import { type LiveView, type LiveViewOptions, openLiveView } from '../browser/li
 import type { Page, Tab } from '../browser/tab/tab.js';
 import type { ToolResult } from '../common/result.js';
 import { ignore, withTimeout } from '../common/waiting.js';
+import type { ExportedTest } from '../export/test-source.js';
 import type { PolicyEngine } from '../policy/index.js';
 import type { PreviewManager } from '../preview/preview-manager.js';
 import { withDeadlines } from '../storage/deadlines.js';
@@ -17,7 +18,7 @@ import { toolHost } from './pipeline/contexts.js';
 import { type CallOptions, Pipeline } from './pipeline/pipeline.js';
 import type { ToolInfo } from './pipeline/tool-registry.js';
 import { type SessionEvents, SessionServices } from './services.js';
-import { TypedCalls } from './typed-calls.js';
+import { type ArgumentsOf, okOrThrow, type PageResult, TypedCalls } from './typed-calls.js';
 import { openUserPage } from './user-page.js';
 
 /** A tab as the person sees it. Never pass this to the model: it names private tabs too. */
@@ -99,6 +100,18 @@ export class BrowserSession extends TypedCalls implements AsyncDisposable {
     return instructions(names, this.#services.secrets.names());
   }
 
+  /** The source of a `@playwright/test` file that repeats what the agent did on a page, even one that has closed. */
+  exportTest(pageId: string, options?: { title?: string }): Promise<string>;
+  /** The same as a call of `export_test`. */
+  exportTest(args: ArgumentsOf<'exportTest'>, options?: CallOptions): Promise<PageResult<ExportedTest>>;
+  async exportTest(
+    given: string | object,
+    options: CallOptions & { title?: string } = {},
+  ): Promise<string | PageResult<ExportedTest>> {
+    if (typeof given === 'string') return (await this.#services.recorder.export(given, options.title)).source;
+    return okOrThrow<PageResult<ExportedTest>>(this.call('export_test', given, options));
+  }
+
   /** Returns a function that removes the listener. A listener that throws is reported as an `error` event. */
   on<Name extends keyof SessionEvents>(name: Name, listener: (event: SessionEvents[Name]) => unknown): () => void {
     return this.#services.events.on(name, listener);
@@ -155,7 +168,10 @@ export class BrowserSession extends TypedCalls implements AsyncDisposable {
 
   /** Holds the agent's browser calls until `handBack`. Once it resolves, no more of the agent's input reaches a page. */
   takeOver(): Promise<void> {
-    return this.#services.control.takeOver();
+    const { control, tabs, recorder } = this.#services;
+    if (!control.isTakenOver)
+      for (const tab of tabs.all()) recorder.noteGap(tab, 'what the user did after taking over');
+    return control.takeOver();
   }
 
   /** Lets held calls go on. The next result tells the agent that the person had control. */

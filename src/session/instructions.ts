@@ -17,6 +17,8 @@ export function instructions(offeredToolNames: readonly string[], secretNames: r
     has('click_element') &&
       'Act on controls by ref. An action waits for its effects and returns what changed, or <unchanged>, so there ' +
         'is no need to read the page again after it.',
+    has('run_steps') && 'When you know the next few actions, send them together with run_steps.',
+    has('export_test') && 'To keep a flow that you have checked as a test, call export_test.',
     has('run_playwright_code') && 'Use run_playwright_code only when no other tool can do the job.',
     canType &&
       'You cannot read or type into a field marked protected (passwords, payment cards). ' +

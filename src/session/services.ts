@@ -7,6 +7,7 @@ import { confine } from '../common/confine.js';
 import { Emitter } from '../common/emitter.js';
 import { messageOf } from '../common/failure.js';
 import type { Locale } from '../common/result.js';
+import { Recorder } from '../export/recorder.js';
 import { type Decision, PolicyEngine } from '../policy/index.js';
 import { Secrets } from '../policy/secrets.js';
 import { Previews } from '../preview/live/previews.js';
@@ -61,6 +62,7 @@ export class SessionServices {
   readonly host: BrowserHost;
   readonly tabs: Tabs;
   readonly control: Takeover;
+  readonly recorder: Recorder;
   readonly guard: PolicyGuard;
   taskRoot: string | undefined;
   #offered = '';
@@ -117,12 +119,14 @@ export class SessionServices {
     this.tabs = new Tabs(this.host, environment);
     this.tabs.on('change', () => this.events.emit('pages', undefined));
     this.control = new Takeover(this.tabs);
+    const holdsSecret = (text: string): boolean => redactor.text(text) !== text;
+    this.recorder = new Recorder({ tabs: () => this.tabs.all(), isPreview, mayShow: environment.mayShow, holdsSecret });
     this.guard = new PolicyGuard({
       policy,
       tabs: this.tabs,
       isPreview,
       place: () => this.place(),
-      holdsKnownSecret: (text) => redactor.text(text) !== text,
+      holdsKnownSecret: holdsSecret,
     });
   }
 

@@ -12,7 +12,7 @@ export type OkResult<Data> = ToolResult<Data> & { status: 'ok'; data: Data };
 export type PageResult<Data> = OkResult<Data> & { pageId: string };
 
 type Tools = typeof BROWSER_TOOLS;
-type ArgumentsOf<Method extends keyof Tools> = z.input<Tools[Method]['input']>;
+export type ArgumentsOf<Method extends keyof Tools> = z.input<Tools[Method]['input']>;
 type DataOf<Method extends keyof Tools> =
   Tools[Method] extends BrowserTool<infer _Input, infer Data, unknown> ? Data : never;
 
@@ -20,7 +20,7 @@ type PageMethods = {
   [Method in keyof Tools]: (args: ArgumentsOf<Method>, options?: CallOptions) => Promise<PageResult<DataOf<Method>>>;
 };
 
-export interface TypedCalls extends Omit<PageMethods, 'listBrowserPages' | 'screenshotPage'> {
+export interface TypedCalls extends Omit<PageMethods, 'listBrowserPages' | 'screenshotPage' | 'exportTest'> {
   /** Lists the agent's pages. */
   listBrowserPages(
     args?: ArgumentsOf<'listBrowserPages'>,
@@ -45,12 +45,16 @@ export abstract class TypedCalls {
 
   static {
     for (const [method, { name }] of Object.entries(BROWSER_TOOLS)) {
-      async function value(this: TypedCalls, args?: unknown, options?: CallOptions): Promise<ToolResult> {
-        const result = await this.call(name, args, options);
-        if (result.status !== 'ok') throw new ToolError(result);
-        return result;
+      function value(this: TypedCalls, args?: unknown, options?: CallOptions): Promise<ToolResult> {
+        return okOrThrow(this.call(name, args, options));
       }
       Object.defineProperty(TypedCalls.prototype, method, { value, writable: true, configurable: true });
     }
   }
+}
+
+export async function okOrThrow<Result extends ToolResult>(call: Promise<ToolResult>): Promise<Result> {
+  const result = await call;
+  if (result.status !== 'ok') throw new ToolError(result);
+  return result as Result;
 }

@@ -50,6 +50,21 @@ export class SnapshotHistory {
   #passages = 0;
   /** The last snapshot that the model was brought up to, whole or by a diff. */
   baseline: Snapshot | undefined;
+  /** The last snapshot that a call took, which is ahead of the baseline while changes are held. */
+  latest: Snapshot | undefined;
+  #isHolding = false;
+
+  get isHolding(): boolean {
+    return this.#isHolding;
+  }
+
+  /** While `work` runs the baseline stays, so that the changes of several calls go to the model as one. */
+  async holdChanges<T>(work: () => Promise<T>): Promise<T> {
+    this.#isHolding = true;
+    return work().finally(() => {
+      this.#isHolding = false;
+    });
+  }
 
   /** After an action: only the change. */
   change(snapshot: Snapshot): SnapshotChunk {
@@ -67,6 +82,8 @@ export class SnapshotHistory {
   }
 
   #advance(snapshot: Snapshot, text: string): SnapshotChunk {
+    this.latest = snapshot;
+    if (this.#isHolding) return { kind: 'unchanged', text: UNCHANGED, from: snapshot };
     const isUpdate = snapshot.document === this.baseline?.document;
     if (!isUpdate) this.#differ.reset();
     this.baseline = snapshot;

@@ -3,6 +3,7 @@ import type { Tab } from '../browser/tab/tab.js';
 import type { Tabs } from '../browser/tab/tabs.js';
 import type { CallProgress } from '../common/progress.js';
 import type { Localized } from '../common/result.js';
+import type { Recorder } from '../export/recorder.js';
 import type { Decision } from '../policy/index.js';
 import type { Secrets } from '../policy/secrets.js';
 import type { BrowserToolName } from '../policy/tool-rules.js';
@@ -13,6 +14,8 @@ import type { Question, ToolContext, ToolDefinition, ToolOutput, Touches } from 
 export interface BrowserOutput<Data = unknown> extends ToolOutput<Data> {
   /** Our own last words, after the fence. A result with a footer has already been fitted to its limit. */
   footer?: string;
+  /** The texts that came up while the call waited, though they may be gone again. */
+  appeared?: string[];
 }
 
 /** What a built-in tool is given, beyond what a host's tool is. */
@@ -21,6 +24,12 @@ export interface BrowserToolContext extends ToolContext {
   secrets: Secrets;
   previews: Previews;
   codeRuns: CodeRuns;
+  recorder: Recorder;
+  /** Calls of page tools inside this call, which keeps its place in the page's queue. Both throw a `ToolFailure`. */
+  steps: {
+    validate(tool: string, args: object): void;
+    call(tool: string, args: object, signal: AbortSignal): Promise<BrowserOutput>;
+  };
   /** When the model made the call, by `performance.now()`. */
   calledAt: number;
   /** How far the call has got. Input that goes through the `Operation` moves it on. */

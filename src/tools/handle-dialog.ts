@@ -32,6 +32,7 @@ export const handleDialog = definePageTool({
     const { modal } = operation.tab;
     const accept = args.acceptModal ?? args.accept;
     if (!modal) throw new ToolFailure('no_dialog', 'No dialog or file chooser is waiting on this page.');
+    operation.trace.answered = modal.kind === 'dialog' ? modal.dialog.type() : modal.kind;
     if (modal.kind === 'dialog') return answer(operation, context, modal, accept, args.promptText);
     const files = args.selectFiles ?? args.files ?? (accept === false ? [] : undefined);
     if (!files)

@@ -4,6 +4,7 @@ import { checkPage } from './check-page.js';
 import { clickElement } from './click-element.js';
 import { closePage } from './close-page.js';
 import { dragElement } from './drag-element.js';
+import { exportTest } from './export-test.js';
 import { fillForm } from './fill-form.js';
 import { handleDialog } from './handle-dialog.js';
 import { hoverElement } from './hover-element.js';
@@ -13,6 +14,7 @@ import { openBrowserPage } from './open-browser-page.js';
 import { openLocalPreview } from './open-local-preview.js';
 import { readPage } from './read-page.js';
 import { runPlaywrightCode } from './run-playwright-code.js';
+import { runSteps } from './run-steps.js';
 import { screenshotPage } from './screenshot-page.js';
 import { typeInPage } from './type-in-page.js';
 
@@ -46,6 +48,10 @@ export const BROWSER_TOOLS = {
   handleDialog,
   /** Runs Playwright code in the sandbox, or waits for code that is still running. */
   runPlaywrightCode,
+  /** Runs several calls on one page, and reports one change. */
+  runSteps,
+  /** Writes what was done on a page as a Playwright test. */
+  exportTest,
   /** Closes one of the agent's own pages. */
   closePage,
 };

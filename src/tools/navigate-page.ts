@@ -101,7 +101,8 @@ async function navigate(
   // A move within one document, or a new size, has effects as an action does.
   if (!operation.tab.connection.activity.navigation) await beginWatch(operation);
   await operation.step(() => emulationOf(operation.tab).change(args));
-  operation.progress.completeWithNextInput(text);
+  if (kind === 'resize') operation.progress.finish(text);
+  else operation.progress.completeWithNextInput(text);
   try {
     if (kind === 'back' || kind === 'forward') await goThroughHistory(operation, kind);
     else if (args.url) await goTo(operation, args.url);

@@ -1,4 +1,5 @@
 import type { z } from 'zod';
+import type { TracedTarget } from '../browser/tab/action-trace.js';
 import { DialogOpened } from '../browser/tab/modal.js';
 import type { Operation } from '../browser/tab/operation.js';
 import { type BrowserToolName, rulesOf } from '../policy/tool-rules.js';
@@ -47,12 +48,17 @@ export function definePageTool<Input extends PageInput, Data, Name extends Brows
         if (usesContent && tab.state !== 'closed' && !tab.connection.activity.unreachable) context.requireAccess(tab);
       };
       if (tab.dialog && whileDialog === 'refuse') throw new DialogOpened(report(tab, {}).content);
-      try {
-        const work = (operation: Operation): Promise<BrowserOutput<Data>> => run(args, operation, context);
-        return (await operate(context, tab, work, whileDialog === 'report')) as BrowserOutput<Data>;
-      } finally {
-        requireAccess();
-      }
+      let record = (): void => undefined;
+      let traced: TracedTarget[] = [];
+      const work = (operation: Operation): Promise<BrowserOutput<Data>> => {
+        record = context.recorder.begin(operation, declaration.name, args);
+        return run(args, operation, context).finally(() => {
+          traced = [...operation.trace.targets.values()];
+        });
+      };
+      const output = await operate(context, tab, work, whileDialog === 'report').finally(requireAccess);
+      if (context.callProgress.hasStarted) record();
+      return withLocators(output as BrowserOutput<Data>, context.callProgress.hasStarted ? traced : []);
     },
   };
 }
@@ -67,4 +73,10 @@ export function defineActionTool<Input extends PageInput, Name extends BrowserTo
     effect: 'change',
     run: (args, operation, context) => act(context, operation, () => perform(args, operation, context)),
   });
+}
+
+function withLocators<Data>(output: BrowserOutput<Data>, targets: TracedTarget[]): BrowserOutput<Data> {
+  const locators = targets.map(({ locator }) => locator);
+  if (!output.data || locators.length === 0) return output;
+  return { ...output, data: { ...output.data, locator: locators[0], ...(locators.length > 1 && { locators }) } };
 }

@@ -1,24 +1,53 @@
 import type { Locator, Page } from 'playwright-core';
 import { ignore } from '../../common/waiting.js';
-import type { Handle, LocatorStep } from '../../page/protocol.js';
+import type { Handle, Located, LocatorStep } from '../../page/protocol.js';
 import type { IsolatedWorld } from '../frames/isolated-world.js';
+import type { TracedTarget } from '../tab/action-trace.js';
 import type { Operation } from '../tab/operation.js';
 
 type Role = Parameters<Page['getByRole']>[0];
+type Element = { world: IsolatedWorld; handle: Handle };
 
 /**
  * The source of a Playwright locator that matches this element alone now, such as `getByRole('button', { name: 'Save' })`.
  * There is none for an element in a closed shadow root. It can quote the page, so it belongs inside the fence.
  */
-export async function locatorOf(
+export async function locatorOf(operation: Operation, { world, handle }: Element): Promise<string | undefined> {
+  return sourceOf(operation, world, await operation.call(world, 'locate', handle));
+}
+
+/** What a test needs to act on the element as we are about to. */
+export async function traceTarget(operation: Operation, { world, handle }: Element): Promise<TracedTarget> {
+  const [{ located, select, revealedBy, submitsOnEnter }, field] = await Promise.all([
+    operation.call(world, 'locateForAction', handle),
+    operation.call(world, 'field', handle, true),
+  ]);
+  const locator = await sourceOf(operation, world, located);
+  const other = (each: Handle): Promise<string | undefined> => locatorOf(operation, { world, handle: each });
+  // Playwright goes from a label to its checkbox by itself, and an editor's own field is hidden.
+  const isWrapper = !field.isItself && /^(?:text|rich|picker|select)$/.test(field.kind);
+  const fieldHandle = select?.handle ?? (isWrapper ? field.handle : undefined);
+  return {
+    locator,
+    field: {
+      kind: field.kind,
+      locator: fieldHandle === undefined ? locator : await other(fieldHandle),
+      submitsOnEnter,
+    },
+    option: select?.option,
+    revealedBy: revealedBy === undefined ? undefined : await other(revealedBy),
+  };
+}
+
+async function sourceOf(
   operation: Operation,
-  { world, handle }: { world: IsolatedWorld; handle: Handle },
+  world: IsolatedWorld,
+  { steps, path }: Located,
 ): Promise<string | undefined> {
-  const { page } = operation.tab;
-  const { steps, path } = await operation.call(world, 'locate', handle);
-  if (steps && !world.owner) return String(steps.reduce<Page | Locator>(follow, page));
+  if (steps && !world.owner) return String(steps.reduce<Page | Locator>(follow, operation.tab.page));
+  if (path === undefined) return undefined;
   const byPlace = await inFrameOf(operation, world, path);
-  const generated = await operation.step(() => byPlace.normalize().catch(ignore));
+  const generated = byPlace && (await operation.step(() => byPlace.normalize().catch(ignore)));
   return generated && String(generated);
 }
 
@@ -28,8 +57,9 @@ function follow(from: Page | Locator, step: LocatorStep): Locator {
   return step.hasText === undefined ? matches : matches.filter({ hasText: step.hasText });
 }
 
-async function inFrameOf(operation: Operation, { owner }: IsolatedWorld, path: string): Promise<Locator> {
+async function inFrameOf(operation: Operation, { owner }: IsolatedWorld, path: string): Promise<Locator | undefined> {
   if (!owner) return operation.tab.page.locator(path);
   const frame = await operation.call(owner.world, 'locate', owner.handle);
-  return (await inFrameOf(operation, owner.world, frame.path)).contentFrame().locator(path);
+  const frameElement = frame.path === undefined ? undefined : await inFrameOf(operation, owner.world, frame.path);
+  return frameElement?.contentFrame().locator(path);
 }

@@ -7,6 +7,7 @@ import { capture } from '../frames/capture.js';
 import { ContextDestroyed, type IsolatedWorld } from '../frames/isolated-world.js';
 import type { Operation } from '../tab/operation.js';
 import { requireNoProbe } from './filled-fields.js';
+import { traceTarget } from './locator.js';
 
 const REF = /^\[?\s*(?:ref\s*=\s*|@)?e(\d{1,9})\s*\]?$/i;
 const LISTED_MATCHES = 10;
@@ -32,9 +33,20 @@ interface Picks {
   targets: { world: IsolatedWorld; handle: Handle; visible: boolean }[];
 }
 
-/** The element that a ref or selector names. With `verify`, a ref must still be what the model was shown. */
-export function findTarget(operation: Operation, { ref, selector }: TargetArguments, verify = true): Promise<Target> {
-  return ref ? byRef(operation, ref, verify) : bySelector(operation, selector ?? '');
+/**
+ * The element that a ref or selector names. With `verify`, as for an action, a ref must still be what the model was
+ * shown, and the element's locator is recorded.
+ */
+export async function findTarget(
+  operation: Operation,
+  { ref, selector }: TargetArguments,
+  verify = true,
+): Promise<Target> {
+  const name = ref ?? selector ?? '';
+  const target = await (ref ? byRef(operation, ref, verify) : bySelector(operation, name));
+  const { targets } = operation.trace;
+  if (verify && !targets.has(name)) targets.set(name, await traceTarget(operation, target));
+  return target;
 }
 
 /** A Playwright locator for a ref. It marks the element with an attribute, since a locator needs a selector. */

@@ -8,6 +8,7 @@ const PROBE_SHARE = 1 / 8;
 
 /** Each of these only starts the navigation; `settle` waits for it and judges it. */
 export async function goTo(operation: Operation, url: string): Promise<void> {
+  operation.trace.url = url;
   const { session } = await operation.link();
   const { activity } = operation.tab.connection;
   activity.expect('navigation');

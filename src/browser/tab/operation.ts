@@ -4,6 +4,7 @@ import { CallHalted, CallProgress } from '../../common/progress.js';
 import { ignore, untilAborted, withTimeout } from '../../common/waiting.js';
 import type { Engine } from '../../page/engine.js';
 import { ContextDestroyed, type EngineResult, type IsolatedWorld } from '../frames/isolated-world.js';
+import type { ActionTrace } from './action-trace.js';
 import type { CdpLink } from './connection.js';
 import type { Limits } from './environment.js';
 import type { Tab } from './tab.js';
@@ -36,6 +37,7 @@ export class Operation {
   readonly limits: Limits;
   readonly calledAt: number;
   readonly progress: CallProgress;
+  readonly trace: ActionTrace = { targets: new Map() };
   readonly startedAt = performance.now();
   readonly #options: OperationOptions;
   readonly #disposables = new Disposables();

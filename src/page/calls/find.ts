@@ -1,4 +1,3 @@
-import { cssPath, plainLocator } from '../locate.js';
 import { Calls } from '../page-state.js';
 import type * as wire from '../protocol.js';
 
@@ -8,11 +7,6 @@ export class FindCalls extends Calls {
 
   element(handle: wire.Handle): Element {
     return this.state.element(handle);
-  }
-
-  locate(handle: wire.Handle): { steps?: wire.LocatorStep[]; path: string } {
-    const element = this.state.element(handle);
-    return { steps: plainLocator(element, this.state.shadowRoots), path: cssPath(element) };
   }
 
   /** Listens for the event by which the page's world points out what a selector matched. */

@@ -11,6 +11,8 @@ export interface Caller {
   hostSignal: AbortSignal | undefined;
   progress(line: string): void;
   callProgress: CallProgress;
+  calledAt: number;
+  steps: BrowserToolContext['steps'];
 }
 
 export function toolContext(services: SessionServices, tool: string, { signal, progress }: Caller): ToolContext {
@@ -31,7 +33,7 @@ export function toolContext(services: SessionServices, tool: string, { signal, p
 }
 
 export function browserContext(services: SessionServices, tool: string, caller: Caller): BrowserToolContext {
-  const { signal, hostSignal, callProgress } = caller;
+  const { signal, hostSignal, callProgress, calledAt, steps } = caller;
   const { tabs, secrets, previews, codeRuns, guard, questions, control } = services;
   return {
     ...toolContext(services, tool, caller),
@@ -46,7 +48,9 @@ export function browserContext(services: SessionServices, tool: string, caller: 
     secrets,
     previews,
     codeRuns,
-    calledAt: performance.now(),
+    calledAt,
+    steps,
+    recorder: services.recorder,
     decideAt: (url) => guard.decideAt(tool, url),
     requireAllowed: (url) => guard.requireAllowed(tool, url),
     requireAccess: (tab) => guard.requireAccess(tab),

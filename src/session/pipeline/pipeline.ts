@@ -1,12 +1,14 @@
 import { AsyncResource } from 'node:async_hooks';
-import { ToolFailure } from '../../common/failure.js';
+import { invalidCall, ToolFailure } from '../../common/failure.js';
 import { CallHalted, CallProgress } from '../../common/progress.js';
 import type { ToolResult } from '../../common/result.js';
 import { clip } from '../../common/text.js';
 import { untilAborted } from '../../common/waiting.js';
+import type { BrowserOutput, BrowserToolContext } from '../../tools/browser-tool.js';
 import type { ActivityEvent } from '../activity.js';
 import type { SessionServices } from '../services.js';
 import { CallQueue, type Ticket } from './call-queue.js';
+import type { Caller } from './contexts.js';
 import { parseArguments } from './parse-arguments.js';
 import type { Arguments, RegisteredTool } from './registered-tool.js';
 import { asHostFailure } from './results.js';
@@ -18,6 +20,15 @@ export interface CallOptions {
   signal?: AbortSignal;
   /** Hears each line of progress, such as a command's output. */
   onProgress?(line: string): void;
+}
+
+/** What a step takes from the call that it is part of. */
+type Parent = Pick<Caller, 'calledAt' | 'hostSignal'>;
+
+interface Ending {
+  result: ToolResult;
+  /** The same, before it was redacted and fenced. */
+  outcome: BrowserOutput | ToolFailure;
 }
 
 const LABEL_CHARS = 500;
@@ -36,8 +47,18 @@ export class Pipeline {
   }
 
   /** Never rejects. The call takes its place in line before this returns. */
-  async call(name: string, given: unknown, { signal, onProgress }: CallOptions): Promise<ToolResult> {
-    const { registry, guard, host, tabs, limits, results, events, redactor, reportError } = this.#services;
+  async call(name: string, given: unknown, options: CallOptions): Promise<ToolResult> {
+    return (await this.#call(name, given, options)).result;
+  }
+
+  close(): void {
+    this.#isClosed = true;
+    for (const end of this.#running) end('session_closed');
+    this.#queue.close();
+  }
+
+  async #call(name: string, given: unknown, { signal, onProgress }: CallOptions, parent?: Parent): Promise<Ending> {
+    const { registry, host, tabs, results, events, redactor, reportError } = this.#services;
     const tool = registry.find(name);
     const started = performance.now();
     const activity: ActivityEvent = {
@@ -52,7 +73,8 @@ export class Pipeline {
     const callProgress = new CallProgress();
     const cancel = (reason: ToolFailure): void => abort.abort(reason);
     const end = (code: keyof typeof INTERRUPTIONS): void => cancel(interrupted(code));
-    const interrupt = (): void => end('interrupted');
+    const interrupt = (): void =>
+      parent && signal?.reason instanceof ToolFailure ? cancel(signal.reason) : end('interrupted');
     // Bound here, or a call that a listener makes would count as the tool's own and go ahead of the queue.
     const progress = AsyncResource.bind((line: string): void => {
       if (activity.status !== 'running') return;
@@ -65,31 +87,33 @@ export class Pipeline {
 
     let ticket: Ticket | undefined;
     let result: ToolResult;
+    let outcome: Ending['outcome'];
     try {
       this.#running.add(end);
       signal?.addEventListener('abort', interrupt);
       if (signal?.aborted) interrupt();
       abort.signal.throwIfAborted();
       if (this.#isClosed) throw new ToolFailure('session_closed', 'The session is closed. Launch another to go on.');
-      if (!tool) throw registry.unknown(name);
-      guard.requireOffered(tool);
-      const args = parseArguments(tool, tool.schema, given, limits.argumentChars);
+      const { tool, args } = this.#parse(name, given);
       const page = tool.pageOf(args);
       if (page) activity.pageId = page.id;
       activity.label = clip(redactor.text(this.#labelOf(tool, args)), LABEL_CHARS);
-      const jumps = page?.answersDialog && tabs.find(page.id)?.dialog !== undefined;
+      const jumps = parent !== undefined || (page?.answersDialog && tabs.find(page.id)?.dialog !== undefined);
       ticket = this.#queue.join({ ...tool.placeOf(args), jumps }, cancel);
       events.emit('activity', { ...activity });
 
-      const caller = { signal: abort.signal, hostSignal: signal, progress, callProgress };
+      const origin = parent ?? { calledAt: started, hostSignal: signal };
+      const caller = { ...origin, signal: abort.signal, progress, callProgress, steps: this.#stepsOf(origin) };
       const output = await untilAborted(
         runCall(this.#services, { ...caller, tool, args, ticket, cancel }),
         abort.signal,
       );
-      result = results.ok({ ...output, text: [...this.#notices(tool), output.text].filter(Boolean).join(' ') });
+      outcome = { ...output, text: [...this.#notices(tool), output.text].filter(Boolean).join(' ') };
+      result = results.ok(outcome);
     } catch (error) {
       const failure = withProgress(asHostFailure(error, name), callProgress, tool);
-      const notices = tool && ticket && failure.status === 'failed' ? this.#notices(tool) : [];
+      outcome = failure;
+      const notices = tool && ticket && !parent && failure.status === 'failed' ? this.#notices(tool) : [];
       result = results.failed(failure, notices, activity.pageId);
     }
     this.#running.delete(end);
@@ -104,13 +128,32 @@ export class Pipeline {
       output: result.text,
       ...(result.pageId && { pageId: result.pageId }),
     });
-    return result;
+    return { result, outcome };
   }
 
-  close(): void {
-    this.#isClosed = true;
-    for (const end of this.#running) end('session_closed');
-    this.#queue.close();
+  /** Throws unless the tool exists, is offered, and takes these arguments. */
+  #parse(name: string, given: unknown): { tool: RegisteredTool; args: Arguments } {
+    const { registry, guard, limits } = this.#services;
+    const tool = registry.find(name);
+    if (!tool) throw registry.unknown(name);
+    guard.requireOffered(tool);
+    return { tool, args: parseArguments(tool, tool.schema, given, limits.argumentChars) };
+  }
+
+  #stepsOf(parent: Parent): BrowserToolContext['steps'] {
+    return {
+      validate: (name, given) => {
+        if (this.#services.registry.find(name)?.isPageTool === false) {
+          throw invalidCall(`${name} does not work on an open page, so it cannot be a step. Call it by itself.`);
+        }
+        this.#parse(name, given);
+      },
+      call: async (name, given, signal) => {
+        const { outcome } = await this.#call(name, given, { signal }, parent);
+        if (outcome instanceof ToolFailure) throw outcome;
+        return outcome;
+      },
+    };
   }
 
   #notices({ usesBrowser }: RegisteredTool): string[] {

@@ -24,6 +24,7 @@ export interface RegisteredTool extends Pick<ToolDefinition, 'name' | 'descripti
   identity: PolicyRequest;
   touches: NonNullable<BrowserTool['touches']>;
   isListed: boolean;
+  isPageTool: boolean;
   /** Whether it waits while the person has the browser, and tells the model the browser's news. */
   usesBrowser: boolean;
   /** The open page that a call works on, and whether it uses what that page holds. */
@@ -49,6 +50,7 @@ export function fromBrowserTool(tool: BrowserTool, isListed: boolean): Registere
     kind: 'browser',
     identity: { tool: name },
     usesBrowser: true,
+    isPageTool: page !== undefined,
     pageOf: (args) => page && { id: page.idOf(args), usesContent, answersDialog: page.whileDialog === 'answer' },
     placeOf: (args) => (page ? { lane: `page ${page.idOf(args)}` } : {}),
     questionDetails: () => ({}),
@@ -68,6 +70,7 @@ export function fromHostTool(tool: ToolDefinition): RegisteredTool {
     identity: { tool: name, isHostTool: true, effect, modes, managesWorktree },
     isListed: true,
     usesBrowser: false,
+    isPageTool: false,
     pageOf: () => undefined,
     placeOf: () => (effect === 'read' && !touches.commands ? {} : { lane: 'host', isEdit: effect === 'edit' }),
     questionDetails: (args) => ({ args }),

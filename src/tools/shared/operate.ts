@@ -102,31 +102,40 @@ export async function conclude(
   const isNewPlace = whole || (snapshot.url !== before?.url && chunk.kind !== 'diff');
   const target = isNewPlace ? tab.snapshots.fromTarget(snapshot, operation.limits.resultChars) : undefined;
   const said = target ? `${text} ${FROM_TARGET}` : text;
-  return report(tab, { text: said, remarks, chunk: target ?? chunk, before, pending: outcome.pending });
+  const output = report(tab, { text: said, remarks, chunk: target ?? chunk, before, pending: outcome.pending });
+  return { ...output, appeared: outcome.appeared };
 }
 
 /** Starts a navigation, and reports the whole of the page that it leads to. */
-export function navigateAndReport(
+export async function navigateAndReport(
   context: BrowserToolContext,
   tab: Tab,
   text: string,
   navigate: (operation: Operation) => Promise<void>,
 ): Promise<PageOutput> {
+  let record: (() => void) | undefined;
   const work = async (operation: Operation): Promise<PageOutput> => {
+    record = context.recorder.begin(operation, 'open', {});
     operation.progress.completeWithNextInput(text);
     await navigate(operation);
     return conclude(context, operation, { text }, true);
   };
-  return operate(context, tab, work);
+  const output = await operate(context, tab, work);
+  record?.();
+  return output;
 }
 
 /** The change since the model last saw the page, with no wait. */
-export async function describeChange(context: BrowserToolContext, operation: Operation): Promise<PageOutput> {
+export async function describeChange(
+  context: BrowserToolContext,
+  operation: Operation,
+  remarks?: string[],
+): Promise<PageOutput> {
   const { tab } = operation;
   const before = tab.snapshots.baseline;
   const snapshot = await capture(operation);
   context.requireAccess(tab);
-  return report(tab, { chunk: tab.snapshots.change(snapshot), before });
+  return report(tab, { remarks, chunk: tab.snapshots.change(snapshot), before });
 }
 
 /** Pages close a moment before their browser is known to be gone. */

@@ -28,6 +28,10 @@ export interface PageData {
   dialog?: WaitingDialog;
   /** Work that the call started and that had not ended when it returned. */
   pending: string[];
+  /** After an action, the source of a Playwright locator that matched its element alone. */
+  locator?: string;
+  /** The same for each element, when there were several. */
+  locators?: (string | undefined)[];
 }
 
 export interface Report {
@@ -47,15 +51,24 @@ const SMALLEST_PART = 40;
 const MAX_MESSAGES = 5;
 
 /** Sets out a result on a page: what was done, where the page is, what happened, and what it shows. */
-export function report(tab: Tab, { text, remarks = [], chunk, before, pending = [] }: Report): BrowserOutput<PageData> {
+export function report(
+  tab: Tab,
+  { text, remarks = [], chunk: given, before, pending = [] }: Report,
+): BrowserOutput<PageData> {
   const { limits, redactor, mayShow } = tab.environment;
+  // Among several steps, the page's change and its events wait for the last result.
+  const { isHolding } = tab.snapshots;
+  const chunk = isHolding && given?.kind !== 'part' ? undefined : given;
+  if (given && !chunk) tab.snapshots.recordSighting(given.from.serial, 'all');
   const fit = (line: string): string => clip(inertLine(redactor.text(line)), Math.min(limits.resultChars / 8, 500));
   const { title, url } = chunk?.from ?? { title: mayShow(tab.url) ? tab.title : '', url: tab.url };
   const dialog = waitingDialog(tab);
-  const said = [text, dialog && adviceOn(dialog)];
+  const said = [text, dialog && !isHolding && adviceOn(dialog)];
   const lead = said.filter(Boolean).join(' ');
   const isFresh = (chunk?.kind === 'full' && !chunk.isUpdate) || chunk?.kind === 'part';
-  const { events, lines } = tab.events.take(limits.resultChars / 4, { redact: (t) => redactor.text(t), mayShow });
+  const { events, lines } = isHolding
+    ? { events: [], lines: [] }
+    : tab.events.take(limits.resultChars / 4, { redact: (t) => redactor.text(t), mayShow });
   const head = [
     ...remarks,
     chunk && title && (isFresh || title !== before?.title) && `Title: ${fit(title)}`,

@@ -1,0 +1,39 @@
+import { parseUrl } from '../common/url.js';
+import { REDACTED } from '../redaction/constants.js';
+import type { FoundText, Outcome } from './recorded-call.js';
+import { stringLiteral } from './source-text.js';
+import { isStable, textMatcher, urlMatcher } from './varying-text.js';
+
+const MAX_SHOWN = 2;
+
+/** Web-first assertions on what a call changed, as expressions to await. `entered` is all that the agent has typed. */
+export function assertionsFor({ url, shown, gone }: Outcome, page: string, entered: string[]): string[] {
+  const usable = (texts: FoundText[]): FoundText[] => texts.filter(({ text }) => !text.includes(REDACTED));
+  const parsed = url === undefined || url.includes(REDACTED) ? undefined : parseUrl(url);
+  const ofUrl =
+    parsed && /^https?:/.test(parsed.protocol) ? [`expect(${page}).toHaveURL(${urlMatcher(parsed, entered)})`] : [];
+  // What changed only in the part that varies, as a clock does, was showing before.
+  const earlier = new Set(gone.map(({ text }) => textMatcher(text, entered)));
+  const ofShown = usable(shown).flatMap(({ text, isRepeated }) => {
+    const matcher = textMatcher(text, entered);
+    if (!matcher || earlier.has(matcher)) return [];
+    return visibleText(page, matcher, isRepeated || !isStable(text, entered));
+  });
+  if (ofShown.length > 0) return [...ofUrl, ...ofShown.slice(0, MAX_SHOWN)];
+  const went = usable(gone).find(({ text }) => isStable(text, entered));
+  if (!went) return ofUrl;
+  const matches = `${page}.getByText(${stringLiteral(went.text)})`;
+  return [
+    ...ofUrl,
+    went.isRepeated ? `expect(${matches}.filter({ visible: true })).toHaveCount(0)` : `expect(${matches}).toBeHidden()`,
+  ];
+}
+
+/** For text that the agent expected. It may run across elements, so it is looked for in the page's text as a whole. */
+export function expectationFor(text: string, page: string): string {
+  return `expect(${page}.locator('body')).toContainText(${stringLiteral(text)}, { ignoreCase: true, useInnerText: true })`;
+}
+
+function visibleText(page: string, matcher: string, mayRepeat: boolean): string {
+  return `expect(${page}.getByText(${matcher})${mayRepeat ? '.filter({ visible: true }).first()' : ''}).toBeVisible()`;
+}

@@ -1,0 +1,150 @@
+import { z } from 'zod';
+import type { Operation } from '../browser/tab/operation.js';
+import { invalidCall, ToolFailure } from '../common/failure.js';
+import { count } from '../common/text.js';
+import { ignore } from '../common/waiting.js';
+import { showsText } from '../snapshot/query.js';
+import type { BrowserOutput, BrowserToolContext } from './browser-tool.js';
+import { definePageTool } from './page-tool.js';
+import { labelled, optionalText, pageId } from './shared/arguments.js';
+import { describeChange } from './shared/operate.js';
+import { type PageData, report } from './shared/report.js';
+import { waitForText } from './shared/wait-for-text.js';
+
+const MAX_STEPS = 30;
+
+/** What `run_steps` says: how each step ended, and the page's change over them all. */
+export interface StepsData extends PageData {
+  steps: { tool: string; text: string; locator?: string }[];
+}
+
+const step = z.strictObject({
+  tool: z.string(),
+  args: z.looseObject({}).optional().describe('Without pageId'),
+  expect: optionalText.describe('Text that must then show'),
+});
+type Step = z.output<typeof step>;
+
+export const runSteps = definePageTool({
+  name: 'run_steps',
+  description:
+    'Run several calls on one page, in order, and get one diff. Stops at the first failure. ' +
+    'Use selectors for what has not appeared yet.',
+  input: z.strictObject({ pageId, steps: z.array(step).min(1).max(MAX_STEPS) }),
+  effect: 'change',
+  // Its first step may be the answer, and each step has its own rule.
+  whileDialog: 'run',
+  label: ({ steps }) => labelled(`Run ${count(steps.length, 'step')}`, `Выполнить шаги: ${steps.length}`),
+
+  async run({ steps }, operation, context): Promise<BrowserOutput<StepsData>> {
+    const { tab } = operation;
+    for (const [index, each] of steps.entries()) validate(each, index, tab.id, context);
+    const outputs: BrowserOutput[] = [];
+    const failure = await tab.snapshots.holdChanges(() => runAll(steps, outputs, operation, context));
+    context.signal.throwIfAborted();
+
+    const lines = outputs.map(({ text }, index) => `${index + 1}. ${text || 'Done.'}`);
+    const remarks = outputs.flatMap(({ content }, index) => (content ? `step ${index + 1}: ${content}` : []));
+    const page = await readChange(operation, context, [...remarks, failure?.error.content ?? '']);
+    if (failure) {
+      const { code, message, status } = failure.error;
+      const text = [stopped(failure.at, outputs.length, steps), ...lines, message].join('\n');
+      throw new ToolFailure(code, text, {
+        status,
+        content: [page.content, page.data?.cursor && page.footer].filter(Boolean).join('\n'),
+      });
+    }
+    const described = outputs.map(({ text = '', data }, index) => {
+      const { locator } = (data ?? {}) as Partial<PageData>;
+      return { tool: steps[index]?.tool ?? '', text, ...(locator && { locator }) };
+    });
+    return {
+      ...page,
+      text: [`Ran ${count(steps.length, 'step')}.`, ...lines, page.text].filter(Boolean).join('\n'),
+      image: outputs.findLast(({ image }) => image)?.image,
+      data: { ...(page.data as PageData), steps: described },
+    };
+  },
+});
+
+function validate({ tool, args = {} }: Step, index: number, id: string, context: BrowserToolContext): void {
+  try {
+    if (tool === 'run_steps') throw invalidCall('run_steps cannot be nested.');
+    if ((args.pageId ?? id) !== id) throw invalidCall('Every step works on the one page. Leave out its pageId.');
+    context.steps.validate(tool, { ...args, pageId: id });
+  } catch (error) {
+    if (!(error instanceof ToolFailure)) throw error;
+    throw new ToolFailure(error.code, `Step ${index + 1} is at fault, so no step was run. ${error.message}`, error);
+  }
+}
+
+/** Adds to `outputs` as each step is done, and returns what stopped the rest. */
+async function runAll(
+  steps: Step[],
+  outputs: BrowserOutput[],
+  operation: Operation,
+  context: BrowserToolContext,
+): Promise<{ at: number; error: ToolFailure } | undefined> {
+  const { tab, progress } = operation;
+  // An ordinary call waits for the person to hand back. These steps were planned for a page that they may have changed.
+  const takeover = new AbortController();
+  const stopListening = tab.on('halt', (reason) => reason.code === 'taken_over' && takeover.abort(reason));
+  const signal = AbortSignal.any([context.signal, takeover.signal]);
+  try {
+    for (const [at, { tool, args, expect }] of steps.entries()) {
+      try {
+        progress.start(`${doneSteps(at)} Step ${at + 1} may be partly done, and none after it was run.`);
+        outputs.push(await context.steps.call(tool, { ...args, pageId: tab.id }, signal));
+        const next = steps[at + 1];
+        if (tab.modal && (expect || (next && next.tool !== 'handle_dialog'))) {
+          throw new ToolFailure('dialog_open', 'Answer the dialog with handle_dialog, and then go on with the rest.');
+        }
+        if (!expect) continue;
+        await expectText(expect, outputs[at] ?? {}, operation);
+        context.recorder.noteExpectation(tab, expect);
+      } catch (error) {
+        if (!(error instanceof ToolFailure)) throw error;
+        return { at, error };
+      }
+    }
+    return undefined;
+  } finally {
+    stopListening();
+  }
+}
+
+async function expectText(text: string, { appeared = [] }: BrowserOutput, operation: Operation): Promise<void> {
+  // A toast can be gone by the time that the step has settled.
+  if (showsText(appeared.join('\n'), text)) return;
+  const ms = operation.limits.actionTimeoutMs;
+  operation.resume();
+  const waited = await waitForText(operation, text, ms);
+  if (!waited.isThere) {
+    throw new ToolFailure('expectation_failed', `The text that it expects did not show within ${ms} ms.`);
+  }
+}
+
+/** The change over all the steps. A page that cannot be read now still has its events and its dialog. */
+async function readChange(
+  operation: Operation,
+  context: BrowserToolContext,
+  remarks: string[],
+): Promise<BrowserOutput<PageData>> {
+  operation.resume();
+  const changed = await describeChange(context, operation, remarks).catch(ignore);
+  return changed ?? report(operation.tab, { remarks });
+}
+
+function stopped(at: number, done: number, steps: Step[]): string {
+  const rest = at + 1 < steps.length ? ` ${range(at + 2, steps.length)} not run.` : '';
+  const where = `${done > at ? 'after' : 'at'} step ${at + 1} of ${steps.length} (${steps[at]?.tool})`;
+  return `Stopped ${where}. ${doneSteps(done)}${rest}`;
+}
+
+function doneSteps(done: number): string {
+  return done === 0 ? 'No step was completed.' : `${range(1, done)} done.`;
+}
+
+function range(first: number, last: number): string {
+  return first === last ? `Step ${first} was` : `Steps ${first} to ${last} were`;
+}
