@@ -1,4 +1,3 @@
-import { spellKey } from '../browser/input/keyboard.js';
 import type { TracedTarget } from '../browser/tab/action-trace.js';
 import type { RecordedCall } from './recorded-call.js';
 import { checkedLocator, listLiteral, optionsLiteral, stringLiteral } from './source-text.js';
@@ -157,7 +156,7 @@ class CallWriter {
     const enter = submit && key !== 'Enter' ? [`${keyboard}.press('Enter')`] : [];
     if (key) {
       const on = target ? this.#source(target.field.locator) : keyboard;
-      return [`${on}.press(${stringLiteral(spellKey(key))})`, ...enter];
+      return [`${on}.press(${stringLiteral(key)})`, ...enter];
     }
     if (target) return [...this.#fill(target, text ?? '', secret), ...enter];
     return [`${keyboard}.type(${secret ? secretSource(secret) : stringLiteral(text ?? '')})`, ...enter];

@@ -1,12 +1,12 @@
 import { EditCalls } from './calls/edit.js';
 import { FindCalls } from './calls/find.js';
+import { LocateCalls } from './calls/locate.js';
 import { PointerCalls } from './calls/pointer.js';
 import { ProtectedFieldCalls } from './calls/protected-fields.js';
 import { ReadCalls } from './calls/read.js';
 import { ScreenshotCalls } from './calls/screenshot.js';
 import { WaitCalls } from './calls/wait.js';
 import type { CheckCalls } from './checks/index.js';
-import { LocateCalls } from './calls/locate.js';
 import { PageState } from './page-state.js';
 
 /** One document as Node sees it. It lives in an isolated world, out of reach of the page's scripts. */

@@ -5,7 +5,7 @@ import { findTarget, type TargetArguments } from '../browser/input/targets.js';
 import type { Operation } from '../browser/tab/operation.js';
 import { defineActionTool } from './page-tool.js';
 import { coordinate, isPlace, pointOf } from './points.js';
-import { hasTarget, labelled, optionalText, pageId } from './shared/arguments.js';
+import { hasTarget, labelled, optionalText, pageId, refArgument } from './shared/arguments.js';
 
 export const dragElement = defineActionTool({
   name: 'drag_element',
@@ -13,12 +13,12 @@ export const dragElement = defineActionTool({
   input: z
     .strictObject({
       pageId,
-      fromRef: optionalText,
+      fromRef: refArgument,
       fromSelector: optionalText,
       fromElement: optionalText,
       fromX: coordinate,
       fromY: coordinate,
-      toRef: optionalText,
+      toRef: refArgument,
       toSelector: optionalText,
       toElement: optionalText,
       toX: coordinate,

@@ -8,11 +8,19 @@ import { ToolFailure } from '../common/failure.js';
 import { CallHalted } from '../common/progress.js';
 import { count } from '../common/text.js';
 import { defineActionTool } from './page-tool.js';
-import { fieldInputOf, hasTarget, labelled, optionalText, pageId, TARGET_NEEDED } from './shared/arguments.js';
+import {
+  fieldInputOf,
+  hasTarget,
+  labelled,
+  optionalText,
+  pageId,
+  refArgument,
+  TARGET_NEEDED,
+} from './shared/arguments.js';
 
 const field = z
   .strictObject({
-    ref: optionalText,
+    ref: refArgument,
     selector: optionalText,
     element: optionalText,
     value: z.string().optional().describe('Text, an option label, or true/false for a checkbox'),

@@ -1,14 +1,14 @@
 import { z } from 'zod';
-import { type Capture, capture } from '../browser/frames/capture.js';
+import { capture } from '../browser/frames/capture.js';
 import { findTarget } from '../browser/input/targets.js';
-import type { Operation } from '../browser/tab/operation.js';
 import { ToolFailure } from '../common/failure.js';
 import { count } from '../common/text.js';
-import { querySnapshot, showsText } from '../snapshot/query.js';
+import { querySnapshot } from '../snapshot/query.js';
 import { definePageTool } from './page-tool.js';
 import { hasTarget, labelled, optionalText, pageId, target } from './shared/arguments.js';
 import type { PageOutput } from './shared/operate.js';
 import { report } from './shared/report.js';
+import { waitForText } from './shared/wait-for-text.js';
 
 /** What is waited for is usually slower than one step of an action. */
 const WAIT_ALLOWANCE = 2;
@@ -46,6 +46,7 @@ export const readPage = definePageTool({
         return report(tab, { text, chunk: tab.snapshots.change(snapshot), before });
       };
       if (!isThere) throw notInTime(ms, change(''));
+      context.recorder.noteExpectation(tab, args.waitFor);
       if (!(hasTarget(args) || args.query || args.urls || args.full)) return change('The text is on the page.');
     }
     const root = hasTarget(args) ? await findTarget(operation, args, false) : undefined;
@@ -65,20 +66,6 @@ export const readPage = definePageTool({
     return report(tab, { chunk: tab.snapshots.whole(from, args.full ?? false), before });
   },
 });
-
-async function waitForText(
-  operation: Operation,
-  text: string,
-  ms: number,
-): Promise<{ snapshot: Capture; isThere: boolean }> {
-  const end = performance.now() + ms;
-  for (;;) {
-    const snapshot = await capture(operation);
-    const isThere = showsText(snapshot.text, text);
-    if (isThere || performance.now() >= end) return { snapshot, isThere };
-    await operation.inMain((world) => operation.call(world, 'stir'));
-  }
-}
 
 function notInTime(ms: number, { content, footer, data }: PageOutput): ToolFailure {
   const shown = data?.kind === 'unchanged' ? 'The page has not changed.' : 'What has changed is below.';

@@ -20,7 +20,12 @@ export const typeInPage = defineActionTool({
       pageId,
       ...target,
       text: z.string().optional(),
-      key: z.string().optional().describe('e.g. Enter, Tab, Control+a'),
+      // Spelled as it is parsed, so that run_steps refuses a bad one before its first step.
+      key: z
+        .string()
+        .transform((key) => key && spellKey(key))
+        .optional()
+        .describe('e.g. Enter, Tab, Control+a'),
       secret: optionalText.describe('Name of a secret to enter'),
       submit: z.boolean().optional().describe('Press Enter afterwards'),
     })
@@ -33,7 +38,7 @@ export const typeInPage = defineActionTool({
     args.key ? labelled('Press', 'Нажать', args.key) : labelled('Type in', 'Ввести текст:', subjectOf(args) ?? '…'),
 
   async perform(args, operation, context) {
-    const key = args.key && spellKey(args.key);
+    const { key } = args;
     const found = hasTarget(args) ? await findTarget(operation, args) : undefined;
     if (key) return press(operation, key, found, args.submit);
 

@@ -9,7 +9,8 @@ import type { Operation } from '../tab/operation.js';
 import { requireNoProbe } from './filled-fields.js';
 import { traceTarget } from './locator.js';
 
-const REF = /^\[?\s*(?:ref\s*=\s*|@)?e(\d{1,9})\s*\]?$/i;
+export const REF = /^\[?\s*(?:ref\s*=\s*|@)?e(\d{1,9})\s*\]?$/i;
+export const REF_EXPECTED = 'must look like "e4", from a snapshot. For a selector, use selector';
 const LISTED_MATCHES = 10;
 /** How long a selector that matches nothing is given, in case the page is about to add its element. */
 const APPEAR_MS = 700;
@@ -75,7 +76,7 @@ export async function targetOf(operation: Operation, element: ElementHandle): Pr
 async function byRef(operation: Operation, text: string, verify: boolean): Promise<Target> {
   const { tab, calledAt } = operation;
   const ref = Number(REF.exec(text)?.[1]);
-  if (Number.isNaN(ref)) throw invalidCall('ref must look like "e4", from a snapshot. For a selector, use selector.');
+  if (Number.isNaN(ref)) throw invalidCall(`ref ${REF_EXPECTED}.`);
   if (!tab.refs.wasIssued(ref)) {
     throw new ToolFailure('unknown_ref', `Page ${tab.id} has no ref e${ref}. Call read_page for its refs.`);
   }

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { FieldInput } from '../../browser/input/field-filler.js';
-import type { TargetArguments } from '../../browser/input/targets.js';
+import { REF, REF_EXPECTED, type TargetArguments } from '../../browser/input/targets.js';
 import type { Localized } from '../../common/result.js';
 import { clip, oneLine } from '../../common/text.js';
 import { parseUrl } from '../../common/url.js';
@@ -14,8 +14,10 @@ export const optionalText = z
   .transform((text) => (text.trim() ? text : undefined))
   .optional();
 
+export const refArgument = optionalText.refine((ref) => ref === undefined || REF.test(ref), REF_EXPECTED);
+
 export const target = {
-  ref: optionalText.describe('From a snapshot, e.g. e4'),
+  ref: refArgument.describe('From a snapshot, e.g. e4'),
   selector: optionalText.describe('Playwright selector, if no ref'),
   element: optionalText.describe('What it is, for the user'),
 };
