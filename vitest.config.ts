@@ -4,8 +4,17 @@ import { BUNDLE_SUFFIX, bundleForPage } from './scripts/page-bundle.js';
 
 const source = (path: string): string => resolve(import.meta.dirname, 'src', path);
 
+/** `npm run test:slow`: differential, footprint and fuzzing runs, large libraries and large data. */
+const SLOW = ['test/**/*.slow.test.ts'];
+/** `npm run test:unit`: these need no browser, and take seconds. */
+const UNIT = [
+  'test/policy/{domains,engine,files,settings}.test.ts',
+  'test/snapshot/*.test.ts',
+  'test/host-tools/{arguments,commands,summary}.test.ts',
+  'test/workspace/{files,review}.test.ts',
+];
 /** These mock a module, so each needs a process of its own. The rest share theirs, and its browser. */
-const MOCKING = ['test/sandbox/footprint.test.ts', 'test/adapters/ai-sdk-7.test.ts'];
+const MOCKING = ['test/sandbox/footprint.slow.test.ts', 'test/adapters/ai-sdk-7.test.ts'];
 const LEFT_OUT: string[] = JSON.parse(process.env.TESTS_LEFT_OUT ?? '[]');
 
 export const base = defineConfig({
@@ -34,19 +43,24 @@ export const base = defineConfig({
   },
 });
 
+function project(name: string, include: string[], exclude: string[], isolate = false) {
+  return mergeConfig(base, { test: { name, include, exclude: [...defaultExclude, ...LEFT_OUT, ...exclude], isolate } });
+}
+
 export default defineConfig({
   test: {
     globalSetup: ['test/support/whole-run.ts'],
     projects: [
-      mergeConfig(base, { test: { name: 'alone', include: MOCKING } }),
-      mergeConfig(base, {
-        test: {
-          name: 'shared',
-          include: ['test/**/*.test.ts', 'examples/**/*.test.ts'],
-          exclude: [...defaultExclude, ...MOCKING, ...LEFT_OUT],
-          isolate: false,
-        },
-      }),
+      project('unit', UNIT, SLOW),
+      project('browser', ['test/**/*.test.ts', 'examples/**/*.test.ts'], [...UNIT, ...SLOW, ...MOCKING]),
+      project('mocking', MOCKING, SLOW, true),
+      project('slow', SLOW, MOCKING),
+      project(
+        'slow-mocking',
+        MOCKING.filter((file) => file.includes('.slow.')),
+        [],
+        true,
+      ),
     ],
   },
 });
