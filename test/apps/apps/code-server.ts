@@ -9,11 +9,11 @@ async function start(host: Host) {
     'shop/README.md': '# Shop\n\nThe colour of each lamp is in the catalogue.\n',
     'shop/notes.txt': 'Ask about the colour of the shades.\n',
     'shop/config.yml': 'server:\n  port: 80\n',
-    'shop/draft.txt': 'A first draft.\n',
     'shop/limits.ini': Array.from({ length: 400 }, (_, index) => `limit_${index} = ${index * 7}\n`).join(''),
     '.gitconfig': '[user]\nname = Ann\nemail = ann@example.test\n',
     'data/User/settings.json': JSON.stringify({
       'extensions.autoCheckUpdates': false,
+      'remote.autoForwardPorts': false,
       'json.schemaDownload.enable': false,
       'npm.fetchOnlinePackageInfo': false,
       'typescript.disableAutomaticTypeAcquisition': true,
@@ -23,11 +23,13 @@ async function start(host: Host) {
   await git('init');
   await git('add', '.');
   await git('commit', '--message', 'Start the shop');
+  host.write({ 'shop/todo.txt': 'Order bulbs.\n' });
 
   const args = [
     ...['--bind-addr', `127.0.0.1:${host.port}`],
     ...['--user-data-dir', host.path('data')],
     ...['--extensions-dir', host.path('extensions')],
+    '--disable-proxy',
     '--disable-telemetry',
     '--disable-update-check',
     '--disable-workspace-trust',
@@ -41,7 +43,6 @@ async function start(host: Host) {
   return {
     git,
     file: (path: string) => host.read(`shop/${path}`),
-    settings: () => host.read('data/User/settings.json'),
   };
 }
 

@@ -10,7 +10,7 @@ const PRICES =
 
 async function start(host: Host) {
   const bin = await fromCondaForge('gitea=1.25');
-  host.write({ 'app.ini': settings(host) });
+  host.write({ 'app.ini': settings(host), 'prices.csv': 'lamp,40\n' });
   // Gitea refuses to run as root.
   const user = process.getuid?.() === 0 ? { uid: NOBODY, gid: NOBODY } : {};
   if (user.uid) for (const path of ['.', 'app.ini']) chownSync(host.path(path), NOBODY, NOBODY);

@@ -22,7 +22,10 @@ async function start(host: Host) {
     const input = `${headers}\r\n\r\n${html}\r\n`;
     await host.run('curl', [`smtp://127.0.0.1:${smtp}`, ...envelope, '--upload-file', '-'], { input });
   }
-  return { inbox: async (): Promise<{ subject: string; read: boolean }[]> => (await host.fetch('/api/email')).json() };
+  return {
+    inbox: async (): Promise<{ subject: string; read: boolean; html: string }[]> =>
+      (await host.fetch('/api/email')).json(),
+  };
 }
 
 export const maildev: App<Awaited<ReturnType<typeof start>>> = {

@@ -16,7 +16,7 @@ async function start(host: Host) {
   await sql(SEED);
   await startPhp(host, '/usr/share/phpmyadmin');
   await host.until(() => host.fetch('/'));
-  return { sql };
+  return { sql, download: (name: string) => host.read(`.tabwarden/downloads/${name}`) };
 }
 
 export const phpmyadmin: App<Awaited<ReturnType<typeof start>>> = {

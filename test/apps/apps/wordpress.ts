@@ -47,11 +47,16 @@ async function start(host: Host) {
     'site/wp-config.php': settings(host),
     'site/wp-content/mu-plugins/offline.php': OFFLINE,
     'seed.php': SEED,
+    'catalogue.txt': 'Lamp, 40\n',
   });
   await startPhp(host, host.path('site'));
   await host.run('php', ['-d', 'sendmail_path=/bin/true', 'seed.php']);
   await host.until(() => host.fetch('/wp-login.php'));
-  return { sql };
+  const canSignIn = async (log: string) => {
+    const body = new URLSearchParams({ log, pwd: PASSWORD });
+    return (await fetch(`${host.url}/wp-login.php`, { method: 'POST', body, redirect: 'manual' })).status === 302;
+  };
+  return { sql, canSignIn };
 }
 
 export const wordpress: App<Awaited<ReturnType<typeof start>>> = {

@@ -22,10 +22,15 @@ export interface Call {
   ms: number;
 }
 
-/** Finds a ref in a result. Lines that a diff removes are no longer on the page. */
+/** Lines that a diff removes are no longer on the page. */
+function stillShown(text: string) {
+  return /^@@ /m.test(text) ? text.replace(/^-.*$/gm, '') : text;
+}
+
+/** Finds a ref in a result. */
 export function findRef(text: string, target: Target) {
   const [control, { row = '', after = '', nth = 0 }] = Array.isArray(target) ? target : [target, {} as Place];
-  const shown = /^@@ /m.test(text) ? text.replace(/^-.*$/gm, '') : text;
+  const shown = stillShown(text);
   if (!shown.includes(after)) return undefined;
   const lines = shown.slice(shown.indexOf(after)).split('\n');
   const literal = (words: string) => new RegExp(`(?<![\\w-])${words.replace(/[^\w\s]/g, '\\$&')}(?= \\[)`);
@@ -89,9 +94,11 @@ export class Driver {
     return this.call('read_page', { full: true, ...(target && { ref: await this.ref(target) }) });
   }
 
-  /** For what a server sends later, such as a command's output. */
-  waitFor(text: string) {
-    return this.call('read_page', { waitFor: text });
+  /** For what may come later, such as a kernel's output. It makes no call if the last result shows the text. */
+  async waitFor(text: string) {
+    return stillShown(this.text).includes(text)
+      ? this.text
+      : this.call('read_page', { waitFor: text, timeoutMs: 20_000 });
   }
 
   async click(target: Target, options: object = {}) {
