@@ -98,7 +98,8 @@ export class ActionWatcher {
       // Work that has just ended gets one more frame, in which to draw its outcome.
       const drawing = wasBusy || (this.#dirty && performance.now() - lastWork < MAX_CHURN_MS);
       wasBusy = busy;
-      if ((busy || drawing) && performance.now() < end && !this.#stop.signal.aborted) continue;
+      const isTooSoon = performance.now() - lastWork < (startup?.quietMs ?? 0);
+      if ((busy || drawing || isTooSoon) && performance.now() < end && !this.#stop.signal.aborted) continue;
       return {
         pending: [...(loading ? ['the document'] : []), ...new Set(work.requests.map(describeRequest))],
         appeared: startup ? [] : this.#messages.vanished(),

@@ -41,6 +41,11 @@ export class Bridge {
     this.channel.send('nodes', 'delegated');
   }
 
+  /** Whether a style sheet that a script changes would become known as `edited`. */
+  watchesSheets(): boolean {
+    return this.channel.send('sheets');
+  }
+
   knowsOf(element: Element): boolean {
     return this.#facts.has(element);
   }

@@ -1,8 +1,9 @@
 /**
  * `action` starts a watch and `rest` ends it.
- * `status` and `cause` are answered by `answer`; `nodes` by `carrier` and `node`.
+ * `status` and `cause` are answered by `answer`; `nodes` by `carrier` and `node`. `hello` and `sheets` are claimed.
  */
-type Topic = 'hello' | 'action' | 'rest' | 'status' | 'cause' | 'answer' | 'nodes' | 'carrier' | 'node' | 'pick';
+type Topic =
+  'hello' | 'action' | 'rest' | 'status' | 'cause' | 'answer' | 'nodes' | 'carrier' | 'node' | 'sheets' | 'pick';
 
 /**
  * Synchronous messages between the page's world and ours, as events with names that the page cannot guess.

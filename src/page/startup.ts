@@ -15,14 +15,19 @@ const SPLASH_MARK = `${BUSY_MARK},${['splash', 'loader', 'loading'].map((word) =
 const LOOK_EVERY_MS = 200;
 /** A frame that takes this long was held up by a script, which is the app starting. */
 const BLOCKED_MS = 1000;
+/** An app that took this long to show anything has pauses in its start that no hook sees, longer as it is slower. */
+const SLOW_START = { ms: 1000, quietShare: 0.15, maxQuietMs: 600 };
 
 /** Follows a page as it starts: what it shows so far, and when it last got any further. */
 export class Startup {
   readonly #tree: Tree;
   readonly #scripts = new PerformanceObserver((list) => this.#onResources(list.getEntries()));
   #stage: Stage = 'shown';
+  #wasBareOnceParsed = false;
   #lookedAt = Number.NEGATIVE_INFINITY;
   #progressAt = performance.now();
+  /** How long the page must have been at rest before it counts as started. */
+  quietMs = 0;
 
   constructor(tree: Tree) {
     this.#tree = tree;
@@ -42,7 +47,13 @@ export class Startup {
   stage(): Stage {
     const stage = stageOf(this.#tree);
     this.#lookedAt = performance.now();
-    if (stage === 'shown' && this.#stage !== 'shown') this.#progressAt = this.#lookedAt;
+    if (stage === 'shown' && this.#stage !== 'shown') {
+      const { ms, quietShare, maxQuietMs } = SLOW_START;
+      this.#progressAt = this.#lookedAt;
+      if (this.#wasBareOnceParsed && this.#lookedAt > ms)
+        this.quietMs = Math.min(this.#lookedAt * quietShare, maxQuietMs);
+    }
+    this.#wasBareOnceParsed ||= stage !== 'shown' && document.readyState !== 'loading';
     this.#stage = stage;
     return stage;
   }

@@ -1,5 +1,8 @@
-/** What the page's world can tell ours about an element. A `root` listens on behalf of a framework's whole tree. */
-export type Fact = 'press' | 'hover' | 'drop' | 'scroll' | 'root';
+/**
+ * What the page's world can tell ours about an element. A `root` listens on behalf of a framework's whole tree. The
+ * style sheet of an `edited` element may have been changed by a script.
+ */
+export type Fact = 'press' | 'hover' | 'drop' | 'scroll' | 'root' | 'edited';
 
 type Found = (element: Element, fact: Fact) => void;
 type Handlers = Record<PropertyKey, unknown>;

@@ -9,8 +9,20 @@ type Around<Self> = (proceed: (args?: unknown[]) => unknown, args: unknown[], se
 /** Wraps a method or a setter in a proxy, which keeps its name, its length and its `[native code]` text. */
 export function intercept<Self extends object>(owner: Self | undefined, key: string, around: Around<Self>): void {
   const descriptor = owner && getOwnPropertyDescriptor(owner, key);
-  if (!descriptor) return;
-  const slot = descriptor.set ? 'set' : 'value';
+  if (descriptor) wrap(owner, key, descriptor.set ? 'set' : 'value', around);
+}
+
+export function interceptGetter<Self extends object>(owner: Self | undefined, key: string, around: Around<Self>): void {
+  if (owner && getOwnPropertyDescriptor(owner, key)?.get) wrap(owner, key, 'get', around);
+}
+
+function wrap<Self extends object>(
+  owner: Self,
+  key: string,
+  slot: 'value' | 'get' | 'set',
+  around: Around<Self>,
+): void {
+  const descriptor = getOwnPropertyDescriptor(owner, key) as PropertyDescriptor;
   const proxy = new Proxy(descriptor[slot] as (...args: unknown[]) => unknown, {
     apply: (native, self, args) => around((changed = args) => apply(native, self, changed), args, self),
   });

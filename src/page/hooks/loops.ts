@@ -6,6 +6,7 @@ export interface Signature {
   family: string;
 }
 
+type Threshold = { times: number; ms: number };
 type Rounds = Map<string, { first: number; times: number }>;
 
 /** Work that keeps coming back is a loop once it has come this often over this long. */
@@ -23,7 +24,7 @@ export function numberless(text: string): string {
 export class LoopDetector {
   /** When the page last asked its server for something of a new kind. */
   progressAt = 0;
-  readonly #loop: { times: number; ms: number };
+  readonly #loop: Threshold;
   readonly #families = new Set<string>();
   readonly #requestKinds = new Set<string>();
   readonly #requests: Rounds = new Map();
@@ -37,10 +38,13 @@ export class LoopDetector {
     return this.#families.has(family);
   }
 
-  /** Counts work that is not a request, and says whether it is a loop's. */
-  repeats({ exact, family }: Signature): boolean {
+  /**
+   * Counts work that is not a request, and says whether it is a loop's. An app that is starting schedules much through
+   * one helper, so only work that schedules itself is given up on as quickly as a load's requests are.
+   */
+  repeats({ exact, family }: Signature, parent: Signature | undefined): boolean {
     this.#families.add(family);
-    return this.#count(this.#others, exact, this.#loop.times);
+    return this.#count(this.#others, exact, parent?.exact === exact ? this.#loop : LOOP.action);
   }
 
   /** The same for a request. Those that are sent side by side are one round. */
@@ -53,8 +57,9 @@ export class LoopDetector {
       // The pauses between different requests are no loop, though one `sleep` makes them all.
       this.#others.clear();
     }
-    const isFamilyLoop = !isBesideAnother && this.#count(this.#requests, `~${family}`, FAMILY_TIMES);
-    return this.#count(this.#requests, exact, this.#loop.times) || isFamilyLoop;
+    const isFamilyLoop =
+      !isBesideAnother && this.#count(this.#requests, `~${family}`, { ...this.#loop, times: FAMILY_TIMES });
+    return this.#count(this.#requests, exact, this.#loop) || isFamilyLoop;
   }
 
   /** Input starts its work afresh, however like the last it is. */
@@ -64,9 +69,9 @@ export class LoopDetector {
     this.#requests.delete(`~${family}`);
   }
 
-  #count(rounds: Rounds, key: string, times: number): boolean {
+  #count(rounds: Rounds, key: string, { times, ms }: Threshold): boolean {
     const seen = rounds.get(key) ?? { first: now(), times: 0 };
     rounds.set(key, seen);
-    return ++seen.times >= times && now() - seen.first >= this.#loop.ms;
+    return ++seen.times >= times && now() - seen.first >= ms;
   }
 }

@@ -1,6 +1,7 @@
 import type { Channel } from '../channel.js';
 import { FACTS, type Fact, findDelegated, findJQuery } from './handlers.js';
 import { intercept, interceptNew } from './intercept.js';
+import { watchSheets } from './sheets.js';
 
 const SWEEP_EVERY = 20_000;
 
@@ -13,6 +14,7 @@ export function watchNodes(channel: Channel): void {
     drop: new WeakSet(),
     scroll: new WeakSet(),
     root: new WeakSet(),
+    edited: new WeakSet(),
     closed: new WeakSet(),
   };
   const jQueryRoots = new Set<WeakRef<Element>>();
@@ -63,6 +65,12 @@ export function watchNodes(channel: Channel): void {
     if (root.mode === 'closed') note(root, 'closed');
     return root;
   });
+
+  // Hooks that come late, as in a borrowed tab, cannot know which rules the page's scripts already hold.
+  if (!document.documentElement) {
+    watchSheets((owner) => note(owner, 'edited'));
+    channel.on('sheets', (event) => event.preventDefault());
+  }
 
   const survey = (): void => {
     findDelegated(hasReact, note);

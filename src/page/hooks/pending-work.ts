@@ -156,7 +156,7 @@ export class PendingWork {
 
   #repeats(kind: WorkKind, signature: Signature): boolean {
     if (kind === 'request') return this.#loops.repeatsRequest(signature, this.#isOpen(signature.family));
-    const repeats = this.#loops.repeats(signature);
+    const repeats = this.#loops.repeats(signature, this.#running?.cause?.signature);
     // A body goes with its request, which has been judged already.
     return repeats && kind !== 'slice' && !(kind === 'body' && this.currentRequest);
   }

@@ -9,6 +9,8 @@ const MAX_INTERVAL_MS = { load: 100, action: 600, rest: 0 };
 const MAX_SPLASH_INTERVAL_MS = 1100;
 /** A hidden frame never gets its animation frame. */
 const FRAME_PATIENCE: Patience = { usual: window === top ? 1500 : 250 };
+/** An app that is starting is seldom idle. */
+const LOAD_IDLE_PATIENCE: Patience = { usual: FRAME_PATIENCE.usual * 2 };
 /** A busy page runs its timers late, so one that is awaited is awaited until it fires. */
 const UNTIL_DONE = Number.POSITIVE_INFINITY;
 
@@ -68,7 +70,7 @@ export function watchTimers(pendingWork: PendingWork): void {
     splash: delay <= MAX_SPLASH_INTERVAL_MS,
   }));
   schedule('requestAnimationFrame', frames, () => FRAME_PATIENCE);
-  schedule('requestIdleCallback', idles, () => FRAME_PATIENCE);
+  schedule('requestIdleCallback', idles, () => (pendingWork.phase === 'load' ? LOAD_IDLE_PATIENCE : FRAME_PATIENCE));
   cancel('cancelIdleCallback', idles);
   cancel('clearTimeout', timers);
   cancel('clearInterval', timers);

@@ -46,6 +46,10 @@ export function describeControl(element: Element, role: string, look: StyleInfo,
   if (!vast && !holdsControls) {
     return { role, name: given, below: 'nothing', text: isSaid || text === valueOfField(element) ? '' : text, icons };
   }
+  // A closed dropdown holds its hidden options, and shows only its choice.
+  if (role === 'combobox' && !vast && !isSaid && element.ariaExpanded === 'false' && apart.length === 0) {
+    return { role, name: given, below: 'controls', text: text === valueOfField(element) ? '' : text };
+  }
   if (!isSaid || (vast && given.length <= text.length)) return { role, name: given, below: 'everything', text: '' };
   // A generic name is made of the text around these parts, so it can hold their words only by chance.
   const unsaid = apart.filter((part) => generic || !covers(given, part.textContent));

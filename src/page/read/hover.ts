@@ -1,7 +1,7 @@
 import type { Tree } from '../tree.js';
 import { hasWords, takesPresses } from './content.js';
 import { isControl, roleOf } from './roles.js';
-import { selectAll } from './selectors.js';
+import type { SelectorIndex } from './selectors.js';
 import type { HoverRule } from './sheets.js';
 
 const SEEN = { opacityProperty: true, visibilityProperty: true };
@@ -22,11 +22,10 @@ export class HoverEffects {
     this.#tree = tree;
   }
 
-  add(root: Document | ShadowRoot, rules: readonly HoverRule[]): void {
-    const selectors = rules.map(({ shown }) => shown);
-    for (const element of selectAll(root, selectors)) {
+  add(index: SelectorIndex, all: readonly HoverRule[]): void {
+    for (const [element, rules] of rulesByElement(index, all)) {
       if (isPermalink(element)) continue;
-      const rule = rules.find(({ shown }) => element.matches(`:is(${shown})`));
+      const [rule] = rules;
       const trigger = rule && triggerOf(element, rule.trigger);
       if (!trigger || (element.checkVisibility(SEEN) && !trigger.matches(':hover'))) continue;
       this.revealed.add(element);
@@ -41,6 +40,18 @@ export class HoverEffects {
     const isButton = (child: Element): boolean => roleOf(child) === 'button' || takesPresses(child, this.#tree);
     return element.childElementCount > 0 && [...element.children].every(isButton);
   }
+}
+
+function rulesByElement(index: SelectorIndex, rules: readonly HoverRule[]): Map<Element, HoverRule[]> {
+  const found = new Map<Element, HoverRule[]>();
+  for (const rule of rules) {
+    for (const element of index.matching(rule.shown)) {
+      const known = found.get(element);
+      if (known) known.push(rule);
+      else found.set(element, [rule]);
+    }
+  }
+  return found;
 }
 
 /** The ¶ beside each heading of a manual leads to where the reader already is. */

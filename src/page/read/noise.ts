@@ -32,13 +32,14 @@ export function isBareEdge(element: Element, look: StyleInfo, { role, name, text
 /** Whether a part of a control only stands for that control once more. */
 export function repeatsOwner(part: Element, { role, name, text }: Control, owner: Owner): boolean {
   const isDisowned = /^(?:none|presentation)$/.test(part.role ?? '') && (role === 'button' || role === 'link');
-  if (!(role === 'clickable' || role === 'hoverable' || isDisowned) || !covers(owner.name, name + text)) return false;
-  const words = part.textContent.trim();
-  if (words && words === owner.element.textContent.trim()) return true;
+  if (!(role === 'clickable' || role === 'hoverable' || isDisowned)) return false;
+  const words = owner.element.textContent.trim();
+  if (words && words === part.textContent.trim() && owner.name) return true;
+  if (!covers(owner.name, name + text)) return false;
   const inner = part.getBoundingClientRect();
   const outer = owner.element.getBoundingClientRect();
   const x = outer.left + outer.width / 2;
   const y = outer.top + outer.height / 2;
   const isAtMiddle = inner.left <= x && x <= inner.right && inner.top <= y && y <= inner.bottom;
-  return isAtMiddle && inner.width >= outer.width * MIN_SHARE_OF_OWNER;
+  return isAtMiddle && (!words || inner.width >= outer.width * MIN_SHARE_OF_OWNER);
 }

@@ -1,5 +1,21 @@
-const STRING = /"(?:\\.|[^"\\])*"/g;
-const CLASS = /\.((?:\\[^\da-f]|[\w-])+)(?=[\s.:#[>+~]|$)/gi;
+const TOKEN = /\.((?:\\[\da-f]{1,6} ?|\\.|[\w\u0080-\uffff-])+)|\\.|"(?:\\.|[^"\\])*"|::|[()[\]]|[\s>+~]+/gi;
+/** This many searches of the document cost less than listing its classes. */
+const FEW_SEARCHES = 20;
+/** Testing this many elements one by one costs less than a search. */
+const FEW_CANDIDATES = 60;
+const FEW_ANCESTORS = 10;
+const MAX_PARSED = 100_000;
+
+/** The classes that a selector needs: on the element itself, on its ancestors, and on others, such as siblings. */
+interface NeededClasses {
+  own: string[];
+  above: string[];
+  beside: string[];
+  /** It selects a part of an element, such as `::marker`, and so no element. */
+  isPseudoElement: boolean;
+}
+
+const parsed = new Map<string, NeededClasses>();
 
 /** The selectors of a list. */
 export function splitList(list: string): string[] {
@@ -15,39 +31,99 @@ export function splitList(list: string): string[] {
 }
 
 /**
- * A test that rules out selectors which ask for a class that no element has. Most of a framework's do, and each would
- * cost a search of the whole document.
+ * Finds what each of many selectors matches without a search of the whole document for each. Most of a framework's ask
+ * for a class that no element has, and most others for one that few have. It lasts for one reading.
  */
-export function liveSelectorTest(root: ParentNode): (selector: string) => boolean {
-  let present: Set<string> | undefined;
-  return (selector) => {
-    // A class inside brackets may be negated, or be one of several.
-    const [outside = ''] = selector.replace(STRING, '').split('(', 1);
-    for (const [, name = ''] of outside.replaceAll('\\.', '\\\0').matchAll(CLASS)) {
-      present ??= classesIn(root);
-      if (!present.has(name.replaceAll('\0', '.').replace(/\\(.)/g, '$1').toLowerCase())) return false;
+export class SelectorIndex {
+  readonly #root: ParentNode;
+  readonly #found = new Map<string, readonly Element[]>();
+  #byClass: Map<string, Element[][]> | undefined;
+
+  /** `searches` is how many selectors there are to look for. */
+  constructor(root: ParentNode, searches: number) {
+    this.#root = root;
+    if (searches > FEW_SEARCHES) this.#byClass = elementsByClass(root);
+  }
+
+  matching(selector: string): readonly Element[] {
+    const { own, above, beside, isPseudoElement } = classesOf(selector);
+    const byClass = this.#byClass;
+    const isAbsent = (name: string): boolean => byClass !== undefined && !byClass.has(name);
+    if (isPseudoElement || own.some(isAbsent) || above.some(isAbsent) || beside.some(isAbsent)) return [];
+    const found = this.#found.get(selector) ?? this.#find(selector, own, above);
+    this.#found.set(selector, found);
+    return found;
+  }
+
+  #find(selector: string, own: string[], above: string[]): Element[] {
+    const candidates = this.#holders(own, FEW_CANDIDATES);
+    const ancestors = candidates ? undefined : this.#holders(above, FEW_ANCESTORS);
+    try {
+      if (candidates) return candidates.filter((element) => Element.prototype.matches.call(element, selector));
+      if (!ancestors) return [...this.#root.querySelectorAll(selector)];
+      return [...new Set(ancestors.flatMap((box) => [...Element.prototype.querySelectorAll.call(box, selector)]))];
+    } catch {
+      // Some selectors are valid only in a sheet. `:is` passes over what it does not know.
+      return [...this.#root.querySelectorAll(`:is(${selector})`)];
     }
-    return true;
-  };
+  }
+
+  /** The elements with one of these classes, if there is one that few have. */
+  #holders(names: string[], few: number): Element[] | undefined {
+    for (const name of names) {
+      const groups = this.#byClass?.get(name);
+      if (groups && groups.length <= few && groups.reduce((sum, { length }) => sum + length, 0) <= few) {
+        return groups.flat();
+      }
+    }
+    return undefined;
+  }
 }
 
-/** The elements that match any of the selectors. `:is` passes over those that match no element, such as `::marker`. */
-export function selectAll(root: ParentNode, selectors: readonly string[]): Iterable<Element> {
-  return selectors.length > 0 ? root.querySelectorAll(`:is(${selectors.join()})`) : [];
+function classesOf(selector: string): NeededClasses {
+  const known = parsed.get(selector);
+  if (known) return known;
+  const classes: NeededClasses = { own: [], above: [], beside: [], isPseudoElement: false };
+  let depth = 0;
+  for (const [token, name] of selector.matchAll(TOKEN)) {
+    if (token === '(' || token === '[') depth++;
+    else if (token === ')' || token === ']') depth--;
+    // A class inside brackets may be negated, or be one of several.
+    else if (depth > 0) continue;
+    else if (name) classes.own.push(unescaped(name).toLowerCase());
+    else if (token === '::') classes.isPseudoElement = true;
+    else if (/^[\s>+~]/.test(token))
+      (/[+~]/.test(token) ? classes.beside : classes.above).push(...classes.own.splice(0));
+  }
+  if (parsed.size >= MAX_PARSED) parsed.clear();
+  parsed.set(selector, classes);
+  return classes;
 }
 
-/** In lower case, since a page in quirks mode matches them in any case. */
-function classesIn(root: ParentNode): Set<string> {
-  const lists = new Set<string | null>();
+function unescaped(name: string): string {
+  return name.replace(/\\(?:([\da-f]{1,6}) ?|(.))/gi, (_, hex, character) =>
+    hex ? String.fromCodePoint(Number.parseInt(hex, 16)) : character,
+  );
+}
+
+/** By names in lower case, since a page in quirks mode matches them in any case. Elements come in groups, by attribute. */
+function elementsByClass(root: ParentNode): Map<string, Element[][]> {
+  const byAttribute = new Map<string, Element[]>();
   const elements = root.querySelectorAll('[class]');
   const { getAttribute } = Element.prototype;
   for (let index = 0, { length } = elements; index < length; index++) {
-    lists.add(getAttribute.call(elements[index], 'class'));
+    const element = elements[index] as Element;
+    addTo(byAttribute, getAttribute.call(element, 'class') ?? '', element);
   }
-  return new Set(
-    [...lists]
-      .join(' ')
-      .toLowerCase()
-      .split(/[ \t\n\f\r]+/),
-  );
+  const byClass = new Map<string, Element[][]>();
+  for (const [attribute, group] of byAttribute) {
+    for (const name of new Set(attribute.toLowerCase().split(/[ \t\n\f\r]+/))) addTo(byClass, name, group);
+  }
+  return byClass;
+}
+
+function addTo<Value>(lists: Map<string, Value[]>, key: string, value: Value): void {
+  const list = lists.get(key);
+  if (list) list.push(value);
+  else lists.set(key, [value]);
 }

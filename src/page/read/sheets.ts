@@ -1,4 +1,4 @@
-import { liveSelectorTest, splitList } from './selectors.js';
+import { splitList } from './selectors.js';
 
 /** A style rule that shows something while the pointer is over something else. */
 export interface HoverRule {
@@ -23,6 +23,15 @@ export interface Digest {
   complete: boolean;
 }
 
+/** The digest of one sheet, with what it depends on. */
+export interface SheetDigest extends Digest {
+  imports: CSSImportRule[];
+  /** How many rules it had at its top level, if they could be read. */
+  rules?: number;
+  /** Its media queries, and whether each matched. */
+  media: Map<string, boolean>;
+}
+
 /** Declarations that can change a `Look`. A custom property can stand for anything, and `float` changes `display`. */
 const SHAPES_LOOK =
   /(?:^|; )(?:--|(?:all|content|content-visibility|cursor|display|flex-direction|flex-flow|float|font|font-size|opacity|order|position|visibility):|overflow|text-decoration|white-space|-webkit-line-clamp)/;
@@ -34,50 +43,21 @@ const GENERATED_BOX = /::(?:before|after)/g;
 export const MEANINGFUL = /[\p{L}\p{N}\p{Sc}\p{Emoji_Presentation}+\-−±%*✓✔✗✘☑☐☒★☆⚠↑↓]/u;
 const HOVER = /(?<!\\):(?:not\(:hover\)|hover)(?![\w-])/g;
 const HOVERED_COMPOUND = /((?:\\.|\([^()]*\)|[^\s>+~(),\\])*?):(?:not\(:hover\)|hover)(?![\w-])/;
-/** This many cost less than finding out which of them are needless. */
-const FEW_SEARCHES = 50;
 const ANYTHING = ':is(*)';
 
-/** Digests each sheet once, since the instances of a component share theirs. It lasts for one reading. */
-export class StyleSheetIndex {
-  readonly #digests = new Map<CSSStyleSheet, Digest>();
-
-  of(root: Document | ShadowRoot): Digest {
-    const digests = [...root.styleSheets, ...root.adoptedStyleSheets].map((sheet) => this.#digest(sheet));
-    const searches = digests.reduce((sum, { singling, generating }) => sum + singling.length + generating.length, 0);
-    const isLive = root instanceof Document && searches > FEW_SEARCHES ? liveSelectorTest(root) : (): boolean => true;
-    const all = (list: 'singling' | 'isolating' | 'generating' | 'captioning'): string[] =>
-      [...new Set(digests.flatMap((digest) => digest[list]))].filter(isLive);
-    return {
-      singling: all('singling'),
-      isolating: all('isolating'),
-      generating: all('generating'),
-      captioning: all('captioning'),
-      hovering: digests.flatMap(({ hovering }) => hovering).filter(({ shown }) => isLive(shown)),
-      complete: digests.every(({ complete }) => complete),
-    };
-  }
-
-  #digest(sheet: CSSStyleSheet): Digest {
-    let digest = this.#digests.get(sheet);
-    if (!digest) {
-      digest = { singling: [], isolating: [], generating: [], captioning: [], hovering: [], complete: true };
-      addSheet(digest, sheet);
-      this.#digests.set(sheet, digest);
-    }
-    return digest;
-  }
-}
-
-function addSheet(digest: Digest, sheet: CSSStyleSheet | null): void {
+export function digestOf(sheet: CSSStyleSheet): SheetDigest {
+  const lists = { singling: [], isolating: [], generating: [], captioning: [], hovering: [], imports: [] };
+  const digest: SheetDigest = { ...lists, media: new Map(), complete: true };
   try {
-    if (sheet) addRules(digest, sheet.cssRules, '', false);
+    addRules(digest, sheet.cssRules, '', false);
+    digest.rules = sheet.cssRules.length;
   } catch {
     digest.complete = false;
   }
+  return digest;
 }
 
-function addRules(digest: Digest, rules: CSSRuleList, outer: string, inContainer: boolean): void {
+function addRules(digest: SheetDigest, rules: CSSRuleList, outer: string, inContainer: boolean): void {
   for (let index = 0, { length } = rules; index < length; index++) {
     const rule = rules[index];
     if (rule instanceof CSSStyleRule) {
@@ -85,9 +65,11 @@ function addRules(digest: Digest, rules: CSSRuleList, outer: string, inContainer
       addRule(digest, selector, rule, inContainer);
       addRules(digest, rule.cssRules, selector, inContainer);
     } else if (rule instanceof CSSImportRule) {
-      addSheet(digest, rule.styleSheet);
+      digest.imports.push(rule);
     } else if (rule instanceof CSSMediaRule) {
-      if (matchMedia(rule.conditionText).matches) addRules(digest, rule.cssRules, outer, inContainer);
+      const matches = digest.media.get(rule.conditionText) ?? matchMedia(rule.conditionText).matches;
+      digest.media.set(rule.conditionText, matches);
+      if (matches) addRules(digest, rule.cssRules, outer, inContainer);
     } else if (rule instanceof CSSScopeRule || (rule instanceof CSSNamespaceRule && rule.prefix)) {
       digest.complete = false;
     } else if (rule instanceof CSSGroupingRule) {

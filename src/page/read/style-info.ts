@@ -1,14 +1,14 @@
 import type { Tree } from '../tree.js';
 import { isIconClass, kindOf, type Offers, offersOf } from './markup.js';
 import { roleOf } from './roles.js';
-import { selectAll } from './selectors.js';
+import type { SelectorIndex } from './selectors.js';
 import type { Digest } from './sheets.js';
 
 /** For the elements that a rule singles out, which rules do. `ALONE` where even that does not settle the look. */
 type Singled = ReadonlyMap<Element, string>;
 
 const ALONE = 'alone';
-const GENERATES = '\0generates';
+const GENERATES = 'generates';
 const CSS_STRING = /url\("(?:\\.|[^"\\])*"\)|"((?:\\.|[^"\\])*)"|\//gs;
 
 /**
@@ -47,16 +47,24 @@ export class StyleInfo {
   #generated: [before: string, after: string] | undefined;
 
   /** The look of the root element, below which looks are shared. */
-  static ofDocument(tree: Tree, { singling, isolating, generating, complete }: Digest): StyleInfo {
+  static ofDocument(
+    tree: Tree,
+    { singling, isolating, generating, complete }: Digest,
+    index: SelectorIndex,
+  ): StyleInfo {
     if (!complete) return new StyleInfo(document.documentElement, tree);
     const singled = new Map<Element, string>();
-    const mark = (selector: string, rule: string): void => {
-      for (const element of matching(selector)) singled.set(element, (singled.get(element) ?? '') + rule);
+    const mark = (selector: string, rule: string | number): void => {
+      for (const element of index.matching(selector)) singled.set(element, `${singled.get(element) ?? ''}\0${rule}`);
     };
-    for (const [index, selector] of singling.entries()) mark(selector, `\0${index}`);
+    for (const [number, selector] of singling.entries()) mark(selector, number);
     for (const selector of generating) mark(selector, GENERATES);
     const animated = document.getAnimations().map(({ effect }) => effect instanceof KeyframeEffect && effect.target);
-    for (const element of [...selectAll(document, isolating), ...animated, document.fullscreenElement]) {
+    for (const element of [
+      ...isolating.flatMap((selector) => index.matching(selector)),
+      ...animated,
+      document.fullscreenElement,
+    ]) {
       if (element) singled.set(element, ALONE);
     }
     return new StyleInfo(document.documentElement, tree, singled);
@@ -130,15 +138,6 @@ export class StyleInfo {
     if (rules !== ALONE && !rules?.endsWith(GENERATES)) return ['', ''];
     this.#generated ??= [generatedText(this.#element, '::before'), generatedText(this.#element, '::after')];
     return this.#generated;
-  }
-}
-
-/** A bare selector is the quickest, but one that is valid only in a sheet is refused. */
-function matching(selector: string): Iterable<Element> {
-  try {
-    return document.querySelectorAll(selector);
-  } catch {
-    return selectAll(document, [selector]);
   }
 }
 

@@ -1,23 +1,28 @@
 import type { Tree } from '../tree.js';
 import { HoverEffects } from './hover.js';
-import { selectAll } from './selectors.js';
-import { type Digest, StyleSheetIndex } from './sheets.js';
+import { SelectorIndex } from './selectors.js';
+import { SheetCache } from './sheet-cache.js';
+import type { Digest } from './sheets.js';
 
 /** What one reading learns from the style sheets of the document and of each shadow root that it enters. */
 export class Styles {
   readonly hover: HoverEffects;
-  /** Elements to which `::before` or `::after` may add words. */
+  /** Elements to which `::before` or `::after` may add words or signs. */
   readonly captioned = new Set<Element>();
-  readonly #sheets = new StyleSheetIndex();
+  readonly #sheets: SheetCache;
 
   constructor(tree: Tree) {
     this.hover = new HoverEffects(tree);
+    this.#sheets = new SheetCache(tree.bridge);
   }
 
-  learn(root: Document | ShadowRoot): Digest {
+  learn(root: Document | ShadowRoot): { digest: Digest; index: SelectorIndex } {
     const digest = this.#sheets.of(root);
-    this.hover.add(root, digest.hovering);
-    for (const element of selectAll(root, digest.captioning)) this.captioned.add(element);
-    return digest;
+    const { singling, generating, captioning, hovering } = digest;
+    const searches = hovering.length + (root === document ? singling.length + generating.length : captioning.length);
+    const index = new SelectorIndex(root, searches);
+    this.hover.add(index, hovering);
+    for (const selector of captioning) for (const element of index.matching(selector)) this.captioned.add(element);
+    return { digest, index };
   }
 }

@@ -89,9 +89,9 @@ export class DomWalker {
     const { tree } = this.#tools;
     tree.bridge.survey();
     const whole = root === document.documentElement;
-    const digest = this.#styles.learn(root.getRootNode() as Document | ShadowRoot);
+    const { digest, index } = this.#styles.learn(root.getRootNode() as Document | ShadowRoot);
     const outer = new StyleInfo(tree.parentOf(root) ?? root, tree);
-    const look = whole ? StyleInfo.ofDocument(tree, digest) : new StyleInfo(root, tree);
+    const look = whole ? StyleInfo.ofDocument(tree, digest, index) : new StyleInfo(root, tree);
     const above: Place = { element: root, look: outer, visibility: '', muted: false, isPart: false, depth: 0 };
     this.#element(root, above, look);
     // A closed list names its first options only. Read by itself, it has them all.
@@ -326,7 +326,10 @@ export class DomWalker {
     const isPart = roles.NAMED_BY_CONTENT.has(as);
     // A name that is not made of the content says nothing of a part that has words.
     const owner = below === 'controls' ? { element, name: isPart ? name : '' } : undefined;
-    this.#structure({ ...here, muted: below === 'controls', isPart, owner }, role);
+    this.#structure(
+      { ...here, muted: below === 'controls', isPart, owner },
+      name && roles.NAMED_GROUP_ROLES.has(role) ? '' : role,
+    );
     const more = as === 'scrollable' || (as === 'listbox' && look.mayScroll) ? moreSign(element, ref) : undefined;
     if (more) this.#out.standalone(more);
   }
