@@ -8,6 +8,7 @@ import { untilAborted } from '../common/waiting.js';
 import { DevServers } from './dev/dev-servers.js';
 import { namedServersIn, requireNamedServers } from './dev/named-servers.js';
 import { pageUrl } from './dev/page-url.js';
+import { withDeadline } from './dev/probe.js';
 import type { Project } from './dev/project.js';
 import { StartFailure } from './dev/start-failure.js';
 import { isOn, type Workspace } from './paths.js';
@@ -178,7 +179,9 @@ export class PreviewManager {
     const { server, home } = await this.devServers.open(workspace, project, restart);
     const isHome = path === project.folder || (route !== undefined && /^[^?#]/.test(route));
     const timeoutMs = Math.min(this.#options.startTimeoutMs, START_TIMEOUT_MS);
-    const found = isHome ? home : page && (await pageUrl(home, project.folder, page, timeoutMs));
+    const found = isHome
+      ? home
+      : page && (await withDeadline(timeoutMs, (signal) => pageUrl(home, project.folder, page, signal)));
     const url = route ? routeUrl(route, found || home, home) : found || home;
     if (route) await refuseProtectedRoute(workspace, project.folder, url);
     this.#closed.signal.throwIfAborted();

@@ -6,7 +6,7 @@ import type { DevServer } from './dev-server.js';
 import { ExternalServer } from './external-server.js';
 import { planLaunch } from './launch.js';
 import { OutputBuffer, type ServerOutput } from './output-buffer.js';
-import { acceptsConnections } from './probe.js';
+import { acceptsConnections, withDeadline } from './probe.js';
 import type { Project } from './project.js';
 import { findRunningServer } from './running-server.js';
 import { SpawnedServer } from './spawned-server.js';
@@ -104,7 +104,9 @@ export class DevServers {
       const message = `Nothing answers at ${home.origin}, where the host says that this project is served.`;
       throw new StartFailure('server_unreachable', `${message} Ask the user to start that server.`);
     }
-    const running = await findRunningServer(project, closed, Math.min(startTimeoutMs, MAX_FIND_MS));
+    const running = await withDeadline(Math.min(startTimeoutMs, MAX_FIND_MS), (deadline) =>
+      findRunningServer(project, AbortSignal.any([closed, deadline])),
+    );
     return running && new ExternalServer({ project, ...running, runBy: 'person', onProblem });
   }
 }

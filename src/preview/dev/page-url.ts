@@ -11,8 +11,7 @@ const HOME = /^(?:(?:src|public|app|src\/pages)\/)?index\.html?$|^src\/app\.html
  * of its own (`public`, `src/pages`, a configured root), so ever shorter ends of the path are tried. Many answer
  * any path with the home page, so an answer counts only if it differs from that, and holds the file's title.
  */
-export async function pageUrl(home: URL, project: string, page: string, timeoutMs: number): Promise<URL | undefined> {
-  const signal = AbortSignal.timeout(Math.ceil(timeoutMs));
+export async function pageUrl(home: URL, project: string, page: string, signal: AbortSignal): Promise<URL | undefined> {
   const path = slashed(project, page);
   const title = /<title>([^<>%{&]+)<\/title>/i.exec(await readFile(page, 'utf8').catch(() => ''))?.[1]?.trim() ?? '';
   const homePage = await probe(home, signal);

@@ -23,20 +23,13 @@ const SELECTS_APP = /^(?:-c|--config|--root|--project|--cwd)$/;
  */
 export async function findRunningServer(
   project: Project,
-  closed: AbortSignal,
-  timeoutMs: number,
+  signal: AbortSignal,
 ): Promise<{ home: URL; pid: number } | undefined> {
-  const deadline = new AbortController();
-  const timer = setTimeout(() => deadline.abort(), timeoutMs);
-  try {
-    for (const candidate of candidatesAmong(await listenersIn(project.folder), project)) {
-      const home = await homePageOf(candidate, AbortSignal.any([closed, deadline.signal]));
-      if (home) return { home, pid: candidate.pid };
-    }
-    return undefined;
-  } finally {
-    clearTimeout(timer);
+  for (const candidate of candidatesAmong(await listenersIn(project.folder), project)) {
+    const home = await homePageOf(candidate, signal);
+    if (home) return { home, pid: candidate.pid };
   }
+  return undefined;
 }
 
 /** The listeners that run the project's dev command, the framework's own first. */
