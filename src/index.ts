@@ -1,3 +1,4 @@
+export type { ConsoleLevel } from './browser/collectors/console-log.js';
 export type { BrowserOptions } from './browser/launch/options.js';
 export type { LiveInput } from './browser/live-view/input-forwarder.js';
 export type { LiveFrame, LiveView, LiveViewOptions } from './browser/live-view/live-view.js';
@@ -7,6 +8,9 @@ export { ToolFailure, type ToolFailureOptions } from './common/failure.js';
 export type { Locale, Localized, ToolImage, ToolResult, ToolStatus } from './common/result.js';
 export type { ExportedTest } from './export/test-source.js';
 export type { Finding } from './inspect/checks/findings.js';
+export type { ConsoleData, ConsoleEntry } from './inspect/console-report.js';
+export type { NetworkData, NetworkEntry } from './inspect/network-report.js';
+export type { SourcePlace } from './inspect/sources/place.js';
 export type { McpClient } from './mcp/client/server.js';
 export { type McpTools, type McpToolsOptions, mcpTools } from './mcp/client/source.js';
 export type { FindingKind } from './page/checks/protocol.js';

@@ -25,6 +25,8 @@ export interface PolicyOptions {
   };
   /** `allow` opens password and card fields to the agent, for test apps. */
   sensitiveFields?: 'protect' | 'allow';
+  /** Where the agent may see bodies, headers and log lines: `local` (previews and loopback; the default), `all` or `off`. */
+  inspect?: 'local' | 'all' | 'off';
   commands?: {
     /** These run unasked. */
     allowed?: readonly string[];
@@ -48,6 +50,7 @@ export const DEFAULT_CONFIG: PolicyConfig = {
   allowEverything: false,
   network: { filter: false, allowedDomains: [], deniedDomains: [] },
   sensitiveFields: 'protect',
+  inspect: 'local',
   commands: { allowed: [], denied: [] },
   files: { protected: [], confirmEdits: false },
 };
@@ -72,6 +75,7 @@ const optionsSchema = exactly({
     deniedDomains: z.array(domainPattern),
   }).partial(),
   sensitiveFields: z.enum(['protect', 'allow']),
+  inspect: z.enum(['local', 'all', 'off']),
   commands: exactly({ allowed: z.array(commandEntry), denied: z.array(commandEntry) }).partial(),
   files: exactly({ protected: z.array(fileGlob), confirmEdits: z.boolean() }).partial(),
 }).partial();

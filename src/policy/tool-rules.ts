@@ -26,6 +26,8 @@ export const BROWSER_TOOL_RULES = {
   read_page: READ,
   screenshot_page: { ...READ, modes: ['agent', 'builder'] },
   check_page: { ...READ, isReplaceable: true },
+  read_console: { ...READ, isReplaceable: true },
+  read_network: { ...READ, isReplaceable: true },
   click_element: ACT,
   type_in_page: ACT,
   fill_form: ACT,

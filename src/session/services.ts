@@ -1,12 +1,14 @@
 import { join, resolve } from 'node:path';
 import { INIT_SCRIPT } from '../browser/frames/isolated-world.js';
 import { BrowserHost } from '../browser/launch/browser-host.js';
+import { isLoopback } from '../browser/proxy/direct.js';
 import type { Limits, TabEnvironment } from '../browser/tab/environment.js';
 import { Tabs } from '../browser/tab/tabs.js';
 import { confine } from '../common/confine.js';
 import { Emitter } from '../common/emitter.js';
 import { messageOf } from '../common/failure.js';
 import type { Locale } from '../common/result.js';
+import { parseUrl } from '../common/url.js';
 import { Recorder } from '../export/recorder.js';
 import { type Decision, PolicyEngine } from '../policy/index.js';
 import { Secrets } from '../policy/secrets.js';
@@ -92,6 +94,7 @@ export class SessionServices {
 
     const isPreview = (url: string): boolean => this.previews.serves(url);
     const decideHost = (url: string): Decision => policy.decideHost(url, { preview: isPreview(url) });
+    const isLocal = (url: string): boolean => isPreview(url) || isLoopback(parseUrl(url)?.hostname ?? '');
     this.host = new BrowserHost({
       browser: options.browser ?? {},
       storage,
@@ -112,6 +115,13 @@ export class SessionServices {
           : resolve(root, options.downloadsDir),
       protectsFields: () => policy.config.sensitiveFields !== 'allow',
       mayShow: (url) => this.guard.mayShow(url),
+      isLocal,
+      mayInspect: (url) => policy.config.inspect === 'all' || (policy.config.inspect === 'local' && isLocal(url)),
+      sources: {
+        root: () => this.place().root,
+        folderOf: (url) => this.previews.folderOf(url),
+        isProtected: (path) => policy.isProtectedFile(path),
+      },
       decideHost,
       failureFor: (url) => this.host.failureFor(url),
       redactor,

@@ -4,6 +4,7 @@ import { CookieSync } from './cookie-sync.js';
 import type { LiveData } from './live-data.js';
 import { OriginSync, type SiteDataListener } from './origin-sync.js';
 import type { SiteIndex, SiteStore } from './site-store.js';
+import { trafficOf } from './traffic.js';
 import { originOf } from './visits.js';
 
 /** How often to look for changes that come with no request: a script's writes, another process's saves. */
@@ -40,13 +41,13 @@ export class SiteDataSync {
     this.#onError = onError;
     this.#cookies = new CookieSync(live, store);
     this.#origins = new OriginSync(live, store, { onError: (error) => this.#report(error), onLargeRestore });
-    live.context.on('request', (request) => {
-      const origin = originOf(request.url());
-      if (!origin || this.#firstRequests.has(origin) || !MAY_LOG_IN.has(request.resourceType())) return;
+    trafficOf(live.context).on('request', (request) => {
+      const origin = originOf(request.url);
+      if (!origin || this.#firstRequests.has(origin) || !MAY_LOG_IN.has(request.type)) return;
       this.#firstRequests.set(origin, Date.now());
     });
-    live.context.on('response', (response) => {
-      if (MAY_LOG_IN.has(response.request().resourceType())) this.#saveIn(SOON_MS);
+    trafficOf(live.context).on('response', (response) => {
+      if (MAY_LOG_IN.has(response.type)) this.#saveIn(SOON_MS);
     });
     live.context.on('close', () => this.#stop());
   }

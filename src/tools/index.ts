@@ -12,6 +12,8 @@ import { listBrowserPages } from './list-browser-pages.js';
 import { navigatePage } from './navigate-page.js';
 import { openBrowserPage } from './open-browser-page.js';
 import { openLocalPreview } from './open-local-preview.js';
+import { readConsole } from './read-console.js';
+import { readNetwork } from './read-network.js';
 import { readPage } from './read-page.js';
 import { runPlaywrightCode } from './run-playwright-code.js';
 import { runSteps } from './run-steps.js';
@@ -46,6 +48,10 @@ export const BROWSER_TOOLS = {
   dragElement,
   /** Answers a waiting dialog or file chooser. */
   handleDialog,
+  /** Reads a page's console messages, or its dev server's output. */
+  readConsole,
+  /** Lists a page's requests, or shows what one sent and what came back. */
+  readNetwork,
   /** Runs Playwright code in the sandbox, or waits for code that is still running. */
   runPlaywrightCode,
   /** Runs several calls on one page, and reports one change. */

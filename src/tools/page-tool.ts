@@ -2,6 +2,7 @@ import type { z } from 'zod';
 import type { TracedTarget } from '../browser/tab/action-trace.js';
 import { DialogOpened } from '../browser/tab/modal.js';
 import type { Operation } from '../browser/tab/operation.js';
+import { traceEvents } from '../inspect/trace-message.js';
 import { type BrowserToolName, rulesOf } from '../policy/tool-rules.js';
 import type { BrowserOutput, BrowserTool, BrowserToolContext, WhileDialog } from './browser-tool.js';
 import { act, type Done, operate } from './shared/operate.js';
@@ -48,6 +49,7 @@ export function definePageTool<Input extends PageInput, Data, Name extends Brows
         if (usesContent && tab.state !== 'closed' && !tab.connection.activity.unreachable) context.requireAccess(tab);
       };
       if (tab.dialog && whileDialog === 'refuse') throw new DialogOpened(report(tab, {}).content);
+      if (declaration.effect === 'read') await traceEvents(tab, context.signal);
       let record = (): void => undefined;
       let traced: TracedTarget[] = [];
       const work = (operation: Operation): Promise<BrowserOutput<Data>> => {

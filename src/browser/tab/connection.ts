@@ -2,6 +2,9 @@ import type { CDPSession, Download, Page } from 'playwright-core';
 import { Disposables } from '../../common/disposables.js';
 import { ignore } from '../../common/waiting.js';
 import type { ProtectedValue } from '../../page/protocol.js';
+import { PageCollectors } from '../collectors/page-collectors.js';
+import type { RequestTracker } from '../collectors/request-tracker.js';
+import type { TabLogs } from '../collectors/tab-logs.js';
 import { FrameWorlds } from '../frames/frame-worlds.js';
 import type { IsolatedWorld } from '../frames/isolated-world.js';
 import { isOwnerContext } from '../launch/borrowed.js';
@@ -10,7 +13,6 @@ import { cancelOversized, saveDownload } from './downloads.js';
 import type { TabEnvironment } from './environment.js';
 import type { NewEvent } from './event-log.js';
 import { PageActivity } from './page-activity.js';
-import { reportProblems } from './page-events.js';
 import { listenersOn, type OnPageEvent } from './page-listeners.js';
 
 /** There is an entry for each keystroke. */
@@ -25,12 +27,17 @@ export interface CdpLink {
 export class Connection {
   readonly page: Page;
   readonly activity: PageActivity;
+  /** Listen to this, and not to Playwright's request events, for which it keeps an object each. */
+  readonly requests: RequestTracker;
   readonly drawing: BackgroundRendering;
   /** Undone when the tab lets go of the page. */
   readonly disposables = new Disposables();
   /** Listens to the page for as long as this connection lasts. */
   readonly on: OnPageEvent;
   readonly #environment: TabEnvironment;
+  readonly #collectors: PageCollectors;
+  /** The id of the main frame, known once the page's requests are followed. */
+  readonly #mainFrameId: Promise<string>;
   readonly #downloads = new Set<Download>();
   readonly #isPrivate: () => boolean;
   /** Typed while the tab was private. Redacting them would tell the agent of them, so that waits until it is shared. */
@@ -39,14 +46,22 @@ export class Connection {
   #link: Promise<CdpLink> | undefined;
 
   /** `reporter` gives nothing while the agent may not see the tab. */
-  constructor(page: Page, environment: TabEnvironment, reporter: () => ((event: NewEvent) => void) | undefined) {
+  constructor(
+    page: Page,
+    environment: TabEnvironment,
+    logs: TabLogs,
+    reporter: () => ((event: NewEvent) => void) | undefined,
+  ) {
     this.page = page;
     this.on = listenersOn(page, this.disposables);
     this.#environment = environment;
     this.#isPrivate = (): boolean => reporter() === undefined;
-    this.activity = new PageActivity(page, this.on, environment.limits.actionTimeoutMs / 2);
+    this.#collectors = new PageCollectors(page, environment, logs, reporter);
+    this.requests = this.#collectors.requests;
+    this.#mainFrameId = this.#followRequests();
+    this.#mainFrameId.catch(ignore);
+    this.activity = new PageActivity(page, this.on, this.requests, environment.limits.actionTimeoutMs / 2);
     this.drawing = new BackgroundRendering(page, () => this.#attach());
-    reportProblems(page, this.on, environment, (event) => reporter()?.(event));
     this.on('download', async (download) => {
       // In a borrowed browser's own private tab, it is the owner's file and none of our business.
       if (this.#isPrivate() && isOwnerContext(page.context())) return;
@@ -96,10 +111,17 @@ export class Connection {
     return this.#session;
   }
 
-  async #connect(): Promise<CdpLink> {
+  async #followRequests(): Promise<string> {
     const session = await this.#attach();
     // A page's target and its main frame have one id, and the browser tells it even while the page is stuck.
     const mainFrameId = (await session.send('Target.getTargetInfo')).targetInfo.targetId;
+    this.requests.followPage(session, mainFrameId);
+    return mainFrameId;
+  }
+
+  async #connect(): Promise<CdpLink> {
+    const [session, mainFrameId] = await Promise.all([this.#attach(), this.#mainFrameId]);
+    this.#collectors.start(session);
     const worlds = new FrameWorlds(this.page, session, mainFrameId, (world) => this.#followProtectedFields(world));
     this.activity.listen(session, mainFrameId);
     session.on('Page.domContentEventFired', () => worlds.main().catch(ignore));

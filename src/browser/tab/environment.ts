@@ -18,6 +18,15 @@ export interface Limits {
   argumentChars: number;
 }
 
+/** Where the sources of local pages are. */
+export interface SourceAccess {
+  /** The real path of the folder that tools work in. */
+  root(): string;
+  /** The folder that a preview at this URL serves. */
+  folderOf(url: string): string | undefined;
+  isProtected(relativePath: string): boolean;
+}
+
 /** What tabs need from the session around them. */
 export interface TabEnvironment {
   limits: Limits;
@@ -27,6 +36,11 @@ export interface TabEnvironment {
   protectsFields(): boolean;
   /** Whether the agent may see what a document at this address holds. */
   mayShow(url: string): boolean;
+  /** Whether the URL is a preview's, or on loopback. */
+  isLocal(url: string): boolean;
+  /** Whether the agent may see the bodies, headers and log lines of a page at this URL. */
+  mayInspect(url: string): boolean;
+  sources: SourceAccess;
   decideHost(url: string): Decision;
   /** Why the gate could not reach an address. The browser reports all such failures alike. */
   failureFor(url: string): string | undefined;

@@ -1,5 +1,6 @@
 import { clip, count } from '../../common/text.js';
 import { inertLine } from '../../snapshot/escape.js';
+import type { LoggedMessage } from '../collectors/console-log.js';
 
 /** Something that happened on a page between two results. */
 export interface PageEvent {
@@ -11,50 +12,79 @@ export interface PageEvent {
   pageId?: string;
   /** Where a download was saved. */
   path?: string;
+  /** The `id` under which `read_network` has the request, or the last of its repeats. */
+  requestId?: string;
 }
 
 export type NewEvent = Omit<PageEvent, 'count'> & {
   /** Whether it gives way first when there are too many. */
   minor?: boolean;
+  /** Whether the text is one line that is already inert, and whose refs are ours. */
+  isEscaped?: boolean;
+  /** The console message behind it, whose stack can be traced to the source before the event is shown. */
+  message?: LoggedMessage;
 };
 
-/** Each of the three ranks keeps this many, so a flood of warnings pushes out no error, and no error a download. */
+/** Each rank is capped apart, so a flood of warnings pushes out no error, and no error an exception or a download. */
+const RANK = { minor: 0, problem: 1, exception: 2, notice: 3 };
 const KEPT_PER_RANK = 50;
 const SHOWN = 15;
 /** Cut only after redaction, or half a secret would get through. */
 const KEPT_CHARS = 50_000;
 const SHOWN_CHARS = { line: 500, event: 4000 };
-const SHOWN_LINES = { event: 6, preview: 60 };
+const SHOWN_LINES = { first: 3, last: 5, marked: 8, stack: 8, preview: 60 };
+const STACK_LINE = /^(?:at .*(?::\d|\))|… \d+ frames? in )/;
+/** A line that a diff or a code frame points at, as in React's hydration error. */
+const MARKED_LINE = /^[-+>] {2,}\S|^> *\d+ \|/;
 
-interface LoggedEvent extends PageEvent {
+interface LoggedEvent {
+  event: PageEvent;
   rank: number;
-  /** The address of the page when it happened. */
-  origin: string;
+  /** The URL of the page when it happened. */
+  pageUrl: string;
+  isEscaped?: boolean;
+  /** Until it has been traced. */
+  message?: LoggedMessage;
 }
 
 /** Events waiting for the next result: each delivered once, repeats folded, their number capped. */
 export class EventLog {
   readonly #entries = new Map<string, LoggedEvent>();
-  readonly #kept = [0, 0, 0];
+  readonly #kept = [0, 0, 0, 0];
   #dropped = 0;
 
-  add({ minor, ...event }: NewEvent, origin: string): void {
+  add({ minor, isEscaped, message, ...event }: NewEvent, pageUrl: string): void {
     const text = clip(event.text, KEPT_CHARS);
-    const known = this.#entries.get(text);
-    const rank = minor ? 0 : /console|exception|request|blocked/.test(event.kind) ? 1 : 2;
+    const known = this.#entries.get(text)?.event;
+    const rank = minor ? RANK.minor : rankOf(event.kind);
     const kept = this.#kept[rank] ?? 0;
-    if (known) known.count++;
+    if (known) Object.assign(known, { count: known.count + 1 }, event.requestId && { requestId: event.requestId });
     else if (kept >= KEPT_PER_RANK) this.#dropped++;
     else {
       this.#kept[rank] = kept + 1;
-      this.#entries.set(text, { ...event, text, count: 1, rank, origin });
+      this.#entries.set(text, { event: { ...event, text, count: 1 }, rank, pageUrl, isEscaped, message });
     }
+  }
+
+  /** Whether a console message among the events that would be shown is still to be traced. */
+  get hasUntraced(): boolean {
+    return byRank([...this.#entries.values()]).some(({ message }) => message);
+  }
+
+  /** Rewrites, once each, the console messages among the events that would be shown. */
+  async trace(rewrite: (message: LoggedMessage) => Promise<string>): Promise<void> {
+    const tracing = byRank([...this.#entries.values()]).map(async (entry) => {
+      const { message } = entry;
+      entry.message = undefined;
+      if (message) entry.event.text = await rewrite(message);
+    });
+    await Promise.all(tracing);
   }
 
   /** Forgets errors and failed requests, for when the code that caused them has been replaced. */
   dropProblems(): void {
-    for (const [text, { rank }] of this.#entries) if (rank < 2) this.#entries.delete(text);
-    this.#kept.fill(0, 0, 2);
+    for (const [text, { rank }] of this.#entries) if (rank < RANK.notice) this.#entries.delete(text);
+    this.#kept.fill(0, 0, RANK.notice);
     this.#dropped = 0;
   }
 
@@ -64,36 +94,67 @@ export class EventLog {
     this.#dropped = 0;
   }
 
-  /** Empties the log into at most `room` characters of lines, the weightiest events first in line for the room. */
+  /** Empties the log into at most `room` characters of lines. The highest ranks get the room, and exceptions lead. */
   take(
     room: number,
     filters: { redact(text: string): string; mayShow(url: string): boolean },
   ): { events: PageEvent[]; lines: string[] } {
-    const entries = [...this.#entries.values()].filter(({ origin }) => filters.mayShow(origin));
+    const entries = [...this.#entries.values()].filter(({ pageUrl }) => filters.mayShow(pageUrl));
     const chosen = new Map<LoggedEvent, string>();
     let left = room;
-    for (const entry of entries.toSorted((a, b) => b.rank - a.rank).slice(0, SHOWN)) {
+    for (const entry of byRank(entries)) {
       if (left < 60) break;
-      const text = clip(shorten(filters.redact(entry.text), entry.kind === 'preview'), left - 15);
+      const { text: whole, kind } = entry.event;
+      const redacted = filters.redact(whole);
+      const short = entry.isEscaped ? clip(redacted, SHOWN_CHARS.line) : shorten(redacted, kind);
+      const text = clip(short, left - 25);
       chosen.set(entry, text);
-      left -= text.length + 15;
+      left -= text.length + 25;
     }
-    const events = entries.flatMap((entry) => {
-      const { rank: _rank, origin: _origin, ...event } = entry;
-      const text = chosen.get(entry);
-      return text === undefined ? [] : { ...event, text };
-    });
+    const events = entries
+      .toSorted((a, b) => Number(b.rank === RANK.exception) - Number(a.rank === RANK.exception))
+      .flatMap((entry) => {
+        const text = chosen.get(entry);
+        return text === undefined ? [] : { ...entry.event, text };
+      });
     const omitted = this.#dropped + entries.length - events.length;
     this.clear();
-    const lines = events.map(({ text, count }) => `! ${text.replace(/$/m, count > 1 ? ` (×${count})` : '')}`);
+    const lines = events.map(lineOf);
     return { events, lines: omitted > 0 ? [...lines, `! and ${count(omitted, 'more event')}`] : lines };
   }
 }
 
+function lineOf({ text, count, requestId }: PageEvent): string {
+  return `! ${text.replace(/$/m, (requestId ? ` [${requestId}]` : '') + (count > 1 ? ` (×${count})` : ''))}`;
+}
+
+function rankOf(kind: PageEvent['kind']): number {
+  return kind === 'exception' ? RANK.exception : /console|request|blocked/.test(kind) ? RANK.problem : RANK.notice;
+}
+
+function byRank(entries: LoggedEvent[]): LoggedEvent[] {
+  return entries.toSorted((a, b) => b.rank - a.rank).slice(0, SHOWN);
+}
+
 /** Every line of an event starts with `!`, so none can pass for a line of the page. */
-function shorten(text: string, isLog: boolean): string {
-  const lines = text.split('\n').map(inertLine).filter(Boolean);
-  const most = isLog ? SHOWN_LINES.preview : SHOWN_LINES.event;
-  const shown = lines.slice(0, most).map((line) => clip(line, SHOWN_CHARS.line));
-  return clip(shown.join('\n!   ') + (lines.length > most ? ' …' : ''), SHOWN_CHARS.event);
+function shorten(text: string, kind: PageEvent['kind']): string {
+  const lines = text.split('\n').filter((line) => line.trim());
+  const kept = kind === 'preview' ? new Set([...lines.keys()].slice(0, SHOWN_LINES.preview)) : tellingLines(lines);
+  const shown = lines.flatMap((line, at) =>
+    kept.has(at) ? clip(inertLine(line), SHOWN_CHARS.line) : kept.has(at - 1) ? '…' : [],
+  );
+  return clip(shown.join('\n!   '), SHOWN_CHARS.event);
+}
+
+/** Of a long message: its start, the lines that it marks with those before them, its end, and the top of its stack. */
+function tellingLines(lines: string[]): Set<number> {
+  const where = (test: (line: string) => boolean): number[] => lines.flatMap((line, at) => (test(line) ? at : []));
+  const isFrame = (line: string): boolean => STACK_LINE.test(line.trim());
+  const message = where((line) => !isFrame(line));
+  const marked = where((line) => MARKED_LINE.test(line)).slice(0, SHOWN_LINES.marked);
+  return new Set([
+    ...message.slice(0, SHOWN_LINES.first),
+    ...(marked.length > 0 ? marked.flatMap((at) => [at - 3, at - 2, at - 1, at]) : message.slice(-SHOWN_LINES.last)),
+    ...where(isFrame).slice(0, SHOWN_LINES.stack),
+  ]);
 }

@@ -139,7 +139,7 @@ export class Operation {
     const end = activity.navigatingSince + navigationTimeoutMs;
     while (activity.navigation) {
       if (performance.now() >= end) {
-        const content = activity.navigation.url();
+        const content = activity.navigation.url;
         const { session } = await this.link();
         await withTimeout(session.send('Page.stopLoading').catch(ignore), 1000, ignore);
         activity.navigation = undefined;

@@ -1,5 +1,6 @@
-import type { CDPSession, Page, Request } from 'playwright-core';
+import type { CDPSession, Page } from 'playwright-core';
 import { deferred, ignore, withTimeout } from '../../common/waiting.js';
+import { ABORTED, type RequestTracker, type TrackedRequest } from '../collectors/request-tracker.js';
 import type { OnPageEvent } from './page-listeners.js';
 
 /** Resources without which a page is not yet what it will be. The page's own hooks follow `fetch` and XHR. */
@@ -12,7 +13,7 @@ type Expected = 'navigation' | 'popup' | 'chooser' | 'download';
 /** What the browser, rather than the page's script, has under way for one page. */
 export class PageActivity {
   /** The request for the next document, until that document replaces this one or fails to. */
-  navigation: Request | undefined;
+  navigation: TrackedRequest | undefined;
   navigatingSince = 0;
   /** The last navigation that failed. */
   failure: { url: string; error: string; at: number } | undefined;
@@ -27,32 +28,29 @@ export class PageActivity {
   #isListening = false;
 
   /** An announced navigation, popup, chooser or download gets `patienceMs` to begin. */
-  constructor(page: Page, on: OnPageEvent, patienceMs: number) {
+  constructor(page: Page, on: OnPageEvent, requests: RequestTracker, patienceMs: number) {
     this.#patienceMs = patienceMs;
     // Until our own session hears the page, as with a private or a brand-new tab, Playwright's word must do.
     on('framenavigated', (frame) => {
       if (this.#isListening || frame !== page.mainFrame()) return;
       this.#commit(frame.url().startsWith('chrome-error:') ? this.failure?.url : undefined);
     });
-    on('request', (request) => {
-      if (isForMainDocument(request, page)) {
+    requests.on('started', (request) => {
+      if (request.isMainDocument) {
         if (!this.navigation) this.navigatingSince = performance.now();
         this.navigation = request;
         this.met('navigation');
-      } else if (SHAPING.has(request.resourceType())) this.start(request, request.url());
+      } else if (SHAPING.has(request.type)) this.start(request, request.url);
     });
-    on('requestfinished', (request) => {
-      if (request.resourceType() === 'script') setTimeout(() => this.finish(request), COMPILE_MS).unref();
+    requests.on('ended', (request) => {
+      const { url, type, error } = request;
+      if (type === 'script' && !error) setTimeout(() => this.finish(request), COMPILE_MS).unref();
       else this.finish(request);
-    });
-    on('requestfailed', (request) => {
-      this.finish(request);
-      if (request !== this.navigation) return;
-      const error = request.failure()?.errorText ?? '';
+      if (!error || request !== this.navigation) return;
       // A download, an empty answer and a superseded navigation all end as aborted, and leave the page as it was.
-      if (error !== 'net::ERR_ABORTED') {
-        this.failure = { url: request.url(), error, at: performance.now() };
-        if (this.unreachable !== request.url()) this.expect('navigation');
+      if (error !== ABORTED) {
+        this.failure = { url, error, at: performance.now() };
+        if (this.unreachable !== url) this.expect('navigation');
       }
       this.#arrive();
     });
@@ -134,8 +132,4 @@ export class PageActivity {
     this.#change.resolve();
     this.#change = deferred();
   }
-}
-
-export function isForMainDocument(request: Request, page: Page): boolean {
-  return request.isNavigationRequest() && request.frame() === page.mainFrame();
 }

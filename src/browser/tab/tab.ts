@@ -4,6 +4,7 @@ import type { ToolFailure } from '../../common/failure.js';
 import { CallHalted } from '../../common/progress.js';
 import { ignore } from '../../common/waiting.js';
 import { SnapshotHistory } from '../../snapshot/view.js';
+import { TabLogs } from '../collectors/tab-logs.js';
 import { RefRegistry } from '../frames/ref-registry.js';
 import { Connection } from './connection.js';
 import type { TabEnvironment } from './environment.js';
@@ -27,6 +28,7 @@ export class Tab extends Emitter<TabEvents> {
   readonly environment: TabEnvironment;
   readonly snapshots = new SnapshotHistory();
   readonly events = new EventLog();
+  readonly logs = new TabLogs();
   readonly refs = new RefRegistry();
   readonly #modals = new ModalState();
   readonly #modalDelegates = new Set<(kind: Modal['kind']) => boolean>();
@@ -117,6 +119,7 @@ export class Tab extends Emitter<TabEvents> {
     this.#interceptChoosers();
     if (shared) return;
     this.events.clear();
+    this.logs.clear();
     this.snapshots.forget();
     this.snapshots.dropCursors();
     this.emit('halt', new CallHalted('unknown_page', `The user has stopped sharing ${this.id}.`));
@@ -209,7 +212,9 @@ export class Tab extends Emitter<TabEvents> {
   }
 
   #connect(page: Page): Connection {
-    const connection = new Connection(page, this.environment, () => (this.isVisible ? this.report : undefined));
+    const connection = new Connection(page, this.environment, this.logs, () =>
+      this.isVisible ? this.report : undefined,
+    );
     connection.on('crash', () => this.#end('crashed'));
     connection.on('close', () => this.markClosed());
     connection.on('dialog', (dialog) => {

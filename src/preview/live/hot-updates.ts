@@ -39,12 +39,12 @@ export class HotUpdates {
   #navigatedAt = 0;
   #reloadAskedAt = 0;
 
-  constructor({ page, events }: Tab, devServerAt: (url: string) => DevServer | undefined) {
+  constructor({ page, events, connection }: Tab, devServerAt: (url: string) => DevServer | undefined) {
     this.page = page;
-    page.on('request', (request) => {
-      const url = request.url();
-      if (!devServerAt(url) || !(CODE.has(request.resourceType()) || UPDATE_DATA.test(url))) return;
-      if (request.isNavigationRequest() && request.frame() === page.mainFrame()) this.#beginDocument();
+    connection.requests.on('started', (request) => {
+      const { url } = request;
+      if (!devServerAt(url) || !(CODE.has(request.type) || UPDATE_DATA.test(url))) return;
+      if (request.isMainDocument) this.#beginDocument();
       this.#underway.add(request);
       this.#activeAt = Date.now();
       this.#loads.set(decoded(new URL(url).pathname.split('/').at(-1) || 'index.html'), this.#activeAt);
@@ -52,7 +52,7 @@ export class HotUpdates {
     const finish = (request: object): void => {
       if (this.#underway.delete(request)) this.#activeAt = Date.now();
     };
-    page.on('requestfinished', finish).on('requestfailed', finish);
+    connection.requests.on('ended', finish);
     page.on('websocket', (socket) => {
       const server = devServerAt(page.url());
       if (!server) return;

@@ -60,13 +60,10 @@ export class LiveTab {
   listen(): HotUpdates {
     const { page, connection } = this.tab;
     if (this.#updates?.page === page) return this.#updates;
-    connection.on('response', (response) => {
-      const request = response.request();
-      if (request.isNavigationRequest() && request.frame() === page.mainFrame())
-        this.#documentStatus = response.status();
-      const origin =
-        /^(?:document|script|stylesheet)$/.test(request.resourceType()) && this.#devServerAt(request.url())?.origin;
-      if (origin && mayGoStale(response.headers())) this.#staleOrigins.add(origin);
+    connection.requests.on('responded', ({ request, headers }) => {
+      if (request.isMainDocument) this.#documentStatus = request.status;
+      const origin = /^(?:document|script|stylesheet)$/.test(request.type) && this.#devServerAt(request.url)?.origin;
+      if (origin && mayGoStale(headers)) this.#staleOrigins.add(origin);
     });
     this.#updates = new HotUpdates(this.tab, this.#devServerAt);
     return this.#updates;

@@ -36,12 +36,11 @@ export async function restyle(operation: Operation, savedUrls: string[]): Promis
   };
 
   const fetched = new Set<string>();
-  const note = (request: { url(): string }): void => void fetched.add(pathOf(request.url()));
-  page.on('request', note);
+  const stopListening = operation.tab.connection.requests.on('started', ({ url }) => fetched.add(pathOf(url)));
   try {
     await operation.step(() => Promise.all([swapIn(mainFrameId), page.frames().length > 1 && swapInChildren()]));
   } finally {
-    page.off('request', note);
+    stopListening();
   }
   return savedUrls.every((url) => fetched.has(pathOf(url)));
 }

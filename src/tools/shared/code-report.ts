@@ -3,6 +3,7 @@ import type { Operation } from '../../browser/tab/operation.js';
 import type { Tab } from '../../browser/tab/tab.js';
 import { ToolFailure } from '../../common/failure.js';
 import { cut } from '../../common/text.js';
+import { traceEvents } from '../../inspect/trace-message.js';
 import type { CodeRun } from '../../sandbox/code-runs.js';
 import type { Outcome } from '../../sandbox/index.js';
 import { isPause } from '../../sandbox/tab-guards.js';
@@ -101,6 +102,7 @@ async function pageAfter(
     // Code that only looked has caused nothing to wait for.
     const before = tab.snapshots.baseline;
     const snapshot = await capture(operation);
+    await traceEvents(tab, operation.signal);
     context.requireAccess(tab);
     return report(tab, { text, remarks, before, chunk: tab.snapshots.change(snapshot) });
   } catch (error) {

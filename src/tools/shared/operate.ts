@@ -8,6 +8,7 @@ import { beginWatch, settle } from '../../browser/tab/settle.js';
 import type { Tab } from '../../browser/tab/tab.js';
 import { ToolFailure } from '../../common/failure.js';
 import { ignore } from '../../common/waiting.js';
+import { traceEvents } from '../../inspect/trace-message.js';
 import type { BrowserOutput, BrowserToolContext } from '../browser-tool.js';
 import { noteMessages, type PageData, report } from './report.js';
 
@@ -96,6 +97,7 @@ export async function conclude(
   for (const readBack of readBacks) remarks.push((await readBack()) ?? '');
   const before = tab.snapshots.baseline;
   const snapshot = await capture(operation, { settleUntil: outcome.deadline });
+  await traceEvents(tab, operation.signal);
   context.requireAccess(tab);
   if (snapshot.document === before?.document) noteMessages(tab, outcome, before, snapshot);
   const chunk = whole ? tab.snapshots.whole(snapshot, true) : tab.snapshots.change(snapshot);

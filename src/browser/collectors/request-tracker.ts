@@ -1,0 +1,215 @@
+import { LRUCache } from 'lru-cache';
+import { Emitter } from '../../common/emitter.js';
+import { ignore } from '../../common/waiting.js';
+import type { CdpTarget, ChildTargetInfo } from './cdp-targets.js';
+
+/** A larger request body stays in the browser. */
+export const MAX_BODY_BYTES = 256 * 1024;
+/** A page can leave any number of requests open. Past this many, the oldest is given up. */
+const MAX_OPEN_REQUESTS = 5000;
+const BROWSER_BUFFERS = {
+  maxPostDataSize: MAX_BODY_BYTES,
+  maxResourceBufferSize: 4 * MAX_BODY_BYTES,
+  maxTotalBufferSize: 64 * MAX_BODY_BYTES,
+};
+const EMPTY_CHUNKED_BYTES = 5;
+export const ABORTED = 'net::ERR_ABORTED';
+
+/** The names are in lower case. */
+export type HttpHeaders = Record<string, string>;
+
+/** One request, filled in as it goes. Each hop of a redirect is a request of its own. */
+export interface TrackedRequest {
+  url: string;
+  method: string;
+  /** Chromium's resource type in lower case: `document`, `script`, `stylesheet`, `fetch`, `xhr`, `websocket`… A worker's own script is a `worker`. */
+  type: string;
+  isMainDocument: boolean;
+  /** The document or worker that made it; for a document, its own URL. */
+  frameUrl: string;
+  /** By `performance.now()`. */
+  startedAt: number;
+  /** Set when it has ended. */
+  durationMs?: number;
+  status?: number;
+  mimeType?: string;
+  /** The size of the response's body, once decoded. */
+  bytes: number;
+  /** The size of the request's body, if it has one and the browser has told it. */
+  sentBytes?: number;
+  servedBy?: 'cache' | 'service worker';
+  /** Why it failed, such as `net::ERR_CONNECTION_REFUSED`. */
+  error?: string;
+  redirectedTo?: string;
+  /** Where to ask for its bodies. */
+  source: { target: CdpTarget; requestId: string };
+}
+
+interface OpenRequest {
+  request: TrackedRequest;
+  loaderId: string;
+  /** By the browser's clock, in seconds. */
+  timestamp?: number;
+  headerBytes?: number;
+}
+
+/** Headers and bodies are passed to listeners and not kept here, so an open request costs little. */
+interface RequestEvents {
+  started: TrackedRequest;
+  sent: { request: TrackedRequest; headers: HttpHeaders; hasBody: boolean; body: string | undefined };
+  responded: { request: TrackedRequest; headers: HttpHeaders };
+  /** It finished, failed or was redirected. */
+  ended: TrackedRequest;
+}
+
+/** A page's requests, from CDP. Playwright's own events would make it keep an object for each. */
+export class RequestTracker extends Emitter<RequestEvents> {
+  readonly #open = new Map<string, OpenRequest>();
+  /** The network process can report a body's size before the page reports its request. */
+  readonly #earlySizes = new LRUCache<string, number>({ max: 100 });
+  readonly #shorten: (url: string) => string;
+
+  constructor(shorten: (url: string) => string) {
+    super();
+    this.#shorten = shorten;
+  }
+
+  followPage(target: CdpTarget, mainFrameId: string): void {
+    // A document that is replaced does not always report the end of its requests.
+    target.on('Page.frameNavigated', ({ frame }) => {
+      if (frame.parentId) return;
+      for (const [id, { request, loaderId }] of this.#open) {
+        if (loaderId !== frame.loaderId && !request.isMainDocument) this.#end(id, ABORTED);
+      }
+    });
+    void this.#follow(target, mainFrameId);
+  }
+
+  followChild(target: CdpTarget, { type, targetId }: ChildTargetInfo): void {
+    target.on('close', () => {
+      for (const [id, { request }] of this.#open) {
+        if (request.source.target === target || id === targetId) this.#end(id, ABORTED);
+      }
+    });
+    // A worker's script has the worker's id. Playwright may let the worker run before we hear that script arrive.
+    void this.#follow(target).then(() => type === 'worker' && this.#end(targetId));
+  }
+
+  /** Requests are kept in one map, since a frame's document starts in its parent's target and ends in its own. */
+  async #follow(target: CdpTarget, mainFrameId?: string): Promise<void> {
+    target.on('Network.requestWillBeSent', (event) => {
+      const { requestId, loaderId, timestamp, redirectResponse } = event;
+      const { url, method, headers, hasPostData = false, postData } = event.request;
+      if (redirectResponse) {
+        this.#update(requestId, { redirectedTo: this.#shorten(url) });
+        this.#respond(requestId, redirectResponse);
+      }
+      this.#end(requestId, undefined, timestamp);
+      if (url.startsWith('data:')) return;
+      const isWorkerScript = loaderId === '' && event.frameId !== undefined && /Script|Other/.test(event.type ?? '');
+      const type = isWorkerScript ? 'worker' : (event.type?.toLowerCase() ?? 'other');
+      const isMainDocument = type === 'document' && event.frameId === mainFrameId && requestId === loaderId;
+      const known = { url, method, type, isMainDocument, frameUrl: event.documentURL, source: { target, requestId } };
+      this.emit('sent', {
+        request: this.#start(known, loaderId, timestamp),
+        headers: inLowerCase(headers),
+        hasBody: hasPostData,
+        body: postData,
+      });
+    });
+    target.on('Network.requestWillBeSentExtraInfo', ({ requestId, headers }) => {
+      const length = headers['Content-Length'] ?? headers['content-length'];
+      if (!length) return;
+      if (this.#open.has(requestId)) this.#update(requestId, { sentBytes: Number(length) });
+      else this.#earlySizes.set(requestId, Number(length));
+    });
+    target.on('Network.requestServedFromCache', ({ requestId }) => this.#update(requestId, { servedBy: 'cache' }));
+    target.on('Network.responseReceived', ({ requestId, response }) => {
+      const open = this.#open.get(requestId);
+      if (open) open.headerBytes = response.encodedDataLength;
+      if (response.fromDiskCache) this.#update(requestId, { servedBy: 'cache' });
+      if (response.fromServiceWorker) this.#update(requestId, { servedBy: 'service worker' });
+      this.#respond(requestId, response);
+    });
+    target.on('Network.dataReceived', ({ requestId, dataLength }) => {
+      const open = this.#open.get(requestId);
+      if (open) open.request.bytes += dataLength;
+    });
+    target.on('Network.loadingFinished', ({ requestId, timestamp, encodedDataLength }) => {
+      const open = this.#open.get(requestId);
+      // A body that the page reads as a blob passes by unreported, and only its size on the wire is known.
+      const wireBytes = encodedDataLength - (open?.headerBytes ?? encodedDataLength);
+      const bytes = open?.request.bytes || (wireBytes > EMPTY_CHUNKED_BYTES ? wireBytes : 0);
+      this.#update(requestId, { bytes, source: { target, requestId } });
+      this.#end(requestId, undefined, timestamp);
+    });
+    target.on('Network.loadingFailed', ({ requestId, errorText, blockedReason, timestamp }) => {
+      const request = this.#open.get(requestId)?.request;
+      // Chromium aborts a response that has no body.
+      const isEmpty = request?.status === 204 && request.type !== 'document';
+      this.#end(requestId, isEmpty ? undefined : errorText || `blocked by ${blockedReason}`, timestamp);
+    });
+    this.#followWebSockets(target);
+    await target.send('Network.enable', BROWSER_BUFFERS).catch(ignore);
+  }
+
+  /** Only the handshake is followed. */
+  #followWebSockets(target: CdpTarget): void {
+    target.on('Network.webSocketCreated', ({ requestId, url }) => {
+      const source = { target, requestId };
+      this.#start(
+        { url, method: 'GET', type: 'websocket', isMainDocument: false, frameUrl: url.replace(/^ws/, 'http'), source },
+        '',
+      );
+    });
+    target.on('Network.webSocketHandshakeResponseReceived', ({ requestId, response }) => {
+      this.#respond(requestId, response);
+      this.#end(requestId);
+    });
+    target.on('Network.webSocketFrameError', ({ requestId, errorMessage }) => this.#end(requestId, errorMessage));
+    target.on('Network.webSocketClosed', ({ requestId }) => this.#end(requestId, ABORTED));
+  }
+
+  #start(known: Omit<TrackedRequest, 'startedAt' | 'bytes'>, loaderId: string, timestamp?: number): TrackedRequest {
+    const url = known.isMainDocument ? known.url : this.#shorten(known.url);
+    const request: TrackedRequest = {
+      ...known,
+      url,
+      frameUrl: this.#shorten(known.frameUrl),
+      startedAt: performance.now(),
+      bytes: 0,
+    };
+    request.sentBytes = this.#earlySizes.get(known.source.requestId);
+    this.#open.set(known.source.requestId, { request, loaderId, timestamp });
+    if (this.#open.size > MAX_OPEN_REQUESTS) this.#end(this.#open.keys().next().value ?? '', ABORTED);
+    this.emit('started', request);
+    return request;
+  }
+
+  #update(requestId: string, changes: Partial<TrackedRequest>): void {
+    Object.assign(this.#open.get(requestId)?.request ?? {}, changes);
+  }
+
+  #respond(requestId: string, response: { status: number; mimeType?: string; headers: HttpHeaders }): void {
+    const request = this.#open.get(requestId)?.request;
+    if (!request) return;
+    request.status = response.status;
+    request.mimeType = response.mimeType;
+    this.emit('responded', { request, headers: inLowerCase(response.headers) });
+  }
+
+  #end(requestId: string, error?: string, timestamp?: number): void {
+    const open = this.#open.get(requestId);
+    if (!open) return;
+    const { request } = open;
+    this.#open.delete(requestId);
+    request.error = error;
+    request.durationMs =
+      timestamp && open.timestamp ? (timestamp - open.timestamp) * 1000 : performance.now() - request.startedAt;
+    this.emit('ended', request);
+  }
+}
+
+function inLowerCase(headers: HttpHeaders): HttpHeaders {
+  return Object.fromEntries(Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value]));
+}

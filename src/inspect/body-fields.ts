@@ -1,0 +1,15 @@
+import { REDACTED } from '../redaction/constants.js';
+
+const NAME = '(?:pass(?:word|wd|phrase)(?:[-_]?confirm(?:ation)?)?|pwd|cv[cv]2?|card[-_]?number)';
+/** A field of that name in JSON, in a URL-encoded form and in a multipart form. The first group is all but its value. */
+const FIELDS = [
+  new RegExp(String.raw`(${NAME}"\s*:\s*")(?:[^"\\]|\\.)+`, 'gi'),
+  new RegExp(String.raw`(${NAME}"\s*:\s*)\d+`, 'gi'),
+  new RegExp(String.raw`(${NAME}(?:%5D|\])?=)[^&\s"']+`, 'gi'),
+  new RegExp(String.raw`(${NAME}\]?"\r?\n\r?\n)[^\r\n]+`, 'gi'),
+];
+
+/** Hides passwords and card numbers by their names, for those that never passed through a field that we follow. */
+export function withoutProtectedFields(body: string): string {
+  return FIELDS.reduce((text, field) => text.replace(field, `$1${REDACTED}`), body);
+}
