@@ -21,7 +21,7 @@ const USUAL_SECRETS = [
 
 /** As in .gitignore: a name matches at any depth, a path from the root, and a folder covers what is in it. */
 function expand(glob: string): string[] {
-  const trimmed = glob.trim().replaceAll('\\', '/').replace(/\/+$/, '');
+  const trimmed = glob.normalize().trim().replaceAll('\\', '/').replace(/\/+$/, '');
   const placed = trimmed.includes('/') ? trimmed.replace(/^\.?\//, '') : `**/${trimmed}`;
   // Brackets are glob syntax, and also part of real names, such as app/(admin)/[id].
   const readings = new Set([placed, placed.replace(/[()[\]]/g, '\\$&')]);
@@ -33,11 +33,26 @@ function withoutAliases(name: string): string {
   return name.replace(/(?<=.):.*/s, '').replace(/(?<=[^. ])[. ]+$/, '');
 }
 
-/** Tells whether a path, relative to the workspace, is one of the usual secret files or matches `extraGlobs`. */
-export function protectedFileMatcher(extraGlobs: readonly string[] = []): (relativePath: string) => boolean {
+function matcherOf(globs: readonly string[]): (path: string) => boolean {
   // Case is ignored everywhere, because the file systems of macOS and Windows ignore it.
-  const globs = [...USUAL_SECRETS, ...extraGlobs].flatMap((glob) => expand(glob.normalize()));
-  const matches = picomatch(globs, { dot: true, nocase: true, nonegate: true, windows: false });
+  return picomatch([...globs], { dot: true, nocase: true, nonegate: true, windows: false });
+}
+
+/**
+ * Tells whether a path, relative to the workspace, matches `extraGlobs`, or is one of the usual secret files and does not
+ * match `exemptGlobs`. An exemption does not open a file in a folder that is protected.
+ */
+export function protectedFileMatcher(
+  extraGlobs: readonly string[] = [],
+  exemptGlobs: readonly string[] = [],
+): (relativePath: string) => boolean {
+  const isUsual = matcherOf(USUAL_SECRETS.flatMap(expand));
+  const isExtra = matcherOf(extraGlobs.flatMap(expand));
+  const isExempt = matcherOf(exemptGlobs.flatMap(expand).filter((glob) => !glob.endsWith('/**')));
+  const matches = (names: string[]): boolean => {
+    const [path, folder] = [names.join('/'), names.slice(0, -1).join('/')];
+    return isExtra(path) || (isUsual(path) && (!isExempt(path) || isUsual(folder)));
+  };
   return (relativePath) => {
     const names: string[] = [];
     // A glob's wildcards stop at a line break, which a file name may hold.
@@ -48,6 +63,6 @@ export function protectedFileMatcher(extraGlobs: readonly string[] = []): (relat
       if (name === '..') names.pop();
       else if (name !== '' && name !== '.') names.push(name);
     }
-    return matches(names.join('/')) || matches(names.map(withoutAliases).join('/'));
+    return matches(names) || matches(names.map(withoutAliases));
   };
 }

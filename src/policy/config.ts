@@ -36,6 +36,8 @@ export interface PolicyOptions {
   files?: {
     /** Globs of files that are never read, served or uploaded, on top of the built-in ones. */
     protected?: readonly string[];
+    /** Globs of files that the built-in list should leave open, such as `.env.example`. `protected` beats it. */
+    exempt?: readonly string[];
     /** Ask before each file edit. */
     confirmEdits?: boolean;
   };
@@ -52,7 +54,7 @@ export const DEFAULT_CONFIG: PolicyConfig = {
   sensitiveFields: 'protect',
   inspect: 'local',
   commands: { allowed: [], denied: [] },
-  files: { protected: [], confirmEdits: false },
+  files: { protected: [], exempt: [], confirmEdits: false },
 };
 
 const commandEntry = z.string().superRefine((entry, context) => {
@@ -63,7 +65,7 @@ const commandEntry = z.string().superRefine((entry, context) => {
 const fileGlob = z
   .string()
   .regex(/[^\s./\\]/, 'a glob must name a file or folder')
-  .regex(/^(?!\s*!)/, 'a glob cannot start with "!": protection has no exceptions');
+  .regex(/^(?!\s*!)/, 'a glob cannot start with "!": list exceptions in files.exempt');
 
 const optionsSchema = exactly({
   mode: z.enum(['agent', 'builder', 'learn', 'ask', 'plan']),
@@ -77,7 +79,7 @@ const optionsSchema = exactly({
   sensitiveFields: z.enum(['protect', 'allow']),
   inspect: z.enum(['local', 'all', 'off']),
   commands: exactly({ allowed: z.array(commandEntry), denied: z.array(commandEntry) }).partial(),
-  files: exactly({ protected: z.array(fileGlob), confirmEdits: z.boolean() }).partial(),
+  files: exactly({ protected: z.array(fileGlob), exempt: z.array(fileGlob), confirmEdits: z.boolean() }).partial(),
 }).partial();
 
 /** A frozen copy of `base` under `changes`. Groups are merged; lists are replaced. */

@@ -45,6 +45,11 @@ function tidy(path: string): string {
   return posix.normalize(path.replaceAll('\\', '/'));
 }
 
+/** A glob that starts at the root holds at the root of each worktree too. */
+function alsoInWorktrees(glob: string): string[] {
+  return [glob, posix.join('.tabwarden/worktrees/*', tidy(glob))];
+}
+
 /** One configuration, compiled. Every method is pure. */
 export class Rules {
   readonly config: PolicyConfig;
@@ -54,7 +59,7 @@ export class Rules {
   constructor(config: PolicyConfig) {
     this.config = config;
     this.#network = networkRules(config.network);
-    this.#isProtected = protectedFileMatcher(config.files.protected);
+    this.#isProtected = protectedFileMatcher(config.files.protected, config.files.exempt.flatMap(alsoInWorktrees));
   }
 
   decide(request: PolicyRequest): Verdict {

@@ -74,6 +74,11 @@ function readDomains(node: Node, key: string): string[] {
   });
 }
 
+/** VS Code ignores a port. To follow it is the safe side for a denial; an allowed entry keeps its port. */
+function readDeniedDomains(node: Node, key: string): string[] {
+  return readDomains(node, key).map((pattern) => (pattern.startsWith('*:') ? pattern : pattern.replace(/:\d+$/, '')));
+}
+
 function readSettings(text: string): Settings {
   const entries = parseEntries(text);
 
@@ -95,7 +100,7 @@ function readSettings(text: string): Settings {
   const network = {
     filter: setting('chat.agent.networkFilter', (node, key) => readChoice(node, key, ['true', 'false'])) === 'true',
     allowedDomains: setting('chat.agent.allowedNetworkDomains', readDomains) ?? [],
-    deniedDomains: setting('chat.agent.deniedNetworkDomains', readDomains) ?? [],
+    deniedDomains: setting('chat.agent.deniedNetworkDomains', readDeniedDomains) ?? [],
   };
   const dataStorage = setting('workbench.browser.dataStorage', (node, key) => readChoice(node, key, DATA_STORAGE));
   return { policy: { network }, dataStorage: dataStorage ?? 'default' };

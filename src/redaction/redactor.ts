@@ -1,45 +1,91 @@
+import {
+  couldBeOwnWord,
+  isCommon,
+  isSecretUrlParameter,
+  isUrlParameter,
+  siteOf,
+  standsAsValue,
+} from './common-values.js';
 import { DISTINCTIVE_LENGTH, REDACTED } from './constants.js';
-import { type Finder, finderFor, readingsOf } from './secret-forms.js';
+import { FieldValues } from './field-values.js';
+import { type Finder, finderFor, readingsOf, type Span } from './secret-forms.js';
 
 /** Shorter values occur in any text, so hiding them would ruin the page and show what they are. */
-const SHORTEST_SECRET = 3;
-/** A page can put any number of values into its fields, and each costs a scan of every result. */
-const MAX_TRACKED = 500;
+const MIN_SECRET_LENGTH = 3;
+
+/** Redaction as one tab needs it. `pageUrl` is the tab's own unless given. */
+export interface PageRedactor {
+  text(text: string, pageUrl?: string): string;
+  track(fieldKey: string, value: string, pageUrl?: string): void;
+  forPage(urlOf: () => string): PageRedactor;
+}
+
+interface Secret {
+  value: string;
+  find: Finder;
+  /** Only for a common value that was seen in a field: the sites where it was. */
+  sites?: Set<string | undefined>;
+}
+
+/** Whether a secret that is found as it was typed, and not encoded, must be hidden at this place. */
+type Rule = (secret: Secret, text: string, span: Span) => boolean;
 
 /** Takes known secrets out of text on its way to the model. */
-export class Redactor {
-  readonly #permanent = new Map<string, Finder>();
-  readonly #fields = new Map<string, { value: string; isShrinking: boolean }>();
-  /** What fields held before they were cleared or retyped. */
-  readonly #earlier = new Set<string>();
-  #tracked: Map<string, Finder> = new Map();
+export class Redactor implements PageRedactor {
+  readonly #permanent = new Map<string, Secret>();
+  readonly #fields = new FieldValues();
+  #tracked = new Map<string, Secret>();
   #isStale = false;
 
   add(value: string): void {
     const trimmed = value.trim();
-    if (trimmed.length >= SHORTEST_SECRET) this.#permanent.set(trimmed, finderFor(trimmed));
+    if (trimmed.length >= MIN_SECRET_LENGTH) this.#permanent.set(trimmed, { value: trimmed, find: finderFor(trimmed) });
   }
 
-  /** Follows a protected field as it is typed into. Its values stay hidden, but not each prefix along the way. */
-  track(fieldKey: string, value: string): void {
-    const last = this.#fields.get(fieldKey) ?? { value: '', isShrinking: false };
-    if (value === last.value) return;
-    const isShrinking = last.value.slice(0, -1) === value;
-    if (!value.startsWith(last.value) && !(isShrinking && last.isShrinking)) this.#earlier.add(last.value);
-    this.#fields.delete(fieldKey);
-    this.#fields.set(fieldKey, { value, isShrinking });
-    for (const known of [this.#fields, this.#earlier]) {
-      if (known.size > MAX_TRACKED) known.delete(known.keys().next().value ?? '');
-    }
-    this.#isStale = true;
+  /** Follows a protected field as it is typed into. Its values stay hidden. */
+  track(fieldKey: string, value: string, pageUrl?: string): void {
+    if (this.#fields.track(fieldKey, { value, site: siteOf(pageUrl) })) this.#isStale = true;
   }
 
-  text(text: string): string {
-    const finders = this.#finders();
-    if (finders.length === 0 || text.length < SHORTEST_SECRET) return text;
+  forPage(urlOf: () => string): PageRedactor {
+    return {
+      text: (text, pageUrl = urlOf()) => this.text(text, pageUrl),
+      track: (fieldKey, value, pageUrl = urlOf()) => this.track(fieldKey, value, pageUrl),
+      forPage: (other) => this.forPage(other),
+    };
+  }
+
+  /** For text that we did not write. Without `pageUrl` it may come from any site. */
+  text(text: string, pageUrl?: string): string {
+    return this.#redact(text, ({ sites }, reading, span) => {
+      if (!sites) return true;
+      const site = siteOf(pageUrl);
+      const isSameSite = site === undefined || sites.has(site) || sites.has(undefined);
+      return (isSameSite ? standsAsValue : isSecretUrlParameter)(reading, span);
+    });
+  }
+
+  /** For our own sentences. They can quote a URL or an argument, but their words are never a secret. */
+  ownText(text: string): string {
+    return this.#redact(text, ({ value }, reading, span) => !couldBeOwnWord(value) || isUrlParameter(reading, span));
+  }
+
+  /** A copy of plain data with every string and key redacted. Instances of classes are passed as they are. */
+  deep<T>(value: T, pageUrl?: string): T {
+    return this.#secrets().length === 0 ? value : (this.#copy(value, pageUrl, new Map()) as T);
+  }
+
+  #redact(text: string, mustHide: Rule): string {
+    const secrets = this.#secrets();
+    if (secrets.length === 0 || text.length < MIN_SECRET_LENGTH) return text;
     const spans = readingsOf(text).flatMap((reading) =>
-      finders
-        .flatMap((find) => find(reading.text))
+      secrets
+        .flatMap((secret) =>
+          secret.find(reading.text).filter((span) => {
+            const isEncoded = !secret.value.includes(reading.text.slice(...span));
+            return (isEncoded && secret.value.length >= DISTINCTIVE_LENGTH) || mustHide(secret, reading.text, span);
+          }),
+        )
         .map(([start, end]) => [reading.origin(start), reading.origin(end)] as const),
     );
     // All are found before any is replaced, so that of two secrets that overlap neither is left half shown.
@@ -52,16 +98,11 @@ export class Redactor {
     return result + text.slice(position);
   }
 
-  /** A copy of plain data with every string and key redacted. Instances of classes are passed as they are. */
-  deep<T>(value: T): T {
-    return this.#finders().length === 0 ? value : (this.#copy(value, new Map()) as T);
-  }
-
-  #copy(value: unknown, copies: Map<object, object>): unknown {
-    if (typeof value === 'string') return this.text(value);
+  #copy(value: unknown, pageUrl: string | undefined, copies: Map<object, object>): unknown {
+    if (typeof value === 'string') return this.text(value, pageUrl);
     if (typeof value === 'number') {
       const digits = String(value);
-      return digits.length >= DISTINCTIVE_LENGTH && this.text(digits) === REDACTED ? REDACTED : value;
+      return digits.length >= DISTINCTIVE_LENGTH && this.text(digits, pageUrl) === REDACTED ? REDACTED : value;
     }
     if (typeof value !== 'object' || value === null) return value;
     if (!Array.isArray(value) && ![Object.prototype, null].includes(Object.getPrototypeOf(value))) return value;
@@ -70,20 +111,24 @@ export class Redactor {
     const copy = Array.isArray(value) ? [] : {};
     copies.set(value, copy);
     for (const [key, item] of Object.entries(value)) {
-      // A short key is the name of a property far more often than it is a secret.
-      const name = key.length < DISTINCTIVE_LENGTH ? key : this.text(key);
-      const property = { value: this.#copy(item, copies), enumerable: true, writable: true, configurable: true };
-      Object.defineProperty(copy, name, property);
+      // Such a key is the name of a property far more often than it is a secret.
+      const name = isCommon(key) ? key : this.text(key, pageUrl);
+      const copied = this.#copy(item, pageUrl, copies);
+      Object.defineProperty(copy, name, { value: copied, enumerable: true, writable: true, configurable: true });
     }
     return copy;
   }
 
-  #finders(): Finder[] {
+  #secrets(): Secret[] {
     if (this.#isStale) {
-      const values = [...this.#earlier, ...[...this.#fields.values()].map(({ value }) => value)]
-        .map((value) => value.trim())
-        .filter((value) => value.length >= SHORTEST_SECRET && !this.#permanent.has(value));
-      this.#tracked = new Map(values.map((value) => [value, this.#tracked.get(value) ?? finderFor(value)]));
+      const tracked = new Map<string, Secret>();
+      for (const seen of this.#fields.all()) {
+        const value = seen.value.trim();
+        if (value.length < MIN_SECRET_LENGTH || this.#permanent.has(value)) continue;
+        const sites = isCommon(value) ? new Set(tracked.get(value)?.sites).add(seen.site) : undefined;
+        tracked.set(value, { value, find: this.#tracked.get(value)?.find ?? finderFor(value), sites });
+      }
+      this.#tracked = tracked;
       this.#isStale = false;
     }
     return [...this.#permanent.values(), ...this.#tracked.values()];

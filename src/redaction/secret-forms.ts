@@ -39,7 +39,7 @@ function fromBackslash(sequence: string): string {
   return rest.length > 1 ? String.fromCharCode(Number.parseInt(rest.slice(1), 16)) : (CONTROLS[rest] ?? rest);
 }
 
-/** The escapes of addresses, of JSON and of HTML. Each pattern matches one character. */
+/** The escapes of URLs, of JSON and of HTML. Each pattern matches one character. */
 const ESCAPES: readonly [RegExp, (sequence: string) => string][] = [
   [
     /%[0-7][\da-f]|%[c-f][\da-f](?:%[89ab][\da-f]){1,3}/gi,

@@ -82,7 +82,7 @@ export class SessionServices {
     for (const value of this.secrets.values()) redactor.add(value);
     this.permissions = new Permissions({ storage, workspaceRoot: root, onError });
     this.questions = new Approvals({ confirm: options.confirm, permissions: this.permissions, locale: this.locale });
-    this.results = new ResultFormatter(redactor, this.limits.resultChars);
+    this.results = new ResultFormatter(redactor, this.limits.resultChars, (id) => this.tabs.find(id)?.url);
     this.registry = new ToolRegistry({ policy, isModuleEnabled, excluded: options.excludeTools ?? [] });
     this.previews = new Previews({
       root: () => this.place().root,

@@ -32,6 +32,11 @@ test('password and card fields are recognised, and ordinary ones are not', async
     ...['Card number *', 'Security code', 'PIN:', 'Email password', 'Пароль', 'Номер банковской карты', 'ПИН-код'].map(
       labelled,
     ),
+    '<input id=card>',
+    '<input name=cc aria-label=Kartennummer>',
+    '<input name=card aria-label=Tarjeta value="4111 1111 1111 1111">',
+    '<input name=password_confirmation aria-label=Again>',
+    labelled('Password for this file'),
     '<table><tr><td>Card number</td> <td><input name=f1></td></tr></table>',
   ];
   const ordinary = [
@@ -39,6 +44,10 @@ test('password and card fields are recognised, and ordinary ones are not', async
       labelled,
     ),
     ...['Password hint', 'Library card number', 'PIN code', 'Поиск по карте', 'Паспорт'].map(labelled),
+    ...['Cc', 'CC:', 'Password reset email subject', 'Password policy URL'].map(labelled),
+    '<label>Cc <input name=cc></label>',
+    '<label>Title <input id=card></label>',
+    '<input name=password_reset_subject>',
     '<input placeholder="DD/MM/YYYY">',
     '<label>Show password <input type=checkbox></label>',
     '<h1>Reset your password</h1><input name=login>',

@@ -41,7 +41,7 @@ export class Connection {
   readonly #downloads = new Set<Download>();
   readonly #isPrivate: () => boolean;
   /** Typed while the tab was private. Redacting them would tell the agent of them, so that waits until it is shared. */
-  #withheld: ProtectedValue[] = [];
+  #withheld: [...ProtectedValue, pageUrl: string][] = [];
   #session: Promise<CDPSession> | undefined;
   #link: Promise<CdpLink> | undefined;
 
@@ -133,7 +133,8 @@ export class Connection {
     for (;;) {
       const values = await world.call('nextProtectedValue').catch(ignore);
       if (!values) return;
-      this.#withheld = [...this.#withheld.slice(-MAX_WITHHELD), ...values];
+      this.#withheld = this.#withheld.slice(-MAX_WITHHELD);
+      for (const value of values) this.#withheld.push([...value, this.page.url()]);
       if (!this.#isPrivate()) this.redactTyped();
     }
   }

@@ -1,4 +1,5 @@
 import type { Decision } from '../../policy/index.js';
+import type { PageRedactor } from '../../redaction/redactor.js';
 
 /** Bounds on time and size. Past one comes a clear failure or a marked cut. */
 export interface Limits {
@@ -44,5 +45,5 @@ export interface TabEnvironment {
   decideHost(url: string): Decision;
   /** Why the gate could not reach an address. The browser reports all such failures alike. */
   failureFor(url: string): string | undefined;
-  redactor: { text(text: string): string; track(fieldKey: string, value: string): void };
+  redactor: PageRedactor;
 }

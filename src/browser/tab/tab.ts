@@ -46,7 +46,7 @@ export class Tab extends Emitter<TabEvents> {
     super();
     this.id = id;
     this.owner = owner;
-    this.environment = environment;
+    this.environment = { ...environment, redactor: environment.redactor.forPage(() => this.url) };
     this.#opener = opener;
     this.#connection = this.#connect(page);
     this.#interceptChoosers();

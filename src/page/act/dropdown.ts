@@ -1,4 +1,5 @@
 import { oneLine } from '../../common/text.js';
+import { referencedElements } from '../aria-references.js';
 import { describe, isDisabled } from '../read/index.js';
 import type { Tree } from '../tree.js';
 
@@ -11,7 +12,7 @@ export function optionsOf(dropdown: Element, tree: Tree): { element: Element; la
     .roots()
     .flatMap((root) => [...root.querySelectorAll('[role=option]')])
     .filter((option) => option.checkVisibility({ visibilityProperty: true }) && !isDisabled(option));
-  const lists = dropdown.ariaControlsElements ?? [];
+  const lists = dropdown.ariaControlsElements ?? referencedElements(dropdown, 'aria-controls');
   const own = shown.filter((option) => lists.some((list) => tree.contains(list, option)));
   return (own.length > 0 ? own : shown).map((element) => ({ element, label: describe(element, tree).name }));
 }

@@ -1,4 +1,5 @@
 import { oneLine } from '../../common/text.js';
+import { labelledByElements } from '../aria-references.js';
 import { labelsOf } from '../labels.js';
 import { SensitiveFields } from '../sensitive.js';
 import type { Tree } from '../tree.js';
@@ -54,7 +55,7 @@ export function tidy(text: string | null): string {
 function fromReferences(element: Element, trail: Trail): string {
   if (trail.inLabel || !element.hasAttribute('aria-labelledby')) return '';
   // A part that is labelled by the whole, as a spinner is by its button, has nothing to add to it.
-  const labels = element.ariaLabelledByElements?.filter((label) => label !== trail.target || label === element);
+  const labels = labelledByElements(element).filter((label) => label !== trail.target || label === element);
   return labels?.map((label) => fromLabel(label, trail)).join(' ') ?? '';
 }
 

@@ -109,12 +109,12 @@ export class Pipeline {
         abort.signal,
       );
       outcome = { ...output, text: [...this.#notices(tool), output.text].filter(Boolean).join(' ') };
-      result = results.ok(outcome);
+      result = results.ok(outcome, tool.usesBrowser);
     } catch (error) {
       const failure = withProgress(asHostFailure(error, name), callProgress, tool);
       outcome = failure;
       const notices = tool && ticket && !parent && failure.status === 'failed' ? this.#notices(tool) : [];
-      result = results.failed(failure, notices, activity.pageId);
+      result = results.failed(failure, notices, tool?.usesBrowser ?? true, activity.pageId);
     }
     this.#running.delete(end);
     host.events.off('progress', progress);

@@ -29,38 +29,46 @@ export class ToolError extends Error {
 export class ResultFormatter {
   readonly #redactor: Redactor;
   readonly #mostChars: number;
+  readonly #urlOf: (pageId: string) => string | undefined;
 
-  constructor(redactor: Redactor, mostChars: number) {
+  constructor(redactor: Redactor, mostChars: number, urlOf: (pageId: string) => string | undefined) {
+    this.#urlOf = urlOf;
     this.#redactor = redactor;
     this.#mostChars = mostChars;
   }
 
-  ok(output: BrowserOutput): ToolResult {
+  /** `isOwn` says that we wrote `text`, and not a host's tool. */
+  ok(output: BrowserOutput, isOwn: boolean): ToolResult {
     const { pageId, image, data } = output;
     return {
       status: 'ok',
-      text: this.text(output),
+      text: this.text(output, isOwn),
       stop: false,
       ...(pageId !== undefined && { pageId }),
       ...(image && { image }),
-      ...(data !== undefined && { data: this.#redactor.deep(data) }),
+      ...(data !== undefined && { data: this.#redactor.deep(data, this.#urlOf(pageId ?? '')) }),
     };
   }
 
-  failed({ status, code, message, content }: ToolFailure, notices: string[], pageId?: string): ToolResult {
+  failed(
+    { status, code, message, content }: ToolFailure,
+    notices: string[],
+    isOwn: boolean,
+    pageId?: string,
+  ): ToolResult {
     return {
       status,
-      text: this.text({ text: [...notices, message].join(' '), content }),
+      text: this.text({ text: [...notices, message].join(' '), content, pageId }, isOwn || status.startsWith('denied')),
       stop: status === 'declined' || status === 'interrupted',
       code,
       ...(pageId !== undefined && { pageId }),
     };
   }
 
-  text({ text = '', content = '', footer }: BrowserOutput): string {
+  text({ text = '', content = '', footer, pageId = '' }: BrowserOutput, isOwn = true): string {
     const room = footer === undefined ? this.#mostChars : Number.POSITIVE_INFINITY;
-    const own = fit(this.#redactor.text(text), content ? room / 2 : room);
-    const theirs = fit(this.#redactor.text(content), room - own.length - WRAPPING_CHARS / 2);
+    const own = fit(isOwn ? this.#redactor.ownText(text) : this.#redactor.text(text), content ? room / 2 : room);
+    const theirs = fit(this.#redactor.text(content, this.#urlOf(pageId)), room - own.length - WRAPPING_CHARS / 2);
     return [own, theirs && fence(theirs), footer].filter(Boolean).join('\n').toWellFormed();
   }
 }
