@@ -3,9 +3,10 @@ import { type FileHandle, open, readdir, rename, rm } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { errorCode } from '../common/failure.js';
+import { retryWhileHeld } from './held-files.js';
 
 /** How long another writer's draft may stand before that writer is taken to be stuck. */
-const PATIENCE_MS = 3_000;
+const STUCK_MS = 3_000;
 
 /**
  * Replaces a file's content, atomically among processes. `produce` reads the file and returns its next content, or
@@ -27,7 +28,7 @@ export async function replaceFile(path: string, produce: () => Promise<string | 
       }
     } finally {
       await handle.close();
-      await rm(draft, { force: true });
+      await retryWhileHeld(() => rm(draft, { force: true }));
     }
     await sleep(Math.random() * Math.min(2 ** attempt, 50) + 1);
   }
@@ -41,8 +42,8 @@ async function isOnlyDraft(path: string, own: string, firstSeen: Map<string, num
     const since = firstSeen.get(name) ?? performance.now();
     firstSeen.set(name, since);
     const abandoned = !isRunning(Number.parseInt(name.slice(prefix.length), 10));
-    if (abandoned || performance.now() - since > PATIENCE_MS) await rm(join(dirname(path), name), { force: true });
-    else alone = false;
+    if (!abandoned && performance.now() - since <= STUCK_MS) alone = false;
+    else await retryWhileHeld(() => rm(join(dirname(path), name), { force: true }));
   }
   return alone;
 }
@@ -60,15 +61,11 @@ async function commit(handle: FileHandle, content: string, draft: string, path: 
   await handle.writeFile(content);
   await handle.datasync();
   await handle.close();
-  for (let attempt = 0; ; attempt++) {
-    try {
-      await rename(draft, path);
-      return true;
-    } catch (error) {
-      if (errorCode(error) === 'ENOENT') return false;
-      // Windows refuses to replace a file for as long as a reader or a virus scanner has it open.
-      if (process.platform !== 'win32' || attempt === 20) throw error;
-      await sleep(50);
-    }
+  try {
+    await retryWhileHeld(() => rename(draft, path));
+    return true;
+  } catch (error) {
+    if (errorCode(error) === 'ENOENT') return false;
+    throw error;
   }
 }

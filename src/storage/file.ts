@@ -7,11 +7,14 @@ import { Mutex } from '../common/mutex.js';
 import type { StorageAdapter } from './adapter.js';
 import { replaceFile } from './draft.js';
 import { damaged, parseVersioned, StorageError } from './errors.js';
+import { isHeld, retryWhileHeld } from './held-files.js';
 
 const VERSION = 1;
 
 const FULL = 'the disk is full. Free some space';
 const FORBIDDEN = 'permission was denied. Make the folder readable and writable, or give fileStorage another';
+const HELD =
+  'another program, such as a virus scanner, holds a file, or permission was denied. Exclude the folder from scans, or give fileStorage another';
 const NOT_A_FOLDER = 'its path leads through a file. Give fileStorage a folder';
 const EXPLANATIONS: Record<string, string> = {
   ENOSPC: FULL,
@@ -35,14 +38,14 @@ export function defaultDataDir(): string {
 export function fileStorage(dir: string = defaultDataDir()): StorageAdapter {
   if (typeof dir !== 'string' || dir === '') throw new TypeError('fileStorage takes the path of a folder.');
   const root = resolve(dir);
-  const turns = new Mutex();
+  const mutex = new Mutex();
 
   async function explained<T>(verb: string, work: Promise<T>): Promise<T> {
     try {
       return await work;
     } catch (error) {
       if (!(error instanceof Error && 'syscall' in error)) throw error;
-      const reason = EXPLANATIONS[errorCode(error) ?? ''] ?? messageOf(error);
+      const reason = (isHeld(error) ? HELD : undefined) ?? EXPLANATIONS[errorCode(error) ?? ''] ?? messageOf(error);
       throw new StorageError(`Cannot ${verb} the store in ${root}: ${reason}.`, { cause: error });
     }
   }
@@ -62,7 +65,7 @@ export function fileStorage(dir: string = defaultDataDir()): StorageAdapter {
     get: (key) => explained('read', read(join(root, fileName(key)))),
     update(key, change): Promise<void> {
       // Updates of one process take turns here, rather than by backing off from each other's drafts.
-      return turns.run(() => explained('write to', write(key, change)));
+      return mutex.run(() => explained('write to', write(key, change)));
     },
   };
 }
@@ -76,7 +79,7 @@ function fileName(key: string): string {
 async function read(path: string): Promise<string | undefined> {
   let text: string;
   try {
-    text = await readFile(path, 'utf8');
+    text = await retryWhileHeld(() => readFile(path, 'utf8'));
   } catch (error) {
     if (errorCode(error) === 'ENOENT') return undefined;
     throw error;

@@ -8,13 +8,13 @@ import { FilteringProxy, type FilteringProxyOptions } from '../../src/browser/pr
 import { serve } from '../support/server.js';
 import { countingServer } from './servers.js';
 
-// A browser sends only well-formed handshakes, so these tests speak to the gate itself.
-async function gateWith(decide: FilteringProxyOptions['decide']) {
-  const gate = await FilteringProxy.start({ decide, browserArgs: ['--no-proxy-server'] });
-  onTestFinished(() => gate.close());
-  const { hostname, port } = new URL(gate.proxy.server);
+// A browser sends only well-formed handshakes, so these tests speak to the filtering proxy itself.
+async function proxyWith(decide: FilteringProxyOptions['decide']) {
+  const proxy = await FilteringProxy.start({ decide, browserArgs: ['--no-proxy-server'] });
+  onTestFinished(() => proxy.close());
+  const { hostname, port } = new URL(proxy.proxy.server);
   return {
-    gate,
+    proxy,
     hostname,
     dial: () => connect({ host: hostname, port: Number(port), noDelay: true }).on('error', () => {}),
   };
@@ -38,7 +38,7 @@ const open = new PolicyEngine();
 
 test('a handshake works however it is split, on loopback only', async () => {
   const site = await serve({ '/': 'hello' });
-  const { dial, hostname } = await gateWith((url) => open.decideHost(url));
+  const { dial, hostname } = await proxyWith((url) => open.decideHost(url));
   const bytes = Buffer.concat([handshake('127.0.0.1', site.port), GET]);
   expect(hostname).toBe('127.0.0.1');
   await fc.assert(
@@ -54,7 +54,7 @@ test('a handshake works however it is split, on loopback only', async () => {
 test('a damaged handshake is closed, and reaches nothing that is denied', async () => {
   const denied = await countingServer();
   const policy = new PolicyEngine({ network: { filter: true } });
-  const { dial } = await gateWith((url) => policy.decideHost(url));
+  const { dial } = await proxyWith((url) => policy.decideHost(url));
   const valid = handshake('127.0.0.1', denied.port);
   const damage = fc.tuple(fc.nat(valid.length), fc.nat(4), fc.uint8Array({ maxLength: 600, size: 'medium' }));
   await fc.assert(
@@ -71,7 +71,7 @@ test('a damaged handshake is closed, and reaches nothing that is denied', async 
 
 test('a name that would read as another address is never judged', async () => {
   const decide = vi.fn((url: string) => new PolicyEngine({ network: { filter: true } }).decideHost(url));
-  const { dial } = await gateWith(decide);
+  const { dial } = await proxyWith(decide);
   for (const host of ['a.test@localhost', 'localhost/a', 'localhost:1#', 'local%68ost', 'local\thost', '']) {
     await answerTo(dial(), [handshake(host, 80)]);
   }
@@ -79,7 +79,7 @@ test('a name that would read as another address is never judged', async () => {
 });
 
 test('a client that never finishes its handshake is dropped', async () => {
-  const { dial } = await gateWith((url) => open.decideHost(url));
+  const { dial } = await proxyWith((url) => open.decideHost(url));
   vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
   onTestFinished(() => void vi.useRealTimers());
   const client = dial();
@@ -95,12 +95,12 @@ test('a denied IP address is denied under a name that leads to it', async () => 
   const lookup = vi.spyOn(dns, 'lookup').mockResolvedValue([{ address: '127.0.0.1', family: 4 }] as never);
   onTestFinished(() => lookup.mockRestore());
   const policy = new PolicyEngine({ network: { filter: true, allowedDomains: ['alias.test'] } });
-  const { gate, dial } = await gateWith((url) => policy.decideHost(url));
+  const { proxy, dial } = await proxyWith((url) => policy.decideHost(url));
   const visit = async () => String(await answerTo(dial(), [handshake('alias.test', site.port), GET]));
   expect(await visit()).toContain('hello');
   policy.update({ network: { deniedDomains: ['127.0.0.1'] } });
   expect(await visit()).not.toContain('hello');
-  expect(gate.failureFor(`http://alias.test:${site.port}/`)).toContain('network.deniedDomains: 127.0.0.1');
+  expect(proxy.failureFor(`http://alias.test:${site.port}/`)).toContain('network.deniedDomains: 127.0.0.1');
   expect(site.requests).toHaveLength(1);
 });
 
@@ -108,8 +108,8 @@ test('a denied name is not even looked up', async () => {
   const lookup = vi.spyOn(dns, 'lookup').mockRejectedValue(Object.assign(new Error(), { code: 'ENOTFOUND' }));
   onTestFinished(() => lookup.mockRestore());
   const policy = new PolicyEngine({ network: { filter: true, deniedDomains: ['denied.test'] } });
-  const { gate, dial } = await gateWith((url) => policy.decideHost(url));
+  const { proxy, dial } = await proxyWith((url) => policy.decideHost(url));
   for (const host of ['DENIED.test.', 'missing.test']) await answerTo(dial(), [handshake(host, 80)]);
   expect(lookup.mock.calls.map(([host]) => host)).toEqual(['missing.test']);
-  expect(gate.failureFor('http://missing.test/page')).toContain('ERR_NAME_NOT_RESOLVED');
+  expect(proxy.failureFor('http://missing.test/page')).toContain('ERR_NAME_NOT_RESOLVED');
 });
