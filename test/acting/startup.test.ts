@@ -59,3 +59,9 @@ test("a shared worker's reply is awaited", async () => {
   const { call } = await open({ '/': html, '/worker.js': script(worker) }, { limits: { settleMs: 1000 } });
   expect((await call('click_element', { selector: 'button' })).text).toContain('Answered');
 });
+
+test('a first script that runs for longer than one step may take is not taken for a hang', async () => {
+  const html = '<script>for (const end = Date.now() + 2500; Date.now() < end; );</script>Started';
+  const { text } = await open(html, { limits: { actionTimeoutMs: 1500, navigationTimeoutMs: 30_000 } });
+  expect(text).toContain('Started');
+});

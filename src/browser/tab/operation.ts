@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { Disposables } from '../../common/disposables.js';
 import { ToolFailure } from '../../common/failure.js';
 import { CallHalted, CallProgress } from '../../common/progress.js';
@@ -74,7 +75,10 @@ export class Operation {
     this.#disposables.add(tab.on('halt', stop));
     this.#disposables.add(tab.connection.drawing.hold());
     if (tab.blocker) stop(tab.blocker);
-    return AbortSignal.any([this.#options.signal, halt.signal]);
+    const signal = AbortSignal.any([this.#options.signal, halt.signal]);
+    // A step in each of a page's frames may wait on it at once.
+    setMaxListeners(0, signal);
+    return signal;
   }
 
   /** Starts `work` unless the operation is over, and waits for it. */
@@ -84,9 +88,13 @@ export class Operation {
     const early = await withTimeout(started, ms, (): typeof LATE => LATE);
     if (early !== LATE) return early;
     // The browser holds a page's messages back while its next document is on the way.
-    if (!this.tab.connection.activity.navigation) throw new PageUnresponsive(ms);
+    const { activity } = this.tab.connection;
+    const wasNavigating = activity.navigation !== undefined;
     await this.waitForNavigation();
-    return withTimeout(started, ms, () => Promise.reject(new PageUnresponsive(ms)));
+    // A document that this call has loaded has the rest of the navigation's time for its first scripts.
+    const loadMs = activity.navigatingSince + this.limits.navigationTimeoutMs - performance.now();
+    const moreMs = Math.max(wasNavigating ? ms : 0, activity.navigatingSince >= this.startedAt ? loadMs : 0);
+    return withTimeout(started, moreMs, () => Promise.reject(new PageUnresponsive(ms + moreMs)));
   }
 
   /** A step that sends input, after which the call may have changed something. */
