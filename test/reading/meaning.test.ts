@@ -124,8 +124,14 @@ describe('a view that draws only part of its content', () => {
     expect(await snapshotOf(html)).toMatch(/^scrollable \[e\].*Row 4\n {2}… more below: scroll e\d+ with PageDown$/s);
   });
 
-  test('a box that holds all of its content does not', async () => {
-    expect(await snapshotOf(box(rows(() => 'margin: 30px')))).toMatch(/^scrollable \[e\].*Row 4$/s);
+  const LINES = 'A line<br>'.repeat(30);
+  test.each([
+    ['rows with margins', rows(() => 'margin: 30px')],
+    ['loose text', `<b>Log</b>${LINES}`],
+    ['content that spills out of its wrapper', `<div style="height: 100%"><p>${LINES}</p></div>`],
+    ['a wrapper with no box', `<p>Log</p><div style="display: contents"><p>${LINES}</p></div>`],
+  ])('a box that has drawn all does not: %s', async (_name, content) => {
+    expect(await snapshotOf(box(content))).toMatch(/^scrollable \[e\][^…]+$/);
   });
 
   test('the page has a ref where it responds to scrolling', async () => {

@@ -36,6 +36,10 @@ describe('what a person cannot see', () => {
     ['<p style="position: absolute; left: -9999px">Aside</p>', 'hidden "Aside"'],
     ['<p style="position: absolute; width: 1px; height: 1px; overflow: hidden">Aside</p>', 'hidden "Aside"'],
     ['<div style="position: fixed; left: 100%"><a href="#a">Drawer</a></div>', 'hidden\n  link "Drawer" [e]'],
+    [
+      '<div style="position: fixed; bottom: 0"><p style="position: absolute; top: 0">Console</p></div>',
+      'hidden "Console"',
+    ],
     ['<button style="opacity: 0">Ghost</button>', 'button "Ghost" [e] transparent'],
     ['<div inert><button>Frozen</button></div>', 'button "Frozen" [e] inert'],
   ])('is marked in %s', async (html, expected) => {

@@ -65,7 +65,8 @@ function undrawnSides(box: Element, axis: Axis): Side[] {
   if (whole[1] - whole[0] < view[axis.size] + MIN_GAP) return [];
 
   const drawn = new DrawnSpans(axis, view[axis.size]);
-  if (!drawn.add(isPage ? document.body : box) || drawn.spans.length === 0) return [];
+  const holder = isPage ? document.body : box;
+  if (!holder || isContent(holder) || !drawn.add(holder) || drawn.spans.length === 0) return [];
   // Ordinary content has margins and room to scroll past its end, but no empty stretch longer than the view.
   const minGap = drawn.arePlaced ? MIN_GAP : view[axis.size] * (isPage ? 2 : 1);
   const gaps: Span[] = [];
@@ -100,14 +101,15 @@ class DrawnSpans {
   }
 
   /** Adds what is inside `parent`. Returns false when there is too much for a virtual view. */
-  add(parent: Element | null): boolean {
+  add(parent: Element): boolean {
     const { start, end, size } = this.#axis;
-    if (!parent || parent.childElementCount > MAX_CHILDREN) return false;
     let entered = 0;
     for (let child = parent.firstElementChild; child; child = child.nextElementSibling) {
-      if (this.#left-- < 0) return false;
+      // What a slot draws is elsewhere in the tree.
+      if (this.#left-- < 0 || child.localName === 'slot') return false;
       const box = child.getBoundingClientRect();
-      const isWrapper = box[size] > this.#viewSize || (box[size] === 0 && child.checkVisibility());
+      const isWrapper = box[size] > this.#viewSize || this.#spills(child, box);
+      if (isWrapper && box[size] <= this.#viewSize && isContent(child)) return false;
       if (isWrapper && child.firstElementChild && !isContent(child)) {
         if (this.#axis === ACROSS && box.height > 0 && ++entered > ROWS_ACROSS && child.role === 'row') continue;
         if (!this.add(child)) return false;
@@ -117,6 +119,14 @@ class DrawnSpans {
       }
     }
     return true;
+  }
+
+  /** Whether its content reaches far out of its box, or it has no box. */
+  #spills(element: Element, box: DOMRect): boolean {
+    if (box[this.#axis.size] === 0)
+      return element.checkVisibility() || getComputedStyle(element).display === 'contents';
+    const length = this.#axis === DOWN ? element.scrollHeight : element.scrollWidth;
+    return length > this.#viewSize + MIN_GAP && getComputedStyle(element).overflow === 'visible';
   }
 }
 

@@ -42,14 +42,17 @@ function isClipped(visibility: Visibility): boolean {
   return visibility === 'clipped' || visibility === 'clipped-in-flow';
 }
 
-/** Whether the element is put where no scrolling reaches: text for screen readers, or a drawer that is shut. */
-export function isOutOfSight(element: Element, look: StyleInfo): boolean {
+/**
+ * Whether the element is put where no scrolling reaches: text for screen readers, or a drawer that is shut.
+ * It `isPinned` inside a fixed box, with nothing between them that scrolls.
+ */
+export function isOutOfSight(element: Element, look: StyleInfo, isPinned: boolean): boolean {
   if (look.position !== 'absolute' && look.position !== 'fixed') return false;
   if (!(element instanceof HTMLElement) || element.matches('input,select,textarea')) return false;
   const box = element.getBoundingClientRect();
   if (Math.min(element.offsetLeft + box.width, element.offsetTop + box.height) < FAR_OUT) return true;
   if (box.width <= 1 || box.height <= 1) return look.clips;
-  if (look.position === 'fixed') return isOutsideViewport(box);
+  if (look.position === 'fixed' || isPinned) return isOutsideViewport(box);
   return element.offsetParent === document.body && box.right + scrollX <= 0 && document.dir !== 'rtl';
 }
 

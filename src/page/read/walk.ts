@@ -52,6 +52,8 @@ interface Place {
   bar?: Element;
   /** Set on a flex box that holds a sentence, whose items are its words and not blocks. */
   isSentence?: boolean;
+  /** Set inside a fixed box, where no scrolling moves it. */
+  isPinned?: boolean;
   depth: number;
 }
 
@@ -129,10 +131,12 @@ export class DomWalker {
     const { isPart, owner, bar } = above;
     const muted = above.muted && !this.#unsaid.has(element);
     const here: Place = { element, look, visibility, muted, isPart, owner, bar, depth: above.depth + 1 };
+    const isFixed = look.position === 'fixed' || above.isPinned;
+    here.isPinned = isFixed && !look.mayScroll && !this.#tools.tree.bridge.knows(element, 'scroll');
     const isPlaced = look.position === 'fixed' || look.position === 'absolute';
     this.#mayBeCovered ||= isPlaced && look.visible && fillsViewport(element.getBoundingClientRect());
     if (above.depth > DEEPEST) this.#out.standalone('… nested too deeply to read');
-    else if (!visibility && isOutOfSight(element, look)) this.#outOfSight(here, above);
+    else if (!visibility && isOutOfSight(element, look, above.isPinned ?? false)) this.#outOfSight(here, above);
     else if (look.box === 'inline' && look.role === '' && look.tag !== 'br') this.#inText(here, above);
     else this.#apart(here, above);
   }
