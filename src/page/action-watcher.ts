@@ -61,16 +61,15 @@ export class ActionWatcher {
     const isLoad = phase === 'load';
     this.#earlier = new Set(isLoad ? [] : this.#animations());
     this.#wasLoading = !isLoad && isLoading();
+    const stir = (): void => {
+      this.#dirty = true;
+    };
     if (isLoad) {
-      this.#startup = new Startup(state.tree);
-      this.#observer.observe(document, { subtree: true, childList: true });
+      this.#startup = new Startup(state.tree, stir);
       return;
     }
     state.bridge.channel.send('action');
     const options = { capture: true, passive: true, signal: this.#stop.signal };
-    const stir = (): void => {
-      this.#dirty = true;
-    };
     for (const root of this.#roots) {
       this.#observer.observe(root, { subtree: true, childList: true, characterData: true, attributes: true });
       root.addEventListener('scroll', stir, options);
@@ -125,13 +124,9 @@ export class ActionWatcher {
   }
 
   #onMutations(records: MutationRecord[]): void {
-    if (this.#startup) {
-      // A page that is being built gains elements, where a clock only changes its text.
-      this.#dirty ||= records.some(({ addedNodes }) => [...addedNodes].some((node) => node instanceof Element));
-    } else if (!this.#state.bridge.inBackground()) {
-      this.#dirty = true;
-      this.#messages.noteChanges(records);
-    }
+    if (this.#state.bridge.inBackground()) return;
+    this.#dirty = true;
+    this.#messages.noteChanges(records);
   }
 
   /** The browser shows these in a bubble of its own, which is no part of the page. */

@@ -22,15 +22,19 @@ const SLOW_START = { ms: 1000, quietShare: 0.15, maxQuietMs: 600 };
 export class Startup {
   readonly #tree: Tree;
   readonly #scripts = new PerformanceObserver((list) => this.#onResources(list.getEntries()));
-  #stage: Stage = 'shown';
-  #wasBareOnceParsed = false;
+  readonly #building = new MutationObserver((records) => this.#onMutations(records));
+  readonly #onGrowth: () => void;
+  /** Unknown until the document has been parsed. */
+  #stage: Stage | undefined;
   #lookedAt = Number.NEGATIVE_INFINITY;
   #progressAt = performance.now();
   /** How long the page must have been at rest before it counts as started. */
   quietMs = 0;
 
-  constructor(tree: Tree) {
+  /** `onGrowth` is called when the scripts of a page that came bare add elements to it. */
+  constructor(tree: Tree, onGrowth: () => void) {
     this.#tree = tree;
+    this.#onGrowth = onGrowth;
     this.#scripts.observe({ type: 'resource' });
   }
 
@@ -41,25 +45,33 @@ export class Startup {
 
   onFrame(tookMs: number): void {
     if (tookMs > BLOCKED_MS) this.#progressAt = performance.now();
+    if (this.#stage === 'shown' || document.readyState === 'loading') return;
     if (performance.now() - this.#lookedAt > LOOK_EVERY_MS) this.stage();
   }
 
   stage(): Stage {
     const stage = stageOf(this.#tree);
+    if (document.readyState === 'loading') return stage;
     this.#lookedAt = performance.now();
-    if (stage === 'shown' && this.#stage !== 'shown') {
+    if (stage !== 'shown') {
+      this.#building.observe(document, { subtree: true, childList: true });
+    } else if (this.#stage && this.#stage !== 'shown') {
       const { ms, quietShare, maxQuietMs } = SLOW_START;
       this.#progressAt = this.#lookedAt;
-      if (this.#wasBareOnceParsed && this.#lookedAt > ms)
-        this.quietMs = Math.min(this.#lookedAt * quietShare, maxQuietMs);
+      if (this.#lookedAt > ms) this.quietMs = Math.min(this.#lookedAt * quietShare, maxQuietMs);
     }
-    this.#wasBareOnceParsed ||= stage !== 'shown' && document.readyState !== 'loading';
     this.#stage = stage;
     return stage;
   }
 
   end(): void {
     this.#scripts.disconnect();
+    this.#building.disconnect();
+  }
+
+  /** A page that is being built gains elements, where a clock only changes its text. */
+  #onMutations(records: MutationRecord[]): void {
+    if (records.some(({ addedNodes }) => [...addedNodes].some((node) => node instanceof Element))) this.#onGrowth();
   }
 
   /** The scripts of other sites go on arriving long after a page is of use: adverts, analytics. */

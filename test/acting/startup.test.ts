@@ -65,3 +65,11 @@ test('a first script that runs for longer than one step may take is not taken fo
   const { text } = await open(html, { limits: { actionTimeoutMs: 1500, navigationTimeoutMs: 30_000 } });
   expect(text).toContain('Started');
 });
+
+test("a shared worker's script, whose arrival the page never hears of, holds nothing back", async () => {
+  const html = `<a href="/?again">Next</a><script>new SharedWorker('/worker.js').port.start()</script>`;
+  const routes = { '/': html, '/worker.js': script('onconnect = () => {}') };
+  const { text, call } = await open(routes, { limits: { settleMs: 120_000 } });
+  expect(text).not.toContain('pending');
+  expect((await call('click_element', { selector: 'a' })).text).not.toContain('pending');
+});
