@@ -1,20 +1,28 @@
-import { existsSync, readdirSync, readFileSync, readlinkSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { PolicyEngine } from 'tabwarden';
 import { afterAll, expect, test } from 'vitest';
 import { isListening } from '../preview/ports.js';
-import { launch, refOf } from '../support/session.js';
-import { environment, installProject } from './install.js';
+import { refOf } from '../support/session.js';
+import { copyOfProject, placeOf, sessionIn, writeFiles } from './install.js';
 import { projects } from './projects.js';
+import { scaffolds } from './scaffolds.js';
 
 const STEPS = [
   'opens',
+  'edits show',
   'a click works',
-  'an edit shows',
-  'an error shows',
+  "a thrown error's line",
+  "a component's file",
+  "a CSS rule's line",
+  'a compile error shows',
   'its fix shows',
   'no process left',
 ] as const;
+type Step = (typeof STEPS)[number];
+
+/** What docs/preview.md lists as not working. These fail the run if they start to work, so that the docs stay true. */
+const KNOWN_FAILURES: Record<string, Step[]> = {};
+
 /** Vite passes plain JavaScript through, so there it is the browser that objects. */
 const ERROR = /The dev server reported an error|uncaught SyntaxError/;
 const rows: string[][] = [];
@@ -39,57 +47,58 @@ function processesIn(root: string) {
 test.for(projects.map((project) => [project.name, project] as const))('%s', async ([name, project]) => {
   const row = [name, '', '', ...STEPS.map(() => 'not reached')];
   rows.push(row);
+  const mark = (title: Step, cell: string) => row.splice(3 + STEPS.indexOf(title), 1, cell);
   const failures: Error[] = [];
-  const step = async (title: (typeof STEPS)[number], check: () => Promise<void>) => {
+  const step = async (title: Step, check: () => Promise<void>) => {
     const failure = await check().catch((error: Error) => error);
-    row[3 + STEPS.indexOf(title)] = failure ? '**no**' : 'yes';
-    if (failure) failures.push(failure);
+    mark(title, failure ? '**no**' : 'yes');
+    if (Boolean(failure) === (KNOWN_FAILURES[name]?.includes(title) ?? false)) return;
+    failures.push(failure ?? new Error(`"${title}" works now, and is listed as a known failure.`));
   };
 
-  const root = await installProject(project);
+  const root = await copyOfProject(project.scaffold);
   const { version } = JSON.parse(readFileSync(join(root, 'node_modules', project.main, 'package.json'), 'utf8'));
   row[1] = `${project.main} ${version}`;
-  const session = await launch({
-    workspace: { root },
-    policy: new PolicyEngine({ network: { filter: true } }),
-    preview: {
-      env: { ...environment, NODE_OPTIONS: `--import=${new URL('loopback-only.mjs', import.meta.url)}` },
-      startTimeoutMs: 300_000,
-    },
-  });
-  const { pageId, text, data } = await session.openLocalPreview({ path: project.page });
+  const session = await sessionIn(root);
+  const { pageId, text, data } = await session.openLocalPreview({ path: '.' });
   row[2] = `\`${data.preview.command}\``;
-  /** Each look is the first call after its save, with no pause and no second try. */
-  const lookAfterSaving = async (content: string) => {
-    writeFileSync(join(root, project.source), content);
-    return (await session.call('read_page', { pageId, full: true })).text;
-  };
-  const source = project.files[project.source];
+  const call = async (tool: string, args: object) => (await session.call(tool, { pageId, ...args })).text;
+  const read = () => call('read_page', { full: true });
+  /** Each read is the first call after its save, with no pause and no second try. */
+  const readAfterSaving = (saved: Record<string, string>) => writeFiles(root, saved).then(read);
+  const { files, heading, script = heading, styles = heading, component } = project;
+  const edition = (word: string) => ({ [heading]: files[heading].replace('First', word) });
+  const click = async (name: string) => call('click_element', { ref: refOf(await read(), `button "${name}"`) });
+  const inspectHeading = (args = {}) => call('inspect_element', { selector: 'h1.edition', ...args });
 
   await step('opens', async () => {
-    expect(text).toContain('# First edition');
-    expect(data.preview).toMatchObject({ kind: 'dev-server', framework: name });
-    expect(data.preview.command).toMatch(new RegExp(`^${project.manager} run `));
+    expect(text).toMatch(/^Opened/);
+    expect(text).toContain(project.welcome);
+    expect(data.preview).toMatchObject({ kind: 'dev-server', framework: project.framework });
+    expect(data.preview.command).toMatch(new RegExp(`^${scaffolds[project.scaffold].manager} run `));
     // As printed: Next.js never becomes interactive at 127.0.0.1.
     expect(new URL(data.url).hostname).toBe('localhost');
   });
-  await step('a click works', async () => {
-    expect((await session.clickElement({ pageId, ref: refOf(text, 'button "Clicked 0"') })).text).toContain(
-      'Clicked 1',
-    );
+  await step('edits show', async () => {
+    expect(await readAfterSaving(files)).toContain('# First edition');
+    for (const word of ['Second', 'Third']) expect(await readAfterSaving(edition(word))).toContain(`# ${word} edition`);
   });
-  await step('an edit shows', async () => {
-    for (const word of ['Second', 'Third']) {
-      expect(await lookAfterSaving(source.replace('First', word))).toContain(`# ${word} edition`);
-    }
+  await step('a click works', async () => expect(await click('Clicked 0')).toContain('Clicked 1'));
+  if (!component) mark("a component's file", 'has none');
+  else await step("a component's file", async () => expect(await inspectHeading()).toContain(` ${component}`));
+  await step("a CSS rule's line", async () => {
+    expect(await inspectHeading({ css: ['color'] })).toMatch(placeOf(files, styles, '.edition {'));
   });
-  await step('an error shows', async () => {
-    const broken = source.replace(/(let|const) (?=\[?clicks)|export class/, 'const = ; $&');
-    expect(await lookAfterSaving(broken)).toMatch(ERROR);
+  await step("a thrown error's line", async () => {
+    expect(await click('Fail')).toMatch(placeOf(files, script, 'throw new Error'));
+  });
+  await step('a compile error shows', async () => {
+    const broken = files[script].replace('function fail', 'const = ; $&');
+    expect(await readAfterSaving({ [script]: broken })).toMatch(ERROR);
   });
   await step('its fix shows', async () => {
-    const seen = await lookAfterSaving(source.replace('First', 'Mended'));
-    expect(seen).toContain('# Mended edition');
+    const seen = await readAfterSaving({ [script]: files[script], ...edition('Fixed') });
+    expect(seen).toContain('# Fixed edition');
     expect(seen).not.toMatch(ERROR);
   });
   await step('no process left', async () => {

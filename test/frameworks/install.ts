@@ -1,20 +1,23 @@
 import { createHash } from 'node:crypto';
-import { existsSync } from 'node:fs';
-import { mkdir, mkdtemp, readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { existsSync, readdirSync } from 'node:fs';
+import { cp, mkdir, mkdtemp, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { delimiter, dirname, join } from 'node:path';
 import envPaths from 'env-paths';
 import { execa } from 'execa';
+import type { SessionOptions } from 'tabwarden';
+import { folder } from '../support/folder.js';
+import { launch } from '../support/session.js';
 import { type Scaffold, type ScaffoldName, scaffolds } from './scaffolds.js';
 
 /** Shared by every checkout. What is in it is never run or edited: a test works on a copy. */
-export const cache = process.env.TABWARDEN_FRAMEWORKS_CACHE ?? envPaths('tabwarden-frameworks', { suffix: '' }).cache;
+const cache = process.env.TABWARDEN_FRAMEWORKS_CACHE ?? envPaths('tabwarden-frameworks', { suffix: '' }).cache;
 
 const MANAGERS: Scaffold = {
   manager: 'npm',
   files: { 'package.json': JSON.stringify({ dependencies: { pnpm: '10', yarn: '1', bun: '1' } }) },
 };
 
-export const environment = {
+const environment = {
   PATH: `${join(folderOf('managers', MANAGERS), 'node_modules', '.bin')}${delimiter}${process.env.PATH}`,
   DO_NOT_TRACK: '1',
   NEXT_TELEMETRY_DISABLED: '1',
@@ -42,8 +45,8 @@ export async function writeFiles(root: string, files: Record<string, string>) {
 }
 
 async function install(name: string, scaffold: Scaffold) {
-  const folder = folderOf(name, scaffold);
-  if (existsSync(folder)) return folder;
+  const cached = folderOf(name, scaffold);
+  if (existsSync(cached)) return cached;
   await mkdir(cache, { recursive: true });
   const draft = await mkdtemp(join(cache, 'draft-'));
   const app = join(draft, 'app');
@@ -56,16 +59,50 @@ async function install(name: string, scaffold: Scaffold) {
     }
     await execa(scaffold.manager, ['install'], { ...options, cwd: app });
     // Another checkout may have finished the same project first.
-    await rename(app, folder).catch((error) => existsSync(folder) || Promise.reject(error));
+    await rename(app, cached).catch((error) => existsSync(cached) || Promise.reject(error));
   } finally {
     await rm(draft, { recursive: true, force: true });
   }
-  return folder;
+  return cached;
 }
 
 /** The project's folder in the cache, where it is scaffolded and installed on first use. */
-export async function installProject(name: ScaffoldName) {
+async function installProject(name: ScaffoldName) {
   const scaffold: Scaffold = scaffolds[name];
   if (scaffold.manager !== 'npm') await install('managers', MANAGERS);
   return install(name, scaffold);
+}
+
+/** A copy of the project for one test. Its packages are hard links into the cache, where both are on one disk. */
+export async function copyOfProject(name: ScaffoldName) {
+  const [original, root] = await Promise.all([installProject(name), folder()]);
+  for (const entry of readdirSync(original)) {
+    const [from, to] = [join(original, entry), join(root, entry)];
+    const isLinked = entry === 'node_modules' && !(await execa('cp', ['-al', from, root], { reject: false })).failed;
+    if (!isLinked) await cp(from, to, { recursive: true, verbatimSymlinks: true });
+  }
+  return root;
+}
+
+/** With this, a dev server fetches nothing from the web. */
+export const serverEnvironment = {
+  ...environment,
+  NODE_OPTIONS: `--import=${new URL('loopback-only.mjs', import.meta.url)}`,
+};
+
+export function sessionIn(root: string, options: SessionOptions = {}) {
+  return launch({
+    workspace: { root },
+    policy: { network: { filter: true } },
+    preview: { env: serverEnvironment, startTimeoutMs: 300_000 },
+    limits: { navigationTimeoutMs: 120_000 },
+    ...options,
+  });
+}
+
+/** `path:line` of the one line of a file that holds `text`. */
+export function placeOf(files: Record<string, string>, path: string, text: string) {
+  const lines = files[path].split('\n').flatMap((line, index) => (line.includes(text) ? index + 1 : []));
+  if (lines.length !== 1) throw new Error(`${path} has ${lines.length} lines with ${text}`);
+  return new RegExp(`(?<![\\w/.-])${path.replace(/[.+]/g, '\\$&')}:${lines[0]}(?!\\d)`);
 }

@@ -1,214 +1,236 @@
-/** A small real project. Its page shows "First edition" and a button that counts clicks; `source` holds that text. */
+import type { ScaffoldName } from './scaffolds.js';
+
+/**
+ * A scaffolded project, and the feature that a test writes into it once it is open: a page that says "First edition",
+ * a button that counts clicks, and a button that throws. The rule `.edition` colours the heading.
+ */
 export interface Project {
   name: string;
-  manager: 'npm' | 'pnpm' | 'yarn' | 'bun';
+  framework: string;
+  scaffold: ScaffoldName;
   /** The package whose version goes in the table. */
   main: string;
-  scripts: Record<string, string>;
-  dependencies: Record<string, string>;
-  manifest?: Record<string, unknown>;
-  page: string;
-  source: string;
+  /** What the project shows as it was made. */
+  welcome: string;
   files: Record<string, string>;
+  /** The file with the heading, the one that throws, and the one with the rule. */
+  heading: string;
+  script?: string;
+  styles?: string;
+  /** The file of the heading's component, if the project has components. */
+  component?: string;
 }
 
-const html = (body: string) =>
-  `<!doctype html><html lang="en"><head><title>Counter</title></head><body>${body}</body></html>`;
+const CSS = `/* The counter */
 
-const plainCounter = `
-document.querySelector('main').innerHTML = '<h1>First edition</h1><button>Clicked 0</button>';
-let clicks = 0;
-document.querySelector('button').onclick = (event) => { event.target.textContent = 'Clicked ' + ++clicks; };
+h1 {
+  margin: 0;
+}
+
+.edition {
+  color: rgb(1, 2, 3);
+}
 `;
 
-const reactCounter = `
-import { useState } from 'react';
+const FAIL = `// Comments and blank lines go when this is compiled, so the lines move.
+
+
+function fail() {
+  throw new Error('Out of stock');
+}`;
+
+const plain = `${FAIL}
+
+let clicks = 0;
+document.body.innerHTML = '<h1 class="edition">First edition</h1><button>Clicked 0</button><button>Fail</button>';
+const [counter, failing] = document.querySelectorAll('button');
+counter.onclick = () => { counter.textContent = 'Clicked ' + ++clicks; };
+failing.onclick = fail;
+`;
+
+const react = (sheet: string) => `import { useState } from 'react';
+import './${sheet}';
+
+${FAIL}
+
 export default function Counter() {
   const [clicks, setClicks] = useState(0);
-  return <main><h1>First edition</h1><button onClick={() => setClicks(clicks + 1)}>Clicked {clicks}</button></main>;
+  return (
+    <main>
+      <h1 className="edition">First edition</h1>
+      <button onClick={() => setClicks(clicks + 1)}>Clicked {clicks}</button>
+      <button onClick={fail}>Fail</button>
+    </main>
+  );
 }
 `;
 
-const react = { react: '19', 'react-dom': '19' };
+const vue = `<template>
+  <main>
+    <h1 class="edition">First edition</h1>
+    <button @click="clicks++">Clicked {{ clicks }}</button>
+    <button @click="fail">Fail</button>
+  </main>
+</template>
+
+<script setup>
+import { ref } from 'vue';
+
+const clicks = ref(0);
+${FAIL}
+</script>
+
+<style scoped>
+${CSS}</style>
+`;
+
+const svelte = `<script lang="ts">
+let clicks: number = $state(0);
+${FAIL}
+</script>
+
+<h1 class="edition">First edition</h1>
+<button onclick={() => clicks++}>Clicked {clicks}</button>
+<button onclick={fail}>Fail</button>
+
+<style>
+${CSS}</style>
+`;
+
+const astro = `<html lang="en">
+<body>
+<h1 class="edition">First edition</h1>
+<button>Clicked 0</button>
+<button>Fail</button>
+<script>
+${FAIL}
+
+let clicks = 0;
+const [counter, failing] = document.querySelectorAll('button');
+counter.onclick = () => { counter.textContent = 'Clicked ' + ++clicks; };
+failing.onclick = fail;
+</script>
+<style>
+${CSS}</style>
+</body>
+</html>
+`;
+
+const angular = `import { Component, signal } from '@angular/core';
+
+${FAIL}
+
+@Component({ selector: 'app-root', templateUrl: './app.html', styleUrl: './app.css' })
+export class App {
+  protected readonly clicks = signal(0);
+  protected readonly fail = fail;
+}
+`;
+
+const angularTemplate = `<h1 class="edition">First edition</h1>
+<button (click)="clicks.set(clicks() + 1)">Clicked {{ clicks() }}</button>
+<button (click)="fail()">Fail</button>
+`;
+
+/** A component that is one file, with its styles in it or beside it. */
+const component = (path: string, content: string, styles?: string) => ({
+  files: { ...(styles && { [styles]: CSS }), [path]: content },
+  heading: path,
+  component: path,
+  styles,
+});
 
 export const projects: Project[] = [
   {
-    name: 'Vite',
-    manager: 'pnpm',
+    name: 'Vite, React',
+    framework: 'Vite',
+    scaffold: 'vite-react',
     main: 'vite',
-    scripts: { dev: 'vite' },
-    dependencies: { vite: '8' },
-    page: 'index.html',
-    source: 'main.js',
-    files: {
-      'index.html': html('<main></main><script type="module" src="/main.js"></script>'),
-      'main.js': plainCounter,
-    },
-  },
-  {
-    name: 'webpack',
-    manager: 'yarn',
-    main: 'webpack-dev-server',
-    scripts: { serve: 'webpack serve' },
-    dependencies: { webpack: '5', 'webpack-cli': '6', 'webpack-dev-server': '5', 'html-webpack-plugin': '5' },
-    page: 'src/index.html',
-    source: 'src/index.js',
-    files: {
-      'webpack.config.js': `const Html = require('html-webpack-plugin');
-        module.exports = { mode: 'development', plugins: [new Html({ template: 'src/index.html' })] };`,
-      'src/index.html': html('<main></main>'),
-      'src/index.js': plainCounter,
-    },
-  },
-  {
-    name: 'SvelteKit',
-    manager: 'bun',
-    main: '@sveltejs/kit',
-    scripts: { dev: 'vite dev' },
-    dependencies: { '@sveltejs/kit': '2', '@sveltejs/vite-plugin-svelte': '7', svelte: '5', vite: '8' },
-    manifest: { type: 'module' },
-    page: 'src/app.html',
-    source: 'src/routes/+page.svelte',
-    files: {
-      'svelte.config.js': 'export default {};',
-      'vite.config.js': `import { sveltekit } from '@sveltejs/kit/vite'; export default { plugins: [sveltekit()] };`,
-      'src/app.html':
-        '<!doctype html><html><head>%sveltekit.head%</head><body><div>%sveltekit.body%</div></body></html>',
-      'src/routes/+page.svelte': `<script>let clicks = $state(0);</script>
-        <h1>First edition</h1><button onclick={() => clicks++}>Clicked {clicks}</button>`,
-    },
+    welcome: 'Get started',
+    ...component('src/App.tsx', react('App.css'), 'src/App.css'),
   },
   {
     name: 'Next.js',
-    manager: 'npm',
+    framework: 'Next.js',
+    scaffold: 'next',
     main: 'next',
-    scripts: { dev: 'next dev', start: 'next start' },
-    dependencies: { next: '16', ...react },
-    page: 'index.html',
-    source: 'app/page.js',
-    files: {
-      'index.html': html('Not a page of the app'),
-      'app/layout.js': 'export default function Layout({ children }) { return <html><body>{children}</body></html>; }',
-      'app/page.js': `'use client';${reactCounter}`,
-    },
+    welcome: 'To get started',
+    ...component('app/page.tsx', `'use client';\n${react('page.css')}`, 'app/page.css'),
   },
   {
-    name: 'Astro',
-    manager: 'npm',
-    main: 'astro',
-    scripts: { dev: 'astro dev' },
-    dependencies: { astro: '5' },
-    manifest: { type: 'module' },
-    page: 'src/pages/about.html',
-    source: 'src/counter.js',
-    files: {
-      'astro.config.mjs': 'export default {};',
-      'src/pages/index.astro': '<h1>Home</h1>',
-      'src/pages/about.html': html('<main></main><script type="module" src="/src/counter.js"></script>'),
-      'src/counter.js': plainCounter,
-    },
+    name: 'Vite, Vue',
+    framework: 'Vite',
+    scaffold: 'vue',
+    main: 'vue',
+    welcome: 'You did it!',
+    ...component('src/App.vue', vue),
   },
   {
-    name: 'Parcel',
-    manager: 'npm',
-    main: 'parcel',
-    scripts: { start: 'parcel src/index.html' },
-    dependencies: { parcel: '2' },
-    // Parcel 2.16 cannot read any package.json with @lezer/lr 1.4.14.
-    manifest: { overrides: { '@lezer/lr': '1.4.2' } },
-    page: 'src/index.html',
-    source: 'src/main.js',
-    files: {
-      'src/index.html': html('<main></main><script type="module" src="./main.js"></script>'),
-      'src/main.js': plainCounter,
-    },
-  },
-  {
-    name: 'Nuxt',
-    manager: 'npm',
-    main: 'nuxt',
-    scripts: { dev: 'nuxt dev' },
-    dependencies: { nuxt: '~4.4' },
-    manifest: { type: 'module' },
-    page: 'index.html',
-    source: 'app/app.vue',
-    files: {
-      'index.html': html('Not a page of the app'),
-      'nuxt.config.ts': `export default defineNuxtConfig({ compatibilityDate: '2025-07-15', devtools: { enabled: false } });`,
-      'app/app.vue': `<script setup>const clicks = ref(0);</script>
-        <template><main><h1>First edition</h1><button @click="clicks++">Clicked {{ clicks }}</button></main></template>`,
-    },
+    name: 'SvelteKit',
+    framework: 'SvelteKit',
+    scaffold: 'sveltekit',
+    main: '@sveltejs/kit',
+    welcome: 'Welcome to SvelteKit',
+    ...component('src/routes/+page.svelte', svelte),
   },
   {
     name: 'Angular',
-    manager: 'npm',
-    main: '@angular/cli',
-    scripts: { start: 'ng serve' },
-    dependencies: {
-      ...Object.fromEntries(
-        ['build', 'cli', 'common', 'compiler', 'compiler-cli', 'core', 'platform-browser'].map((name) => [
-          `@angular/${name}`,
-          '21',
-        ]),
-      ),
-      rxjs: '7',
-      tslib: '2',
-      typescript: '~5.9',
-    },
-    page: 'src/index.html',
-    source: 'src/main.ts',
+    framework: 'Angular',
+    scaffold: 'angular',
+    main: '@angular/core',
+    welcome: 'Hello, app',
+    files: { 'src/app/app.css': CSS, 'src/app/app.ts': angular, 'src/app/app.html': angularTemplate },
+    heading: 'src/app/app.html',
+    script: 'src/app/app.ts',
+    styles: 'src/app/app.css',
+    component: 'src/app/app.ts',
+  },
+  {
+    name: 'webpack',
+    framework: 'webpack',
+    scaffold: 'webpack',
+    main: 'webpack-dev-server',
+    welcome: 'Hello world!',
+    // As scaffolded, it has no loader for style sheets.
     files: {
-      'angular.json': JSON.stringify({
-        version: 1,
-        projects: {
-          app: {
-            projectType: 'application',
-            root: '',
-            architect: {
-              build: {
-                builder: '@angular/build:application',
-                options: {
-                  browser: 'src/main.ts',
-                  index: 'src/index.html',
-                  tsConfig: 'tsconfig.json',
-                  optimization: false,
-                },
-              },
-              serve: { builder: '@angular/build:dev-server', options: { buildTarget: 'app:build' } },
-            },
-          },
-        },
-      }),
-      'tsconfig.json': JSON.stringify({
-        compilerOptions: { target: 'ES2022', module: 'preserve', experimentalDecorators: true, skipLibCheck: true },
-        files: ['src/main.ts'],
-      }),
-      'src/index.html': html('<app-root></app-root>'),
-      'src/main.ts': `import { Component, signal } from '@angular/core';
-        import { bootstrapApplication } from '@angular/platform-browser';
-        @Component({
-          selector: 'app-root',
-          template: '<h1>First edition</h1><button (click)="clicks.set(clicks() + 1)">Clicked {{ clicks() }}</button>',
-        })
-        export class App { clicks = signal(0); }
-        bootstrapApplication(App);`,
+      'index.html': `<!doctype html>\n<html>\n<head>\n<style>\n${CSS}</style>\n</head>\n<body></body>\n</html>\n`,
+      'src/index.js': plain,
     },
+    heading: 'src/index.js',
+    styles: 'index.html',
   },
   {
     name: 'Create React App',
-    manager: 'npm',
+    framework: 'Create React App',
+    scaffold: 'create-react-app',
     main: 'react-scripts',
-    scripts: { start: 'react-scripts start' },
-    dependencies: { 'react-scripts': '5', ...react },
-    manifest: { browserslist: ['last 1 chrome version'] },
-    page: 'public/index.html',
-    source: 'src/Counter.js',
-    files: {
-      'public/index.html': html('<div id="root"></div>'),
-      'src/Counter.js': reactCounter,
-      'src/index.js': `import { createRoot } from 'react-dom/client';
-        import Counter from './Counter';
-        createRoot(document.getElementById('root')).render(<Counter />);`,
-    },
+    welcome: 'Learn React',
+    ...component('src/App.js', react('App.css'), 'src/App.css'),
+  },
+  {
+    name: 'Astro',
+    framework: 'Astro',
+    scaffold: 'astro',
+    main: 'astro',
+    welcome: '# Astro',
+    ...component('src/pages/index.astro', astro),
+  },
+  {
+    name: 'Nuxt',
+    framework: 'Nuxt',
+    scaffold: 'nuxt',
+    main: 'nuxt',
+    welcome: '# Nuxt',
+    ...component('app/app.vue', vue),
+  },
+  {
+    name: 'Parcel',
+    framework: 'Parcel',
+    scaffold: 'parcel',
+    main: 'parcel',
+    welcome: '# Parcel',
+    files: { 'src/app.css': CSS, 'src/app.js': `import './app.css';\n${plain}` },
+    heading: 'src/app.js',
+    styles: 'src/app.css',
   },
 ];

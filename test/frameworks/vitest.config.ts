@@ -7,6 +7,8 @@ export default defineConfig({
     ...base.test,
     globalSetup: ['test/support/whole-run.ts'],
     include: ['test/frameworks/*.check.ts'],
+    // Dev servers compete for their usual ports, and for the processor.
+    fileParallelism: false,
     // A first run includes the project's install.
     testTimeout: 20 * 60_000,
   },
