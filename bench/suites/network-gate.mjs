@@ -12,12 +12,12 @@ import { median, repeat, timed } from '../support/measure.mjs';
 const RESOURCES = 100;
 const ROUNDS = 15;
 
-export const title = 'The network gate';
+export const title = 'The filtering proxy';
 export const method = `A page with ${RESOURCES} uncached scripts of 10 KB is loaded in two contexts of one browser, by turns:
-one direct, one through the gate with the filter on and 100 patterns. The server is on loopback, where the relay's share
+one direct, one through the proxy with the filter on and 100 patterns. The server is on loopback, where the relay's share
 is largest, and answers at once or after 10 ms. The cost is the median of the ${ROUNDS} paired ratios.`;
 
-// In a thread of its own, so that it does not compete with the gate for the event loop.
+// In a thread of its own, so that it does not compete with the proxy for the event loop.
 const SERVER = `
   const script = 'globalThis.loaded = (globalThis.loaded ?? 0) + 1; //'.padEnd(10_000, 'x');
   const server = require('node:http').createServer((request, response) => {
@@ -29,8 +29,8 @@ const SERVER = `
   });
   server.listen(0, '127.0.0.1', () => require('node:worker_threads').parentPort.postMessage(server.address().port));`;
 
-/** The gate is not exported, and through a session its cost could not be told apart from the rest. */
-async function importGate() {
+/** The proxy is not exported, and through a session its cost could not be told apart from the rest. */
+async function importProxy() {
   const outfile = new URL('../../node_modules/.cache/network-gate.mjs', import.meta.url);
   await build({
     entryPoints: [fileURLToPath(new URL('../../src/browser/proxy/filtering-proxy.ts', import.meta.url))],
@@ -50,31 +50,31 @@ async function load(page, url) {
 }
 
 export async function run() {
-  const { NetworkGate } = await importGate();
+  const { FilteringProxy } = await importProxy();
   const deniedDomains = Array.from({ length: 100 }, (_, n) => `*.site-${n}.test`);
   const policy = new PolicyEngine({ network: { filter: true, deniedDomains } });
-  const gate = await NetworkGate.start({ decide: (url) => policy.decideHost(url) });
+  const proxy = await FilteringProxy.start({ decide: (url) => policy.decideHost(url) });
   const server = new Worker(SERVER, { eval: true });
   const [port] = await once(server, 'message');
   const browser = await chromium.launch({ executablePath, args: QUIET_ARGS });
   try {
-    const pages = { direct: await browser.newPage(), gated: await browser.newPage({ proxy: gate.proxy }) };
+    const pages = { direct: await browser.newPage(), proxied: await browser.newPage({ proxy: proxy.proxy }) };
     const rows = [];
     for (const delay of [0, 10]) {
       const rounds = await repeat(ROUNDS + 1, async (round) => {
         const times = {};
-        for (const way of round % 2 ? ['direct', 'gated'] : ['gated', 'direct']) {
+        for (const way of round % 2 ? ['direct', 'proxied'] : ['proxied', 'direct']) {
           times[way] = await load(pages[way], `http://127.0.0.1:${port}/${delay}/`);
         }
         return times;
       });
       const warm = rounds.slice(1);
-      const cost = (median(warm.map(({ direct, gated }) => gated / direct)) - 1) * 100;
-      const times = ['direct', 'gated'].map((way) => spread(warm.map((round) => round[way])));
+      const cost = (median(warm.map(({ direct, proxied }) => proxied / direct)) - 1) * 100;
+      const times = ['direct', 'proxied'].map((way) => spread(warm.map((round) => round[way])));
       rows.push([`${delay} ms`, ...times, `${cost.toFixed(1)}%`]);
     }
-    return table(['server delay', 'direct, ms', 'through the gate, ms', 'cost'], rows);
+    return table(['server delay', 'direct, ms', 'through the proxy, ms', 'cost'], rows);
   } finally {
-    await Promise.all([browser.close(), gate.close(), server.terminate()]);
+    await Promise.all([browser.close(), proxy.close(), server.terminate()]);
   }
 }

@@ -123,6 +123,7 @@ export class SessionServices {
         isProtected: (path) => policy.isProtectedFile(path),
       },
       decideHost,
+      lastHeldAt: () => this.host.lastHeldAt(),
       failureFor: (url) => this.host.failureFor(url),
       redactor,
     };

@@ -7,12 +7,19 @@ import { originOf } from './visits.js';
 /** From this size a restore takes long enough to need explaining. */
 const NOTICEABLE_SIZE = 2 * 2 ** 20;
 
+/** A restore that a navigation waits for. */
+export interface LargeRestore {
+  megabytes: number;
+  /** It never rejects. */
+  ended: Promise<unknown>;
+}
+
 export interface RestoreListener {
   /** Whether the browser may already hold data of the origin. That is newer than the stored data, and stays. */
   isKnown(origin: string): boolean;
   /** The navigation goes on when this settles. `restoring` gives what was put in place. */
   onRestore(origin: string, restoring: Promise<EntrySummary[]>): Promise<void>;
-  onLargeRestore(megabytes: number): void;
+  onLargeRestore(restore: LargeRestore): void;
 }
 
 /** Restores an origin as the first navigation to it begins, so that starting costs the same however much is stored. */
@@ -66,11 +73,13 @@ export class OriginRestorer {
     const texts = await this.#store.readOrigin(origin, clearedAt);
     if (texts.length === 0) return [];
     const size = texts.reduce((sum, { length }) => sum + length, 0);
-    if (size >= NOTICEABLE_SIZE) this.#listener.onLargeRestore(Math.round(size / 2 ** 20));
-    return this.#live.writer.at(origin, async (call) => {
+    const writing = this.#live.writer.at(origin, async (call) => {
       if (clearedAt !== this.#clearedAt) return [];
       for (const text of texts) await call('receive', text);
       return call('write');
     });
+    const megabytes = Math.round(size / 2 ** 20);
+    if (size >= NOTICEABLE_SIZE) this.#listener.onLargeRestore({ megabytes, ended: writing.catch(ignore) });
+    return writing;
   }
 }

@@ -6,7 +6,7 @@ import { FrameWatch, type PollResult } from './frame-watch.js';
 import type { EntrySummary } from './in-page/diff.js';
 import type { PollRequest } from './in-page/poll-storage.js';
 import type { LiveData } from './live-data.js';
-import { OriginRestorer } from './origin-restorer.js';
+import { type LargeRestore, OriginRestorer } from './origin-restorer.js';
 import { OriginSaver, type SaveRound, type SaveServices } from './origin-saver.js';
 import { databaseOf, databasePart, FILES_PART, LOCAL_PART } from './paths.js';
 import type { SiteStore } from './site-store.js';
@@ -15,11 +15,12 @@ import { WriteTracker } from './write-tracker.js';
 
 /** The last save goes round again for a database that was busy, or was still being saved from before. */
 const MAX_LAST_ROUNDS = 3;
+/** Listing files is most of a poll's cost, so an origin that has none is checked less often. */
+const NO_FILES_POLL_MS = 7_000;
 
 export interface SiteDataListener {
   onError(error: Error): void;
-  /** A navigation waits while this much is restored. */
-  onLargeRestore(megabytes: number): void;
+  onLargeRestore(restore: LargeRestore): void;
 }
 
 /** Keeps the localStorage, IndexedDB and private files of a context's origins. It finds out which may have changed. */
@@ -31,6 +32,7 @@ export class OriginSync {
   readonly #watches = new WeakMap<Frame, FrameWatch>();
   /** Origins whose documents may have written since they were last polled. */
   #visited = new Set<string>();
+  #filesListedAt = Number.NEGATIVE_INFINITY;
   #clearedAt = 0;
 
   constructor(live: LiveData, store: SiteStore, listener: SiteDataListener) {
@@ -41,7 +43,7 @@ export class OriginSync {
     this.#restorer = new OriginRestorer(live, store, {
       isKnown: (origin) => this.#savers.has(origin),
       onRestore: (origin, restoring) => this.#onRestore(origin, restoring),
-      onLargeRestore: (megabytes) => listener.onLargeRestore(megabytes),
+      onLargeRestore: (restore) => listener.onLargeRestore(restore),
     });
     visitsOf(live.context).events.on('visit', ({ origin, frame }) => this.#onVisit(origin, frame));
     tracker.events.on('store', ({ origin, database, store }) =>
@@ -124,7 +126,7 @@ export class OriginSync {
   async #saveFromTabs(round: SaveRound): Promise<void> {
     const visited = this.#visited;
     this.#visited = new Set();
-    const results = await this.#poll();
+    const results = await this.#poll(round);
     const tops = new Map(results.filter(({ isTop }) => isTop).map((result) => [result.origin, result]));
     for (const { origin, isTop, stamps, changed } of results) {
       const saver = this.#saverOf(origin);
@@ -150,11 +152,13 @@ export class OriginSync {
     }
   }
 
-  async #poll(): Promise<PollResult[]> {
+  async #poll({ isLast }: SaveRound): Promise<PollResult[]> {
+    const listsAllFiles = isLast || performance.now() - this.#filesListedAt > NO_FILES_POLL_MS;
+    if (listsAllFiles) this.#filesListedAt = performance.now();
     const requestFor = (origin: string, isTop: boolean): PollRequest => ({
       savedLocal: isTop ? this.#saverOf(origin).baseline.fingerprintsOf([LOCAL_PART]) : undefined,
       listDatabases: !this.#services.tracker.isTracking(origin),
-      listFiles: true,
+      listFiles: listsAllFiles || this.#saverOf(origin).baseline.has(FILES_PART),
     });
     const polls = this.#frames()
       .filter((frame) => originOf(frame.url()) && originOf(frame.url()) !== originOf(frame.parentFrame()?.url() ?? ''))

@@ -2,6 +2,7 @@ import type { Page } from 'playwright-core';
 import { Emitter } from '../../common/emitter.js';
 import { ToolFailure } from '../../common/failure.js';
 import { ignore, withTimeout } from '../../common/waiting.js';
+import type { LargeRestore } from '../../site-data/origin-restorer.js';
 import { SiteStore } from '../../site-data/site-store.js';
 import { StorageError } from '../../storage/errors.js';
 import { routerFor } from '../proxy/upstream.js';
@@ -26,6 +27,8 @@ export class BrowserHost {
   #died = false;
   #relaunched = false;
   #storageTrouble: string | undefined;
+  #restores = 0;
+  #restoredAt = 0;
   #restoreNotice: string | undefined;
   #closing: Promise<void> | undefined;
 
@@ -35,7 +38,12 @@ export class BrowserHost {
       if (error instanceof StorageError) this.#storageTrouble = error.message;
       options.onError(error);
     };
-    const onLargeRestore = (megabytes: number): void => {
+    const onLargeRestore = ({ megabytes, ended }: LargeRestore): void => {
+      this.#restores++;
+      void ended.then(() => {
+        this.#restores--;
+        this.#restoredAt = performance.now();
+      });
       this.events.emit('progress', `Restoring ${megabytes} MB of a site's stored data`);
       this.#restoreNotice = `The page first waited for ${megabytes} MB of its site's stored data to be restored, which happens once.`;
     };
@@ -86,6 +94,11 @@ export class BrowserHost {
     this.#storageTrouble = undefined;
     this.#restoreNotice = undefined;
     return notices.filter(Boolean).join(' ') || undefined;
+  }
+
+  /** The last moment at which a navigation was held for a long restore of site data, which is now during one. */
+  lastHeldAt(): number {
+    return this.#restores > 0 ? performance.now() : this.#restoredAt;
   }
 
   /** Call when the policy has changed. */

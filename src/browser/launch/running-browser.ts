@@ -3,6 +3,7 @@ import { denial, messageOf, ToolFailure } from '../../common/failure.js';
 import { ignore, withTimeout } from '../../common/waiting.js';
 import { isHiddenPage } from '../../site-data/hidden-page.js';
 import { LiveData } from '../../site-data/live-data.js';
+import type { LargeRestore } from '../../site-data/origin-restorer.js';
 import { SiteDataSync } from '../../site-data/site-data-sync.js';
 import type { SiteIndex, SiteStore } from '../../site-data/site-store.js';
 import { visitsOf } from '../../site-data/visits.js';
@@ -24,7 +25,7 @@ const RELEASE_MS = 2_000;
 const POPUP_GRACE_MS = 1_000;
 
 export interface RunningBrowserOptions extends BrowserHostOptions {
-  onLargeRestore(megabytes: number): void;
+  onLargeRestore(restore: LargeRestore): void;
 }
 
 interface Parts {

@@ -43,7 +43,9 @@ export interface TabEnvironment {
   mayInspect(url: string): boolean;
   sources: SourceAccess;
   decideHost(url: string): Decision;
-  /** Why the gate could not reach an address. The browser reports all such failures alike. */
+  /** Why the filtering proxy could not reach an address. The browser reports all such failures alike. */
   failureFor(url: string): string | undefined;
+  /** When a navigation last waited for site data to be restored. That time is not the server's. */
+  lastHeldAt(): number;
   redactor: PageRedactor;
 }

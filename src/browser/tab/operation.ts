@@ -144,8 +144,9 @@ export class Operation {
   async waitForNavigation(): Promise<void> {
     const { activity } = this.tab.connection;
     const { navigationTimeoutMs } = this.limits;
-    const end = activity.navigatingSince + navigationTimeoutMs;
+    const { navigatingSince } = activity;
     while (activity.navigation) {
+      const end = Math.max(navigatingSince, this.tab.environment.lastHeldAt()) + navigationTimeoutMs;
       if (performance.now() >= end) {
         const content = activity.navigation.url;
         const { session } = await this.link();
