@@ -1,5 +1,6 @@
 import type { Sighting } from '../snapshot/view.js';
 import { nextFrame } from './frames.js';
+import { Headings } from './headings.js';
 
 /** A control as a reading showed it. */
 export interface Shown {
@@ -8,17 +9,18 @@ export interface Shown {
   name: string;
 }
 
-/** What tells a control from its twins: its name, and the text of the row `depth` levels above it. */
+/** What tells a control from its twins: its name, and the text of the row `depth` levels above it or else its heading. */
 interface Fingerprint {
   serial: number;
   name: string;
   row: string;
   depth: number;
+  heading: string;
 }
 
 const ROW = 'tr,li,[role=row],[role=listitem]';
 const ROW_TEXT_CHARS = 400;
-const REMEMBERED_PRINTS = 8;
+const MAX_HISTORY = 8;
 /** A counter that ticks each second shows itself within this time. */
 const TICK_MS = 1200;
 const TIME =
@@ -36,14 +38,17 @@ export class ElementIdentity {
   record(serial: number, controls: readonly Shown[]): void {
     const twins = twinsOf(controls);
     const rowTexts = new Map<Element, string>();
+    const headings = new Headings();
     for (const { element, name } of controls) {
-      const depth = addressOf(element) ? 0 : rowDepth(element, twins.get(element));
-      const print = { serial, name, depth, row: rowOf(element, depth, rowTexts) };
+      const depth = hrefOf(element) ? 0 : rowDepth(element, twins.get(element));
+      const row = rowOf(element, depth, rowTexts);
+      const fingerprint = { serial, name, depth, row, heading: row ? '' : headings.textAbove(element) };
       const history = this.#history.get(element);
       const last = history?.at(-1);
-      if (!history) this.#history.set(element, [print]);
-      else if (last?.name !== name || last.row !== print.row) history.push(print);
-      if (history && history.length > REMEMBERED_PRINTS) history.splice(1, 1);
+      if (!history) this.#history.set(element, [fingerprint]);
+      else if (last?.name !== name || last.row !== row || last.heading !== fingerprint.heading)
+        history.push(fingerprint);
+      if (history && history.length > MAX_HISTORY) history.splice(1, 1);
     }
   }
 
@@ -54,22 +59,23 @@ export class ElementIdentity {
   }
 
   async holds(element: Element, { whenCalled, latest }: Sighting): Promise<boolean> {
-    const shown = this.#printAt(element, latest);
+    const shown = this.#fingerprintAt(element, latest);
     if (!shown) return true;
-    const look = (): string => timeless(`${this.#nameOf(element)}\n${rowOf(element, shown.depth)}`);
-    const then = timeless(`${shown.name}\n${shown.row}`);
-    const now = look();
+    if (shown.heading && !(await isUnderSameHeading(element, shown.heading))) return false;
+    const current = (): string => withoutTimes(`${this.#nameOf(element)}\n${rowOf(element, shown.depth)}`);
+    const then = withoutTimes(`${shown.name}\n${shown.row}`);
+    const now = current();
 
     // An earlier call of the same batch may have shifted the rows, and the model has not read its result yet.
-    const planned = this.#printAt(element, whenCalled) ?? shown;
+    const planned = this.#fingerprintAt(element, whenCalled) ?? shown;
     if (hasMoved(element, planned)) return false;
     if (now === then) return true;
-    if (numberless(now) !== numberless(then) || hasMoved(element, shown)) return false;
+    if (withoutNumbers(now) !== withoutNumbers(then) || hasMoved(element, shown)) return false;
 
     // Only numbers differ: "Order 17" has become "Order 18", or a counter has ticked. A counter ticks again.
     for (const end = performance.now() + TICK_MS; performance.now() < end; ) {
       await nextFrame();
-      if (look() !== now) return !hasMoved(element, shown);
+      if (current() !== now) return !hasMoved(element, shown);
     }
     return false;
   }
@@ -77,25 +83,42 @@ export class ElementIdentity {
   /** A quick test for the moment of the press: has the row been given to something else since this call? */
   watch(element: Element): () => boolean {
     const depth = this.#history.get(element)?.at(-1)?.depth ?? 0;
-    const print = { serial: 0, name: '', depth, row: rowOf(element, depth) };
-    return () => !hasMoved(element, print);
+    const fingerprint = { serial: 0, name: '', depth, row: rowOf(element, depth), heading: '' };
+    return () => !hasMoved(element, fingerprint);
   }
 
-  #printAt(element: Element, serial: number): Fingerprint | undefined {
+  #fingerprintAt(element: Element, serial: number): Fingerprint | undefined {
     const history = this.#history.get(element);
-    return history?.findLast((print) => print.serial <= serial) ?? history?.[0];
+    return history?.findLast((fingerprint) => fingerprint.serial <= serial) ?? history?.[0];
   }
 }
 
-const timeless = (text: string): string => text.replace(TIME, '');
-const numberless = (text: string): string => text.replace(/\d+(?:[.,]\d+)*/g, '0');
+const withoutTimes = (text: string): string => text.replace(TIME, '');
+const withoutNumbers = (text: string): string => text.replace(/\d+(?:[.,]\d+)*/g, '0');
+
+/** "Send" under "Chat with Ann" is another button under "Chat with Bob". A heading that keeps changing is an ornament. */
+async function isUnderSameHeading(element: Element, shown: string): Promise<boolean> {
+  const current = (): string => withoutTimes(new Headings().textAbove(element));
+  const now = current();
+  if (now === withoutTimes(shown)) return true;
+  let changes = 0;
+  for (let last = now, end = performance.now() + TICK_MS; performance.now() < end; ) {
+    await nextFrame();
+    const next = current();
+    if (next === last) continue;
+    // One more change of its words may only be the next chat.
+    if (withoutNumbers(next) === withoutNumbers(last) || ++changes > 1) return true;
+    last = next;
+  }
+  return false;
+}
 
 /** Whether what stood in the element's row now stands in another. */
-function hasMoved(element: Element, print: Fingerprint): boolean {
-  const row = ancestor(element, print.depth);
-  const was = timeless(print.row);
-  if (print.depth === 0 || timeless(textOf(row)) === was) return false;
-  return [...(row.parentElement?.children ?? [])].some((sibling) => timeless(textOf(sibling)) === was);
+function hasMoved(element: Element, fingerprint: Fingerprint): boolean {
+  const row = ancestor(element, fingerprint.depth);
+  const was = withoutTimes(fingerprint.row);
+  if (fingerprint.depth === 0 || withoutTimes(textOf(row)) === was) return false;
+  return [...(row.parentElement?.children ?? [])].some((sibling) => withoutTimes(textOf(sibling)) === was);
 }
 
 /** For each control that shares its role and name with others, the nearest of them. */
@@ -129,7 +152,7 @@ function rowDepth(element: Element, twins: Element[] = []): number {
 }
 
 function rowOf(element: Element, depth: number, known = new Map<Element, string>()): string {
-  if (depth === 0) return addressOf(element);
+  if (depth === 0) return hrefOf(element);
   const row = ancestor(element, depth);
   const text = known.get(row) ?? textOf(row);
   known.set(row, text);
@@ -137,9 +160,9 @@ function rowOf(element: Element, depth: number, known = new Map<Element, string>
 }
 
 /** Where a link leads says which link it is. */
-function addressOf(element: Element): string {
-  const address = element.localName === 'a' ? (element.getAttribute('href') ?? '') : '';
-  return address.length > 2 && !address.startsWith('javascript:') ? address : '';
+function hrefOf(element: Element): string {
+  const href = element.localName === 'a' ? (element.getAttribute('href') ?? '') : '';
+  return href.length > 2 && !href.startsWith('javascript:') ? href : '';
 }
 
 function textOf(row: Element): string {

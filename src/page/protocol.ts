@@ -61,9 +61,9 @@ export type Aim =
 export interface AimOptions {
   /**
    * `press` needs the element enabled, and to be the first control under the point. `reach` needs it uncovered.
-   * `type` lets its own widget cover it, and `drop` lets anything.
+   * `type` lets its own widget cover it.
    */
-  purpose: 'press' | 'reach' | 'type' | 'drop';
+  purpose: 'press' | 'reach' | 'type';
   /** `always` is for an element that is in its own frame's viewport, but not in the page's. */
   scroll: 'always' | 'if-needed' | 'never';
 }
@@ -71,9 +71,25 @@ export interface AimOptions {
 /** `replaced`: the element had been given to another row. `missed`: something else was under the pointer. */
 export type PressVerdict = 'unseen' | 'landed' | 'missed' | 'replaced';
 
-/** A `dropdown` and a `slider` are drawn by the page, where a `select` and a `picker` are the browser's own. */
+/**
+ * A `dropdown` and a `slider` are drawn by the page, where a `select` and a `picker` are the browser's own. A `combobox`
+ * is a text field with a list of options. `keys` is no field, but takes the focus and may listen to keys, as a canvas does.
+ */
 export type FieldKind =
-  'text' | 'rich' | 'picker' | 'slider' | 'select' | 'dropdown' | 'option' | 'toggle' | 'frame' | 'other';
+  | 'text'
+  | 'rich'
+  | 'editor'
+  | 'terminal'
+  | 'keys'
+  | 'picker'
+  | 'slider'
+  | 'select'
+  | 'dropdown'
+  | 'combobox'
+  | 'option'
+  | 'toggle'
+  | 'frame'
+  | 'other';
 
 export interface Field {
   handle: Handle;

@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { FieldFiller, type ReadBack } from '../browser/input/field-filler.js';
+import { fillField, prepareField } from '../browser/input/field-filler.js';
 import { pressKey } from '../browser/input/keyboard.js';
+import type { LiveField, ReadBack } from '../browser/input/live-field.js';
 import { findTarget } from '../browser/input/targets.js';
-import type { Operation } from '../browser/tab/operation.js';
 import { settle } from '../browser/tab/settle.js';
 import { ToolFailure } from '../common/failure.js';
 import { CallHalted } from '../common/progress.js';
@@ -23,14 +23,14 @@ const field = z
     ref: refArgument,
     selector: optionalText,
     element: optionalText,
-    value: z.string().optional().describe('Text, an option label, or true/false for a checkbox'),
+    value: z.string().optional().describe('Text, option labels (a, b), or true/false for a checkbox'),
     secret: optionalText,
   })
   .refine(hasTarget, TARGET_NEEDED)
   .refine(({ value, secret }) => (secret ? !value : value !== undefined), 'give either value or secret');
 
 /** Failures that may only mean that an earlier field's effects are not in yet: a country fills its list of cities. */
-const MAY_BE_EARLY = new Set(['value_rejected', 'disabled', 'not_visible', 'covered']);
+const MAY_BE_EARLY = new Set(['value_rejected', 'disabled', 'not_visible', 'covered', 'stale_ref']);
 
 export const fillForm = defineActionTool({
   name: 'fill_form',
@@ -45,57 +45,103 @@ export const fillForm = defineActionTool({
 
   async perform(args, operation, context) {
     // Every field is found and judged first, so that a bad one leaves the form untouched.
-    const fillings: FieldFiller[] = [];
+    const fields: LiveField[] = [];
     for (const [index, each] of args.fields.entries()) {
-      const entry = fieldInputOf({ text: each.value, secret: each.secret }, context);
-      const prepare = async (): Promise<FieldFiller> =>
-        FieldFiller.prepare(operation, await findTarget(operation, each), entry);
-      fillings.push(await explained(prepare, `Field ${index + 1} is at fault, and none was filled.`));
+      try {
+        const input = fieldInputOf({ text: each.value, secret: each.secret }, context);
+        const live = await prepareField(operation, await findTarget(operation, each), input);
+        await live.followRedraws();
+        fields.push(live);
+      } catch (error) {
+        throw explained(error, `Field ${index + 1} is at fault, and none was filled.`);
+      }
     }
     const readBacks: ReadBack[] = [];
-    for (const [index, filling] of fillings.entries()) {
-      const progress = `That is field ${index + 1}: those before it were filled, those after it were not.`;
+    for (const [index, live] of fields.entries()) {
       operation.progress.start(
-        `${count(index, 'field')} of ${fillings.length} had been filled, and field ${index + 1} may be. The rest were not, and nothing was submitted.`,
+        `${count(index, 'field')} of ${fields.length} had been filled, and field ${index + 1} may be. The rest were not, and nothing was submitted.`,
       );
-      readBacks.push(await explained(() => enter(operation, filling, index > 0), progress));
+      try {
+        readBacks.push(await fill(live, index > 0));
+      } catch (error) {
+        if (!isFieldFailure(error)) throw error;
+        await readAllBack(fields, [...readBacks, () => Promise.reject(error)], args.submit);
+      }
     }
 
-    const text = `Filled ${count(fillings.length, 'field')}`;
-    const { world, handle } = (fillings.at(-1) as FieldFiller).target;
+    const text = `Filled ${count(fields.length, 'field')}`;
+    const last = fields.at(-1) as LiveField;
     if (!args.submit) {
       // Leaving a field is what makes a page take and check its value.
       operation.progress.completeWithNextInput(`${text}.`);
-      await operation.input(() => world.call('blur'));
-      return { text: `${text}.`, readBacks };
+      await operation.input(() => last.target.world.call('blur'));
+      return { text: `${text}.`, readBacks: [() => readAllBack(fields, readBacks)] };
     }
-    const remarks: string[] = [];
-    for (const readBack of readBacks) remarks.push((await explained(readBack, 'The form was not submitted.')) ?? '');
-    const submitting = (): void => operation.progress.completeWithNextInput(`${text} and submitted.`);
-    submitting();
-    if (!(await operation.input(() => world.call('submitFrom', handle)))) {
-      submitting();
-      await pressKey(operation, 'Enter');
-    }
-    return { text: `${text} and submitted.`, isSubmit: true, readBacks: remarks.map((remark) => async () => remark) };
+    operation.progress.start(`${text}, and nothing was submitted.`);
+    await settle(operation, { keepWatching: true });
+    const remarks = await readAllBack(fields, readBacks, true);
+    await submit(last, `${text} and submitted.`);
+    return { text: `${text} and submitted.`, isSubmit: true, readBacks: [async () => remarks] };
   },
 });
 
-async function enter(operation: Operation, filling: FieldFiller, followsAnother: boolean): Promise<ReadBack> {
+async function fill(live: LiveField, followsAnother: boolean): Promise<ReadBack> {
   try {
-    return await filling.enter();
+    return await fillField(live, 'set');
   } catch (error) {
-    if (!followsAnother || !(error instanceof ToolFailure) || !MAY_BE_EARLY.has(error.code)) throw error;
-    await settle(operation, { keepWatching: true });
-    return filling.enter();
+    if (!followsAnother || !isFieldFailure(error) || !MAY_BE_EARLY.has(error.code)) throw error;
+    await settle(live.operation, { keepWatching: true });
+    return fillField(live, 'set');
   }
 }
 
-async function explained<T>(work: () => Promise<T>, more: string): Promise<T> {
-  try {
-    return await work();
-  } catch (error) {
-    if (!(error instanceof ToolFailure) || error instanceof CallHalted) throw error;
-    throw new ToolFailure(error.code, `${error.message} ${more}`, error);
+/** Returns the remarks on the fields. If any has failed, it throws that failure with a line on every field. */
+async function readAllBack(fields: LiveField[], readBacks: ReadBack[], wouldSubmit = false): Promise<string> {
+  const outcomes: (string | ToolFailure)[] = [];
+  for (const readBack of readBacks) {
+    const outcome = await readBack().catch((error: unknown) => (isFieldFailure(error) ? error : Promise.reject(error)));
+    outcomes.push(outcome ?? '');
   }
+  const failure = outcomes.find(isFieldFailure);
+  if (!failure) return outcomes.filter(Boolean).join('\n');
+
+  const lines = fields.map(({ target }, index) => {
+    const outcome = outcomes[index];
+    const start = `field ${index + 1} (${target.label}):`;
+    if (outcome === undefined) return `${start} not filled`;
+    if (typeof outcome === 'string') return `${start} filled${outcome && `; ${outcome}`}`;
+    return `${start} failed as ${outcome.code}${outcome.content ? `; ${outcome.content}` : ''}`;
+  });
+  const message = [
+    failure.message,
+    `That is field ${outcomes.indexOf(failure) + 1}; each field is listed below.`,
+    wouldSubmit && 'The form was not submitted.',
+  ];
+  throw new ToolFailure(failure.code, message.filter(Boolean).join(' '), {
+    status: failure.status,
+    content: lines.join('\n'),
+  });
+}
+
+async function submit(last: LiveField, summary: string): Promise<void> {
+  const { operation } = last;
+  const field = await last.inspect();
+  const { world, handle } = last.target;
+  operation.progress.completeWithNextInput(summary);
+  if (await operation.input(() => world.call('submitFrom', handle))) return;
+  if (field.kind === 'editor') {
+    const message = 'The fields were filled, but the last is a code editor in no form, so nothing was submitted.';
+    throw new ToolFailure('not_editable', `${message} Click the page's own button.`);
+  }
+  if (!field.focused) await operation.prepare(() => world.call('focus', handle));
+  operation.progress.completeWithNextInput(summary);
+  await pressKey(operation, 'Enter');
+}
+
+function isFieldFailure(error: unknown): error is ToolFailure {
+  return error instanceof ToolFailure && !(error instanceof CallHalted);
+}
+
+function explained(error: unknown, more: string): unknown {
+  return isFieldFailure(error) ? new ToolFailure(error.code, `${error.message} ${more}`, error) : error;
 }

@@ -1,11 +1,15 @@
 import { z } from 'zod';
 import { aimAt } from '../browser/input/aim.js';
-import { FieldFiller } from '../browser/input/field-filler.js';
+import { paintedScreenOf } from '../browser/input/editor-text.js';
+import { fillField, prepareField } from '../browser/input/field-filler.js';
 import { focused, pressKey, spellKey } from '../browser/input/keyboard.js';
+import type { ReadBack } from '../browser/input/live-field.js';
 import { scrollByKey } from '../browser/input/scroll.js';
 import { findTarget, type Target } from '../browser/input/targets.js';
 import type { Operation } from '../browser/tab/operation.js';
+import { settle } from '../browser/tab/settle.js';
 import { ToolFailure } from '../common/failure.js';
+import { ignore } from '../common/waiting.js';
 import { defineActionTool } from './page-tool.js';
 import { fieldInputOf, hasTarget, labelled, optionalText, pageId, subjectOf, target } from './shared/arguments.js';
 import type { Done } from './shared/operate.js';
@@ -25,7 +29,7 @@ export const typeInPage = defineActionTool({
         .string()
         .transform((key) => key && spellKey(key))
         .optional()
-        .describe('e.g. Enter, Tab, Control+a'),
+        .describe('e.g. Enter, Tab, ControlOrMeta+a'),
       secret: optionalText.describe('Name of a secret to enter'),
       submit: z.boolean().optional().describe('Press Enter afterwards'),
     })
@@ -42,19 +46,23 @@ export const typeInPage = defineActionTool({
     const found = hasTarget(args) ? await findTarget(operation, args) : undefined;
     if (key) return press(operation, key, found, args.submit);
 
-    const filling = await FieldFiller.prepare(
-      operation,
-      found ?? (await focusedField(operation)),
-      fieldInputOf(args, context),
-    );
-    const readBack = await filling.enter(!found);
-    const text = `Typed ${args.secret ? 'the secret ' : ''}into ${filling.target.label}`;
-    if (!args.submit) return { text: `${text}.`, readBacks: [readBack] };
+    const place: { target: Target; description?: string } = found ? { target: found } : await focusedField(operation);
+    const live = await prepareField(operation, place.target, fieldInputOf(args, context));
+    const typed = `Typed ${args.secret ? 'the secret ' : ''}into ${live.target.label}`;
+    if (!args.submit) live.finalSummary = `${typed}.`;
+    const readBack = await fillField(live, found ? 'replace' : 'append');
+    const where = async (): Promise<string | undefined> => place.description && `into ${place.description}`;
+    const screen = await screenOfFocusedTerminal(operation);
+    if (!args.submit) return { text: `${typed}.`, readBacks: [where, readBack, ...screen] };
+
     // Read back first: a wrong value must not be sent, and sending often clears the field.
+    operation.progress.start(`${typed}, and Enter was not pressed.`);
+    if (screen.length === 0) await settle(operation, { keepWatching: true });
     const remark = await readBack();
-    operation.progress.completeWithNextInput(`${text} and pressed Enter.`);
+    const text = `${typed} and pressed Enter.`;
+    operation.progress.completeWithNextInput(text);
     await pressKey(operation, 'Enter');
-    return { text: `${text} and pressed Enter.`, readBacks: [async () => remark] };
+    return { text, readBacks: [where, async () => remark, ...screen] };
   },
 });
 
@@ -72,17 +80,24 @@ async function press(operation: Operation, key: string, on: Target | undefined, 
       );
     }
   }
+  const readBacks = await screenOfFocusedTerminal(operation);
   if (submit && key !== 'Enter') await pressKey(operation, key);
   operation.progress.completeWithNextInput(done.text);
   await pressKey(operation, submit ? 'Enter' : key);
-  return done;
+  return { ...done, readBacks };
 }
 
-async function focusedField(operation: Operation): Promise<Target> {
+async function focusedField(operation: Operation): Promise<{ target: Target; description?: string }> {
   const { target: found, field } = await focused(operation);
-  if (field.kind !== 'other') return found;
-  throw new ToolFailure(
-    'not_editable',
-    'No field has the focus, so nothing was typed. Give the ref of one, or use key.',
-  );
+  if (field.kind === 'other') {
+    const message = 'No field has the focus, so nothing was typed. Give the ref of one, or use key.';
+    throw new ToolFailure('not_editable', message);
+  }
+  const { description, ref } = await operation.call(found.world, 'describeField', found.handle);
+  return { target: ref === undefined ? found : { ...found, label: `e${ref}` }, description };
+}
+
+async function screenOfFocusedTerminal(operation: Operation): Promise<ReadBack[]> {
+  const focus = await focused(operation).catch(ignore);
+  return focus?.field.kind === 'terminal' ? [paintedScreenOf(operation, focus.target)] : [];
 }

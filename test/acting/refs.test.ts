@@ -86,3 +86,17 @@ test('a button that has changed its meaning, or has gone, is stale, and the chan
   expect([code, await page.title()]).toEqual(['stale_ref', '']);
   expect(refOf(text, 'button "New"')).not.toBe(ref('button "Old"'));
 });
+
+test('a button under a heading that has changed by itself is stale, unless only a count has', async () => {
+  const { call, page } = await open(`<section><header><h2 id=title>Chat with Ann (2)</h2></header>
+    <button onclick="document.title = document.querySelector('h2').textContent">Send</button></section>
+    <section><h2>News</h2><button>More</button></section>`);
+  const rename = (text: string) => page.locator('#title').evaluate((title, to) => title.replaceChildren(to), text);
+  await rename('Chat with Ann (3)');
+  expect((await call('click_element', { ref: 'e1' })).status).toBe('ok');
+  await rename('Chat with Bob');
+  expect((await call('click_element', { ref: 'e1' })).code).toBe('stale_ref');
+  expect(await page.title()).toBe('Chat with Ann (3)');
+  await rename('Chat with Eve');
+  expect((await call('click_element', { ref: 'e2' })).status).toBe('ok');
+});

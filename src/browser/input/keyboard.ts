@@ -27,9 +27,13 @@ const SPELLINGS = new Map([
   ...Object.entries(ALIASES),
 ]);
 const OTHER_KEY = /^(?:.|F\d\d?|Key[A-Z]|Digit\d|Numpad\w+|Minus|Equal|Comma|Period|Slash|Backquote)$/su;
-/** Keys that leave or submit a protected field, and neither change nor copy what it holds. */
-const HARMLESS_KEYS = new Set(['Tab', 'Shift+Tab', 'Enter', 'Escape']);
+const HARMLESS_KEY = /^(?:Shift\+)?(?:Enter|NumpadEnter|Tab|Escape|Shift)$/;
 const ON_US_LAYOUT = /^[ -~]$/;
+
+/** Whether the key leaves or submits a protected field, and neither changes nor copies what it holds. */
+export function isHarmlessKey(key: string): boolean {
+  return HARMLESS_KEY.test(key);
+}
 
 /** A key or chord in Playwright's spelling. Checked here, since a chord that fails half-way leaves its modifier down. */
 export function spellKey(key: string): string {
@@ -59,8 +63,11 @@ export function focused(operation: Operation): Promise<{ target: Target; field: 
   return operation.inMain(within);
 }
 
-export async function pressKey(operation: Operation, key: string): Promise<void> {
-  if (!HARMLESS_KEYS.has(key)) requireOpen(operation, (await focused(operation)).field);
+export async function pressKey(operation: Operation, given: string): Promise<void> {
+  const field = isHarmlessKey(given) ? undefined : (await focused(operation)).field;
+  if (field) requireOpen(operation, field);
+  // On macOS Control+a only moves the caret, which is never what is meant outside a terminal.
+  const key = /^Control\+a$/i.test(given) && field?.kind !== 'terminal' ? 'ControlOrMeta+a' : given;
   if ([...key].length === 1) return typeCharacter(operation, key);
   await operation
     .input(() => operation.tab.page.keyboard.press(key))
@@ -73,7 +80,7 @@ export async function pressKey(operation: Operation, key: string): Promise<void>
 
 /** Holds a key or chord down for `ms`. It does not repeat. */
 export async function holdKey(operation: Operation, key: string, ms: number): Promise<void> {
-  if (!HARMLESS_KEYS.has(key)) requireOpen(operation, (await focused(operation)).field);
+  if (!isHarmlessKey(key)) requireOpen(operation, (await focused(operation)).field);
   const { signal } = operation;
   operation.progress.start();
   await withKeysDown(operation, key.split(/(?<=.)\+/s), () =>
@@ -103,33 +110,48 @@ export async function withKeysDown<T>(
   }
 }
 
-/** Types as a person would. `check` sees the focus before each key, because a page can move it along. */
-export async function typeKeyByKey(operation: Operation, text: string, check: (field: Field) => void): Promise<void> {
-  for (const character of text) {
-    check((await focused(operation)).field);
+/** Types as a person would. `beforeKey` sees the focus each time, because a page can move it along. */
+export async function typeKeyByKey(
+  operation: Operation,
+  text: string,
+  beforeKey: (field: Field, isLast: boolean) => void,
+): Promise<void> {
+  const characters = [...text];
+  for (const [index, character] of characters.entries()) {
+    beforeKey((await focused(operation)).field, index === characters.length - 1);
     await typeCharacter(operation, character);
   }
 }
 
-/** Enters the text at once, then sends the key events of its last character, for pages that listen to those alone. */
+/**
+ * Enters the text at once, then sends key events for pages that listen to those alone. The keydown names no key, as on
+ * a phone's keyboard: a page that takes its text from keydown would get the last character twice.
+ */
 export async function insertText(operation: Operation, text: string): Promise<void> {
   const { session } = await operation.link();
   const key = [...text.trimEnd()].at(-1) ?? ' ';
-  const event = { key, windowsVirtualKeyCode: /^[a-z\d]$/i.test(key) ? key.toUpperCase().charCodeAt(0) : 0 };
+  const windowsVirtualKeyCode = /^[a-z\d]$/i.test(key) ? key.toUpperCase().charCodeAt(0) : 0;
   await operation.input(() => session.send('Input.insertText', { text }));
-  await operation.input(() =>
+  await operation.prepare(() =>
     Promise.all([
-      session.send('Input.dispatchKeyEvent', { type: 'rawKeyDown', ...event }),
-      session.send('Input.dispatchKeyEvent', { type: 'keyUp', ...event }),
+      session.send('Input.dispatchKeyEvent', { type: 'rawKeyDown', key: 'Unidentified' }),
+      session.send('Input.dispatchKeyEvent', { type: 'keyUp', key, windowsVirtualKeyCode }),
     ]),
   );
+}
+
+/** Through the key, since an editor keeps a selection of its own and may draw only part of its text. */
+export function selectAll(operation: Operation): Promise<void> {
+  return operation.prepare(() => operation.tab.page.keyboard.press('ControlOrMeta+a'));
 }
 
 /** Playwright sends no key events for a character that a US keyboard lacks, so those go by CDP. */
 async function typeCharacter(operation: Operation, character: string): Promise<void> {
   const { keyboard } = operation.tab.page;
   if (ON_US_LAYOUT.test(character)) return operation.input(() => keyboard.press(character));
-  if (character < ' ') return operation.input(() => keyboard.insertText(character));
+  if (character === '\n') return operation.input(() => keyboard.press('Enter'));
+  // A key event holds one UTF-16 unit.
+  if (character < ' ' || character.length > 1) return operation.input(() => keyboard.insertText(character));
   const { session } = await operation.link();
   await operation.input(() =>
     Promise.all([

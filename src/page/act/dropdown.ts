@@ -5,21 +5,73 @@ import type { Tree } from '../tree.js';
 
 /** How many levels above a dropdown the box that shows its choice may be. */
 const WIDGET_DEPTH = 3;
+const FIELDS = 'input,textarea,select,[role=combobox]';
+
+export interface Option {
+  element: Element;
+  label: string;
+}
+
+/** The texts by which a dropdown shows its choice. Libraries draw it in the dropdown, in its input, or beside it. */
+export interface ShownChoice {
+  own: string[];
+  around: string[];
+  /** A mere button that opens a list may keep its own words whatever is chosen. */
+  isCombobox: boolean;
+}
 
 /** The options on show: those of the list that the dropdown names, or failing that of any list that is open. */
-export function optionsOf(dropdown: Element, tree: Tree): { element: Element; label: string }[] {
+export function optionsOf(dropdown: Element, tree: Tree): Option[] {
   const shown = tree
     .roots()
     .flatMap((root) => [...root.querySelectorAll('[role=option]')])
     .filter((option) => option.checkVisibility({ visibilityProperty: true }) && !isDisabled(option));
   const lists = dropdown.ariaControlsElements ?? referencedElements(dropdown, 'aria-controls');
   const own = shown.filter((option) => lists.some((list) => tree.contains(list, option)));
-  return (own.length > 0 ? own : shown).map((element) => ({ element, label: describe(element, tree).name }));
+  const namesItsList = own.length > 0 || lists.some(({ role }) => role === 'listbox');
+  return (namesItsList ? own : shown).map((element) => ({ element, label: describe(element, tree).name }));
 }
 
-/** Libraries draw the choice in the dropdown, in its input, or in a box beside it. */
-export function showsChoice(dropdown: Element, label: string, tree: Tree): boolean {
-  const boxes = [...tree.lineage(dropdown)].slice(0, WIDGET_DEPTH + 1) as Partial<HTMLInputElement>[];
-  const shown = boxes.map(({ value, innerText }) => oneLine(`${value ?? ''} ${innerText ?? ''}`));
-  return shown.some((text) => text.toLowerCase().includes(label.toLowerCase()));
+export function isSelected({ element }: Option): boolean {
+  return element.ariaSelected === 'true' || element.ariaChecked === 'true';
+}
+
+export function takesSeveral({ element }: Option, tree: Tree): boolean {
+  return [...tree.lineage(element)].some(({ ariaMultiSelectable }) => ariaMultiSelectable === 'true');
+}
+
+export function isExpanded(dropdown: Element): boolean {
+  return dropdown.closest('[role=combobox],[aria-haspopup=listbox]')?.ariaExpanded === 'true';
+}
+
+/** Whether the field narrows the dropdown's list: it is the dropdown, or it is in the popup beside the list. */
+export function isSearchBoxOf(dropdown: Element, field: Element, tree: Tree): boolean {
+  if (dropdown.contains(field)) return true;
+  const popup = [...tree.lineage(field)].slice(1, WIDGET_DEPTH + 1).filter((box) => !box.matches('body,form'));
+  return popup.some((box) => !box.contains(dropdown) && box.querySelector('[role=listbox]')?.checkVisibility());
+}
+
+export function shownChoiceOf(dropdown: Element, tree: Tree): ShownChoice {
+  let widget = dropdown;
+  for (const box of [...tree.lineage(dropdown)].slice(1, WIDGET_DEPTH + 1)) {
+    const isOther = (field: Element): boolean =>
+      !field.contains(dropdown) && !dropdown.contains(field) && field.ariaHidden !== 'true' && field.checkVisibility();
+    if (box.matches('body,form') || [...box.querySelectorAll(FIELDS)].some(isOther)) break;
+    widget = box;
+  }
+  return { own: textsIn(dropdown), around: textsIn(widget), isCombobox: dropdown.closest('[role=combobox]') !== null };
+}
+
+function textsIn(box: Element): string[] {
+  const texts = [box, ...box.querySelectorAll('input')].map((each) =>
+    each instanceof HTMLInputElement && each.checkVisibility() ? each.value : '',
+  );
+  const walker = document.createTreeWalker(box, NodeFilter.SHOW_TEXT);
+  while (walker.nextNode()) {
+    const { parentElement, nodeValue } = walker.currentNode;
+    const isShown = parentElement?.checkVisibility({ visibilityProperty: true });
+    if (isShown && !parentElement?.closest('[role=listbox],[aria-live],[role=status],[role=log]'))
+      texts.push(nodeValue ?? '');
+  }
+  return texts.map(oneLine).filter(Boolean);
 }

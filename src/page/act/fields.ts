@@ -1,6 +1,8 @@
 import { oneLine } from '../../common/text.js';
+import { editorOf, editorsIn } from '../editors/detect.js';
+import { drawnTextOf } from '../editors/drawn-text.js';
 import type { Choice, Field, FieldKind } from '../protocol.js';
-import { checkedState, isDisabled, valueOfField } from '../read/index.js';
+import { checkedState, isControl, isDisabled, valueOfField } from '../read/index.js';
 import type { Tree } from '../tree.js';
 
 const PICKER_FORMS: Record<string, string> = {
@@ -19,17 +21,31 @@ export function kindOf(element: Element): FieldKind {
   if (isDropdown(element)) return 'dropdown';
   if (element instanceof HTMLInputElement) {
     if (element.type in PICKER_FORMS) return 'picker';
-    return /^(?:button|file|image|reset|submit)$/.test(element.type) ? 'other' : 'text';
+    if (/^(?:button|file|image|reset|submit)$/.test(element.type)) return 'other';
+    return isCombobox(element) ? 'combobox' : 'text';
   }
+  const editor = editorOf(element);
+  if (editor) return editor.kind;
   if (element instanceof HTMLTextAreaElement) return 'text';
   if (element instanceof HTMLSelectElement) return 'select';
   if (element instanceof HTMLOptionElement) return 'option';
   if (element.matches('iframe,frame')) return 'frame';
   if (element.matches('[role=slider][aria-valuenow]')) return 'slider';
-  return element instanceof HTMLElement &&
-    (element.isContentEditable || ('editContext' in element && element.editContext))
-    ? 'rich'
-    : 'other';
+  if (element instanceof HTMLElement && element.isContentEditable) return 'rich';
+  return takesKeys(element) ? 'keys' : 'other';
+}
+
+/** The suggestions of a search box lead away from the page, so they are no choices. */
+function isCombobox(input: HTMLInputElement): boolean {
+  const isSearch = input.type === 'search' || input.closest('search,[role=search]') !== null;
+  return !isSearch && input.closest('[role=combobox]') !== null;
+}
+
+/** Letters sent to a control, a dialog or a list would be taken for commands, so only a surface with none is given them. */
+function takesKeys(element: Element): boolean {
+  if (!element.hasAttribute('tabindex') || isControl(element) || element.matches('html,body')) return false;
+  if (element.matches('canvas,[role=application]')) return true;
+  return element.querySelector(`${FIELDS},button,a[href],[role],[tabindex]`) === null;
 }
 
 /** It opens a list of options, and has nothing to type into. */
@@ -40,8 +56,10 @@ function isDropdown(element: Element): boolean {
 
 /** The field that is meant by a label, or by a wrapper or component with one field in it. */
 export function fieldFor(element: Element, tree: Tree): Element {
-  if (kindOf(element) !== 'other') return element;
+  if (!['other', 'keys'].includes(kindOf(element))) return element;
   if (element instanceof HTMLLabelElement && element.control) return element.control;
+  const [editor, second] = editorsIn(element);
+  if (editor && !second && element.clientHeight < (editor.box?.clientHeight ?? 0) * 1.5) return editor.input;
   const inside = [...(tree.bridge.shadowRootOf(element) ?? element).querySelectorAll(FIELDS)];
   const [only, another] = inside.filter((field) => field.checkVisibility());
   return only && !another ? only : element;
@@ -54,7 +72,7 @@ export function inspectField(element: Element, tree: Tree): Omit<Field, 'handle'
   const focused = tree.focused();
   return {
     kind,
-    value: heldBy(element, kind),
+    value: currentValue(element, kind),
     locked: isDisabled(element) ? 'disabled' : readonly,
     multiline: !(element instanceof HTMLInputElement),
     focused: focused !== null && (focused === element || (kind === 'rich' && focused.contains(element))),
@@ -65,8 +83,10 @@ export function inspectField(element: Element, tree: Tree): Omit<Field, 'handle'
   };
 }
 
-function heldBy(element: Element, kind: FieldKind): string {
+function currentValue(element: Element, kind: FieldKind): string {
   if (kind === 'toggle') return checkedState(element) ?? '';
+  const editor = editorOf(element);
+  if (editor) return drawnTextOf(editor).lines.join('\n');
   return kind === 'slider' ? (element.ariaValueNow ?? '') : valueOfField(element);
 }
 
@@ -91,7 +111,7 @@ export function parseValue({ type }: HTMLInputElement, text: string): string | u
 export function setValue(input: HTMLInputElement, value: string): void {
   input.focus();
   input.value = value;
-  announce(input);
+  dispatchChange(input);
 }
 
 /** Chooses by label, then by value. A select that takes several takes them separated by commas or line breaks. */
@@ -120,7 +140,7 @@ export function choose(
   select.focus();
   const chosen = [...select.options].filter(isChosen);
   for (const option of select.options) option.selected = chosen.includes(option);
-  announce(select);
+  dispatchChange(select);
   return { chosen: chosen.map(({ label }) => label).join(', ') };
 }
 
@@ -134,7 +154,7 @@ export function submitFrom(field: Element): boolean {
   return true;
 }
 
-function announce(field: Element): void {
+function dispatchChange(field: Element): void {
   field.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
   field.dispatchEvent(new Event('change', { bubbles: true }));
 }

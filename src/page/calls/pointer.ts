@@ -5,6 +5,7 @@ import { liftBox } from '../act/geometry.js';
 import { PressGuard } from '../act/press-guard.js';
 import { type KeyScroll, scrollByKey, scrollSignature } from '../act/scroll-keys.js';
 import { holds, viewOf } from '../act/scrolling.js';
+import { surfaceOf } from '../editors/detect.js';
 import { Calls } from '../page-state.js';
 import type * as wire from '../protocol.js';
 import { describe, isControl, isDisabled } from '../read/index.js';
@@ -24,7 +25,7 @@ export class PointerCalls extends Calls {
   #dropPoint: DropPoint | undefined;
 
   aim(handle: wire.Handle, options: wire.AimOptions, offset?: wire.Point): wire.Aim {
-    const element = this.state.element(handle);
+    const element = surfaceOf(this.state.element(handle));
     if (offset) return this.#aimer.aimAtOffset(element, offset, options);
     // The options of a closed select have no box.
     const isFolded = element instanceof HTMLOptionElement && element.getClientRects().length === 0;
@@ -67,7 +68,7 @@ export class PointerCalls extends Calls {
 
   scrollByKey(handle: wire.Handle, key: string): KeyScroll {
     const element = this.state.element(handle);
-    if (kindOf(element) !== 'other') return { by: 'key' };
+    if (!['other', 'keys'].includes(kindOf(element))) return { by: 'key' };
     return scrollByKey(element, key, describe(element, this.state.tree).role === 'scrollable');
   }
 
@@ -90,7 +91,7 @@ export class PointerCalls extends Calls {
     this.state.pressGuard = new PressGuard(({ clientX: x, clientY: y }) => {
       const hit = this.state.tree.elementAt({ x, y });
       if (!element.isConnected || !isSame()) return 'replaced';
-      return hit && this.#aimer.reach(element, hit) !== 'none' ? 'landed' : 'missed';
+      return hit && this.#aimer.reach(surfaceOf(element), hit) !== 'none' ? 'landed' : 'missed';
     });
   }
 

@@ -1,12 +1,10 @@
 import type { ElementHandle, Frame, Keyboard, Locator, Page } from 'playwright-core';
+import { isHarmlessKey } from '../../browser/input/keyboard.js';
 import { denial, messageOf } from '../../common/failure.js';
 import { ignore } from '../../common/waiting.js';
 import { type Call, forget, type Options, Registration, registered, type Scope } from './call.js';
 
 type Owner = Page | Frame | Locator | ElementHandle;
-
-/** Keys that leave a field or submit its form, and put nothing into it. */
-const HARMLESS_KEY = /^(Shift\+)?(Enter|NumpadEnter|Tab|Escape|Shift)$/;
 
 function protectedFieldDenial(): Error {
   return denial(
@@ -40,7 +38,7 @@ export async function setValue(call: Call<Owner>): Promise<unknown> {
 async function checkFocus({ guards, signal }: Scope, key?: unknown): Promise<void> {
   await guards.agentsTurn();
   signal.throwIfAborted();
-  if (typeof key === 'string' && HARMLESS_KEY.test(key)) return;
+  if (typeof key === 'string' && isHarmlessKey(key)) return;
   if (await guards.focusIsProtected()) throw protectedFieldDenial();
   signal.throwIfAborted();
 }

@@ -1,0 +1,26 @@
+import type { Operation } from '../tab/operation.js';
+import { settle } from '../tab/settle.js';
+import { aimAt } from './aim.js';
+import { pressKey } from './keyboard.js';
+import type { Target } from './targets.js';
+
+const MAX_PRESSES = 300;
+
+/** Moves a slider that the page draws itself by its arrow keys, until it reaches the value, passes it or stops. */
+export async function slideTo(operation: Operation, slider: Target, wanted: number): Promise<void> {
+  const { world, handle } = slider;
+  const position = async (): Promise<number> => Number((await operation.call(world, 'field', handle)).value);
+  await aimAt(operation, slider, 'type');
+  if (!(await operation.prepare(() => world.call('focus', handle)))) return;
+  let now = await position();
+  const direction = Math.sign(wanted - now);
+  for (let press = 0; press < MAX_PRESSES && (wanted - now) * direction > 0; press++) {
+    const before = now;
+    await pressKey(operation, direction > 0 ? 'ArrowUp' : 'ArrowDown');
+    now = await position();
+    if (now !== before) continue;
+    await settle(operation, { keepWatching: true });
+    now = await position();
+    if (now === before) return;
+  }
+}
