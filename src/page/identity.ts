@@ -1,4 +1,5 @@
 import type { Sighting } from '../snapshot/view.js';
+import { editorOf } from './editors/detect.js';
 import { nextFrame } from './frames.js';
 import { Headings } from './headings.js';
 
@@ -60,7 +61,8 @@ export class ElementIdentity {
 
   async holds(element: Element, { whenCalled, latest }: Sighting): Promise<boolean> {
     const shown = this.#fingerprintAt(element, latest);
-    if (!shown) return true;
+    // A terminal is named after whatever runs in it.
+    if (!shown || editorOf(element)?.kind === 'terminal') return true;
     if (shown.heading && !(await isUnderSameHeading(element, shown.heading))) return false;
     const current = (): string => withoutTimes(`${this.#nameOf(element)}\n${rowOf(element, shown.depth)}`);
     const then = withoutTimes(`${shown.name}\n${shown.row}`);

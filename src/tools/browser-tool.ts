@@ -42,6 +42,8 @@ export interface BrowserToolContext extends ToolContext {
   requireAllowed(url: string): void;
   /** Throws unless the agent may see the tab where it is now, under the rules as they are now. */
   requireAccess(tab: Tab): void;
+  /** Whether the policy lets the agent send input to the tab. */
+  mayAct(tab: Tab): boolean;
   /** Whether the person approves an offer that concerns one of their tabs. */
   offer(question: Question, tab: Tab): Promise<boolean>;
   /** Resolves when the agent has the browser, which is at once unless the person has taken over. */

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { capture } from '../browser/frames/capture.js';
+import { readWholeText } from '../browser/input/editor-text.js';
 import { findTarget } from '../browser/input/targets.js';
 import { ToolFailure } from '../common/failure.js';
 import { count } from '../common/text.js';
@@ -51,6 +52,8 @@ export const readPage = definePageTool({
     }
     const root = hasTarget(args) ? await findTarget(operation, args, false) : undefined;
     const from = await capture(operation, { root, urls: args.urls });
+    // An editor gives its whole text only to keys, which view access does not send.
+    if (root && context.mayAct(tab)) from.text = (await readWholeText(operation, root)) ?? from.text;
     context.requireAccess(tab);
     if (args.query) {
       const { text, matches } = querySnapshot(from.text, args.query);

@@ -99,12 +99,14 @@ class Dropdown {
     if (parts.length === 0) return takesSeveral ? [] : undefined;
     if (parts.every((label) => label !== null)) return parts;
     // A list of tags takes a typed comma for the end of one.
-    const found = takesSeveral && parts.length > 1 ? undefined : await this.filter(this.#live.text);
-    if (found || parts.length === 1) return found ? [found] : undefined;
+    if (!takesSeveral || parts.length === 1) {
+      const found = await this.#findWhole();
+      if (found || parts.length === 1) return found;
+    }
     const labels: string[] = [];
     for (const [index, part] of this.#parts.entries()) {
       const label = parts[index] ?? (await this.filter(part));
-      if (!label) return undefined;
+      if (!label) return takesSeveral ? this.#findWhole() : undefined;
       labels.push(label);
     }
     return labels;
@@ -127,7 +129,8 @@ class Dropdown {
 
   async find(label: string): Promise<FoundOption | undefined> {
     const { operation, target } = this.#live;
-    const look = (): Promise<FoundOption | undefined> => operation.call(target.world, 'findOption', target.handle, label);
+    const look = (): Promise<FoundOption | undefined> =>
+      operation.call(target.world, 'findOption', target.handle, label);
     if (!(await look()) && !(await this.#isExpanded())) await this.open();
     if (!(await look())) await this.filter(label);
     return look();
@@ -142,6 +145,11 @@ class Dropdown {
 
   async close(): Promise<void> {
     if (await this.#isExpanded()) await pressKey(this.#live.operation, 'Escape');
+  }
+
+  async #findWhole(): Promise<string[] | undefined> {
+    const label = await this.filter(this.#live.text);
+    return label ? [label] : undefined;
   }
 
   async #list(texts: string[]): Promise<OptionList> {

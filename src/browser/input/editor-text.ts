@@ -42,7 +42,8 @@ export async function readWholeText(operation: Operation, given: Target): Promis
       .prepare(() => before.target.world.call('focusForKeys', before.target.handle))
       .catch(undefinedIfGone);
   }
-  if (text === undefined || bare(text).length < bare(field.value).length / 2) return undefined;
+  const isTooShort = field.kind === 'editor' ? bare(text ?? '').length < bare(field.value).length / 2 : !text;
+  if (text === undefined || isTooShort) return undefined;
 
   const { description } = await operation.call(world, 'describeField', handle);
   const lines = count(text.split('\n').length, 'line');

@@ -1,5 +1,5 @@
 import { valueOfField } from '../read/states.js';
-import type { Editor } from './detect.js';
+import { type Editor, editorOf } from './detect.js';
 
 /** The part of the EditContext API that is used here. */
 interface EditContext {
@@ -11,7 +11,10 @@ interface EditContext {
 export function paste(element: Element, text: string): boolean {
   const clipboardData = new DataTransfer();
   clipboardData.setData('text/plain', text);
-  return !dispatchClipboard(element, 'paste', clipboardData);
+  const before = element.textContent;
+  const isLeftToBrowser = dispatchClipboard(element, 'paste', clipboardData);
+  // A page may take the text and not cancel the event, as terminals do. It must not get the text again.
+  return !isLeftToBrowser || element.textContent !== before || editorOf(element)?.kind === 'terminal';
 }
 
 /** What the editor would copy. One that leaves copying to the browser has that text in its input. */

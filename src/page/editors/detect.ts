@@ -15,6 +15,8 @@ const INPUTS = 'textarea,[role=textbox]';
 const MAX_CARET_WIDTH = 16;
 const MIN_BOX = { width: 40, height: 10 };
 const MAX_BOX_DEPTH = 4;
+const MAX_WRAPPERS = 2;
+const PAGE_PARTS = 'body,main,form,dialog';
 const MONOSPACE = /mono|courier|consol|menlo/i;
 const TERMINAL = /\b(?:terminal|console|shell)\b/i;
 
@@ -24,7 +26,7 @@ export function editorsIn(root: ParentNode): Editor[] {
 
 /** The editor or terminal whose input this is. */
 export function editorOf(input: Element): Editor | undefined {
-  if (!(input instanceof HTMLElement)) return undefined;
+  if (!(input instanceof HTMLElement) || input instanceof HTMLInputElement) return undefined;
   if (input.isContentEditable)
     return isEditableCode(input) ? { kind: 'editor', input, box: withGutter(input) } : undefined;
   const hasEditContext = 'editContext' in input && input.editContext !== null;
@@ -32,7 +34,10 @@ export function editorOf(input: Element): Editor | undefined {
   if (input.matches('[name],[role=combobox],[role=searchbox]')) return undefined;
   if (!input.checkVisibility({ visibilityProperty: true })) return undefined;
   if (!isUnseen(input)) return hasEditContext ? { kind: 'editor', input, box: input } : undefined;
-  return { kind: isTerminalInput(input) ? 'terminal' : 'editor', input, box: boxAround(input) };
+  const box = boxAround(input);
+  return isTerminalInput(input)
+    ? { kind: 'terminal', input, box }
+    : { kind: 'editor', input, box: box && withWrappers(box) };
 }
 
 /** A text area that an editor keeps for input methods or for measuring. */
@@ -83,8 +88,16 @@ function boxAround(input: HTMLElement): HTMLElement | undefined {
   if (getComputedStyle(input).position === 'static') return undefined;
   let box = input.parentElement;
   for (let depth = 0; box && depth < MAX_BOX_DEPTH; depth++, box = box.parentElement) {
-    if (box.matches('body,main,form,dialog')) break;
+    if (box.matches(PAGE_PARTS)) break;
     if (box.offsetWidth >= MIN_BOX.width && box.offsetHeight >= MIN_BOX.height) return box;
   }
   return undefined;
+}
+
+/** An editor wraps its box in others of the same size, on which it listens for drops and presses. */
+function withWrappers(box: HTMLElement, depth = MAX_WRAPPERS): HTMLElement {
+  const parent = box.parentElement;
+  if (depth === 0 || !parent || parent.matches(PAGE_PARTS) || (parent.role ?? 'code') !== 'code') return box;
+  const isSameSize = parent.offsetWidth === box.offsetWidth && parent.offsetHeight === box.offsetHeight;
+  return isSameSize ? withWrappers(parent, depth - 1) : box;
 }

@@ -18,7 +18,7 @@ const MIN_LINE_WIDTH = 100;
 const PLAIN_ROLES = new Set([null, 'presentation', 'none', 'code', 'document']);
 const NO_WIDTH = /[\u200b\ufeff]/g;
 
-export function drawnTextOf({ input, box }: Editor): DrawnText {
+export function drawnTextOf({ kind, input, box }: Editor): DrawnText {
   if (!box || input.isContentEditable) {
     const isPartial = [...input.children].some(standsForLines);
     return { lines: valueOfField(input).split('\n'), isPartial, isPainted: false, widgets: [] };
@@ -38,8 +38,11 @@ export function drawnTextOf({ input, box }: Editor): DrawnText {
   const isFull = last !== undefined && last.rect.bottom + 3 * lineHeight > box.getBoundingClientRect().bottom;
   return {
     lines,
-    isPartial: last !== undefined && hasMoreToScroll(box, last.element, lineHeight, isFull),
-    isPainted: rows.length === 0 && [box, ...box.querySelectorAll('canvas')].some((part) => isScreen(part, box)),
+    isPartial: last !== undefined && hasMoreToScroll(input, box, last.element, lineHeight, isFull),
+    // A hint may lie over a terminal's canvas, where an editor may have a canvas beside its lines.
+    isPainted:
+      (kind === 'terminal' || rows.length === 0) &&
+      [box, ...box.querySelectorAll('canvas')].some((part) => isScreen(part, box)),
     widgets,
   };
 }
@@ -64,7 +67,7 @@ class BoxContent {
       const style = getComputedStyle(node);
       if (style.display === 'none' || style.visibility !== 'visible') continue;
       if (this.#isWidget(node, style)) this.widgets.push(node);
-      else this.#visit(node, style.display.startsWith('inline') ? line : node);
+      else this.#visit(node, node.localName === 'span' || style.display.startsWith('inline') ? line : node);
     }
   }
 
@@ -78,17 +81,24 @@ class BoxContent {
 
 /** An editable element holds the place of the lines that it does not draw with a tall empty box. */
 function standsForLines(child: Element): boolean {
-  return child instanceof HTMLElement && !child.isContentEditable && !child.textContent && child.offsetHeight > 0;
+  return child instanceof HTMLElement && !child.hasChildNodes() && child.style.height !== '';
 }
 
 /** An editor may scroll past its last line, so a layer taller than the box counts only if lines fill it or lie above. */
-function hasMoreToScroll(box: HTMLElement, line: Element, lineHeight: number, isFull: boolean): boolean {
+function hasMoreToScroll(
+  input: Element,
+  box: HTMLElement,
+  line: Element,
+  lineHeight: number,
+  isFull: boolean,
+): boolean {
   const { top, height } = box.getBoundingClientRect();
   for (let layer = line.parentElement; layer && layer !== box; layer = layer.parentElement) {
     const isTall = Number.parseFloat(getComputedStyle(layer).height) > height + lineHeight;
     if (isTall && (isFull || layer.getBoundingClientRect().top < top - lineHeight)) return true;
   }
-  return [...box.children].some(
+  // Some draw only a scroll bar at full length.
+  return [...(input.parentElement?.children ?? [])].some(
     (bar) =>
       bar.scrollHeight > bar.clientHeight + lineHeight &&
       getComputedStyle(bar).overflowY === 'scroll' &&

@@ -15,7 +15,8 @@ export interface PrintedEditor {
 
 export function printEditor(editor: Editor, isProtected: boolean): PrintedEditor {
   const { lines, isPartial, isPainted, widgets } = drawnTextOf(editor);
-  const states = editor.kind === 'terminal' ? ' type=terminal' : ' type=code';
+  const type = editor.kind === 'terminal' ? ' type=terminal' : ' type=code';
+  const states = editor.input.matches('[readonly],[aria-readonly=true]') ? `${type} readonly` : type;
   if (isProtected) return { states: `${states} protected filled`, lines: [], widgets };
   if (isPainted) return { states, lines: ['… drawn on a canvas: read this ref for its text'], widgets };
   if (editor.kind === 'editor' && !isPartial && lines.length <= MAX_VALUE_LINES) {

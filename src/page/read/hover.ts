@@ -4,6 +4,7 @@ import { isControl, roleOf } from './roles.js';
 import type { SelectorIndex } from './selectors.js';
 import type { HoverRule } from './sheets.js';
 
+const FAR_OUT = -900;
 const SEEN = { opacityProperty: true, visibilityProperty: true };
 
 /** What style sheets keep hidden until the pointer comes near. */
@@ -16,6 +17,8 @@ export class HoverEffects {
   readonly menus = new Set<Element>();
   /** All that shows on hover. */
   readonly revealed = new Set<Element>();
+  /** What is kept off screen until then. Its controls are read. */
+  readonly offScreen = new Set<Element>();
   readonly #tree: Tree;
 
   constructor(tree: Tree) {
@@ -25,8 +28,10 @@ export class HoverEffects {
   add(index: SelectorIndex, all: readonly HoverRule[]): void {
     for (const [element, rules] of rulesByElement(index, all)) {
       if (isPermalink(element)) continue;
-      const [rule] = rules;
+      const isOffScreen = rules.some(({ onlyMoves }) => onlyMoves) && isBeyondPage(element);
+      const rule = rules.find(({ onlyMoves }) => isOffScreen || !onlyMoves);
       const trigger = rule && triggerOf(element, rule.trigger);
+      if (trigger && isOffScreen) this.offScreen.add(element);
       if (!trigger || (element.checkVisibility(SEEN) && !trigger.matches(':hover'))) continue;
       this.revealed.add(element);
       if (element.querySelector('a[href],button,[role^=menuitem]')) this.menus.add(trigger);
@@ -52,6 +57,11 @@ function rulesByElement(index: SelectorIndex, rules: readonly HoverRule[]): Map<
     }
   }
   return found;
+}
+
+function isBeyondPage(element: Element): boolean {
+  const { right, bottom } = element.getBoundingClientRect();
+  return Math.min(right + scrollX, bottom + scrollY) < FAR_OUT && getComputedStyle(element).position !== 'static';
 }
 
 /** The ¶ beside each heading of a manual leads to where the reader already is. */

@@ -33,6 +33,7 @@ export function operableAs(element: Element, look: StyleInfo, outer: StyleInfo, 
   const cursor = look.cursor === outer.cursor ? '' : look.cursor;
   if (offers.drag || DRAG_CURSORS.has(cursor)) return 'draggable';
   if (movesOnWheel(element, look, tree)) return 'scrollable';
+  if (opensPopup(element, look)) return 'clickable';
   if (tag === 'label' && (element as HTMLLabelElement).control) return '';
   if (cursor === 'pointer' || offers.drop || offers.press || bridge.knowsOf(element)) {
     if (bridge.knows(element, 'root') || (tag === 'label' && labelsByReference(element))) return '';
@@ -43,6 +44,12 @@ export function operableAs(element: Element, look: StyleInfo, outer: StyleInfo, 
     if (follows && isPlainLabel(element, look, tree)) return 'hoverable';
   }
   return look.box === 'inline' ? '' : servedByParent(element, look, outer, tree);
+}
+
+/** What takes the focus and says that it opens something is pressed, whatever its role and whoever listens. */
+function opensPopup(element: Element, { role }: StyleInfo): boolean {
+  if (!element.hasAttribute('tabindex')) return false;
+  return (element.ariaHasPopup ?? 'false') !== 'false' || (role === 'menu' && element.ariaExpanded !== null);
 }
 
 /** Such a label has a handler only to pass the press on to its control. */

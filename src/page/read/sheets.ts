@@ -6,6 +6,8 @@ export interface HoverRule {
   shown: string;
   /** Matches what has to be hovered. */
   trigger: string;
+  /** It only moves the element, which shows it if it was kept off screen. */
+  onlyMoves: boolean;
 }
 
 /** What a reading needs to know of some style sheets. */
@@ -97,12 +99,14 @@ function addRule(digest: Digest, selector: string, rule: CSSStyleRule, inContain
   if (selector.includes(':hover')) digest.hovering.push(...hoverRules(selector, style));
 }
 
-function hoverRules(selectors: string, { display, visibility, opacity }: CSSStyleDeclaration): HoverRule[] {
-  if (!display && !visibility && !opacity) return [];
+function hoverRules(selectors: string, style: CSSStyleDeclaration): HoverRule[] {
+  const { display, visibility, opacity } = style;
+  const onlyMoves = !display && !visibility && !opacity;
+  if (onlyMoves && !(style.position || style.left || style.top || style.right)) return [];
   const hides = display === 'none' || visibility === 'hidden' || opacity === '0';
   return splitList(selectors).flatMap((selector) => {
     const compound = HOVERED_COMPOUND.exec(selector)?.[1];
     if (compound === undefined || hides !== selector.includes(':not(:hover)')) return [];
-    return { shown: selector.replace(HOVER, ANYTHING), trigger: `:is(${compound || '*'})` };
+    return { shown: selector.replace(HOVER, ANYTHING), trigger: `:is(${compound || '*'})`, onlyMoves };
   });
 }

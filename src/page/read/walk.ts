@@ -1,5 +1,7 @@
 import { quote } from '../../snapshot/escape.js';
 import { FRAME_MARK, formatControl } from '../../snapshot/lines.js';
+import { type Editor, editorsIn, surfaceOf } from '../editors/detect.js';
+import { printEditor } from '../editors/print.js';
 import type { ReadRequest } from '../protocol.js';
 import type { Refs } from '../refs.js';
 import type { SensitiveFields } from '../sensitive.js';
@@ -76,6 +78,8 @@ export class DomWalker {
   readonly #written = new Set<Element>();
   /** Parts of a control whose text is not in its name. */
   readonly #unsaid = new Set<Element>();
+  /** Code editors and terminals, by their boxes. */
+  readonly #editors = new Map<Element | undefined, Editor>();
   readonly #tools: WalkTools;
   readonly #request: ReadRequest;
   #modal: string | undefined;
@@ -87,7 +91,9 @@ export class DomWalker {
     this.#styles = new Styles(tools.tree);
   }
 
-  read(root: Element): string {
+  read(given: Element): string {
+    const root = surfaceOf(given);
+    for (const editor of editorsIn(root.getRootNode() as ParentNode)) this.#editors.set(editor.box, editor);
     const { tree } = this.#tools;
     tree.bridge.survey();
     const whole = root === document.documentElement;
@@ -124,7 +130,7 @@ export class DomWalker {
     // A script can put elements inside a <script>, where the page's own framework leaves them alone.
     if (UNREAD_TAGS.has(look.tag) && !(look.tag === 'script' && element.firstElementChild)) return;
     const isUnseen = look.box === 'none' || !look.visible || look.transparent;
-    const awaitsHover = isUnseen && this.#styles.hover.controls.has(element);
+    const awaitsHover = isUnseen ? this.#styles.hover.controls.has(element) : this.#styles.hover.offScreen.has(element);
     if (look.box === 'none' && !awaitsHover && look.tag !== 'area') return;
 
     const visibility = visibilityOf(element, look, awaitsHover && !above.visibility ? 'on-hover' : above.visibility);
@@ -175,7 +181,9 @@ export class DomWalker {
   /** Writes the element as a control, a frame, or the structure that its role gives it. */
   #box(here: Place, above: Place): void {
     const { element, look, visibility } = here;
+    const editor = visibility ? undefined : this.#editors.get(element);
     if (!isWithinReach(element, look, visibility)) this.#children(here);
+    else if (editor) this.#editor(here, editor);
     else if (look.role === 'treeitem') this.#out.indented(flatDepth(element), () => this.#control(here, look.role));
     else if (roles.CONTROL_ROLES.has(look.role)) this.#control(here, look.role);
     else if (look.tag === 'iframe' || look.tag === 'frame') this.#frame(here);
@@ -185,6 +193,19 @@ export class DomWalker {
       else if (visibility) this.#children(here);
       else this.#structure(here, look.role);
     }
+  }
+
+  #editor(here: Place, editor: Editor): void {
+    const { tree, refs, sensitive } = this.#tools;
+    const { input } = editor;
+    const { name } = describeControl(input, 'textbox', new StyleInfo(input, tree), tree);
+    const ref = refs.assign(input);
+    this.shown.push({ element: input, role: 'textbox', name, ref, bar: undefined });
+    const { states, lines, widgets } = printEditor(editor, sensitive.has(input) && this.#request.protect);
+    this.#out.group(this.#budget.admit(formatControl('textbox', name, ref) + states), () => {
+      for (const line of lines) this.#out.standalone(this.#budget.admit(line));
+    });
+    for (const widget of widgets) this.#element(widget, { ...here, muted: false }, new StyleInfo(widget, tree));
   }
 
   /** A wrapper that only gives a control its tooltip needs no ref, since a hover on the control shows that too. */
@@ -262,6 +283,7 @@ export class DomWalker {
     if (look.shadowRoot) {
       this.shadowRoots.push(look.shadowRoot);
       this.#styles.learn(look.shadowRoot);
+      for (const editor of editorsIn(look.shadowRoot)) this.#editors.set(editor.box, editor);
     }
     const folded = look.tag === 'details' && !element.hasAttribute('open');
     const showsText =

@@ -54,6 +54,7 @@ export function browserContext(services: SessionServices, tool: string, caller: 
     decideAt: (url) => guard.decideAt(tool, url),
     requireAllowed: (url) => guard.requireAllowed(tool, url),
     requireAccess: (tab) => guard.requireAccess(tab),
+    mayAct: (tab) => guard.decideAt('type_in_page', tab.url).effect === 'allow',
     offer: (question, { id, url }) => isApproved(questions.always({ ...question, tool, pageId: id, url }, signal)),
     control: () => control.agentHasIt(signal),
   };
