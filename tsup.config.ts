@@ -1,6 +1,9 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { builtinModules } from 'node:module';
 import { resolve } from 'node:path';
 import { defineConfig } from 'tsup';
-import { BUNDLE_SUFFIX, bundleForPage } from './scripts/page-bundle.js';
+import { licenceNotices } from './scripts/licence-notices.js';
+import { BUNDLE_SUFFIX, bundledFiles, bundleForPage } from './scripts/page-bundle.js';
 
 /** What package.json exports. */
 const library = {
@@ -28,14 +31,43 @@ export default defineConfig({
   removeNodeProtocol: false,
   // Checking types would more than double the build's time, and `npm run typecheck` does it.
   dts: { entry: library, compilerOptions: { ignoreDeprecations: '6.0', stripInternal: true, noCheck: true } },
+  // What is not among the dependencies is bundled. A package's UMD build would break in a host's bundler.
+  esbuildOptions(options): void {
+    options.mainFields = ['module', 'main'];
+  },
   esbuildPlugins: [
+    {
+      // An ES module has no `require`, neither ours nor a host's bundle, so a CommonJS package gets Node's modules by import.
+      name: 'import-builtins',
+      setup(build): void {
+        const filter = new RegExp(`^(?:node:)?(?:${builtinModules.join('|')})$`);
+        build.onResolve({ filter }, ({ path, kind }) =>
+          kind === 'require-call' ? { path: path.replace('node:', ''), namespace: 'builtin' } : undefined,
+        );
+        build.onLoad({ filter: /./, namespace: 'builtin' }, ({ path }) => ({
+          contents: `import builtin from 'node:${path}'; module.exports = builtin;`,
+        }));
+      },
+    },
+    {
+      name: 'licence-notices',
+      setup(build): void {
+        build.onEnd(({ metafile }) => {
+          mkdirSync('dist', { recursive: true });
+          writeFileSync(
+            'dist/THIRD-PARTY-NOTICES.txt',
+            licenceNotices([...Object.keys(metafile?.inputs ?? {}), ...bundledFiles]),
+          );
+        });
+      },
+    },
     {
       name: 'page-bundle',
       setup(build): void {
         build.onResolve({ filter: BUNDLE_SUFFIX }, ({ path, resolveDir }) => ({
           path,
           namespace: 'page',
-          pluginData: resolve(resolveDir, path),
+          pluginData: path.startsWith('.') ? resolve(resolveDir, path) : path,
         }));
         build.onLoad({ filter: /./, namespace: 'page' }, async ({ pluginData }) => ({
           contents: await bundleForPage(pluginData),

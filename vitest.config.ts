@@ -10,7 +10,7 @@ const SLOW = ['test/**/*.slow.test.ts'];
 const UNIT = [
   'test/policy/{domains,engine,files,settings}.test.ts',
   'test/snapshot/*.test.ts',
-  'test/host-tools/{arguments,commands,summary}.test.ts',
+  'test/host-tools/{arguments,commands,mcp-schemas,summary}.test.ts',
   'test/workspace/{files,review}.test.ts',
 ];
 /** These mock a module, so each needs a process of its own. The rest share theirs, and its browser. */
@@ -22,7 +22,8 @@ export const base = defineConfig({
     {
       name: 'page-bundle',
       enforce: 'pre',
-      resolveId: (id, importer = '') => (BUNDLE_SUFFIX.test(id) ? `\0${resolve(dirname(importer), id)}` : null),
+      resolveId: (id, importer = '') =>
+        BUNDLE_SUFFIX.test(id) ? `\0${id.startsWith('.') ? resolve(dirname(importer), id) : id}` : null,
       load: (id) => (BUNDLE_SUFFIX.test(id) ? bundleForPage(id.slice(1)) : null),
     },
   ],

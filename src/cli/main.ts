@@ -20,7 +20,7 @@ function command<F extends Flags>(summary: string, flags: F, run: (values: Value
 const COMMANDS = new Map<string, Command>([
   [
     'mcp',
-    command('Serve the browser tools to an MCP client, over stdio.', MCP_FLAGS, async (flags) =>
+    command('Serve the browser tools to an MCP client, over stdio or HTTP.', MCP_FLAGS, async (flags) =>
       (await import('./mcp.js')).mcp(flags),
     ),
   ],

@@ -38,7 +38,19 @@ export const MCP_FLAGS = {
     value: 'file',
     help: "An editor's settings.json, for its domain rules and storage scope. Flags add to it.",
   },
-  'result-chars': { value: 'number', help: 'The most characters in one result, or Infinity. Default: 60000.' },
+  'result-chars': {
+    value: 'number',
+    help: 'The most characters in one result, or Infinity. Default: what fits in 10,000 tokens.',
+  },
+  'exclude-tools': { value: 'name', repeats: true, help: 'Leave these tools out.' },
+  inspect: {
+    value: ['local', 'all', 'off'],
+    help: 'Where the agent may read bodies, headers and log lines. Default: local.',
+  },
+  http: {
+    help: 'Serve over HTTP on loopback, to several clients. The bearer token is printed, or is TABWARDEN_MCP_TOKEN.',
+  },
+  port: { value: 'number', help: 'The port for --http, or 0 for any free one. Default: 8931.' },
   locale: { value: ['en', 'ru'], help: 'The language of questions. Default: en.' },
   ...BROWSER_FLAGS,
 } as const satisfies Flags;

@@ -1,6 +1,7 @@
 import { mkdir, readFile, realpath } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import type { BrowserOptions } from '../browser/launch/options.js';
 import { isInside } from '../common/confine.js';
 import { messageOf } from '../common/failure.js';
 import { BrowserSession, fileStorage, PolicyEngine, parseSettings, type Settings } from '../index.js';
@@ -8,14 +9,16 @@ import { askMcpClient } from '../mcp/index.js';
 import type { PolicyOptions } from '../policy/index.js';
 import { BROWSER_TOOL_RULES, type BrowserToolRules, isBrowserToolName } from '../policy/tool-rules.js';
 import { defaultDataDir } from '../storage/file.js';
-import { browserOptions } from './browser-flags.js';
 import { UsageError, type Values } from './flags.js';
 import type { MCP_FLAGS } from './mcp-flags.js';
 
 type McpFlags = Values<typeof MCP_FLAGS>;
 
+/** Clients are reported to cut a result at 10,000 tokens, or at 50,000 characters. */
+const CLIENT_LIMITS = { resultTokens: 10_000, resultChars: 40_000 };
+
 /** The session that the flags of `tabwarden mcp` describe. */
-export async function launchFromFlags(flags: McpFlags): Promise<BrowserSession> {
+export async function launchFromFlags(flags: McpFlags, browser: BrowserOptions): Promise<BrowserSession> {
   const settings = flags.settings === undefined ? undefined : await readSettings(flags.settings);
   const dataDir = flags['data-dir'] ?? defaultDataDir();
   const grants = listed(flags.allow).map(parseGrant);
@@ -25,15 +28,17 @@ export async function launchFromFlags(flags: McpFlags): Promise<BrowserSession> 
       mode: flags.mode,
       browserAccess: flags.access,
       allowEverything: flags['allow-everything'],
+      inspect: flags.inspect,
       sensitiveFields: flags['sensitive-fields'],
       network: networkRules(flags, settings?.policy.network),
     }),
     confirm: askMcpClient,
     storage: fileStorage(dataDir),
     dataStorage: flags.storage ?? settings?.dataStorage,
-    browser: browserOptions(flags),
+    browser,
+    excludeTools: listed(flags['exclude-tools']),
     secrets: readSecrets(flags.secret ?? []),
-    limits: { resultChars: flags['result-chars'] === undefined ? undefined : parseSize(flags['result-chars']) },
+    limits: flags['result-chars'] === undefined ? CLIENT_LIMITS : { resultChars: parseSize(flags['result-chars']) },
     locale: flags.locale,
   });
   try {

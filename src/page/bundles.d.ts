@@ -3,3 +3,9 @@ declare module '*?bundle' {
   const source: string;
   export default source;
 }
+
+/** The text of a package's file. */
+declare module '*?text' {
+  const source: string;
+  export default source;
+}

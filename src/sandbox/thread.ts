@@ -1,4 +1,3 @@
-import { createRequire } from 'node:module';
 import { MessageChannel, type MessagePort, Worker } from 'node:worker_threads';
 import { messageOf } from '../common/failure.js';
 import { deferred, ignore, withTimeout } from '../common/waiting.js';
@@ -22,10 +21,8 @@ export class Thread {
   #alive = true;
 
   constructor() {
-    const { resolve } = createRequire(import.meta.url);
     const { port1, port2 } = new MessageChannel();
     const setup: WorkerSetup = {
-      modules: { core: resolve('quickjs-emscripten-core'), variant: resolve('@jitl/quickjs-wasmfile-release-sync') },
       guestSource,
       replies: port2,
       replied: this.#replied,

@@ -68,6 +68,7 @@ const schema = exactly({
   secrets: z.unknown().optional(),
   limits: exactly({
     resultChars: atLeast(200),
+    resultTokens: atLeast(500),
     actionTimeoutMs: atLeast(1),
     settleMs: atLeast(0),
     navigationTimeoutMs: atLeast(1),
@@ -91,6 +92,7 @@ export function checkOptions(options: SessionOptions): void {
 export function resolveLimits({ actionTimeoutMs = 5000, ...given }: Partial<Limits> = {}): Limits {
   return {
     resultChars: given.resultChars ?? 60_000,
+    resultTokens: given.resultTokens,
     actionTimeoutMs,
     settleMs: given.settleMs ?? 3000,
     navigationTimeoutMs: given.navigationTimeoutMs ?? actionTimeoutMs * 3,

@@ -81,8 +81,13 @@ export class SessionServices {
     this.secrets = new Secrets(options.secrets);
     for (const value of this.secrets.values()) redactor.add(value);
     this.permissions = new Permissions({ storage, workspaceRoot: root, onError });
-    this.questions = new Approvals({ confirm: options.confirm, permissions: this.permissions, locale: this.locale });
-    this.results = new ResultFormatter(redactor, this.limits.resultChars, (id) => this.tabs.find(id)?.url);
+    this.questions = new Approvals({
+      confirm: options.confirm,
+      permissions: this.permissions,
+      locale: this.locale,
+      isPreview: (url) => this.previews.serves(url),
+    });
+    this.results = new ResultFormatter(redactor, this.limits, (id) => this.tabs.find(id)?.url);
     this.registry = new ToolRegistry({ policy, isModuleEnabled, excluded: options.excludeTools ?? [] });
     this.previews = new Previews({
       root: () => this.place().root,

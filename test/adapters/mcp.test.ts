@@ -96,7 +96,9 @@ describe.each([
     const answer = vi.fn<Answer>(() => ({ action }));
     const client = await connect(await launch({ confirm: askMcpClient }), answer);
 
-    expect(outcomeOf(await client.callTool(open(shop.url)))).toMatchObject({ status: 'declined', stop: true });
+    const result = await client.callTool(open(shop.url));
+    expect(outcomeOf(result)).toMatchObject({ status: 'declined', stop: true });
+    expect(textOf(result)).toMatch(/If the user saw no question.*must be allowed/);
     expect(answer.mock.calls.map(([form]) => form.message)).toEqual([expect.stringContaining(shop.url)]);
     expect(shop.requests).toEqual([]);
   });

@@ -32,8 +32,7 @@ const tool = (name: string, ...args: string[]) =>
 test('publint and attw pass', async () => {
   const publint = await tool('publint', tarball, '--strict');
   expect(publint.exitCode, publint.stdout).toBe(0);
-  // That rule is for a Node that cannot `require` an ES module, and every Node that we support can.
-  const attw = await tool('attw', tarball, '--ignore-rules', 'cjs-resolves-to-esm', '--no-definitely-typed');
+  const attw = await tool('attw', tarball, '--no-definitely-typed');
   expect(attw.exitCode, attw.stdout).toBe(0);
 });
 

@@ -14,6 +14,11 @@ export async function loadChromium(): Promise<BrowserType> {
 
 /** A command of our own version of Playwright. Another would download to a folder where ours does not look. */
 export function playwrightCommand(args: string): string {
-  const { version } = createRequire(import.meta.url)('playwright-core/package.json') as { version: string };
-  return `npx playwright-core@${version} ${args}`;
+  try {
+    const { version } = createRequire(import.meta.url)('playwright-core/package.json') as { version: string };
+    return `npx playwright-core@${version} ${args}`;
+  } catch {
+    // In a host's bundle. `npx` then takes the copy that the host has installed.
+    return `npx playwright-core ${args}`;
+  }
 }

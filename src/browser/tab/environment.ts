@@ -5,6 +5,8 @@ import type { PageRedactor } from '../../redaction/redactor.js';
 export interface Limits {
   /** The longest result, in characters. 60,000 by default; may be `Infinity`. */
   resultChars: number;
+  /** The longest result in tokens, by an estimate that errs high in any script. None by default. */
+  resultTokens?: number;
   /** How long a page may take to answer one step of a call. 5,000 by default. */
   actionTimeoutMs: number;
   /** How long to wait for an action's effects before reporting what is there. 3,000 by default. */

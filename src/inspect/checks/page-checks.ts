@@ -30,7 +30,9 @@ export async function findAccessibilityProblems(
   request: CheckRequest,
 ): Promise<Problem[] | undefined> {
   // It adds no calls: it only defines `axe`, in our world and not the page's.
-  axeBundle ??= import('axe-core').then(({ default: axe }) => `{ extend() { ${axe.source}; return {} } }`);
+  axeBundle ??= import('axe-core/axe.min.js?text').then(
+    ({ default: source }) => `{ extend() { ${source}; return {} } }`,
+  );
   const bundle = await axeBundle;
   const work = (): Promise<Problem[] | undefined> =>
     world.load(bundle).then(() => world.call('findAccessibilityProblems', request));

@@ -4,7 +4,8 @@ import { Mutex } from '../../common/mutex.js';
 import { exactly, validate } from '../../policy/validation.js';
 import type { ToolContext, ToolDefinition, ToolHost, ToolOutput, ToolSource, Touches } from '../../tools/tool.js';
 import { Approval, fingerprint } from './approval.js';
-import { safeName, toOutput, validatorFor } from './convert.js';
+import { safeName, toOutput } from './convert.js';
+import { acceptableSchema, validatorFor } from './schema.js';
 import { type McpClient, Server, type ServerTool } from './server.js';
 
 /** The options of {@link mcpTools}. */
@@ -61,7 +62,7 @@ class McpSource implements McpTools {
   async attach(host: ToolHost): Promise<void> {
     if (this.#session) throw new Error('These MCP tools serve another session. Call mcpTools() for each.');
     this.#session = { host, approval: new Approval(this.#options.name, host) };
-    this.#server.onToolsChanged(() => this.#syncInBackground(), this.#closed.signal);
+    await this.#server.onToolsChanged(() => this.#syncInBackground(), this.#closed.signal).catch(host.reportError);
     await this.#sync();
   }
 
@@ -109,24 +110,25 @@ class McpSource implements McpTools {
 
   #define(tool: ServerTool, print: string): ToolDefinition {
     const { name: server, module, touches, timeoutMs } = this.#options;
+    const inputSchema = acceptableSchema(tool.inputSchema);
     return {
       name: safeName(`${server}_${tool.name}`),
       description: tool.description ?? tool.name,
-      input: validatorFor(tool),
-      inputSchema: tool.inputSchema,
+      input: validatorFor(inputSchema),
+      inputSchema,
       effect: tool.annotations?.readOnlyHint ? 'read' : 'change',
       touches: { outbound: ['*'], ...touches?.[tool.name] },
       module,
       timeoutMs,
       label: () => `${server}: ${tool.name}`,
-      run: (args, context) => this.#call(tool.name, print, args, context),
+      run: (args, context) => this.#call(tool, print, args, context),
     };
   }
 
-  async #call(name: string, print: string, args: object, context: ToolContext): Promise<ToolOutput> {
+  async #call(tool: ServerTool, print: string, args: object, context: ToolContext): Promise<ToolOutput> {
     // A server need not announce a change.
     const present = fingerprint(await this.#server.list(context.signal));
-    if (present === print && present === this.#offered) return toOutput(await this.#server.call(name, args, context));
+    if (present === print && present === this.#offered) return toOutput(await this.#server.call(tool, args, context));
     if (present !== this.#offered) this.#withdraw();
     this.#syncInBackground();
     throw new ToolFailure('tools_changed', "The server's tools have changed. Use them once they are offered again.");

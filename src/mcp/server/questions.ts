@@ -13,6 +13,9 @@ import { toCallResult } from './results.js';
 
 export type Call = (signal: AbortSignal) => Promise<ToolResult>;
 
+/** How the person can allow a call without being asked. */
+type Advice = (request: ConfirmRequest) => string;
+
 const POSTPONED = 'the question went to the client with another call';
 const MAX_ATTEMPTS = 16;
 
@@ -30,7 +33,7 @@ export async function askMcpClient(request: ConfirmRequest): Promise<ConfirmAnsw
 export async function callWithoutAsking(
   call: Call,
   { mcpReq }: ServerContext,
-  advice: (request: ConfirmRequest) => string,
+  advice: Advice,
 ): Promise<CallToolResult> {
   const refuse: ConfirmAdapter = (request) => {
     throw new Error(`this MCP client cannot show a question (it has no elicitation). ${advice(request)}`);
@@ -39,19 +42,23 @@ export async function callWithoutAsking(
 }
 
 /** Up to protocol 2025-11-25, the server sends the question as a request of its own while the call waits. */
-export async function callAndAsk(call: Call, { mcpReq }: ServerContext): Promise<CallToolResult> {
+export async function callAndAsk(call: Call, { mcpReq }: ServerContext, advice: Advice): Promise<CallToolResult> {
   const ask: ConfirmAdapter = async (request) => {
     const options = { signal: request.signal, timeout: MAX_TIMER_MS, relatedRequestId: mcpReq.id };
     return toAnswer(request, await mcpReq.elicitInput(toForm(request), options));
   };
-  return toCallResult(await asker.run(ask, call, mcpReq.signal));
+  return toCallResult(await callAsking(ask, call, mcpReq.signal, advice));
 }
 
 /**
  * From protocol 2026-07-28, the question is the call's result, and the client repeats the call with the answer.
  * Nothing waits in between, so a client that never comes back holds nothing up.
  */
-export async function callInRounds(call: Call, context: ServerContext): Promise<CallToolResult | InputRequiredResult> {
+export async function callInRounds(
+  call: Call,
+  context: ServerContext,
+  advice: Advice,
+): Promise<CallToolResult | InputRequiredResult> {
   const replies = repliesSoFar(context);
   const round = new AbortController();
   let needed: InputRequiredResult | undefined;
@@ -68,12 +75,28 @@ export async function callInRounds(call: Call, context: ServerContext): Promise<
     throw new Error(POSTPONED);
   };
   for (let attempt = 1; ; attempt++) {
-    const result = await asker.run(ask, call, AbortSignal.any([context.mcpReq.signal, round.signal]));
+    const result = await callAsking(ask, call, AbortSignal.any([context.mcpReq.signal, round.signal]), advice);
     if (needed) return needed;
     // Equal calls share one question. When another call took it away, this one needs its own.
     const lostQuestion = result.status === 'declined' && result.text.includes(POSTPONED);
     if (!lostQuestion || attempt === MAX_ATTEMPTS) return toCallResult(result);
   }
+}
+
+/** Some clients declare elicitation, and decline each form without showing it. */
+async function callAsking(ask: ConfirmAdapter, call: Call, signal: AbortSignal, advice: Advice): Promise<ToolResult> {
+  let refused: ConfirmRequest | undefined;
+  const noteRefusal: ConfirmAdapter = async (request) => {
+    const answer = await ask(request);
+    if (!answer.allow) refused = request;
+    return answer;
+  };
+  const result = await asker.run(noteRefusal, call, signal);
+  if (result.status !== 'declined' || !refused?.canRemember) return result;
+  return {
+    ...result,
+    text: `${result.text}\nIf the user saw no question, the client declined it for them. ${advice(refused)}`,
+  };
 }
 
 /** The state needs no signature: it holds only replies, and the client may send any reply that it likes. */

@@ -15,7 +15,7 @@ import { toMcpTool } from './results.js';
 
 /** The options of {@link createMcpServer}. */
 export interface McpServerOptions {
-  /** Ends the text of a call that was declined because its client cannot ask: how the person can allow it. */
+  /** Ends the text of a call that was declined because its client cannot ask, or may not have: how the person can allow it. */
   howToAllow?(request: ConfirmRequest): string;
 }
 
@@ -48,7 +48,7 @@ class SessionServer extends Server {
         if (!showsForms(perRequest ?? this.getClientCapabilities())) {
           return await callWithoutAsking(call, context, howToAllow);
         }
-        return await (perRequest ? callInRounds(call, context) : callAndAsk(call, context));
+        return await (perRequest ? callInRounds : callAndAsk)(call, context, howToAllow);
       } finally {
         progress.end();
       }

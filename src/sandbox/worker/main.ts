@@ -1,13 +1,17 @@
 import type { MessagePort } from 'node:worker_threads';
-import type { QuickJSSyncVariant, QuickJSWASMModule } from 'quickjs-emscripten-core';
+import quickJs from '@jitl/quickjs-singlefile-cjs-release-sync';
+import {
+  newQuickJSWASMModuleFromVariant,
+  newVariant,
+  type QuickJSSyncVariant,
+  type QuickJSWASMModule,
+} from 'quickjs-emscripten-core';
 import { ignore } from '../../common/waiting.js';
 import type { FromWorker, ToWorker } from '../shared/protocol.js';
 import { Stopwatch } from '../shared/stopwatch.js';
 import { Interpreter, type InterpreterLink } from './interpreter.js';
 
 export interface WorkerSetup {
-  /** Resolved by the host: this thread runs from text, so it has no folder of its own to search from. */
-  modules: { core: string; variant: string };
   guestSource: string;
   replies: MessagePort;
   /** Set to 1 by the host when a reply is on the port. */
@@ -56,7 +60,7 @@ export async function serve(load: NodeJS.Require): Promise<void> {
   };
 
   const memory = boundedMemory(setup.memoryBytes, () => giveUp({ type: 'exhausted', resource: 'memory' }));
-  const engine = await loadEngine(load, setup, memory);
+  const engine = await loadEngine(memory);
   let interpreter = new Interpreter(engine, setup.guestSource, link);
   threads.parentPort?.on('message', (message: ToWorker) => {
     if (message.type === 'event') return link.compute(() => interpreter.deliver(message.json));
@@ -80,11 +84,9 @@ function boundedMemory(bytes: number, onExhausted: () => void): WebAssembly.Memo
   return memory;
 }
 
-function loadEngine(load: NodeJS.Require, setup: WorkerSetup, memory: WebAssembly.Memory): Promise<QuickJSWASMModule> {
-  const core: typeof import('quickjs-emscripten-core') = load(setup.modules.core);
-  const variant: QuickJSSyncVariant = load(setup.modules.variant).default;
+function loadEngine(memory: WebAssembly.Memory): Promise<QuickJSWASMModule> {
+  // Its declarations describe the CommonJS build, of which a bundler takes the default export.
+  const variant = quickJs as unknown as QuickJSSyncVariant;
   const silent: object = { print: ignore, printErr: ignore };
-  return core.newQuickJSWASMModuleFromVariant(
-    core.newVariant(variant, { wasmMemory: memory, emscriptenModule: silent }),
-  );
+  return newQuickJSWASMModuleFromVariant(newVariant(variant, { wasmMemory: memory, emscriptenModule: silent }));
 }

@@ -59,22 +59,29 @@ export class Approvals {
   readonly #confirm: ConfirmAdapter | undefined;
   readonly #permissions: Permissions;
   readonly #locale: Locale;
+  readonly #isPreview: (url: string) => boolean;
   readonly #open = new Map<string, OpenQuestion>();
   readonly #byTool = new KeyedMutex();
 
-  constructor(options: { confirm?: ConfirmAdapter; permissions: Permissions; locale?: Locale }) {
+  constructor(options: {
+    confirm?: ConfirmAdapter;
+    permissions: Permissions;
+    locale?: Locale;
+    isPreview?(url: string): boolean;
+  }) {
     this.#confirm = options.confirm;
     this.#permissions = options.permissions;
+    this.#isPreview = options.isPreview ?? (() => false);
     this.#locale = options.locale ?? 'en';
   }
 
   /** A standard question, which a grant may answer. */
   async permit(call: CallToPermit, signal: AbortSignal): Promise<void> {
     await this.#shared(call, signal, async (wanted) => {
-      if (await this.#permissions.covers(call)) return;
+      if (await this.#isGranted(call)) return;
       const askInTurn = async (): Promise<void> => {
         // The answer to the question before this one may have been remembered.
-        if (await this.#permissions.covers(call)) return;
+        if (await this.#isGranted(call)) return;
         await this.#remember(call, await this.#ask({ ...call, ...questionTexts(call) }, true, wanted));
       };
       await this.#byTool.run(call.tool, () => untilAborted(askInTurn(), wanted));
@@ -105,6 +112,13 @@ export class Approvals {
         if (signal.aborted) question.withdrawal.abort(signal.reason);
       }
     }
+  }
+
+  /** Which name of loopback a preview listens on is our choice, so a grant for `localhost` covers them all. */
+  async #isGranted(call: CallToPermit): Promise<boolean> {
+    if (await this.#permissions.covers(call)) return true;
+    if (call.url === undefined || !this.#isPreview(call.url)) return false;
+    return this.#permissions.covers({ ...call, url: Object.assign(new URL(call.url), { hostname: 'localhost' }).href });
   }
 
   async #ask(question: Question, canRemember: boolean, signal: AbortSignal): Promise<ConfirmAnswer> {

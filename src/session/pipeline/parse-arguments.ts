@@ -24,13 +24,13 @@ export function schemaOf(input: z.ZodObject): Record<string, unknown> {
 
 /** Checks a call's arguments, forgiving what models commonly send. */
 export function parseArguments(
-  tool: { name: string; input: z.ZodObject },
+  tool: { name: string; input: z.ZodObject; hasOwnSchema?: boolean },
   schema: JsonSchema,
   given: unknown,
   mostChars: number,
 ): Record<string, unknown> {
   requireWithinLimits(tool.name, given, mostChars);
-  const args = forgive(given === '' ? {} : (given ?? {}), { ...schema, type: 'object' });
+  const args = forgive(given === '' ? {} : (given ?? {}), { ...schema, type: 'object' }, tool.hasOwnSchema);
   // JSON that came inside a string has only now shown its shape.
   requireWithinLimits(tool.name, args, Number.POSITIVE_INFINITY);
   const valid = `${tool.name} takes ${signatureOf(schema)}.`;
@@ -42,9 +42,9 @@ export function parseArguments(
   );
 }
 
-/** Drops `null`, and turns `"true"`, `"3"`, `3` or JSON in a string into the type that the schema asks for. */
-function forgive(value: unknown, schema: JsonSchema | boolean | undefined): unknown {
-  if (typeof schema !== 'object') return value;
+/** Drops a `null` that the schema refuses, and turns `"true"`, `"3"`, `3` or JSON in a string into the type that the schema asks for. */
+function forgive(value: unknown, schema: JsonSchema | boolean | undefined, isOpen = false): unknown {
+  if (typeof schema !== 'object' || value === null) return value;
   const { type, items, properties = {} } = schema;
   if (type === 'string') return typeof value === 'number' || typeof value === 'boolean' ? String(value) : value;
   const isScalar = type === 'boolean' || type === 'number' || type === 'integer';
@@ -52,18 +52,23 @@ function forgive(value: unknown, schema: JsonSchema | boolean | undefined): unkn
   const inner = typeof value === 'string' && /^\s*[[{]/.test(value) ? decoded(value) : value;
   if (type === 'array') {
     return (Array.isArray(inner) ? inner : [inner]).map((item) =>
-      forgive(item, Array.isArray(items) ? undefined : items),
+      forgive(item, Array.isArray(items) ? undefined : items, isOpen),
     );
   }
   if (type !== 'object' || !isRecord(inner)) return value;
-  const present = Object.entries(inner).filter(([key, item]) =>
-    item === null ? takesNull(properties[key]) : item !== undefined,
-  );
-  return Object.fromEntries(present.map(([key, item]) => [key, forgive(item, properties[key])]));
+  // Our own tools take no other keys, and their schemas leave that unsaid.
+  const takesOthers = isOpen || schema.additionalProperties !== undefined;
+  const takesNull = (key: string): boolean =>
+    Object.hasOwn(properties, key) ? !refusesNull(properties[key]) : takesOthers;
+  const present = Object.entries(inner).filter(([key, item]) => (item === null ? takesNull(key) : item !== undefined));
+  return Object.fromEntries(present.map(([key, item]) => [key, forgive(item, properties[key], isOpen)]));
 }
 
-function takesNull(schema: JsonSchema | boolean | undefined): boolean {
-  return typeof schema === 'object' && ([schema.type].flat().includes('null') || (schema.anyOf ?? []).some(takesNull));
+function refusesNull(schema: JsonSchema | boolean | undefined): boolean {
+  if (typeof schema !== 'object' || schema.nullable || schema.enum?.includes(null)) return false;
+  const choices = schema.anyOf ?? schema.oneOf;
+  if (choices) return choices.every(refusesNull);
+  return schema.type === undefined ? schema.enum !== undefined : ![schema.type].flat().includes('null');
 }
 
 function decoded(text: string): unknown {

@@ -112,6 +112,7 @@ export class Pipeline {
       result = results.ok(outcome, tool.usesBrowser);
     } catch (error) {
       const failure = withProgress(asHostFailure(error, name), callProgress, tool);
+      if (error instanceof CallHalted && error.code === 'host_error') reportError(error.cause);
       outcome = failure;
       const notices = tool && ticket && !parent && failure.status === 'failed' ? this.#notices(tool) : [];
       result = results.failed(failure, notices, tool?.usesBrowser ?? true, activity.pageId);

@@ -19,6 +19,8 @@ export interface RunningCall extends HostCall {
 /** A built-in tool or a host's, in the one form that the pipeline knows. */
 export interface RegisteredTool extends Pick<ToolDefinition, 'name' | 'description' | 'input' | 'effect' | 'module'> {
   schema: Record<string, unknown>;
+  /** Whether the schema is another program's, which may take arguments that it does not list. */
+  hasOwnSchema?: boolean;
   kind: ActivityKind;
   /** What the policy is told that the tool is. */
   identity: PolicyRequest;
@@ -66,6 +68,7 @@ export function fromHostTool(tool: ToolDefinition): RegisteredTool {
   return {
     ...{ name, description, input, effect, touches, module },
     schema: tool.inputSchema ?? schemaOf(input),
+    hasOwnSchema: tool.inputSchema !== undefined,
     kind: tool.kind ?? kindOf(tool),
     identity: { tool: name, isHostTool: true, effect, modes, managesWorktree },
     isListed: true,

@@ -1,7 +1,9 @@
-import { messageOf, ToolFailure } from '../../common/failure.js';
+import type { Limits } from '../../browser/tab/environment.js';
+import { errorCode, messageOf, ToolFailure } from '../../common/failure.js';
 import { CallHalted } from '../../common/progress.js';
 import type { ToolResult } from '../../common/result.js';
 import { clip, cut, firstLine } from '../../common/text.js';
+import { charsWithin, estimateTokens } from '../../common/tokens.js';
 import type { Redactor } from '../../redaction/redactor.js';
 import { fence } from '../../snapshot/escape.js';
 import type { BrowserOutput } from '../../tools/browser-tool.js';
@@ -28,13 +30,13 @@ export class ToolError extends Error {
 /** The one way out to the model: redacted, then cut, then fenced, so that no step can undo the one before. */
 export class ResultFormatter {
   readonly #redactor: Redactor;
-  readonly #mostChars: number;
+  readonly #limits: Limits;
   readonly #urlOf: (pageId: string) => string | undefined;
 
-  constructor(redactor: Redactor, mostChars: number, urlOf: (pageId: string) => string | undefined) {
+  constructor(redactor: Redactor, limits: Limits, urlOf: (pageId: string) => string | undefined) {
     this.#urlOf = urlOf;
     this.#redactor = redactor;
-    this.#mostChars = mostChars;
+    this.#limits = limits;
   }
 
   /** `isOwn` says that we wrote `text`, and not a host's tool. */
@@ -66,9 +68,17 @@ export class ResultFormatter {
   }
 
   text({ text = '', content = '', footer, pageId = '' }: BrowserOutput, isOwn = true): string {
-    const room = footer === undefined ? this.#mostChars : Number.POSITIVE_INFINITY;
-    const own = fit(isOwn ? this.#redactor.ownText(text) : this.#redactor.text(text), content ? room / 2 : room);
-    const theirs = fit(this.#redactor.text(content, this.#urlOf(pageId)), room - own.length - WRAPPING_CHARS / 2);
+    const room = footer === undefined ? this.#limits.resultChars : Number.POSITIVE_INFINITY;
+    const { resultTokens = Number.POSITIVE_INFINITY } = this.#limits;
+    const tokens = resultTokens - WRAPPING_CHARS;
+    const share = content ? 1 / 2 : 1;
+    const own = fit(isOwn ? this.#redactor.ownText(text) : this.#redactor.text(text), room * share, tokens * share);
+    const tokensLeft = Number.isFinite(tokens) ? tokens - estimateTokens(own) : tokens;
+    const theirs = fit(
+      this.#redactor.text(content, this.#urlOf(pageId)),
+      room - own.length - WRAPPING_CHARS / 2,
+      tokensLeft,
+    );
     return [own, theirs && fence(theirs), footer].filter(Boolean).join('\n').toWellFormed();
   }
 }
@@ -76,6 +86,13 @@ export class ResultFormatter {
 /** Whatever a built-in tool threw, as a failure with no stack trace and no call log. */
 export function asBrowserFailure(error: unknown, tool: string): ToolFailure {
   if (error instanceof ToolFailure) return error;
+  if (isHostFault(error)) {
+    const message = `${tool} failed in the program that runs the browser, not in the page, so trying again will not help. Tell the user.`;
+    return new CallHalted('host_error', message, {
+      content: clip(`${error.name}: ${firstLine(error.message)}`, 300),
+      cause: error,
+    });
+  }
   // Playwright does not export this class, and its bundler numbers the name.
   if (error instanceof Error && error.constructor.name.startsWith('TargetClosedError')) {
     const message = 'The page or the browser closed during the call. List the pages, or open it again.';
@@ -86,12 +103,20 @@ export function asBrowserFailure(error: unknown, tool: string): ToolFailure {
   return new CallHalted('browser_error', `${tool} failed in the browser. Read the page.`, { content, cause: error });
 }
 
+/** Errors from the browser arrive as plain ones. These are thrown in this process, as when a module cannot be loaded. */
+function isHostFault(error: unknown): error is Error {
+  return (
+    errorCode(error) !== undefined || [TypeError, ReferenceError, SyntaxError].some((kind) => error instanceof kind)
+  );
+}
+
 /** Whatever a host's tool, or its schema, threw. */
 export function asHostFailure(error: unknown, tool: string): ToolFailure {
   if (error instanceof ToolFailure) return error;
   return new ToolFailure('tool_error', `${tool} failed: ${messageOf(error)}`, { cause: error });
 }
 
-function fit(text: string, room: number): string {
+function fit(text: string, chars: number, tokens: number): string {
+  const room = Math.min(chars, charsWithin(text, tokens));
   return text.length <= room ? text : cut(text, Math.max(Math.floor(room - WRAPPING_CHARS / 2), 0));
 }

@@ -2,6 +2,7 @@ import type { PageEvent } from '../../browser/tab/event-log.js';
 import type { SettleOutcome } from '../../browser/tab/settle.js';
 import type { Tab } from '../../browser/tab/tab.js';
 import { clip } from '../../common/text.js';
+import { charsWithin, estimateTokens } from '../../common/tokens.js';
 import { inertLine, quote, UNCHANGED } from '../../snapshot/escape.js';
 import { textFinder } from '../../snapshot/query.js';
 import type { Snapshot, SnapshotChunk } from '../../snapshot/view.js';
@@ -78,7 +79,10 @@ export function report(
     ...lines,
   ].filter(Boolean);
 
-  const room = limits.resultChars - WRAPPING_CHARS - lead.length - head.join('\n').length;
+  const room = Math.min(
+    limits.resultChars - WRAPPING_CHARS - lead.length - head.join('\n').length,
+    roomInTokens(chunk, [lead, ...head].join('\n'), limits.resultTokens),
+  );
   const body = chunk && tab.snapshots.deliver(chunk, Math.max(room, SMALLEST_PART));
   const isUnchanged = chunk?.kind === 'unchanged';
   const shown = isUnchanged ? undefined : body?.text || (chunk?.kind === 'full' && '… the page shows nothing');
@@ -119,6 +123,12 @@ export function noteMessages(tab: Tab, { appeared }: SettleOutcome, before: Snap
   for (const text of finals.filter(isNew).slice(-MAX_MESSAGES)) {
     tab.report({ kind: 'message', text: `shown briefly: ${text}` });
   }
+}
+
+/** How many characters of the chunk fit. A tenth is kept for the outline of the rest, which may be in another script. */
+function roomInTokens(chunk: SnapshotChunk | undefined, before: string, tokens: number | undefined): number {
+  if (!chunk || tokens === undefined) return Number.POSITIVE_INFINITY;
+  return charsWithin(chunk.text.slice(chunk.resumed?.offset), tokens * 0.9 - WRAPPING_CHARS - estimateTokens(before));
 }
 
 function waitingDialog({ modal }: Tab): WaitingDialog | undefined {
