@@ -1,6 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { builtinModules } from 'node:module';
 import { resolve } from 'node:path';
+import { build as esbuild } from 'esbuild';
 import { defineConfig } from 'tsup';
 import { licenceNotices } from './scripts/licence-notices.js';
 import { BUNDLE_SUFFIX, bundledFiles, bundleForPage } from './scripts/page-bundle.js';
@@ -18,6 +19,9 @@ const library = {
   'openai-agents': 'src/adapters/openai-agents.ts',
 };
 
+/** It runs in a host's web page, so it is one file that imports nothing. */
+const VIEWER = 'src/viewer/index.ts';
+
 /** Files that are run, never imported, and so need no declarations. */
 const programs = { cli: 'src/cli/main.ts' };
 
@@ -30,7 +34,10 @@ export default defineConfig({
   clean: true,
   removeNodeProtocol: false,
   // Checking types would more than double the build's time, and `npm run typecheck` does it.
-  dts: { entry: library, compilerOptions: { ignoreDeprecations: '6.0', stripInternal: true, noCheck: true } },
+  dts: { entry: { ...library, viewer: VIEWER }, compilerOptions: { ignoreDeprecations: '6.0', stripInternal: true, noCheck: true } },
+  async onSuccess(): Promise<void> {
+    await esbuild({ entryPoints: [VIEWER], outfile: 'dist/viewer.js', bundle: true, format: 'esm' });
+  },
   // What is not among the dependencies is bundled. A package's UMD build would break in a host's bundler.
   esbuildOptions(options): void {
     options.mainFields = ['module', 'main'];

@@ -31,7 +31,7 @@ export const base = defineConfig({
     // Tests import the package by name, as its users do.
     alias: [
       { find: /^tabwarden$/, replacement: source('index.ts') },
-      { find: /^tabwarden\/(policy|workspace|mcp)$/, replacement: source('$1/index.ts') },
+      { find: /^tabwarden\/(policy|workspace|mcp|viewer)$/, replacement: source('$1/index.ts') },
       { find: /^tabwarden\/(.+)$/, replacement: source('adapters/$1.ts') },
     ],
   },

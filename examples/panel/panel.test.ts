@@ -12,7 +12,7 @@ async function openPanel() {
   page.on('pageerror', (error) => errors.push(error));
   await page.goto(panel.url);
   const press = (name: string | RegExp) => page.getByRole('button', { name, exact: true }).click();
-  return { url: panel.url, session: panel.workbench.session, page, press, errors };
+  return { panel, url: panel.url, session: panel.workbench.session, page, press, errors };
 }
 
 test('the agent runs, asks and is remembered; the person revokes, retries the preview and narrows the rules', async () => {
@@ -28,6 +28,8 @@ test('the agent runs, asks and is remembered; the person revokes, retries the pr
   expect(await session.permissions.list()).toMatchObject([
     { scope: 'workspace', domain: expect.stringContaining('supplier.localhost') },
   ]);
+  await page.getByRole('list', { name: 'Grants' }).getByText('Open pages').waitFor();
+  expect(await page.locator('#feed').textContent()).toContain('Click “Add Arc to cart”');
   await press('Revoke');
   await expect.poll(() => session.permissions.list()).toEqual([]);
   await press('Retry preview');
@@ -37,7 +39,7 @@ test('the agent runs, asks and is remembered; the person revokes, retries the pr
   await page.getByRole('radio', { name: 'plan' }).click();
   await expect.poll(() => session.policy.config).toMatchObject({ mode: 'plan', browserAccess: 'view' });
   await press('Run');
-  await page.locator('#feed .error').getByText(/plan/).waitFor();
+  await page.locator('#feed .error').getByText('This mode does not allow that step').waitFor();
   expect(errors).toEqual([]);
 }, 120_000);
 
@@ -74,10 +76,81 @@ test('the person uses a private tab, shares it and takes over; its text stays te
   expect(await page.locator('img').count()).toBe(0);
   await press('Close tab');
   await page.getByText('No page is open').waitFor();
+  expect(await page.getByLabel('Live page').isVisible()).toBe(false);
   expect(await page.locator('#feed .error').allTextContents()).toEqual([]);
   expect(errors).toEqual([]);
   for (const path of ['state', `frames?pageId=${pageId}`, 'takeOver']) {
     const response = await fetch(new URL(path, url), { method: 'POST', headers: { authorization: 'Bearer guess' } });
     expect(response.status).toBe(401);
   }
+}, 120_000);
+
+test('a person can use lists, pickers, dialogs, the clipboard and an input method, and no key sticks', async () => {
+  const site = await serve({
+    '/': `<style>body > * { position: absolute; left: 20px; width: 200px; height: 40px }</style>
+      <select style="top: 0"><option>Small<option>Large</select><input id=day type=date style="top: 100px" onclick="showPicker()">
+      <input id=note style="top: 200px" onmousedown="window.alt = event.altKey">
+      <button style="top: 300px" onclick="window.clicks = (window.clicks ?? 0) + 1; alert('Hi'); window.named = prompt('Name?', 'Ann')">Ask</button>`,
+  });
+  const { session, page, press, errors } = await openPanel();
+  await page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
+  const { pageId } = await session.openUserPage(site.url);
+  const remote = session.page(pageId);
+  const screen = page.getByLabel('Live page');
+  const clickAt = async (y: number) => {
+    await screen.waitFor();
+    const scale = ((await screen.boundingBox())?.width ?? 0) / 960;
+    await screen.click({ position: { x: 60 * scale, y: y * scale } });
+  };
+
+  await clickAt(20);
+  await page.getByRole('option', { name: 'Large' }).click();
+  await expect.poll(() => remote.inputValue('select')).toBe('Large');
+  await clickAt(120);
+  await page.getByRole('region', { name: 'Choice' }).getByLabel('Answer').fill('2030-05-17');
+  await press('OK');
+  await expect.poll(() => remote.inputValue('#day')).toBe('2030-05-17');
+
+  await clickAt(220);
+  const cdp = await page.context().newCDPSession(page);
+  await cdp.send('Input.imeSetComposition', { text: 'にほ', selectionStart: 2, selectionEnd: 2 });
+  await expect.poll(() => remote.inputValue('#note')).toBe('にほ');
+  await cdp.send('Input.insertText', { text: '日本' });
+  await expect.poll(() => remote.inputValue('#note')).toBe('日本');
+  await page.keyboard.press('ControlOrMeta+a');
+  await page.keyboard.press('ControlOrMeta+x');
+  await expect.poll(() => page.evaluate('navigator.clipboard.readText()')).toBe('日本');
+  for (const _ of [1, 2]) await page.keyboard.press('ControlOrMeta+v');
+  await expect.poll(() => remote.inputValue('#note')).toBe('日本日本');
+
+  // Alt goes down here, and comes up where the panel does not hear it.
+  await cdp.send('Input.dispatchKeyEvent', { type: 'rawKeyDown', key: 'Alt', modifiers: 1 });
+  await remote.evaluate('window.alt = undefined');
+  await clickAt(220);
+  await expect.poll(() => remote.evaluate('window.alt')).toBe(false);
+
+  await clickAt(320);
+  await page.getByRole('region', { name: 'Dialog' }).getByText('Hi').waitFor();
+  await page.keyboard.press('Enter');
+  await page.getByRole('region', { name: 'Dialog' }).getByText('Name?').waitFor();
+  await page.keyboard.press('Enter');
+  await expect.poll(() => remote.evaluate('[named, clicks]')).toEqual(['Ann', 1]);
+  expect(errors).toEqual([]);
+}, 120_000);
+
+test('a takeover pauses edits too; twelve tabs and a phone fit; a stopped server shows', async () => {
+  const site = await serve({ '/': '<title>A page of the shop</title>' });
+  const { panel, session, page, press } = await openPanel();
+  await press('Take over');
+  await press('Run');
+  await page.getByText('I’ll find where').waitFor();
+  for (let tab = 0; tab < 12; tab++) await session.openUserPage(site.url);
+  expect(await page.locator('#feed details').count()).toBe(0);
+  await page.setViewportSize({ width: 390, height: 800 });
+  await expect.poll(() => page.locator('.title').count()).toBe(12);
+  expect((await page.locator('.title').first().boundingBox())?.width).toBeGreaterThan(80);
+  expect(await page.evaluate('document.documentElement.scrollWidth')).toBe(390);
+  await panel.close();
+  await page.getByText('server has stopped').waitFor();
+  expect(await page.getByLabel('Live page').isVisible()).toBe(false);
 }, 120_000);

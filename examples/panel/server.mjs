@@ -3,15 +3,23 @@ import { randomBytes, timingSafeEqual } from 'node:crypto';
 import { once } from 'node:events';
 import { readFile } from 'node:fs/promises';
 import { createServer } from 'node:http';
+import { createRequire } from 'node:module';
 import { json } from 'node:stream/consumers';
 import { startWorkbench } from './workbench.mjs';
 
+const own = (name) => new URL(`public/${name}`, import.meta.url);
 const FILES = {
-  '/': ['index.html', 'text/html'],
-  '/panel.css': ['panel.css', 'text/css'],
-  '/panel.js': ['panel.js', 'text/javascript'],
-  '/api.js': ['api.js', 'text/javascript'],
-  '/screen.js': ['screen.js', 'text/javascript'],
+  '/': [own('index.html'), 'text/html'],
+  '/panel.css': [own('panel.css'), 'text/css'],
+  '/panel.js': [own('panel.js'), 'text/javascript'],
+  '/api.js': [own('api.js'), 'text/javascript'],
+  '/screen.js': [own('screen.js'), 'text/javascript'],
+  '/viewer.js': [
+    createRequire(import.meta.url)
+      .resolve('tabwarden/viewer')
+      .replace(/cjs$/, 'js'),
+    'text/javascript',
+  ],
 };
 const POLICY = "default-src 'self'; img-src data:; frame-ancestors 'none'; require-trusted-types-for 'script'";
 
@@ -27,12 +35,12 @@ export async function startPanel(options) {
   async function route(request, response) {
     const { pathname, searchParams } = new URL(request.url, 'http://panel');
     if (Object.hasOwn(FILES, pathname)) {
-      const [name, type] = FILES[pathname];
+      const [file, type] = FILES[pathname];
       response.writeHead(200, { 'content-type': `${type}; charset=utf-8`, 'content-security-policy': POLICY });
-      return response.end(await readFile(new URL(`public/${name}`, import.meta.url)));
+      return response.end(await readFile(file));
     }
     // Any page in any browser on this machine, the agent's too, can send requests here. None has the token.
-    if (!hasToken(request)) return response.writeHead(401).end('Open the address that the panel printed.');
+    if (!hasToken(request)) return response.writeHead(401).end('Open the URL that the panel printed.');
     const send = (value) => new Promise((resolve) => response.write(`${JSON.stringify(value)}\n`, resolve));
     const closed = once(response, 'close');
     if (pathname === '/state') return closed.then(workbench.watchState(send));

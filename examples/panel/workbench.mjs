@@ -16,13 +16,13 @@ export async function startWorkbench({ pauseMs = 900 } = {}) {
 
   const watchers = new Set();
   const questions = new Map();
-  const dialogs = new Map();
   const views = new Map();
-  const followed = new WeakSet();
   /** Each message, with the calls that came after it. */
   const feed = [];
   let agent;
   let agentPageId;
+  let paused;
+  let resume;
 
   const session = await BrowserSession.launch({
     workspace: { root },
@@ -49,19 +49,7 @@ export async function startWorkbench({ pauseMs = 900 } = {}) {
     publish();
   });
   session.on('error', (error) => say(error.message, 'error'));
-  session.on('pages', () => {
-    for (const { pageId } of session.pages()) followDialogs(pageId);
-    publish();
-  });
-
-  /** A dialog is not part of a frame, so the panel has to draw it. */
-  function followDialogs(pageId) {
-    const page = session.page(pageId);
-    if (followed.has(page)) return;
-    followed.add(page);
-    page.on('dialog', (dialog) => publish(dialogs.set(pageId, dialog)));
-    page.on('dialogclosed', () => publish(dialogs.delete(pageId)));
-  }
+  session.on('pages', publish);
 
   function say(text, kind = 'message') {
     feed.push({ text, kind, calls: new Map() });
@@ -73,10 +61,7 @@ export async function startWorkbench({ pauseMs = 900 } = {}) {
     const { mode, browserAccess } = session.policy.config;
     const state = {
       ...{ mode, browserAccess, grants, inControl: session.isTakenOver, agentPageId, running: agent !== undefined },
-      pages: session.pages().map((page) => {
-        const dialog = dialogs.get(page.pageId);
-        return { ...page, dialog: dialog && { type: dialog.type(), message: dialog.message() } };
-      }),
+      pages: session.pages(),
       questions: [...questions].map(([id, { request }]) => ({ id, ...request })),
       feed: feed.map(({ text, kind, calls }) => ({
         ...{ text, kind, summary: summarizeActivity(calls.values()) },
@@ -90,7 +75,7 @@ export async function startWorkbench({ pauseMs = 900 } = {}) {
     run() {
       if (agent) return;
       agent = new AbortController();
-      runAgent({ session, say, supplierUrl: supplier.url, pauseMs, signal: agent.signal })
+      runAgent({ session, say, supplierUrl: supplier.url, pauseMs, whilePaused: () => paused, signal: agent.signal })
         .catch((error) => say(error.message, 'error'))
         .finally(() => {
           agent = undefined;
@@ -104,21 +89,30 @@ export async function startWorkbench({ pauseMs = 900 } = {}) {
     openTab: ({ url }) => session.openUserPage(url || supplier.url),
     closeTab: ({ pageId }) => session.page(pageId).close(),
     share: ({ pageId, shared }) => (shared ? session.share(pageId) : session.unshare(pageId)),
-    takeOver: () => session.takeOver(),
-    handBack: () => session.handBack(),
+    takeOver() {
+      // A takeover holds browser calls only. The scripted agent also edits files, so it is paused as a whole.
+      paused ??= new Promise((resolve) => {
+        resume = resolve;
+      });
+      return session.takeOver();
+    },
+    handBack() {
+      session.handBack();
+      resume?.();
+      paused = undefined;
+    },
     async retryPreview() {
       const { kind, reason } = await session.preview.restart('index.html');
       say(reason ?? `The preview was restarted (${kind}).`, reason ? 'error' : 'notice');
     },
-    answerDialog: ({ pageId, accept, text }) =>
-      accept ? dialogs.get(pageId)?.accept(text) : dialogs.get(pageId)?.dismiss(),
   };
 
   const commands = {
     async input({ pageId, input }) {
       // Two pairs of hands on one page would undo each other's work.
       const page = session.pages().find((one) => one.pageId === pageId);
-      if (page?.shared && !session.isTakenOver) throw new Error('Take over to use this tab.');
+      if (page?.shared && !session.isTakenOver && input?.type !== 'release')
+        throw new Error('Take over to use this tab.');
       await [...views].find(([, viewed]) => viewed === pageId)?.[0].input(input);
     },
   };
@@ -138,8 +132,14 @@ export async function startWorkbench({ pauseMs = 900 } = {}) {
       publish();
       return () => watchers.delete(watcher);
     },
-    async watchPage(pageId, onFrame, onClose) {
-      const view = await session.liveView(pageId, { onFrame, onClose, quality: 90 });
+    async watchPage(pageId, send, onClose) {
+      const view = await session.liveView(pageId, {
+        onFrame: (frame) => send({ frame }),
+        onPrompt: (prompt) => send({ prompt }),
+        onCopy: (copied) => send({ copied }),
+        onClose,
+        quality: 90,
+      });
       views.set(view, pageId);
       return () => views.delete(view) && view.close();
     },

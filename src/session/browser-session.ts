@@ -186,7 +186,7 @@ export class BrowserSession extends TypedCalls implements AsyncDisposable {
 
   /** Streams a page's frames to the host's own panel, and takes the person's pointer and keys. */
   async liveView(pageId: string, options: LiveViewOptions): Promise<LiveView> {
-    return openLiveView(this.page(pageId), options, {
+    return openLiveView(this.#tab(pageId), options, {
       onError: this.#services.reportError,
       closed: this.#closed.signal,
     });

@@ -39,7 +39,7 @@ export const typeInPage = defineActionTool({
     ),
   whileDialog: 'refuse',
   label: (args) =>
-    args.key ? labelled('Press', 'Нажать', args.key) : labelled('Type in', 'Ввести текст:', subjectOf(args) ?? '…'),
+    args.key ? labelled('Press', 'Нажать', args.key) : labelled('Type in', 'Ввести текст в', subjectOf(args) ?? '…'),
 
   async perform(args, operation, context) {
     const { key } = args;

@@ -21,6 +21,7 @@ async function withEsbuild(outfile: string, format: 'cjs' | 'esm') {
     format,
     bundle: true,
     minify: true,
+    logLevel: 'error',
     platform: 'node',
     external: ['playwright-core'],
   });

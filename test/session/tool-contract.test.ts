@@ -96,3 +96,18 @@ test('excludeTools leaves tools out of the list, the instructions and the calls'
   expect(session.instructions()).not.toContain('run_playwright_code');
   expect((await session.call('run_playwright_code', { pageId: 'p1', code: '1' })).code).toBe('unknown_tool');
 });
+
+test.each([
+  ['en', ['Click “Save”', 'Type in a field', 'Click “Save”', 'Hover over “Save”']],
+  ['ru', ['Нажать «Save»', 'Ввести текст в поле', 'Нажать «Save»', 'Навести указатель на «Save»']],
+] as const)('in %s, the feed names the element for people, of a denied call too', async (locale, expected) => {
+  const { session, call, ref } = await open('<button>Save</button><input>', { locale });
+  const labels: string[] = [];
+  session.on('activity', ({ status, label }) => status !== 'running' && labels.push(label));
+  await call('click_element', { ref: ref('button "Save"') });
+  await call('type_in_page', { ref: 'e2', text: 'a' });
+  await call('click_element', { selector: 'text=Save' });
+  session.policy.update({ browserAccess: 'view' });
+  await call('hover_element', { ref: ref('button "Save"') });
+  expect(labels).toEqual(expected);
+});

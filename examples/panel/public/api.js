@@ -26,10 +26,10 @@ export async function subscribe(path, onValue, signal) {
     for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
       const lines = (rest + chunk.value).split('\n');
       rest = lines.pop();
-      // Each value replaces the one before, so only the newest matters.
-      if (lines.length > 0) await onValue(JSON.parse(lines.at(-1)));
+      for (const line of lines) await onValue(JSON.parse(line));
     }
   } catch (error) {
-    showProblem(error);
+    // A stream that breaks is told of by its end.
+    if (!(error instanceof TypeError)) showProblem(error);
   }
 }

@@ -1,11 +1,22 @@
 import { command, subscribe } from './api.js';
-import { showPage } from './screen.js';
+import { showPage, viewer } from './screen.js';
 
 const SCOPES = { session: 'This session', workspace: 'This workspace', global: 'Everywhere' };
 const SWITCHES = {
   mode: ['Mode', ['agent', 'builder', 'learn', 'ask', 'plan']],
   browserAccess: ['Browser', ['off', 'view', 'act']],
 };
+
+const OUTCOMES = {
+  running: 'running',
+  failed: 'failed',
+  invalid_call: 'failed',
+  denied_by_rule: 'not in this mode',
+  denied_by_policy: 'blocked',
+  declined: 'declined',
+  interrupted: 'stopped',
+};
+const GRANTS = { open_browser_page: 'Open pages', navigate_page: 'Go to URLs', run_playwright_code: 'Run code' };
 
 const $ = (id) => document.getElementById(id);
 const drawn = new Map();
@@ -42,7 +53,7 @@ function tab({ pageId, title, url, owner, shared }) {
     element('span', { className: 'title' }, title || url),
     element('span', { className: `badge ${kind}` }, kind),
   ];
-  return button(parts, select, { className: 'tab', ariaCurrent: String(pageId === selectedId) });
+  return button(parts, select, { className: 'tab', title: title || url, ariaCurrent: String(pageId === selectedId) });
 }
 
 function tools([page, inControl]) {
@@ -59,7 +70,7 @@ function tools([page, inControl]) {
 
 function feedItem({ text, kind, summary, calls }, index) {
   const rows = calls.map(({ label, status, durationMs }) => {
-    const outcome = status === 'ok' ? `${Math.round(durationMs)} ms` : status.replaceAll('_', ' ');
+    const outcome = status === 'ok' ? `${Math.round(durationMs)} ms` : OUTCOMES[status];
     return element('li', { className: status }, element('span', {}, label), element('small', {}, outcome));
   });
   const open = unfolded.has(index) || calls.some(({ status }) => status === 'running');
@@ -81,7 +92,7 @@ function questionCard({ id, title, message, url, code, command: line, detail, ca
     element(
       'div',
       { className: 'row' },
-      button('Allow once', answer(true), { className: 'primary' }),
+      button(canRemember ? 'Allow once' : 'Allow', answer(true), { className: 'primary' }),
       button('Deny', answer(false)),
     ),
     canRemember && [
@@ -100,28 +111,12 @@ function questionCard({ id, title, message, url, code, command: line, detail, ca
   );
 }
 
-function dialogCard([pageId, { type, message }]) {
-  const text = type === 'prompt' && element('input', { ariaLabel: 'Answer' });
-  const answer = (accept) => () => command('answerDialog', { pageId, accept, text: text.value });
-  const buttons = [
-    button('OK', answer(true), { className: 'primary' }),
-    type !== 'alert' && button('Cancel', answer(false)),
-  ];
-  const parts = [element('h3', {}, 'The page says'), element('p', {}, message), text];
-  return element(
-    'section',
-    { className: 'card', ariaLabel: 'Dialog' },
-    parts,
-    element('div', { className: 'row' }, buttons),
-  );
-}
-
 function grantRow({ id, tool, domain, scope }) {
   const limits = element('small', {}, `${domain ?? 'any domain'} · ${SCOPES[scope].toLowerCase()}`);
   return element(
     'li',
     {},
-    element('span', {}, element('code', {}, tool), limits),
+    element('span', {}, GRANTS[tool] ?? element('code', {}, tool), limits),
     button('Revoke', () => command('revoke', { id })),
   );
 }
@@ -144,9 +139,10 @@ function render() {
   for (const name of Object.keys(SWITCHES)) $(name).querySelector(`[value=${state[name]}]`).checked = true;
 
   const newTab = button('+', () => command('openTab'), { className: 'tab', ariaLabel: 'New private tab' });
-  draw('tabs', [state.pages, selectedId], ([pages]) => [...pages.map(tab), newTab]);
+  if (draw('tabs', [state.pages, selectedId], ([pages]) => [...pages.map(tab), newTab])) {
+    $('tabs').querySelector('[aria-current=true]')?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
+  }
   draw('tools', [page, state.inControl], tools);
-  draw('dialog', [selectedId, page?.dialog], (data) => page?.dialog && dialogCard(data));
   draw('agent', state.running, (running) =>
     running ? button('Stop', () => command('stop')) : button('Run', () => command('run'), { className: 'primary' }),
   );
@@ -175,9 +171,15 @@ $('address').onsubmit = (event) => {
 subscribe('state', (next) => {
   // Show a new tab, and follow the agent from tab to tab, unless the person is busy with one.
   const opened = next.pages.findLast(({ pageId }) => !state.pages.some((page) => page.pageId === pageId));
-  const isBusy = document.activeElement === $('screen');
+  const isBusy = viewer.element.contains(document.activeElement);
   if (opened && (opened.owner !== 'agent' || !isBusy)) selectedId = opened.pageId;
   else if (next.agentPageId !== state.agentPageId && !isBusy) selectedId = next.agentPageId;
   state = next;
   render();
+}).then(() => {
+  viewer.clear();
+  for (const part of document.querySelectorAll('header, nav, #toolbar, aside')) part.inert = true;
+  document.body.classList.add('disconnected');
+  $('empty').hidden = true;
+  $('status').textContent = 'The panel’s server has stopped. Start it again, and open the URL that it prints.';
 });

@@ -1,18 +1,17 @@
-import type { Page } from 'playwright-core';
+import type { CDPSession, Page } from 'playwright-core';
 import { z } from 'zod';
 import { messageOf } from '../../common/failure.js';
+import type { LiveInput } from '../../common/live-view-protocol.js';
 import { Mutex } from '../../common/mutex.js';
-
-/** Something that the person did. `key` is a `KeyboardEvent.key`; `text` is for pasting and input methods. */
-export type LiveInput =
-  | { type: 'move'; x: number; y: number }
-  | { type: 'down' | 'up'; x: number; y: number; button?: 'left' | 'middle' | 'right'; clickCount?: number }
-  | { type: 'wheel'; x: number; y: number; deltaX: number; deltaY: number }
-  | { type: 'keydown' | 'keyup'; key: string }
-  | { type: 'text'; text: string };
+import { deferred, ignore } from '../../common/waiting.js';
+import { copySelection, pasteText } from './clipboard.js';
+import type { Prompts } from './prompts.js';
 
 const point = { x: z.number(), y: z.number() };
-export const inputSchema: z.ZodType<LiveInput> = z.discriminatedUnion('type', [
+/** Keys that open the list of a select, or a picker. */
+const OPENING_KEYS = [' ', 'Enter', 'ArrowDown', 'ArrowUp', 'F4'];
+
+export const inputSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('move'), ...point }),
   z.object({
     type: z.enum(['down', 'up']),
@@ -22,7 +21,14 @@ export const inputSchema: z.ZodType<LiveInput> = z.discriminatedUnion('type', [
   }),
   z.object({ type: z.literal('wheel'), ...point, deltaX: z.number(), deltaY: z.number() }),
   z.object({ type: z.enum(['keydown', 'keyup']), key: z.string().min(1) }),
-  z.object({ type: z.literal('text'), text: z.string() }),
+  z.object({ type: z.enum(['text', 'composition', 'paste']), text: z.string() }),
+  z.object({ type: z.enum(['copy', 'cut', 'release']) }),
+  z.object({
+    type: z.literal('answer'),
+    accept: z.boolean(),
+    text: z.string().optional(),
+    index: z.int().min(0).optional(),
+  }),
 ]);
 
 /** Plays the person's input on a page, in order. */
@@ -30,22 +36,44 @@ export class InputForwarder {
   readonly #page: Page;
   readonly #keys = new Set<string>();
   readonly #buttons = new Set<'left' | 'middle' | 'right'>();
-  readonly #turns = new Mutex();
+  readonly #session: CDPSession;
+  readonly #prompts: Prompts;
+  readonly #onCopy: (text: string) => void;
+  readonly #mutex = new Mutex();
+  #dialogOpened = deferred();
 
-  constructor(page: Page) {
+  constructor(page: Page, session: CDPSession, prompts: Prompts, onCopy: (text: string) => void) {
     this.#page = page;
+    this.#session = session;
+    this.#prompts = prompts;
+    this.#onCopy = onCopy;
   }
 
-  perform(input: LiveInput): Promise<void> {
-    return this.#turns.run(() => this.#perform(input));
+  /** While a dialog is open, only its answer counts. Other input would reach the page once it closed. */
+  async perform(input: LiveInput): Promise<void> {
+    if (input.type === 'answer') return this.#prompts.answer(input);
+    await this.#mutex.run(async () => {
+      if (this.#prompts.hasDialog) return;
+      if (input.type === 'down') this.#prompts.clear();
+      // The page confirms an input that raises a dialog only when that has closed.
+      await Promise.race([this.#perform(input), this.#dialogOpened.promise]);
+      const mayOpen = input.type === 'up' || (input.type === 'keyup' && OPENING_KEYS.includes(input.key));
+      if (mayOpen && !this.#prompts.hasDialog) this.#prompts.findOpenField().catch(ignore);
+    });
+  }
+
+  noteDialog(): void {
+    this.#dialogOpened.resolve();
+    this.#dialogOpened = deferred();
   }
 
   /** The page's keyboard is the agent's too, so a Shift left down would change all that it types. */
-  release(): Promise<void> {
-    return this.#turns.run(async () => {
-      for (const key of this.#keys) await this.#page.keyboard.up(key);
-      for (const button of this.#buttons) await this.#page.mouse.up({ button });
-    });
+  async #release(): Promise<void> {
+    const [keys, buttons] = [[...this.#keys], [...this.#buttons]];
+    this.#keys.clear();
+    this.#buttons.clear();
+    for (const key of keys) await this.#page.keyboard.up(key);
+    for (const button of buttons) await this.#page.mouse.up({ button });
   }
 
   async #perform(input: LiveInput): Promise<void> {
@@ -66,14 +94,31 @@ export class InputForwarder {
         return this.#keys.delete(input.key) ? keyboard.up(input.key) : undefined;
       case 'text':
         return keyboard.insertText(input.text);
+      case 'composition': {
+        const end = input.text.length;
+        await this.#session.send('Input.imeSetComposition', {
+          text: input.text,
+          selectionStart: end,
+          selectionEnd: end,
+        });
+        return;
+      }
+      case 'paste':
+        return pasteText(this.#page, input.text);
+      case 'copy':
+      case 'cut':
+        return this.#onCopy(await copySelection(this.#page, input.type));
+      case 'release':
+        return this.#release();
     }
   }
 
   async #press(key: string): Promise<void> {
     try {
-      await this.#page.keyboard.down(key);
       this.#keys.add(key);
+      await this.#page.keyboard.down(key);
     } catch (error) {
+      this.#keys.delete(key);
       // Playwright knows the keys of a US keyboard. Other letters go in as text; keys such as "Dead" do nothing.
       if (!messageOf(error).includes('Unknown key')) throw error;
       if ([...key].length === 1) await this.#page.keyboard.insertText(key);

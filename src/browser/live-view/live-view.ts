@@ -1,25 +1,23 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Page } from 'playwright-core';
 import { z } from 'zod';
+import { Disposables } from '../../common/disposables.js';
 import { messageOf } from '../../common/failure.js';
+import type { LiveFrame, LiveInput, LivePrompt } from '../../common/live-view-protocol.js';
 import { ignore } from '../../common/waiting.js';
 import { validate } from '../../policy/validation.js';
-import { InputForwarder, inputSchema, type LiveInput } from './input-forwarder.js';
-
-/** One picture of a page. */
-export interface LiveFrame {
-  /** Base64, with no `data:` prefix. */
-  data: string;
-  mediaType: 'image/jpeg';
-  /** The size of the page's viewport, in the CSS pixels that {@link LiveInput} uses. The picture may be smaller. */
-  width: number;
-  height: number;
-}
+import { listenersOn } from '../tab/page-listeners.js';
+import type { Tab } from '../tab/tab.js';
+import { InputForwarder, inputSchema } from './input-forwarder.js';
+import { Prompts } from './prompts.js';
 
 /** The options of `session.liveView`. */
 export interface LiveViewOptions {
   /** Called at once, and whenever the page paints. While a returned promise is pending, frames give way to the newest. */
   onFrame(frame: LiveFrame): unknown;
+  /** Called when a dialog, the list of a select or a picker opens, and with nothing when it has closed. */
+  onPrompt?(prompt: LivePrompt | undefined): unknown;
+  /** Called with the text that a `copy` or `cut` has taken, for the person's clipboard. */
+  onCopy?(text: string): unknown;
   /** Called once, when the view, its page or the session has closed. */
   onClose?(): void;
   /** JPEG quality from 1 to 100; 80 by default. */
@@ -44,6 +42,8 @@ const callback = z.custom((value) => typeof value === 'function', 'expected a fu
 const optionsSchema = z.object({
   onFrame: callback,
   onClose: callback.optional(),
+  onPrompt: callback.optional(),
+  onCopy: callback.optional(),
   quality: z.number().int().min(1).max(100).default(80),
   maxWidth: size,
   maxHeight: size,
@@ -51,14 +51,19 @@ const optionsSchema = z.object({
 
 /** Streams a page's frames out and the person's input in. What a callback throws goes to `onError`. */
 export async function openLiveView(
-  page: Page,
+  tab: Tab,
   options: LiveViewOptions,
   { onError, closed: sessionClosed }: { onError(error: unknown): void; closed: AbortSignal },
 ): Promise<LiveView> {
   const { quality, maxWidth, maxHeight } = validate(optionsSchema, options, 'options for a live view');
+  const { page } = tab;
   // A session of its own, since Playwright's screencast serves one viewer for each page.
   const session = await page.context().newCDPSession(page);
-  const hands = new InputForwarder(page);
+  const tell = (callback: () => unknown): Promise<unknown> => (async () => callback())().catch(onError);
+  const prompts = new Prompts(page, (prompt) => tell(() => options.onPrompt?.(prompt)));
+  const forwarder = new InputForwarder(page, session, prompts, (text) => text && tell(() => options.onCopy?.(text)));
+  const release = (): void => void forwarder.perform({ type: 'release' }).catch(ignore);
+  const disposables = new Disposables();
   let closed = false;
   let newest: LiveFrame | undefined;
   let showing = false;
@@ -70,7 +75,7 @@ export async function openLiveView(
     while (newest && !closed) {
       const next = newest;
       newest = undefined;
-      await (async () => options.onFrame(next))().catch(onError);
+      await tell(() => options.onFrame(next));
     }
     showing = false;
   }
@@ -92,19 +97,31 @@ export async function openLiveView(
   async function close(): Promise<void> {
     if (closed) return;
     closed = true;
-    page.off('close', close);
+    disposables.dispose();
     sessionClosed.removeEventListener('abort', close);
     // Not awaited: a page that hangs answers neither.
-    hands.release().catch(ignore);
+    release();
     session.detach().catch(ignore);
-    await (async () => options.onClose?.())().catch(onError);
+    await tell(() => options.onClose?.());
   }
 
   session.on('Page.screencastFrame', ({ data, metadata, sessionId }) => {
     session.send('Page.screencastFrameAck', { sessionId }).catch(ignore);
     void show({ data, mediaType: 'image/jpeg', width: metadata.deviceWidth, height: metadata.deviceHeight });
   });
-  page.on('close', close);
+  const on = listenersOn(page, disposables);
+  on('close', close);
+  on('dialog', (dialog) => {
+    prompts.showDialog(dialog);
+    forwarder.noteDialog();
+  });
+  on('dialogclosed', () => {
+    if (!tab.dialog) prompts.clear();
+    // The key or button that raised it was let go meanwhile.
+    release();
+  });
+  on('framenavigated', (frame) => frame === page.mainFrame() && !tab.dialog && prompts.clear());
+  if (tab.dialog) prompts.showDialog(tab.dialog);
   sessionClosed.addEventListener('abort', close);
   // Not awaited: while the page shows a dialog, the frames must wait but the host need not.
   void start();
@@ -112,7 +129,7 @@ export async function openLiveView(
   return {
     async input(input): Promise<void> {
       if (closed) throw new Error('This live view is closed.');
-      await hands.perform(validate(inputSchema, input, 'input for a live view'));
+      await forwarder.perform(validate(inputSchema, input, 'input for a live view') as LiveInput);
     },
     close,
     [Symbol.asyncDispose]: close,

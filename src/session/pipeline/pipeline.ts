@@ -94,10 +94,11 @@ export class Pipeline {
       if (signal?.aborted) interrupt();
       abort.signal.throwIfAborted();
       if (this.#isClosed) throw new ToolFailure('session_closed', 'The session is closed. Launch another to go on.');
-      const { tool, args } = this.#parse(name, given);
+      const { tool, args } = this.#parse(name, given, (known, parsed) => {
+        activity.label = clip(redactor.text(this.#labelOf(known, parsed)), LABEL_CHARS);
+      });
       const page = tool.pageOf(args);
       if (page) activity.pageId = page.id;
-      activity.label = clip(redactor.text(this.#labelOf(tool, args)), LABEL_CHARS);
       const jumps = parent !== undefined || (page?.answersDialog && tabs.find(page.id)?.dialog !== undefined);
       ticket = this.#queue.join({ ...tool.placeOf(args), jumps }, cancel);
       events.emit('activity', { ...activity });
@@ -132,13 +133,23 @@ export class Pipeline {
     return { result, outcome };
   }
 
-  /** Throws unless the tool exists, is offered, and takes these arguments. */
-  #parse(name: string, given: unknown): { tool: RegisteredTool; args: Arguments } {
+  /** Throws unless the tool exists, is offered, and takes these arguments. A call that is denied still gets its label. */
+  #parse(
+    name: string,
+    given: unknown,
+    label?: (tool: RegisteredTool, args: Arguments) => void,
+  ): { tool: RegisteredTool; args: Arguments } {
     const { registry, guard, limits } = this.#services;
     const tool = registry.find(name);
     if (!tool) throw registry.unknown(name);
-    guard.requireOffered(tool);
-    return { tool, args: parseArguments(tool, tool.schema, given, limits.argumentChars) };
+    try {
+      const args = parseArguments(tool, tool.schema, given, limits.argumentChars);
+      label?.(tool, args);
+      return { tool, args };
+    } finally {
+      // That it is denied matters more than a fault in its arguments.
+      guard.requireOffered(tool);
+    }
   }
 
   #stepsOf(parent: Parent): BrowserToolContext['steps'] {
@@ -169,8 +180,9 @@ export class Pipeline {
   /** A label is only for the feed, so a fault in it does not stop the call. */
   #labelOf(tool: RegisteredTool, args: Arguments): string {
     try {
-      const label = tool.label(args);
-      return typeof label === 'string' ? label : (label[this.#services.locale] ?? label.en ?? tool.name);
+      const { tabs, locale } = this.#services;
+      const label = tool.label(args, tabs.find(tool.pageOf(args)?.id ?? ''), locale);
+      return typeof label === 'string' ? label : (label[locale] ?? label.en ?? tool.name);
     } catch (error) {
       this.#services.reportError(error);
       return tool.name;

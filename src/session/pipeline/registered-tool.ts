@@ -1,8 +1,10 @@
 import { z } from 'zod';
-import type { Localized } from '../../common/result.js';
+import type { Tab } from '../../browser/tab/tab.js';
+import type { Locale, Localized } from '../../common/result.js';
 import type { PolicyRequest } from '../../policy/index.js';
 import { rulesOf } from '../../policy/tool-rules.js';
 import type { BrowserOutput, BrowserTool, BrowserToolContext } from '../../tools/browser-tool.js';
+import { withElementNames } from '../../tools/shared/element-names.js';
 import type { ActivityKind, ToolDefinition } from '../../tools/tool.js';
 import type { Place } from './call-queue.js';
 import { schemaOf } from './parse-arguments.js';
@@ -34,7 +36,7 @@ export interface RegisteredTool extends Pick<ToolDefinition, 'name' | 'descripti
   placeOf(args: Arguments): Place;
   /** What a question about a call shows beside its subject. */
   questionDetails(args: Arguments): { args?: Arguments };
-  label(args: Arguments): Localized | string;
+  label(args: Arguments, tab: Tab | undefined, locale: Locale): Localized | string;
   alternative(args: Arguments, call: RunningCall): Promise<BrowserOutput | undefined>;
   /** Rejects with a `ToolFailure` only. */
   run(args: Arguments, call: RunningCall): Promise<BrowserOutput>;
@@ -47,7 +49,7 @@ export function fromBrowserTool(tool: BrowserTool, isListed: boolean): Registere
     throw asBrowserFailure(error, name);
   };
   return {
-    ...{ name, description, input, effect, touches, label, isListed },
+    ...{ name, description, input, effect, touches, isListed },
     schema: schemaOf(input),
     kind: 'browser',
     identity: { tool: name },
@@ -56,6 +58,7 @@ export function fromBrowserTool(tool: BrowserTool, isListed: boolean): Registere
     pageOf: (args) => page && { id: page.idOf(args), usesContent, answersDialog: page.whileDialog === 'answer' },
     placeOf: (args) => (page ? { lane: `page ${page.idOf(args)}` } : {}),
     questionDetails: () => ({}),
+    label: (args, tab, locale) => label(withElementNames(args, tab, locale)),
     alternative: async (args, call) => tool.alternative?.(args, call.browserContext).catch(fail),
     run: (args, call) => tool.run(args, call.browserContext).catch(fail),
   };

@@ -1,0 +1,106 @@
+import type { LiveInput, LivePrompt } from '../common/live-view-protocol.js';
+
+type Answer = (answer: Omit<LiveInput & { type: 'answer' }, 'type'>) => void;
+
+const LISTED_OPTIONS = 12;
+const WORDS = {
+  en: {
+    dialog: 'Dialog',
+    says: 'The page says',
+    leave: 'Leave this page?',
+    choice: 'Choice',
+    text: 'Answer',
+    ok: 'OK',
+    cancel: 'Cancel',
+  },
+  ru: {
+    dialog: 'Диалог',
+    says: 'Страница сообщает',
+    leave: 'Покинуть страницу?',
+    choice: 'Выбор',
+    text: 'Ответ',
+    ok: 'ОК',
+    cancel: 'Отмена',
+  },
+};
+
+/** Strings become text nodes, and styles are set as properties, so it works under a strict content security policy. */
+export function element<Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  { css = '', ...properties }: Partial<Omit<HTMLElementTagNameMap[Tag], 'style'>> & { css?: string },
+  ...children: (Node | string | false)[]
+): HTMLElementTagNameMap[Tag] {
+  const node = Object.assign(document.createElement(tag), properties);
+  node.style.cssText = css;
+  node.append(...children.filter((child) => child !== false));
+  return node;
+}
+
+/** A form for the prompt, to lay over a picture of the viewport that is `size` CSS pixels. */
+export function promptElement(
+  prompt: LivePrompt,
+  size: { width: number; height: number },
+  locale: keyof typeof WORDS,
+  answer: Answer,
+): HTMLElement {
+  const words = WORDS[locale];
+  const field = fieldFor(prompt, words.text);
+  const accept = (): void =>
+    answer({
+      accept: true,
+      ...(field instanceof HTMLSelectElement ? { index: field.selectedIndex } : { text: field?.value }),
+    });
+  const isList = prompt.type === 'select';
+  const buttons = [
+    element('button', { type: 'button', onclick: accept }, words.ok),
+    prompt.type !== 'alert' &&
+      element('button', { type: 'button', onclick: () => answer({ accept: false }) }, words.cancel),
+  ];
+  const box = element(
+    'section',
+    {
+      className: 'tabwarden-prompt',
+      ariaLabel: 'box' in prompt ? words.choice : words.dialog,
+      css: `position:absolute;display:grid;gap:8px;max-width:90%;padding:${isList ? 0 : 12}px;border:1px solid GrayText;border-radius:6px;color:CanvasText;background:Canvas;${placeOf(prompt, size)}`,
+      onkeydown(event): void {
+        const isOnButton = event.target instanceof HTMLButtonElement;
+        if (event.key === 'Escape') answer({ accept: false });
+        else if (event.key === 'Enter' && !isOnButton && !event.isComposing) accept();
+      },
+    },
+    'message' in prompt && element('strong', {}, prompt.type === 'beforeunload' ? words.leave : words.says),
+    'message' in prompt &&
+      element(
+        'p',
+        { css: 'margin:0;max-height:40vh;overflow:auto;white-space:pre-wrap;overflow-wrap:anywhere' },
+        prompt.message,
+      ),
+    field ?? false,
+    !isList && element('div', { css: 'display:flex;gap:8px' }, ...buttons),
+  );
+  if (isList)
+    box.onclick = ({ target }): void => void (target instanceof HTMLOptionElement && !target.disabled && accept());
+  return box;
+}
+
+function fieldFor(prompt: LivePrompt, ariaLabel: string): HTMLInputElement | HTMLSelectElement | undefined {
+  if (prompt.type === 'prompt') return element('input', { ariaLabel, value: prompt.defaultValue });
+  if (prompt.type === 'picker') {
+    const { inputType: type, min, max, value } = prompt;
+    return element('input', { ariaLabel, type, min, max, value });
+  }
+  if (prompt.type !== 'select') return undefined;
+  const options = prompt.options.map(({ label, selected, disabled }) =>
+    element('option', { defaultSelected: selected, disabled }, label),
+  );
+  return element('select', { ariaLabel, size: Math.max(Math.min(options.length, LISTED_OPTIONS), 2) }, ...options);
+}
+
+/** Below its field, or above one in the lower half. A dialog is at the top, as in a browser. */
+function placeOf(prompt: LivePrompt, { width, height }: { width: number; height: number }): string {
+  if (!('box' in prompt)) return 'top:16px;left:50%;translate:-50%;width:340px';
+  const { x, y, width: fieldWidth, height: fieldHeight } = prompt.box;
+  const vertical = y < height / 2 ? `top:${((y + fieldHeight) / height) * 100}%` : `bottom:${(1 - y / height) * 100}%`;
+  const horizontal = x < width / 2 ? `left:${(x / width) * 100}%` : `right:${(1 - (x + fieldWidth) / width) * 100}%`;
+  return `${vertical};${horizontal}`;
+}
