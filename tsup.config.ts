@@ -34,7 +34,10 @@ export default defineConfig({
   clean: true,
   removeNodeProtocol: false,
   // Checking types would more than double the build's time, and `npm run typecheck` does it.
-  dts: { entry: { ...library, viewer: VIEWER }, compilerOptions: { ignoreDeprecations: '6.0', stripInternal: true, noCheck: true } },
+  dts: {
+    entry: { ...library, viewer: VIEWER },
+    compilerOptions: { ignoreDeprecations: '6.0', stripInternal: true, noCheck: true },
+  },
   async onSuccess(): Promise<void> {
     await esbuild({ entryPoints: [VIEWER], outfile: 'dist/viewer.js', bundle: true, format: 'esm' });
   },

@@ -9,7 +9,13 @@ const here = import.meta.dirname;
 const out = resolve(process.argv[2] ?? join(here, 'dist'));
 const common = { absWorkingDir: here, outdir: join(out, 'dist'), bundle: true, minify: true, logLevel: 'error' };
 
-await build({ ...common, entryPoints: ['src/extension.ts'], platform: 'node', format: 'cjs', external: ['vscode', 'playwright-core'] });
+await build({
+  ...common,
+  entryPoints: ['src/extension.ts'],
+  platform: 'node',
+  format: 'cjs',
+  external: ['vscode', 'playwright-core'],
+});
 await build({ ...common, entryPoints: ['src/webview.ts', 'src/webview.css'] });
 const playwright = dirname(createRequire(import.meta.url).resolve('playwright-core/package.json'));
 await cp(playwright, join(out, 'dist/node_modules/playwright-core'), { recursive: true });

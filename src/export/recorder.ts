@@ -5,7 +5,7 @@ import { parseUrl } from '../common/url.js';
 import { ignore, withTimeout } from '../common/waiting.js';
 import type { Snapshot } from '../snapshot/view.js';
 import { changedText } from './changed-text.js';
-import type { FoundText, Outcome, Recorded, Recording } from './recorded-call.js';
+import type { FoundText, Outcome, Recorded, RecordedCall, Recording } from './recorded-call.js';
 import { enteredTexts } from './statements.js';
 import type { ExportedTest, ExportOptions } from './test-source.js';
 
@@ -44,13 +44,13 @@ export class Recorder {
   }
 
   /** Call it before the work. What it returns records the call, once that has succeeded. */
-  begin(operation: Operation, tool: string, args: Record<string, unknown>): () => void {
+  begin(operation: Operation, { tool, args }: Pick<RecordedCall, 'tool' | 'args'>): () => void {
     const { tab, trace } = operation;
     const before = tab.snapshots.latest;
     const startUrl = tab.url;
     return () => {
       // Its steps are recorded one by one, and a tab that was open already has not moved.
-      if (tool === 'run_steps' || (tool === 'open' && trace.url === undefined)) return;
+      if (tool === 'run_steps' || (tool.startsWith('open_') && trace.url === undefined)) return;
       trace.viewport = tab.page.viewportSize() ?? undefined;
       const popups = this.#session.tabs().filter((each) => each.opener === tab && !this.#rootIds.has(each));
       const outcome = outcomeOf(operation, before, enteredTexts(args));

@@ -25,7 +25,7 @@ interface Arguments {
   dblClick?: boolean;
   modifiers?: string[];
   text?: string;
-  value?: string | string[];
+  value?: string;
   secret?: string;
   key?: string;
   submit?: boolean;
@@ -57,7 +57,8 @@ export function secretSource(name: string): string {
 export function expressionsFor(call: RecordedCall, scope: Scope): string[] {
   const writer = new CallWriter(call, scope);
   switch (call.tool) {
-    case 'open':
+    case 'open_browser_page':
+    case 'open_local_preview':
     case 'navigate_page':
       return writer.navigate();
     case 'click_element':
@@ -177,28 +178,46 @@ class CallWriter {
     ];
   }
 
-  #fill({ field, locator }: TracedTarget, value: string | string[], secret: string | undefined): string[] {
-    const values = [value].flat();
-    const text = secret ? secretSource(secret) : stringLiteral(values.join(', '));
+  #fill({ field, locator }: TracedTarget, value: string, secret: string | undefined): string[] {
+    const text = secret ? secretSource(secret) : stringLiteral(value);
     const keyboard = `${this.#page}.keyboard`;
+    const choices = this.#call.trace.choices.filter((choice) => choice.value === value);
     switch (field.kind) {
       case 'toggle':
         return [
-          `${this.#source(field.locator)}.${/^(?:true|on|yes|1|checked)$/i.test(values.join().trim()) ? 'check' : 'uncheck'}()`,
+          `${this.#source(field.locator)}.${/^(?:true|on|yes|1|checked)$/i.test(value.trim()) ? 'check' : 'uncheck'}()`,
         ];
       case 'select':
-        return [`${this.#source(field.locator)}.selectOption(${Array.isArray(value) ? listLiteral(value) : text})`];
+        return [
+          `${this.#source(field.locator)}.selectOption(${field.isMultiple ? listLiteral(value.split(/\s*[,\n]\s*/)) : text})`,
+        ];
       case 'dropdown':
-        return values.flatMap((name) => [
-          `${this.#source(locator)}.click()`,
-          `${this.#page}.getByRole('option', { name: ${stringLiteral(name)} }).first().click()`,
-        ]);
+      case 'combobox':
+        if (choices.length === 0)
+          return field.kind === 'combobox' ? [`${this.#source(field.locator)}.fill(${text})`] : [];
+        return [
+          ...choices.flatMap(({ typed, option, opensList }) => [
+            ...(opensList ? [`${this.#source(locator)}.click()`] : []),
+            ...(typed ? [`${keyboard}.press('ControlOrMeta+a')`, `${keyboard}.type(${stringLiteral(typed)})`] : []),
+            `${this.#source(option)}.click()`,
+          ]),
+          ...(choices.length > 1 ? [`${keyboard}.press('Escape')`] : []),
+        ];
       case 'text':
       case 'rich':
       case 'picker':
         return [`${this.#source(field.locator)}.fill(${text})`];
+      case 'editor':
+        return [
+          `${this.#source(locator)}.click({ force: true })`,
+          `${keyboard}.press('ControlOrMeta+a')`,
+          `${this.#scope.paste()}(${this.#page}, ${text})`,
+        ];
+      case 'terminal':
+      case 'keys':
+        return [`${this.#source(locator)}.click({ force: true })`, `${keyboard}.type(${text})`];
       default:
-        return [`${this.#source(locator)}.click()`, `${keyboard}.type(${text})`];
+        throw new NotExportable(`the agent set a ${field.kind} that the page draws`);
     }
   }
 

@@ -25,6 +25,7 @@ export interface BrowserToolContext extends ToolContext {
   previews: Previews;
   codeRuns: CodeRuns;
   recorder: Recorder;
+  call: { tool: string; args: Record<string, unknown> };
   /** Calls of page tools inside this call, which keeps its place in the page's queue. Both throw a `ToolFailure`. */
   steps: {
     validate(tool: string, args: object): void;

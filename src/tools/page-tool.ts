@@ -1,5 +1,4 @@
 import type { z } from 'zod';
-import type { TracedTarget } from '../browser/tab/action-trace.js';
 import { DialogOpened } from '../browser/tab/modal.js';
 import type { Operation } from '../browser/tab/operation.js';
 import { traceEvents } from '../inspect/trace-message.js';
@@ -28,7 +27,7 @@ export interface ActionTool<Input extends PageInput, Name> extends Omit<Declarat
 }
 
 /**
- * A tool that works on one open page. This finds the tab, makes the `Operation`, deals with
+ * A tool that works on one open page. This finds the tab, makes the `Operation`, records it, deals with
  * dialogs, and checks access again before anything of the page goes out. Only a tool whose data is `PageData` can have a
  * dialog as its result: any other must `refuse`, or `run`.
  */
@@ -50,17 +49,10 @@ export function definePageTool<Input extends PageInput, Data, Name extends Brows
       };
       if (tab.dialog && whileDialog === 'refuse') throw new DialogOpened(report(tab, {}).content);
       if (declaration.effect === 'read') await traceEvents(tab, context.signal);
-      let record = (): void => undefined;
-      let traced: TracedTarget[] = [];
-      const work = (operation: Operation): Promise<BrowserOutput<Data>> => {
-        record = context.recorder.begin(operation, declaration.name, args);
-        return run(args, operation, context).finally(() => {
-          traced = [...operation.trace.targets.values()];
-        });
-      };
-      const output = await operate(context, tab, work, whileDialog === 'report').finally(requireAccess);
-      if (context.callProgress.hasStarted) record();
-      return withLocators(output as BrowserOutput<Data>, context.callProgress.hasStarted ? traced : []);
+      const work = (operation: Operation): Promise<BrowserOutput<Data>> => run(args, operation, context);
+      return (await operate(context, tab, work, whileDialog === 'report').finally(
+        requireAccess,
+      )) as BrowserOutput<Data>;
     },
   };
 }
@@ -75,10 +67,4 @@ export function defineActionTool<Input extends PageInput, Name extends BrowserTo
     effect: 'change',
     run: (args, operation, context) => act(context, operation, () => perform(args, operation, context)),
   });
-}
-
-function withLocators<Data>(output: BrowserOutput<Data>, targets: TracedTarget[]): BrowserOutput<Data> {
-  const locators = targets.map(({ locator }) => locator);
-  if (!output.data || locators.length === 0) return output;
-  return { ...output, data: { ...output.data, locator: locators[0], ...(locators.length > 1 && { locators }) } };
 }

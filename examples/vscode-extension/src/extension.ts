@@ -7,11 +7,15 @@ let sessions: Sessions;
 export function activate(context: vscode.ExtensionContext): void {
   sessions = new Sessions(context);
   const panel = new Panel(context, sessions);
-  const tools: { name: string; toolReferenceName: string }[] = context.extension.packageJSON.contributes.languageModelTools;
+  const tools: { name: string; toolReferenceName: string }[] =
+    context.extension.packageJSON.contributes.languageModelTools;
   const commands = {
     show: () => panel.show(),
     async open() {
-      const url = await vscode.window.showInputBox({ prompt: 'The agent sees this tab only if you share it.', placeHolder: 'URL' });
+      const url = await vscode.window.showInputBox({
+        prompt: 'The agent sees this tab only if you share it.',
+        placeHolder: 'URL',
+      });
       if (url) await panel.show((await (await sessions.get()).openUserPage(url)).pageId);
     },
     async clearStorage() {
@@ -47,8 +51,11 @@ function languageModelTool(name: string): vscode.LanguageModelTool<object> {
       const listening = token.onCancellationRequested(() => abort.abort());
       const { text, image, pageId } = await (await sessions.get()).call(name, input, { signal: abort.signal });
       listening.dispose();
-      if (name === 'open_local_preview' && pageId && 'path' in input) sessions.previewPaths.set(pageId, String(input.path));
-      const picture = image ? [vscode.LanguageModelDataPart.image(Buffer.from(image.data, 'base64'), image.mediaType)] : [];
+      if (name === 'open_local_preview' && pageId && 'path' in input)
+        sessions.previewPaths.set(pageId, String(input.path));
+      const picture = image
+        ? [vscode.LanguageModelDataPart.image(Buffer.from(image.data, 'base64'), image.mediaType)]
+        : [];
       return new vscode.LanguageModelToolResult([new vscode.LanguageModelTextPart(text), ...picture]);
     },
   };

@@ -47,7 +47,8 @@ export class Panel {
 
   async #receive(session: BrowserSession, message: FromWebview): Promise<void> {
     if ('input' in message) {
-      if (this.#state(session).isUsable || message.input.type === 'release') await (await this.#watched?.view)?.input(message.input);
+      if (this.#state(session).isUsable || message.input.type === 'release')
+        await (await this.#watched?.view)?.input(message.input);
       return;
     }
     if ('select' in message) this.#selected = message.select ?? this.#selected;
@@ -69,7 +70,10 @@ export class Panel {
     const picked = await session.pickElement(shown.pageId).finally(() => {
       this.#isPicking = false;
     });
-    return picked && vscode.commands.executeCommand('workbench.action.chat.open', { query: `${picked.text}\n`, isPartialQuery: true });
+    return (
+      picked &&
+      vscode.commands.executeCommand('workbench.action.chat.open', { query: `${picked.text}\n`, isPartialQuery: true })
+    );
   }
 
   #state(session: BrowserSession): State {
@@ -77,7 +81,13 @@ export class Panel {
     const shown = pages.find(({ pageId }) => pageId === this.#selected) ?? pages.at(-1);
     const { isTakenOver } = session;
     const isPreview = this.#sessions.previewPaths.has(shown?.pageId ?? '');
-    return { pages, shown, isTakenOver, isPreview, isUsable: isTakenOver || this.#isPicking || shown?.shared === false };
+    return {
+      pages,
+      shown,
+      isTakenOver,
+      isPreview,
+      isUsable: isTakenOver || this.#isPicking || shown?.shared === false,
+    };
   }
 
   #update(session: BrowserSession): void {

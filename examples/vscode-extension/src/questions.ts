@@ -8,7 +8,14 @@ const SCOPES: Record<string, GrantScope> = {
 };
 
 /** A remembered answer holds for the site that was asked about, and no other. */
-export async function confirm({ title, message, url, code, detail, canRemember }: ConfirmRequest): Promise<ConfirmAnswer> {
+export async function confirm({
+  title,
+  message,
+  url,
+  code,
+  detail,
+  canRemember,
+}: ConfirmRequest): Promise<ConfirmAnswer> {
   const choices = canRemember ? ['Allow Once', ...Object.keys(SCOPES)] : ['Allow'];
   const options = { modal: true, detail: [message, code ?? detail].filter(Boolean).join('\n\n') };
   const choice = await vscode.window.showWarningMessage(title, options, ...choices);

@@ -59,7 +59,9 @@ export class Sessions {
     const read = (name: string): unknown =>
       vscode.workspace.isTrusted ? configuration.get(name) : configuration.inspect(name)?.globalValue;
     try {
-      const { policy, dataStorage } = parseSettings(JSON.stringify(Object.fromEntries(SETTINGS.map((name) => [name, read(name)]))));
+      const { policy, dataStorage } = parseSettings(
+        JSON.stringify(Object.fromEntries(SETTINGS.map((name) => [name, read(name)]))),
+      );
       this.#policy.update({ ...policy, browserAccess: 'act' });
       if (dataStorage !== this.#dataStorage) void this.end();
       this.#dataStorage = dataStorage;

@@ -15,7 +15,9 @@ function button(textContent: string, action: Action): HTMLButtonElement {
 /** Titles come from pages, so they are set as text. */
 function render({ pages, shown, isTakenOver, isUsable, isPreview }: State): void {
   const tabs = Object.assign(document.createElement('select'), { ariaLabel: 'Tab' });
-  tabs.append(...pages.map(({ pageId, title, url }) => new Option(title || url, pageId, false, pageId === shown?.pageId)));
+  tabs.append(
+    ...pages.map(({ pageId, title, url }) => new Option(title || url, pageId, false, pageId === shown?.pageId)),
+  );
   tabs.onchange = () => host.postMessage({ select: tabs.value });
   const parts = [
     shown ? tabs : 'No page is open.',

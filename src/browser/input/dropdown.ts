@@ -7,6 +7,7 @@ import { quote } from '../../snapshot/escape.js';
 import { settle } from '../tab/settle.js';
 import { focused, insertText, pressKey } from './keyboard.js';
 import { type LiveField, type ReadBack, undefinedIfGone } from './live-field.js';
+import { locatorOf } from './locator.js';
 import { click } from './pointer.js';
 import { isFormOf } from './value-forms.js';
 
@@ -70,6 +71,7 @@ class Dropdown {
   readonly #parts: string[];
   /** What has been typed to narrow the list, since it was opened. */
   #filterText: string | undefined;
+  #hasJustOpened = false;
 
   constructor(live: LiveField, isEditable: boolean) {
     this.#live = live;
@@ -84,6 +86,7 @@ class Dropdown {
 
   async open(): Promise<OptionList> {
     const live = this.#live;
+    this.#hasJustOpened = true;
     if (this.#isEditable) await live.focus();
     if (!(await this.#isExpanded()))
       await click(live.operation, live.target).catch((error: unknown) => {
@@ -137,7 +140,10 @@ class Dropdown {
   }
 
   async clickOption(handle: Handle): Promise<void> {
-    const { operation, target } = this.#live;
+    const { operation, target, text } = this.#live;
+    const option = await locatorOf(operation, { world: target.world, handle });
+    operation.trace.choices.push({ value: text, opensList: this.#hasJustOpened, typed: this.#filterText, option });
+    this.#hasJustOpened = false;
     await click(operation, { ...target, handle, label: `the option of ${target.label}` });
     this.#filterText = undefined;
     await settle(operation, { keepWatching: true });

@@ -18,21 +18,21 @@ export async function locatorOf(operation: Operation, { world, handle }: Element
 
 /** What a test needs to act on the element as we are about to. */
 export async function traceTarget(operation: Operation, { world, handle }: Element): Promise<TracedTarget> {
-  const [{ located, select, revealedBy, submitsOnEnter }, field] = await Promise.all([
+  const [{ located, select, revealedBy, ...facts }, field] = await Promise.all([
     operation.call(world, 'locateForAction', handle),
     operation.call(world, 'field', handle, true),
   ]);
   const locator = await sourceOf(operation, world, located);
   const other = (each: Handle): Promise<string | undefined> => locatorOf(operation, { world, handle: each });
   // Playwright goes from a label to its checkbox by itself, and an editor's own field is hidden.
-  const isWrapper = !field.isItself && /^(?:text|rich|picker|select)$/.test(field.kind);
+  const isWrapper = !field.isItself && /^(?:text|combobox|rich|picker|select)$/.test(field.kind);
   const fieldHandle = select?.handle ?? (isWrapper ? field.handle : undefined);
   return {
     locator,
     field: {
       kind: field.kind,
       locator: fieldHandle === undefined ? locator : await other(fieldHandle),
-      submitsOnEnter,
+      ...facts,
     },
     option: select?.option,
     revealedBy: revealedBy === undefined ? undefined : await other(revealedBy),

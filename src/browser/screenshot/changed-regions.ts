@@ -15,7 +15,12 @@ interface Pixels {
 /** The regions in which two base64 PNGs differ, the largest first. Of two sizes, the part that they share is compared. */
 export async function changedRegions(before: string, after: string): Promise<Box[]> {
   if (before === after) return [];
-  const [{ default: pixelmatch }, { PNG }] = await Promise.all([import('pixelmatch'), import('pngjs')]);
+  const [
+    { default: pixelmatch },
+    {
+      default: { PNG },
+    },
+  ] = await Promise.all([import('pixelmatch'), import('pngjs')]);
   const decode = (png: string): Pixels => PNG.sync.read(Buffer.from(png, 'base64'));
   const [old, now] = [decode(before), decode(after)];
   const [width, height] = [Math.min(old.width, now.width), Math.min(old.height, now.height)];

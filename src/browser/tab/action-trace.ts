@@ -4,7 +4,7 @@ import type { FieldKind } from '../../page/protocol.js';
 export interface TracedTarget {
   locator: string | undefined;
   /** What takes the text, where the element only stands for a field. */
-  field: { kind: FieldKind; locator: string | undefined; submitsOnEnter?: boolean };
+  field: { kind: FieldKind; locator: string | undefined; submitsOnEnter?: boolean; isMultiple?: boolean };
   /** The label of an option, whose field is its select. */
   option?: string;
   /** What the pointer must be over for the element to show. */
@@ -15,6 +15,8 @@ export interface TracedTarget {
 export interface ActionTrace {
   /** By the ref or selector that named each. */
   targets: Map<string, TracedTarget>;
+  /** The options that were clicked in lists that the page draws, with what was typed to find each. */
+  choices: { value: string; opensList: boolean; typed: string | undefined; option: string | undefined }[];
   /** The URL that was asked for. */
   url?: string;
   /** As the call left it. */

@@ -38,7 +38,7 @@ export class Operation {
   readonly limits: Limits;
   readonly calledAt: number;
   readonly progress: CallProgress;
-  readonly trace: ActionTrace = { targets: new Map() };
+  readonly trace: ActionTrace = { targets: new Map(), choices: [] };
   readonly startedAt = performance.now();
   readonly #options: OperationOptions;
   readonly #disposables = new Disposables();

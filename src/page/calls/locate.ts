@@ -16,6 +16,7 @@ export class LocateCalls extends Calls {
     select?: { handle: wire.Handle; option: string };
     revealedBy?: wire.Handle;
     submitsOnEnter: boolean;
+    isMultiple: boolean;
   } {
     const { refs, tree } = this.state;
     const given = this.state.element(handle);
@@ -28,6 +29,7 @@ export class LocateCalls extends Calls {
       located: this.#locate(element),
       select: select ? { handle: refs.hold(select), option: (given as HTMLOptionElement).label } : undefined,
       revealedBy: shown && shown !== element ? refs.hold(shown) : undefined,
+      isMultiple: given instanceof HTMLSelectElement && given.multiple,
       submitsOnEnter: !given.closest('form') || (given instanceof HTMLInputElement && !isToggle),
     };
   }

@@ -32,7 +32,12 @@ export function toolContext(services: SessionServices, tool: string, { signal, p
   };
 }
 
-export function browserContext(services: SessionServices, tool: string, caller: Caller): BrowserToolContext {
+export function browserContext(
+  services: SessionServices,
+  call: BrowserToolContext['call'],
+  caller: Caller,
+): BrowserToolContext {
+  const { tool } = call;
   const { signal, hostSignal, callProgress, calledAt, steps } = caller;
   const { tabs, secrets, previews, codeRuns, guard, questions, control } = services;
   return {
@@ -48,6 +53,7 @@ export function browserContext(services: SessionServices, tool: string, caller: 
     secrets,
     previews,
     codeRuns,
+    call,
     calledAt,
     steps,
     recorder: services.recorder,

@@ -22,7 +22,7 @@ interface Call extends Caller {
 export async function runCall(services: SessionServices, call: Call): Promise<BrowserOutput> {
   const { tool, args, ticket, signal, callProgress, cancel } = call;
   const running: RunningCall = {
-    browserContext: browserContext(services, tool.name, call),
+    browserContext: browserContext(services, { tool: tool.name, args }, call),
     hostContext: () => toolContext(services, tool.name, call),
     hold: ticket.hold,
     callProgress,

@@ -7,6 +7,7 @@ import { Operation } from '../../browser/tab/operation.js';
 import { beginWatch, settle } from '../../browser/tab/settle.js';
 import type { Tab } from '../../browser/tab/tab.js';
 import { ToolFailure } from '../../common/failure.js';
+import { CallHalted } from '../../common/progress.js';
 import { ignore } from '../../common/waiting.js';
 import { traceEvents } from '../../inspect/trace-message.js';
 import type { BrowserOutput, BrowserToolContext } from '../browser-tool.js';
@@ -39,17 +40,25 @@ export async function operate<Output extends BrowserOutput>(
 ): Promise<Output | PageOutput> {
   const operation = new Operation(tab, context);
   const { progress } = operation;
+  const record = context.recorder.begin(operation, context.call);
+  const recorded = <Result extends BrowserOutput>(output: Result): Result => {
+    if (!progress.hasStarted) return output;
+    record();
+    return withLocators(output, operation);
+  };
   try {
-    return await work(operation);
+    return recorded(await work(operation));
   } catch (error) {
     context.signal.throwIfAborted();
     // Playwright's own error, or the loss of the document, can come before what halted the tab, and says less.
     const isSymptom = !(error instanceof ToolFailure) || error instanceof ContextDestroyed;
     const cause = operation.signal.aborted && isSymptom ? operation.signal.reason : error;
     if (cause instanceof DialogOpened) {
-      if (progress.isComplete || reportsDialog) return report(tab, { text: progress.summary });
+      if (progress.isComplete || reportsDialog) return recorded(report(tab, { text: progress.summary }));
       throw new DialogOpened(report(tab, {}).content);
     }
+    if (cause instanceof CallHalted && progress.isComplete)
+      context.recorder.noteGap(tab, 'an action whose end was not seen');
     if (await diedWithBrowser(tab)) context.tabs.get(tab.id);
     throw cause;
   } finally {
@@ -109,22 +118,18 @@ export async function conclude(
 }
 
 /** Starts a navigation, and reports the whole of the page that it leads to. */
-export async function navigateAndReport(
+export function navigateAndReport(
   context: BrowserToolContext,
   tab: Tab,
   text: string,
   navigate: (operation: Operation) => Promise<void>,
 ): Promise<PageOutput> {
-  let record: (() => void) | undefined;
   const work = async (operation: Operation): Promise<PageOutput> => {
-    record = context.recorder.begin(operation, 'open', {});
     operation.progress.completeWithNextInput(text);
     await navigate(operation);
     return conclude(context, operation, { text }, true);
   };
-  const output = await operate(context, tab, work);
-  record?.();
-  return output;
+  return operate(context, tab, work);
 }
 
 /** The change since the model last saw the page, with no wait. */
@@ -149,4 +154,10 @@ async function diedWithBrowser(tab: Tab): Promise<boolean> {
 
 function withContent({ code, message, status, content }: ToolFailure, more?: string): ToolFailure {
   return new ToolFailure(code, message, { status, content: [content, more].filter(Boolean).join('\n') });
+}
+
+function withLocators<Output extends BrowserOutput>(output: Output, { trace }: Operation): Output {
+  const locators = [...trace.targets.values()].map(({ locator }) => locator);
+  if (!output.data || locators.length === 0) return output;
+  return { ...output, data: { ...output.data, locator: locators[0], ...(locators.length > 1 && { locators }) } };
 }
