@@ -20,6 +20,9 @@ test('it meets the bug, fixes it in a copy, sees the change and saves a screensh
   expect(stdout).toMatch(
     /> open_local_preview.*TypeError.*app\.js:\d+.*> edit_file.*reloaded.*Each pays \$15\.00.*styles swapped/s,
   );
+  expect(stdout).toMatch(
+    /! new problem: the page is \d+ px wide in 375, because of form.*! problem gone: the page is/s,
+  );
   const screenshot = readFileSync(/The screenshot is in (.+)/.exec(stdout)?.[1] ?? '');
   expect(screenshot.length).toBeGreaterThan(5_000);
   expect([kept.length, readdirSync(cwd)]).toEqual([1, []]);

@@ -9,6 +9,7 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { BrowserSession, memoryStorage } from 'tabwarden';
 import { workspaceTools } from 'tabwarden/workspace';
+import { breakAndFixLayout } from './layout.mjs';
 
 const [target] = process.argv.slice(2);
 const scratch = await mkdtemp(join(tmpdir(), 'tabwarden-demo-'));
@@ -54,6 +55,9 @@ async function fixTheApp() {
   heading('3. Change a colour. The styles are swapped, and the page keeps its state');
   await call('edit_file', { path: 'style.css', oldText: 'slategray', newText: 'seagreen' });
   mustShow(await call('read_page', { pageId, query: 'Each pays' }), 'Each pays $15.00');
+
+  heading('4. Break the layout. The next result says so, unasked');
+  await breakAndFixLayout({ call, mustShow }, pageId);
   return pageId;
 }
 

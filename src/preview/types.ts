@@ -86,6 +86,8 @@ export interface PreviewOptions {
   env?: Record<string, string | undefined>;
   /** Servers that the host runs itself, by project folder: `{ '.': 'http://localhost:3000' }`. Each must be on loopback. */
   servers?: Record<string, string>;
+  /** Whether a session's next result after a save names the layout and contrast problems that came or went. True by default. */
+  checkAfterSave?: boolean;
 }
 
 /** The options of a {@link PreviewManager}. */

@@ -113,6 +113,9 @@ export const INTENDED: Record<string, string> = {
     '<nav style="position:fixed;right:0;width:300px;transform:translateX(100%)"><a href=/a>Account</a></nav><p>Page</p>',
   'a floating label and a drawn checkbox':
     '<div style="position:relative"><input id=f><label for=f style="position:absolute;inset:0">Name</label></div><label style="position:relative"><input type=checkbox><i style="position:absolute;inset:0 auto 0 0;width:20px;background:#00f"></i>Agree</label>',
+  "an editor's own field under its text":
+    '<div style="position:relative"><div role=textbox aria-label=Code tabindex=0 style="position:absolute;width:99px;height:19px"></div><pre style="position:relative">let a = 1</pre></div>',
+  'white text with a dark shadow': '<p style="color:#fff;text-shadow:0 0 2px #000">Outlined</p>',
   'white text on a picture':
     '<div style="position:relative"><canvas style="position:absolute"></canvas><p style="position:relative;color:#fff">Caption</p></div>',
   'white text on a pseudo-element':

@@ -8,7 +8,7 @@ import { finishLoading } from '../../browser/screenshot/screenshot.js';
 import type { Operation } from '../../browser/tab/operation.js';
 import { parseUrl } from '../../common/url.js';
 import type { Problem } from '../../page/checks/protocol.js';
-import { type Finding, fold, keyOf, toFindings, worstFirst } from './findings.js';
+import { type Finding, type FoldedProblem, fold, keyOf, toFindings, worstFirst } from './findings.js';
 import { findAccessibilityProblems, findProblems } from './page-checks.js';
 
 const MAX_FINDINGS = 20;
@@ -131,7 +131,7 @@ class Checker {
   }
 
   /** Elements are named now, since the next view may not have them. */
-  async #record(world: IsolatedWorld, view: string, problems: Problem[]): Promise<void> {
+  async #record(world: IsolatedWorld, view: string, problems: FoldedProblem[]): Promise<void> {
     const unseen = problems.filter((problem) => !this.#found.has(keyOf(problem)));
     const shown = capped(unseen, (problem) => problem);
     const findings = await toFindings(this.#operation, world, shown, performance.now() + SOURCES_MS);

@@ -23,9 +23,14 @@ export interface Finding {
   source?: string;
   /** How many elements have it. */
   count: number;
+  /** The refs of the next few of them. */
+  repeatRefs: string[];
   /** The views in which it was found. */
   views: string[];
 }
+
+/** A problem with its own id, then those of some of its repeats. */
+export type FoldedProblem = Problem & { ids: number[] };
 
 /** What makes a page unusable comes before what makes it hard to read. */
 const RANKS: Record<FindingKind, number> = {
@@ -44,6 +49,7 @@ const GRAVE: Partial<Record<FindingKind, { severity: number; rank: number }>> = 
   accessibility: { severity: 4, rank: 7 },
 };
 const MAX_DETAIL = 120;
+const MAX_REPEAT_REFS = 3;
 
 export function worstFirst(a: Problem, b: Problem): number {
   const rankOf = ({ kind, severity }: Problem): number => {
@@ -59,12 +65,13 @@ export function keyOf({ kind, group }: Problem): string {
 }
 
 /** The worst problem of each group, standing for the rest, and the worst of those first. */
-export function fold(problems: readonly Problem[]): Problem[] {
-  const groups = new Map<string, Problem>();
+export function fold(problems: readonly Problem[]): FoldedProblem[] {
+  const groups = new Map<string, FoldedProblem>();
   for (const problem of problems.toSorted(worstFirst)) {
-    const first = groups.get(keyOf(problem));
-    if (first) first.count += problem.count;
-    else groups.set(keyOf(problem), { ...problem });
+    const group = groups.get(keyOf(problem)) ?? { ...problem, count: 0, ids: [] };
+    groups.set(keyOf(problem), group);
+    group.count += problem.count;
+    if (group.ids.length <= MAX_REPEAT_REFS) group.ids.push(problem.id);
   }
   return [...groups.values()];
 }
@@ -73,14 +80,17 @@ export function fold(problems: readonly Problem[]): Problem[] {
 export async function toFindings(
   operation: Operation,
   world: IsolatedWorld,
-  problems: Problem[],
+  problems: FoldedProblem[],
   sourcesUntil: number,
 ): Promise<Finding[]> {
   if (problems.length === 0) return [];
   const { tab } = operation;
-  const ids = problems.map(({ id }) => id);
+  const ids = problems.map((problem) => problem.ids);
   const pins = await tab.refs.number(world, (numbering) => operation.call(world, 'pinProblems', numbering, ids));
-  tab.snapshots.recordSighting(tab.refs.serial, new Set(pins.flatMap((pin) => pin?.ref ?? [])));
+  tab.snapshots.recordSighting(
+    tab.refs.serial,
+    new Set(pins.flatMap((pin) => (pin ? [pin.ref, ...pin.repeatRefs] : []))),
+  );
   const findings: Finding[] = [];
   for (const [at, problem] of problems.entries()) {
     const pin = pins[at] ?? undefined;
@@ -94,6 +104,7 @@ export async function toFindings(
       numbers: problem.numbers,
       source: source && inertLine(source),
       count: problem.count,
+      repeatRefs: pin?.repeatRefs.map((ref) => `e${ref}`) ?? [],
       views: [],
     });
   }
@@ -106,10 +117,10 @@ export function describe(tab: Tab, problem: Problem, pin?: PinnedProblem): strin
   const other = problem.other && formatElement(tab, problem.other, pin?.otherRef);
   const detail = clip(tab.environment.redactor.text(problem.detail), MAX_DETAIL);
   switch (problem.kind) {
-    case 'overflow': {
-      const reach = (n.reach ?? 0) < (n.pageWidth ?? 0) - 1 ? `, which reaches ${n.reach} px` : '';
-      return `the page is ${n.pageWidth} px wide in ${n.viewportWidth}, because of ${element}${reach}`;
-    }
+    case 'overflow':
+      return n.reach === n.pageWidth
+        ? `the page is ${n.pageWidth} px wide in ${n.viewportWidth}, because of ${element}`
+        : `${element} reaches ${n.reach} px in a viewport of ${n.viewportWidth}`;
     case 'covered':
       return `${element} is ${n.percent}% covered by ${other}, which takes its clicks`;
     case 'overlap':
@@ -130,7 +141,11 @@ export function describe(tab: Tab, problem: Problem, pin?: PinnedProblem): strin
 }
 
 /** The views are named unless it is in all of those that were checked. */
-export function lineOf({ message, source, count, views }: Finding, checked: readonly string[] = []): string {
+export function lineOf(
+  { message, source, count, repeatRefs, views }: Finding,
+  checked: readonly string[] = [],
+): string {
   const where = views.length < checked.length ? `${views.join(', ')}: ` : '';
-  return `${where}${message}${source ? ` (${source})` : ''}${count > 1 ? `; and ${count - 1} more like it` : ''}`;
+  const repeats = count > 1 ? `; and ${count - 1} more like it${repeatRefs.map((ref) => ` [${ref}]`).join('')}` : '';
+  return `${where}${message}${source ? ` (${source})` : ''}${repeats}`;
 }

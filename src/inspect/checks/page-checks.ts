@@ -5,6 +5,7 @@ import type { CheckRequest, CheckResult, Problem } from '../../page/checks/proto
 /** axe-core takes far longer than one step of an action. */
 const AXE_ALLOWANCE = 6;
 
+let checksBundle: Promise<{ default: string }> | undefined;
 let axeBundle: Promise<string> | undefined;
 
 /** The problems of one document's layout, contrast, images and fonts. */
@@ -13,7 +14,8 @@ export async function findProblems(
   world: IsolatedWorld,
   request: CheckRequest,
 ): Promise<CheckResult> {
-  const { default: bundle } = await import('../../page/checks/index.js?bundle');
+  checksBundle ??= import('../../page/checks/index.js?bundle');
+  const { default: bundle } = await checksBundle;
   const work = (): Promise<[unknown, CheckResult]> =>
     Promise.all([world.load(bundle), world.call('findProblems', request)]);
   const [, result] = await operation.step(work, operation.limits.actionTimeoutMs + request.maxMs * 2);

@@ -1,4 +1,4 @@
-import type { LayoutBox } from './boxes.js';
+import { type LayoutBox, lineage } from './boxes.js';
 import type { Fault } from './faults.js';
 import { type Layout, MIN_OPACITY } from './layout.js';
 import { areaOf } from './rects.js';
@@ -54,7 +54,7 @@ export function findBrokenFonts({ boxes, texts }: Layout): Fault[] {
       children.length === 0 && asksFor(getComputedStyle(element, '::before'));
     const user = texts.find(({ box }) => asksFor(box.style))?.box ?? boxes.find(drawsIcon);
     if (!user) return [];
-    const { element, order } = user;
+    const { element, order } = lineage(user).findLast(({ style }) => asksFor(style)) ?? user;
     const cause = { element, property: 'font-family' };
     return { kind: 'font', element, order, severity: 1, detail: family, group: family, cause };
   });

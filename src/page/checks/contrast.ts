@@ -45,6 +45,9 @@ function judge(run: TextRun, surfaces: LayoutBox[] | undefined, canvas: Color | 
   const isLarge = fontSize >= 24 || (fontSize >= 18.66 && Number(box.style.fontWeight) >= 700);
   const needed = isLarge ? NEEDED.large : NEEDED.normal;
   if (ratio >= needed || !isReadable(run) || isExempt(box) || isUncertain(box, painted.used)) return undefined;
+  // A shadow of a far colour outlines the letters.
+  const outlines = (shadow: Color): boolean => contrastRatio(text, over(shadow, background)) > ratio * 1.5;
+  if (colorsIn(box.style.textShadow).some(outlines)) return undefined;
   const detail = `${toHex(text)} on ${toHex(background)}`;
   const { element, order } = box;
   const numbers = { ratio: Math.floor(ratio * 10) / 10, needed };
@@ -148,8 +151,7 @@ const isExempt: (box: LayoutBox) => boolean = perBox(({ element, style, parent }
 });
 
 function isUncertain(box: LayoutBox, surfaces: LayoutBox[]): boolean {
-  const { textShadow, webkitTextStrokeWidth } = box.style;
-  if (textShadow !== 'none' || webkitTextStrokeWidth !== '0px' || hasUncertainColors(box)) return true;
+  if (box.style.webkitTextStrokeWidth !== '0px' || hasUncertainColors(box)) return true;
   const isOdd = (each: LayoutBox): boolean =>
     hasUncertainColors(each) || hasUncertainShape(each) || each.style.backgroundClip === 'text';
   const last = surfaces.at(-1);

@@ -65,7 +65,14 @@ function isHit({ tree }: Layout, control: LayoutBox, point: Point): boolean {
 
 function isUsable(control: LayoutBox): boolean {
   const isOff = control.element.matches(':disabled,[aria-disabled=true]') || control.style.pointerEvents === 'none';
-  return isShown(control) && !isOff && !isDecorative(control) && !hasUncertainShape(control);
+  return isShown(control) && !isOff && !isDecorative(control) && !hasUncertainShape(control) && !isEditorProxy(control);
+}
+
+/** An editor takes keys through an element that draws nothing, under the text that it draws itself. */
+function isEditorProxy({ element, style, paints, children }: LayoutBox): boolean {
+  const isBlank =
+    !paints && children.length === 0 && style.borderWidth === '0px' && !element.hasAttribute('placeholder');
+  return isBlank && element.matches('textarea,[role=textbox]');
 }
 
 /** Whether a click on the cover does what a click on the control would: a label, or another part of the same widget. */

@@ -19,6 +19,20 @@ export interface Fault {
 const MAX_PER_GROUP = 20;
 const MAX_GROUPS_PER_KIND = 40;
 
+/** Names the elements that the page's author wrote, and leaves out what only repeats another fault. */
+export function tidy(faults: readonly Fault[]): Fault[] {
+  const covered = new Set(faults.filter(({ kind }) => kind === 'covered').map(({ element }) => element));
+  return faults
+    .filter(({ kind, other }) => !(kind === 'overlap' && other && covered.has(other)))
+    .map((fault) => ({ ...fault, element: hostOfSlot(fault.element), other: fault.other && hostOfSlot(fault.other) }));
+}
+
+/** Text that a slot draws was written in the component's tag. */
+function hostOfSlot(element: Element): Element {
+  const slotted = element instanceof HTMLSlotElement ? element.assignedNodes({ flatten: true }) : [];
+  return slotted.find((node) => node instanceof Text && node.data.trim())?.parentElement ?? element;
+}
+
 /** The faults as Node gets them: one for each element and kind, with large groups cut short. */
 export function toProblems(faults: readonly Fault[], firstId: number, tree: Tree): Problem[] {
   const kinds = new Map<FindingKind, Map<string, { sent: Problem[]; elements: Set<Element> }>>();

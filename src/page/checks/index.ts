@@ -1,12 +1,12 @@
 import { endOf, HeldAnimations, lastMomentOf, runningAnimations, targetOf } from '../animations.js';
 import { Calls, type PageState } from '../page-state.js';
-import type { Handle, Numbering } from '../protocol.js';
+import type { Numbering } from '../protocol.js';
 import { findAccessibilityFaults } from './accessibility.js';
 import { findBrokenFonts, findBrokenImages } from './assets.js';
 import { findClippedText } from './clipped-text.js';
 import { findLowContrast } from './contrast.js';
 import { findCoveredControls } from './covered-controls.js';
-import { type Fault, toProblems } from './faults.js';
+import { type Fault, tidy, toProblems } from './faults.js';
 import { Layout, type WalkOptions } from './layout.js';
 import { findOverflow } from './overflow.js';
 import { findOverlappingText } from './overlapping-text.js';
@@ -40,18 +40,13 @@ export class CheckCalls extends Calls {
       const layout = new Layout({ tree, maxElements, deadline: performance.now() + maxMs, moving, skips });
       const isInTarget = (element: Element | undefined): boolean =>
         !target || (!!element && tree.contains(target, element));
-      this.#faults = CHECKS.flatMap((check) => check(layout)).filter(
+      this.#faults = tidy(CHECKS.flatMap((check) => check(layout))).filter(
         ({ element, other, kind }) => isInTarget(element) || (kind === 'overlap' && isInTarget(other)),
       );
       const checked = layout.boxes.length;
       return {
         problems: toProblems(this.#faults, 0, tree),
         stopped: layout.isStopped ? { checked, total: Math.max(elementCount(document), checked) } : undefined,
-        view: {
-          width: innerWidth,
-          height: innerHeight,
-          colorScheme: matchMedia('(prefers-color-scheme: dark)').matches ? 'dark' : 'light',
-        },
         hasViewportTag: document.querySelector('meta[name=viewport i]') !== null,
       };
     } finally {
@@ -69,20 +64,20 @@ export class CheckCalls extends Calls {
     return toProblems(faults, firstId, this.state.tree);
   }
 
-  /** Gives refs to the elements of the problems that will be shown. */
-  pinProblems(numbering: Numbering, ids: number[]): { value: (PinnedProblem | undefined)[]; nextRef: number } {
+  /** Gives refs to the elements of the problems that will be shown: each with the ids of some of its repeats. */
+  pinProblems(numbering: Numbering, groups: number[][]): { value: (PinnedProblem | undefined)[]; nextRef: number } {
     const { refs } = this.state;
-    const pin = (id: number): PinnedProblem | undefined => {
+    const pin = ([id = -1, ...repeats]: number[]): PinnedProblem | undefined => {
       const { element, other, cause } = this.#faults[id] ?? {};
       if (!element?.isConnected) return undefined;
-      const handle: Handle | undefined = cause && refs.hold(cause.element);
       return {
         ref: refs.assign(element),
         otherRef: other && refs.assign(other),
-        cause: cause && handle !== undefined ? { handle, property: cause.property } : undefined,
+        repeatRefs: repeats.flatMap((each) => this.#faults[each] ?? []).map((fault) => refs.assign(fault.element)),
+        cause: cause && { handle: refs.hold(cause.element), property: cause.property },
       };
     };
-    return refs.numbered(numbering, () => ids.map(pin));
+    return refs.numbered(numbering, () => groups.map(pin));
   }
 
   /** The page is judged as it will be once its animations have ended. Returns the elements whose animations never do. */

@@ -6,6 +6,8 @@ import { heightOf, type Rect, widthOf } from './rects.js';
 /** Rounding makes a page this much too wide. */
 const TOLERANCE = 1;
 const MAX_CULPRITS = 20;
+/** The page may be this much wider than its widest box, by the margin or padding after it. */
+const MAX_MARGIN = 24;
 
 /** The elements that make the page scroll sideways. */
 export function findOverflow(layout: Layout): Fault[] {
@@ -40,13 +42,18 @@ export function findOverflow(layout: Layout): Fault[] {
     boxes.findLast(
       (box) => isFree(box.contentClip) && box.rect.left + scrollX + box.element.scrollWidth >= pageWidth - TOLERANCE,
     ) ?? boxes[0];
-  const holder = reaches.size === 0 && fallback();
+  const isExplained = reaches.size > 0 && Math.max(...reaches.values()) >= pageWidth - MAX_MARGIN;
+  const holder = !isExplained && fallback();
   if (holder) note(holder, pageWidth);
 
   const worst = [...reaches].sort(([, a], [, b]) => b - a).slice(0, MAX_CULPRITS);
   return worst.map(([box, right]) => {
     const { element, order } = box;
-    const numbers = { pageWidth, viewportWidth, reach: Math.round(right) };
+    const numbers = {
+      pageWidth,
+      viewportWidth,
+      reach: right >= pageWidth - MAX_MARGIN ? pageWidth : Math.round(right),
+    };
     const cause = { element, property: propertyOf(box) };
     return { kind: 'overflow', element, order, severity: right - viewportWidth, numbers, cause };
   });
@@ -61,7 +68,7 @@ function culpritOf(box: LayoutBox, wide: LayoutBox[], viewportWidth: number): La
   if (isPushed) return parent;
   if (isSized(box)) return box;
   const stretches = (each: LayoutBox): boolean =>
-    isInside(each, box) && widthOf(each.rect) >= widthOf(box.rect) * 0.7 && isSized(each);
+    isInside(each, box) && widthOf(each.rect) >= Math.min(widthOf(box.rect) * 0.7, viewportWidth) && isSized(each);
   return wide.find(stretches) ?? box;
 }
 

@@ -40,7 +40,6 @@ export interface CheckResult {
   problems: Problem[];
   /** Set when the walk stopped at a limit. */
   stopped?: { checked: number; total: number };
-  view: { width: number; height: number; colorScheme: 'light' | 'dark' };
   /** Whether a phone would lay the page out at its own width. */
   hasViewportTag: boolean;
 }
@@ -49,6 +48,7 @@ export interface CheckResult {
 export interface PinnedProblem {
   ref: number;
   otherRef?: number;
+  repeatRefs: number[];
   /** The style that most likely causes it. */
   cause?: { handle: Handle; property: string };
 }

@@ -4,6 +4,7 @@ import type { Tab } from '../../browser/tab/tab.js';
 import type { Tabs } from '../../browser/tab/tabs.js';
 import { Disposables } from '../../common/disposables.js';
 import { ignore } from '../../common/waiting.js';
+import { SaveChecks } from '../../inspect/checks/save-checks.js';
 import type { PolicyEngine } from '../../policy/index.js';
 import type { DevServer } from '../dev/dev-server.js';
 import type { ServerOutput } from '../dev/output-buffer.js';
@@ -57,11 +58,13 @@ export class Previews {
   readonly #staleOrigins = new Set<string>();
   readonly #notices = new Set<string>();
   readonly #closing: Promise<void>[] = [];
+  readonly #saveChecks: SaveChecks | undefined;
   #subscriptions: Disposables | undefined;
 
   constructor(setup: PreviewsOptions) {
     this.#setup = setup;
     this.#workingCopy = setup.root();
+    this.#saveChecks = setup.options.checkAfterSave === false ? undefined : new SaveChecks();
     // Made now, so that bad options fail the launch.
     this.#managerAt(this.#workingCopy);
   }
@@ -116,7 +119,12 @@ export class Previews {
     if (!this.#live.has(tab) && !this.serves(tab.url)) return;
     this.#noteOtherCopy(tab);
     for (const manager of this.#managers.values()) manager.flush();
-    await this.#liveTab(tab).catchUp(signal);
+    if (await this.#liveTab(tab).catchUp(signal)) await this.#saveChecks?.afterSave(tab, signal);
+  }
+
+  /** Takes note of a previewed page as a call has left it, to tell later what a save has changed. */
+  async afterCall(tab: Tab, didAct: boolean): Promise<void> {
+    if (this.serves(tab.url)) await this.#saveChecks?.afterCall(tab, didAct);
   }
 
   /** What the agent's next result must say, whichever tool or page it is about. Each is given once. */

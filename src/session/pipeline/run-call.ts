@@ -46,7 +46,10 @@ export async function runCall(services: SessionServices, call: Call): Promise<Br
   } while (questions.length > 0);
   signal.throwIfAborted();
   try {
-    return await tool.run(args, running);
+    const output = await tool.run(args, running);
+    const tab = tool.usesBrowser && output.pageId ? services.tabs.find(output.pageId) : undefined;
+    if (tab) await services.previews.afterCall(tab, tool.effect !== 'read');
+    return output;
   } finally {
     // Nothing of a page goes out if the tool was withdrawn meanwhile.
     if (tool.usesBrowser) services.guard.requireOffered(tool);

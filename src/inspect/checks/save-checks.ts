@@ -1,0 +1,101 @@
+import { emulationOf } from '../../browser/emulation/emulation.js';
+import type { IsolatedWorld } from '../../browser/frames/isolated-world.js';
+import { Operation } from '../../browser/tab/operation.js';
+import type { Tab } from '../../browser/tab/tab.js';
+import { count } from '../../common/text.js';
+import { ignore } from '../../common/waiting.js';
+import type { CheckResult } from '../../page/checks/protocol.js';
+import { describe, fold, lineOf, toFindings } from './findings.js';
+import { KnownProblems } from './known-problems.js';
+import { findProblems } from './page-checks.js';
+
+const BUDGET = { maxElements: 3000, maxMs: 400 };
+const MAX_LINES = { added: 4, gone: 2 };
+const SOURCES_MS = 500;
+const NEVER = new AbortController().signal;
+
+interface Baseline {
+  /** The URL and the view. Problems are compared only within one. */
+  scope: string;
+  known: KnownProblems;
+}
+
+interface TabRecord {
+  baseline?: Baseline;
+  /** The document and its snapshot when it was last checked. `null` stands for the snapshot of the call under way. */
+  checked?: { scope: string; document: number; text: string | undefined | null };
+  recording?: Promise<void>;
+}
+
+/** Tells, in the next result on a previewed page, which problems its saves have brought and which they have taken away. */
+export class SaveChecks {
+  readonly #records = new WeakMap<Tab, TabRecord>();
+
+  /** Notes the problems of the page as a call has left it, so that the next save is not blamed for them. */
+  async afterCall(tab: Tab, didAct: boolean): Promise<void> {
+    const record = this.#recordOf(tab);
+    const now = { scope: scopeOf(tab), document: tab.document, text: tab.snapshots.baseline?.text };
+    const { checked } = record;
+    const isSamePage = checked?.scope === now.scope && checked.document === now.document;
+    record.checked = now;
+    if (isSamePage && !didAct && (checked.text === null || checked.text === now.text)) return;
+    record.recording = check(tab, NEVER, (result) => {
+      if (record.baseline?.scope === now.scope) record.baseline.known.note(result, { didAct });
+      else record.baseline = { scope: now.scope, known: new KnownProblems(result) };
+    });
+    // Once the checks are in the document, the request is ahead of any later save, and no one need wait for its answer.
+    if (!isSamePage) await record.recording;
+  }
+
+  /** Call it when the page shows the saves. */
+  async afterSave(tab: Tab, signal: AbortSignal): Promise<void> {
+    const record = this.#recordOf(tab);
+    await record.recording;
+    const { baseline, checked } = record;
+    if (baseline?.scope !== scopeOf(tab)) return;
+    await check(tab, signal, async (result, operation, world) => {
+      record.checked = { scope: baseline.scope, document: tab.document, text: null };
+      const change = baseline.known.compare(result, { isReloaded: checked?.document !== tab.document });
+      const [added, gone] = [fold(change.added), fold(change.gone)];
+      const findings = await toFindings(
+        operation,
+        world,
+        added.slice(0, MAX_LINES.added),
+        performance.now() + SOURCES_MS,
+      );
+      const lines = [
+        ...findings.map((finding) => `new problem: ${lineOf(finding)}`),
+        added.length > findings.length && `and ${count(added.length - findings.length, 'more new problem')}`,
+        ...gone.slice(0, MAX_LINES.gone).map((problem) => `problem gone: ${describe(tab, problem)}`),
+        gone.length > MAX_LINES.gone && `and ${count(gone.length - MAX_LINES.gone, 'more problem')} gone`,
+        result.stopped &&
+          `the page is large: the check after the save stopped after ${result.stopped.checked} of ${result.stopped.total} elements`,
+      ];
+      for (const text of lines) if (text) tab.report({ kind: 'preview', text, isEscaped: true });
+    });
+  }
+
+  #recordOf(tab: Tab): TabRecord {
+    const record = this.#records.get(tab) ?? {};
+    this.#records.set(tab, record);
+    return record;
+  }
+}
+
+function scopeOf(tab: Tab): string {
+  return `${tab.url.split('#')[0]} ${emulationOf(tab).key}`;
+}
+
+/** Nobody asked for this check, so a page that cannot be checked now fails no call. */
+async function check(
+  tab: Tab,
+  signal: AbortSignal,
+  use: (result: CheckResult, operation: Operation, world: IsolatedWorld) => Promise<void> | void,
+): Promise<void> {
+  if (!tab.isVisible || tab.blocker || tab.connection.activity.unreachable || !tab.environment.mayShow(tab.url)) return;
+  const operation = new Operation(tab, { signal });
+  await operation
+    .inMain(async (world) => use(await findProblems(operation, world, BUDGET), operation, world))
+    .catch(ignore)
+    .finally(operation.end);
+}
