@@ -13,6 +13,7 @@ const library = {
   workspace: 'src/workspace/index.ts',
   'ai-sdk': 'src/adapters/ai-sdk.ts',
   anthropic: 'src/adapters/anthropic.ts',
+  'anthropic-browser': 'src/adapters/anthropic-browser.ts',
   langchain: 'src/adapters/langchain.ts',
   mcp: 'src/mcp/index.ts',
   openai: 'src/adapters/openai.ts',

@@ -12,6 +12,8 @@ import {
 import type { BrowserSession, ToolResult } from '../index.js';
 import { dataUrl, imageCaption, isOffered, offeredTools } from './shared/tools.js';
 
+export { type BrowserComputer, browserComputer } from './native/agents-computer.js';
+
 type Output = (ToolOutputText | ToolOutputImage)[];
 type NonStrictSchema = { type: 'object'; properties: Record<string, never>; required: []; additionalProperties: true };
 

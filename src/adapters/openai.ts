@@ -1,6 +1,8 @@
 import type { BrowserSession, ToolResult } from '../index.js';
 import { dataUrl, imageParts, type ObjectSchema, offeredTools } from './shared/tools.js';
 
+export { type ComputerCallOutput, runComputerCalls } from './native/responses-computer.js';
+
 /** A function, as both of OpenAI's APIs describe it. */
 export interface OpenAiFunction {
   name: string;

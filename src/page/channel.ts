@@ -1,9 +1,23 @@
 /**
  * `action` starts a watch and `rest` ends it.
  * `status` and `cause` are answered by `answer`; `nodes` by `carrier` and `node`. `hello` and `sheets` are claimed.
+ * `declining` turns the browser's own dialogs off or on; `declined` reports one, and answers `missed`.
  */
 type Topic =
-  'hello' | 'action' | 'rest' | 'status' | 'cause' | 'answer' | 'nodes' | 'carrier' | 'node' | 'sheets' | 'pick';
+  | 'hello'
+  | 'action'
+  | 'rest'
+  | 'status'
+  | 'cause'
+  | 'answer'
+  | 'nodes'
+  | 'carrier'
+  | 'node'
+  | 'sheets'
+  | 'pick'
+  | 'declining'
+  | 'declined'
+  | 'missed';
 
 /**
  * Synchronous messages between the page's world and ours, as events with names that the page cannot guess.

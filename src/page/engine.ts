@@ -2,6 +2,7 @@ import { EditCalls } from './calls/edit.js';
 import { FindCalls } from './calls/find.js';
 import { LocateCalls } from './calls/locate.js';
 import { PointerCalls } from './calls/pointer.js';
+import { PromptCalls } from './calls/prompts.js';
 import { ProtectedFieldCalls } from './calls/protected-fields.js';
 import { ReadCalls } from './calls/read.js';
 import { ScreenshotCalls } from './calls/screenshot.js';
@@ -16,6 +17,7 @@ export type Engine = ReadCalls &
   WaitCalls &
   PointerCalls &
   EditCalls &
+  PromptCalls &
   ProtectedFieldCalls &
   ScreenshotCalls &
   LoadedCalls;
@@ -33,6 +35,7 @@ export function start(secret: string): (method: keyof Engine | 'load', args: unk
     WaitCalls,
     PointerCalls,
     EditCalls,
+    PromptCalls,
     ProtectedFieldCalls,
     ScreenshotCalls,
   ].map((Group) => new Group(state));

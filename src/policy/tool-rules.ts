@@ -37,6 +37,11 @@ export const BROWSER_TOOL_RULES = {
   run_playwright_code: { ...ACT, asks: 'always' },
   run_steps: { ...ACT, isReplaceable: true },
   export_test: { ...READ, isReplaceable: true },
+  native_mouse: { ...ACT, isReplaceable: true },
+  native_hold_key: { ...ACT, isReplaceable: true },
+  native_scroll_to: { ...ACT, isReplaceable: true },
+  native_zoom: { ...READ, modes: ['agent', 'builder'], isReplaceable: true },
+  native_safety_check: { ...READ, modes: ['agent', 'builder'], url: 'managed', isReplaceable: true },
 } satisfies Record<string, BrowserToolRules>;
 
 /** A browser tool can have no other name, so one without a row does not compile. */

@@ -8,7 +8,7 @@ import type { PolicyEngine } from '../policy/index.js';
 import type { PreviewManager } from '../preview/preview-manager.js';
 import { withDeadlines } from '../storage/deadlines.js';
 import { fileStorage } from '../storage/file.js';
-import { listBrowserPages, listPages } from '../tools/list-browser-pages.js';
+import { listBrowserPages, listPages, type PageList } from '../tools/list-browser-pages.js';
 import type { ToolDefinition, ToolSource } from '../tools/tool.js';
 import type { Permissions } from './approvals/permissions.js';
 import { instructions } from './instructions.js';
@@ -132,6 +132,13 @@ export class BrowserSession extends TypedCalls implements AsyncDisposable {
     const { tabs, guard, results } = this.#services;
     const { effect, reason } = this.policy.decide({ tool: listBrowserPages.name });
     return effect === 'deny' ? reason : results.text(listPages(tabs, (url) => guard.mayList(url)));
+  }
+
+  /** The data of `list_browser_pages`, for an adapter that sends it with every result. @internal */
+  agentPages(): PageList['pages'] {
+    const { tabs, guard } = this.#services;
+    if (this.policy.decide({ tool: listBrowserPages.name }).effect === 'deny') return [];
+    return listPages(tabs, (url) => guard.mayList(url)).data?.pages ?? [];
   }
 
   /** Every tab, the person's too, for the host's own interface. */

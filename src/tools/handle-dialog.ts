@@ -1,25 +1,27 @@
-import { stat } from 'node:fs/promises';
 import { z } from 'zod';
 import type { Modal } from '../browser/tab/modal.js';
 import type { Operation } from '../browser/tab/operation.js';
 import { invalidCall, ToolFailure } from '../common/failure.js';
-import { count } from '../common/text.js';
 import { ignore } from '../common/waiting.js';
 import type { BrowserToolContext } from './browser-tool.js';
+import { chooseFiles, dropFiles } from './dialogs/files.js';
+import { cancelLogin, signIn } from './dialogs/login.js';
 import { definePageTool } from './page-tool.js';
-import { labelled, pageId } from './shared/arguments.js';
-import { act, conclude, type PageOutput } from './shared/operate.js';
+import { labelled, optionalText, pageId } from './shared/arguments.js';
+import { conclude, type PageOutput } from './shared/operate.js';
 
 const paths = z.array(z.string().min(1)).optional();
 
 export const handleDialog = definePageTool({
   name: 'handle_dialog',
-  description: 'Answer a waiting alert, confirm, prompt, leave-page dialog or file chooser.',
+  description: 'Answer a waiting alert, confirm, prompt, leave-page dialog, login or file chooser.',
   input: z.strictObject({
     pageId,
     acceptModal: z.boolean().optional().describe('true for OK, false for Cancel'),
     promptText: z.string().optional(),
+    secret: optionalText.describe('For a login; user name in promptText'),
     selectFiles: paths.describe('Workspace paths for a file chooser; empty cancels'),
+    ref: optionalText.describe('Drop the files here'),
     accept: z.boolean().optional().describe('Same as acceptModal'),
     files: paths.describe('Same as selectFiles'),
   }),
@@ -31,13 +33,18 @@ export const handleDialog = definePageTool({
   async run(args, operation, context) {
     const { modal } = operation.tab;
     const accept = args.acceptModal ?? args.accept;
-    if (!modal) throw new ToolFailure('no_dialog', 'No dialog or file chooser is waiting on this page.');
-    operation.trace.answered = modal.kind === 'dialog' ? modal.dialog.type() : modal.kind;
-    if (modal.kind === 'dialog') return answer(operation, context, modal, accept, args.promptText);
-    const files = args.selectFiles ?? args.files ?? (accept === false ? [] : undefined);
-    if (!files)
+    operation.trace.answered = modal?.kind === 'dialog' ? modal.dialog.type() : modal?.kind;
+    const files = args.selectFiles ?? args.files;
+    if (modal?.kind === 'login') {
+      return accept === false ? cancelLogin(operation, context, modal) : signIn(operation, context, modal, args);
+    }
+    if (modal && args.secret) throw invalidCall("secret answers only a server's login prompt, and this is not one.");
+    if (modal?.kind === 'dialog') return answer(operation, context, modal, accept, args.promptText);
+    if (modal && (files || accept === false)) return chooseFiles(operation, context, modal, files ?? []);
+    if (modal)
       throw invalidCall('A file chooser is waiting. Give selectFiles: paths in the workspace, or [] to cancel.');
-    return chooseFiles(operation, context, modal, files);
+    if (files?.length) return dropFiles(operation, context, files, args.ref);
+    throw new ToolFailure('no_dialog', 'No dialog or file chooser is waiting on this page.');
   },
 });
 
@@ -61,34 +68,4 @@ async function answer(
   // The person may have answered it first.
   await operation.input(() => reply().catch(ignore));
   return conclude(context, operation, { text });
-}
-
-async function chooseFiles(
-  operation: Operation,
-  context: BrowserToolContext,
-  modal: Modal & { kind: 'filechooser' },
-  files: string[],
-): Promise<PageOutput> {
-  const { chooser } = modal;
-  if (files.length > 1 && !chooser.isMultiple()) throw invalidCall('This file chooser takes one file.');
-  const real: string[] = [];
-  for (const file of files) {
-    const path = await context.resolvePath(file);
-    // A folder could hold protected files.
-    if (!(await stat(path).catch(ignore))?.isFile()) {
-      throw new ToolFailure(
-        'not_found',
-        `${JSON.stringify(file)} is not a file in the workspace. The chooser is still waiting.`,
-      );
-    }
-    real.push(path);
-  }
-  return act(context, operation, async () => {
-    const text = real.length > 0 ? `Chose ${count(real.length, 'file')}.` : 'Cancelled the file chooser.';
-    operation.tab.closeModal(modal);
-    operation.progress.completeWithNextInput(text);
-    if (real.length > 0) await operation.input(() => chooser.setFiles(real));
-    else await operation.input(() => chooser.element().dispatchEvent('cancel').catch(ignore));
-    return { text };
-  });
 }

@@ -9,6 +9,11 @@ import { fillForm } from './fill-form.js';
 import { handleDialog } from './handle-dialog.js';
 import { hoverElement } from './hover-element.js';
 import { listBrowserPages } from './list-browser-pages.js';
+import { nativeHoldKey } from './native/hold-key.js';
+import { nativeMouse } from './native/mouse.js';
+import { nativeSafetyCheck } from './native/safety-check.js';
+import { nativeScrollTo } from './native/scroll-to.js';
+import { nativeZoom } from './native/zoom.js';
 import { navigatePage } from './navigate-page.js';
 import { openBrowserPage } from './open-browser-page.js';
 import { openLocalPreview } from './open-local-preview.js';
@@ -63,7 +68,13 @@ export const BROWSER_TOOLS = {
 };
 
 /** Tools that adapters call by name, through the same pipeline, and that no model is shown. @internal */
-export const UNLISTED_TOOLS = [] satisfies BrowserTool[];
+export const UNLISTED_TOOLS = [
+  nativeMouse,
+  nativeHoldKey,
+  nativeScrollTo,
+  nativeZoom,
+  nativeSafetyCheck,
+] satisfies BrowserTool[];
 
 type Defined = ((typeof BROWSER_TOOLS)[keyof typeof BROWSER_TOOLS] | (typeof UNLISTED_TOOLS)[number])['name'];
 type None<Missing extends never> = Missing;

@@ -153,10 +153,12 @@ test("a self-signed certificate is accepted for the preview's server alone", asy
   onTestFinished(() => void stranger.close());
   const url = `https://localhost:${(stranger.address() as AddressInfo).port}/`;
 
-  const { session, opened, pageId } = await previewOf(root);
+  const { session, opened, pageId } = await previewOf(root, 'index.html', {
+    confirm: ({ title }) => ({ allow: !title.includes('Certificate') }),
+  });
   expect(opened.data).toMatchObject({ url: expect.stringMatching(/^https:/), snapshot: '# Served' });
   expect((await session.call('navigate_page', { pageId, url })).text).toMatch(/certificate/i);
-  expect((await session.call('open_browser_page', { url })).status).toBe('failed');
+  expect((await session.call('open_browser_page', { url })).status).toBe('declined');
   expect(strangerRequests).toBe(0);
 });
 

@@ -7,7 +7,8 @@ import type { Conversation, Turn } from './protocols.js';
 import { pageIdIn, refIn, standInModel } from './stand-in.js';
 
 const SHOP = `<!doctype html><title>Shop</title><h1>Desk lamp</h1>
-<button onclick="this.nextElementSibling.textContent = 'Order 1042 is placed.'">Order</button><p role="status"></p>`;
+<button style="position: fixed; left: 20px; top: 100px"
+  onclick="this.nextElementSibling.textContent = 'Order 1042 is placed.'">Order</button><p role="status"></p>`;
 
 interface Prepared {
   /** Options for the vendor's client. With no key in the environment, they lead to a scripted stand-in. */
@@ -34,11 +35,40 @@ export async function prepare(keyName: 'ANTHROPIC_API_KEY' | 'OPENAI_API_KEY'): 
   return { api: { apiKey: 'stand-in', baseURL }, task: shopTask, confirm };
 }
 
-function orderTheLamp(url: string, { results: [opened, clicked] }: Conversation): Turn {
-  if (!opened) return [{ name: 'open_browser_page', args: { url } }];
-  if (!clicked) return [{ name: 'click_element', args: { pageId: pageIdIn(opened), ref: refIn(opened, 'Order') } }];
-  const number = /Order (\d+) is placed/.exec(clicked)?.[1];
-  return number ? `The order's number is ${number}.` : `That did not work:\n${opened}\n${clicked}`;
+function orderTheLamp(url: string, conversation: Conversation): Turn {
+  const { results, body } = conversation;
+  const has = (type: string): boolean => body.tools?.some((tool) => tool.type?.startsWith(type)) ?? false;
+  const script = has('browser_toolset') ? withToolset : has('computer') ? withComputer : withOurTools;
+  const number = /Order (\d+) is placed/.exec(results.join('\n'))?.[1];
+  if (number) return `The order's number is ${number}.`;
+  return script(url, conversation)[results.length] ?? `That did not work:\n${results.join('\n')}`;
+}
+
+/** Each script gives the turn that follows each number of text results. */
+function withOurTools(url: string, { results: [opened] }: Conversation): Turn[] {
+  return [
+    [{ name: 'open_browser_page', args: { url } }],
+    [{ name: 'click_element', args: { pageId: pageIdIn(opened), ref: refIn(opened, 'Order') } }],
+  ];
+}
+
+function withToolset(url: string, { results: [, found] }: Conversation): Turn[] {
+  return [
+    [{ native: 'browser', name: 'navigate', args: { url } }],
+    [{ native: 'browser', name: 'find', args: { query: 'the order button' } }],
+    [{ native: 'browser', name: 'left_click', args: { target: { type: 'ref', ref: refIn(found, 'Order') } } }],
+  ];
+}
+
+/** A script cannot see a picture, so it knows where the button is, and reads the outcome as text. */
+function withComputer(url: string, { results: [opened], body }: Conversation): Turn[] {
+  const actions = [{ type: 'click', button: 'left', x: 40, y: 110 }];
+  return [
+    [{ name: 'open_browser_page', args: { url } }],
+    JSON.stringify(body.input).includes('computer_call_output')
+      ? [{ name: 'read_page', args: { pageId: pageIdIn(opened) } }]
+      : [{ native: 'computer', name: 'computer', args: { actions } }],
+  ];
 }
 
 let lastQuestion: Promise<unknown> = Promise.resolve();

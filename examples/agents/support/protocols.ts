@@ -3,6 +3,8 @@
 export interface ToolCall {
   name: string;
   args: unknown;
+  /** Set for a call of the vendor's own tool. For `computer`, `args` holds the fields of the `computer_call`. */
+  native?: 'browser' | 'computer';
 }
 
 /** A model's turn: the calls that it makes, or its last words. */
@@ -16,6 +18,8 @@ export interface Conversation {
   results: string[];
   /** Each image, as a data URL, if it came where this vendor takes images. */
   images: string[];
+  /** The request as it came. */
+  body: Body;
 }
 
 interface Part {
@@ -36,6 +40,7 @@ interface Item {
 }
 
 interface Tool {
+  type?: string;
   name: string;
   strict?: boolean;
   input_schema?: unknown;
@@ -49,11 +54,12 @@ export interface Body {
   messages?: Item[];
   input?: Item[] | string;
   tools?: Tool[];
+  thread?: { previous_message_id?: string };
 }
 
 interface Protocol {
-  read(body: Body): Omit<Conversation, 'tools'>;
-  reply(turn: Turn): object;
+  read(body: Body): Omit<Conversation, 'tools' | 'body'>;
+  reply(turn: Turn): { id: string; [field: string]: unknown };
 }
 
 let lastId = 0;
@@ -95,7 +101,13 @@ const anthropicMessages: Protocol = {
     content:
       typeof turn === 'string'
         ? [{ type: 'text', text: turn }]
-        : turn.map(({ name, args }) => ({ type: 'tool_use', id: id('toolu'), name, input: args })),
+        : turn.map(({ name, args, native }) => ({
+            type: 'tool_use',
+            id: id('toolu'),
+            name,
+            input: args,
+            toolset_name: native,
+          })),
     stop_reason: typeof turn === 'string' ? 'end_turn' : 'tool_use',
     usage: { input_tokens: 0, output_tokens: 0 },
   }),
@@ -128,13 +140,13 @@ const openAiResponses: Protocol = {
               content: [{ type: 'output_text', text: turn, annotations: [] }],
             },
           ]
-        : turn.map(({ name, args }) => ({
-            type: 'function_call',
+        : turn.map(({ name, args, native }) => ({
             id: id('fc'),
             call_id: id('call'),
             status: 'completed',
-            name,
-            arguments: json(args),
+            ...(native
+              ? { type: 'computer_call', pending_safety_checks: [], ...Object(args) }
+              : { type: 'function_call', name, arguments: json(args) }),
           })),
     usage: { input_tokens: 0, output_tokens: 0, total_tokens: 0 },
   }),

@@ -4,13 +4,19 @@ import { type Body, type Conversation, PROTOCOLS, type Turn, toolsOf } from './p
 
 /** Answers as Anthropic's and OpenAI's APIs do, with a script in place of the model. */
 export function standInModel(script: (conversation: Conversation) => Turn): RequestListener {
+  // Anthropic's tool runner sends only the new messages, and names the reply that they follow.
+  const threads = new Map<string | undefined, Body>();
   return async (request, response) => {
     response.setHeader('content-type', 'application/json');
     try {
       const protocol = PROTOCOLS[request.url?.split('?')[0]?.split('/').at(-1) ?? ''];
       if (!protocol) throw new Error(`There is no ${request.url}.`);
-      const body = (await json(request)) as Body;
-      response.end(JSON.stringify(protocol.reply(script({ ...protocol.read(body), tools: toolsOf(body) }))));
+      const sent = (await json(request)) as Body;
+      const earlier = threads.get(sent.thread?.previous_message_id);
+      const body = earlier ? { ...earlier, messages: [...(earlier.messages ?? []), ...(sent.messages ?? [])] } : sent;
+      const reply = protocol.reply(script({ ...protocol.read(body), tools: toolsOf(body), body }));
+      if (sent.thread) threads.set(reply.id, body);
+      response.end(JSON.stringify(reply));
     } catch (error) {
       response.writeHead(400).end(JSON.stringify({ error: { type: 'invalid_request_error', message: `${error}` } }));
     }

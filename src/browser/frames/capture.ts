@@ -2,6 +2,7 @@ import { ignore, withTimeout } from '../../common/waiting.js';
 import type { Handle, Reading } from '../../page/protocol.js';
 import { FRAME_MARK, INDENT, indentOf } from '../../snapshot/lines.js';
 import type { Snapshot } from '../../snapshot/view.js';
+import { readViewedPdf } from '../pdf/viewer.js';
 import type { Operation } from '../tab/operation.js';
 import { ContextDestroyed, type IsolatedWorld } from './isolated-world.js';
 
@@ -75,6 +76,7 @@ class Reader {
     const reading = await refs.number(world, (numbering) => world.call('read', numbering, request));
     world.url = reading.url;
     if (request.protect) for (const entry of reading.protectedValues) environment.redactor.track(...entry);
+    if (reading.text === '' && root === undefined) reading.text = await readViewedPdf(this.#operation.tab, world);
     return reading;
   }
 

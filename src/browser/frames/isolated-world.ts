@@ -6,7 +6,7 @@ import engineSource from '../../page/engine.js?bundle';
 import hooksSource from '../../page/hooks/index.js?bundle';
 import type { Handle } from '../../page/protocol.js';
 
-const SECRET = JSON.stringify(randomUUID());
+export const SECRET = JSON.stringify(randomUUID());
 const DISPATCH = 'function(method, args) { return this(method, args) }';
 const CONTEXT_LOST =
   /find (?:context|object)|context was destroyed|navigated or closed|has been closed|No frame|with given id/i;

@@ -8,6 +8,8 @@ import type { TabLogs } from '../collectors/tab-logs.js';
 import { FrameWorlds } from '../frames/frame-worlds.js';
 import type { IsolatedWorld } from '../frames/isolated-world.js';
 import { isOwnerContext } from '../launch/borrowed.js';
+import { DownloadedPdfs } from '../pdf/downloaded-pdfs.js';
+import { DeclinedPrompts } from '../prompts/declined-prompts.js';
 import { BackgroundRendering } from './background-rendering.js';
 import { cancelOversized, saveDownload } from './downloads.js';
 import type { TabEnvironment } from './environment.js';
@@ -30,6 +32,8 @@ export class Connection {
   /** Listen to this, and not to Playwright's request events, for which it keeps an object each. */
   readonly requests: RequestTracker;
   readonly drawing: BackgroundRendering;
+  readonly pdfs: DownloadedPdfs;
+  readonly prompts: DeclinedPrompts;
   /** Undone when the tab lets go of the page. */
   readonly disposables = new Disposables();
   /** Listens to the page for as long as this connection lasts. */
@@ -62,6 +66,8 @@ export class Connection {
     this.#mainFrameId.catch(ignore);
     this.activity = new PageActivity(page, this.on, this.requests, environment.limits.actionTimeoutMs / 2);
     this.drawing = new BackgroundRendering(page, () => this.#attach());
+    this.pdfs = new DownloadedPdfs(page, this.requests, this.activity, environment.limits);
+    this.prompts = new DeclinedPrompts((event) => reporter()?.(event));
     this.on('download', async (download) => {
       // In a borrowed browser's own private tab, it is the owner's file and none of our business.
       if (this.#isPrivate() && isOwnerContext(page.context())) return;
@@ -70,14 +76,15 @@ export class Connection {
       this.activity.met('download');
       this.activity.met('popup');
       const report = reporter();
-      const event = await saveDownload(download, environment);
-      report?.(event);
+      const saving = saveDownload(download, environment).then(report);
+      await Promise.all([saving, report && this.pdfs.show(download)]);
       this.#downloads.delete(download);
       this.activity.finish(download);
     });
   }
 
   dispose(): void {
+    this.prompts.setDeclining(false);
     this.disposables.dispose();
     this.#session?.then((session) => session.detach()).catch(ignore);
   }
@@ -122,10 +129,14 @@ export class Connection {
   async #connect(): Promise<CdpLink> {
     const [session, mainFrameId] = await Promise.all([this.#attach(), this.#mainFrameId]);
     this.#collectors.start(session);
-    const worlds = new FrameWorlds(this.page, session, mainFrameId, (world) => this.#followProtectedFields(world));
+    const worlds = new FrameWorlds(this.page, session, mainFrameId, (world) => {
+      void this.#followProtectedFields(world);
+      void this.prompts.follow(world);
+    });
     this.activity.listen(session, mainFrameId);
     session.on('Page.domContentEventFired', () => worlds.main().catch(ignore));
     this.#limitDownloads(session);
+    this.prompts.attach(session);
     return { session, worlds };
   }
 

@@ -4,9 +4,16 @@ import { pipeline } from 'node:stream/promises';
 import type { Download } from 'playwright-core';
 import { errorCode, messageOf } from '../../common/failure.js';
 import { firstLine, head } from '../../common/text.js';
+import { parseUrl } from '../../common/url.js';
 import { ignore } from '../../common/waiting.js';
 import type { TabEnvironment } from './environment.js';
 import type { NewEvent } from './event-log.js';
+
+interface FileSource {
+  name: string;
+  url: string;
+  read(): Promise<AsyncIterable<Buffer> | Buffer[]>;
+}
 
 const outcomes = new WeakMap<Download, Promise<NewEvent>>();
 
@@ -22,31 +29,45 @@ export function outcomeOf(download: Download): Promise<NewEvent> | undefined {
   return outcomes.get(download);
 }
 
-async function save(download: Download, { downloadsDir, limits }: TabEnvironment): Promise<NewEvent> {
-  const name = safeName(download.suggestedFilename());
-  const tooLarge = `it is larger than the limit of ${limits.downloadBytes} bytes`;
+async function save(download: Download, environment: TabEnvironment): Promise<NewEvent> {
+  const read = async (): Promise<AsyncIterable<Buffer>> => {
+    const failure = await download.failure();
+    if (!failure) return download.createReadStream();
+    throw new Error(oversized.has(download) ? tooLarge(environment) : `the transfer broke off (${failure})`);
+  };
+  const event = await saveFile({ name: download.suggestedFilename(), url: download.url(), read }, environment);
+  download.delete().catch(ignore);
+  return event;
+}
+
+/** Writes a file from a page into the downloads folder, and says how that went. */
+export async function saveFile(source: FileSource, environment: TabEnvironment): Promise<NewEvent> {
+  const name = safeName(source.name);
+  // A data: URL is the whole file.
+  const url = parseUrl(source.url)?.protocol === 'data:' ? 'data:' : source.url;
   let path: string | undefined;
   try {
-    const failure = await download.failure();
-    if (failure) throw new Error(oversized.has(download) ? tooLarge : `the transfer broke off (${failure})`);
-    const created = await createUnique(await downloadsDir(), name);
+    const chunks = await source.read();
+    const created = await createUnique(await environment.downloadsDir(), name);
     path = created.path;
-    const capped = async function* (chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+    const capped = async function* (): AsyncGenerator<Buffer> {
       let size = 0;
       for await (const chunk of chunks) {
         size += chunk.length;
-        if (size > limits.downloadBytes) throw new Error(tooLarge);
+        if (size > environment.limits.downloadBytes) throw new Error(tooLarge(environment));
         yield chunk;
       }
     };
-    await pipeline(await download.createReadStream(), capped, created.file.createWriteStream());
-    return { kind: 'download', text: `download saved: ${path}`, path };
+    await pipeline(capped, created.file.createWriteStream());
+    return { kind: 'download', text: `download saved: ${path}`, path, url };
   } catch (error) {
     if (path) await rm(path, { force: true }).catch(ignore);
-    return { kind: 'download', text: `download failed: ${name}: ${firstLine(messageOf(error))}` };
-  } finally {
-    download.delete().catch(ignore);
+    return { kind: 'download', text: `download failed: ${name}: ${firstLine(messageOf(error))}`, url };
   }
+}
+
+function tooLarge({ limits }: TabEnvironment): string {
+  return `it is larger than the limit of ${limits.downloadBytes} bytes`;
 }
 
 const oversized = new WeakSet<Download>();

@@ -12,6 +12,8 @@ export interface PageEvent {
   pageId?: string;
   /** Where a download was saved. */
   path?: string;
+  /** Where a download came from. */
+  url?: string;
   /** The `id` under which `read_network` has the request, or the last of its repeats. */
   requestId?: string;
 }

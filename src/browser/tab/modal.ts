@@ -2,7 +2,10 @@ import type { Dialog, FileChooser } from 'playwright-core';
 import { CallHalted } from '../../common/progress.js';
 
 /** Something that the browser shows above a page, and that waits for `handle_dialog`. */
-export type Modal = { kind: 'dialog'; dialog: Dialog } | { kind: 'filechooser'; chooser: FileChooser };
+export type Modal =
+  | { kind: 'dialog'; dialog: Dialog }
+  | { kind: 'filechooser'; chooser: FileChooser }
+  | { kind: 'login'; url: string; realm: string };
 
 /** Ends whatever is waiting on a page that a dialog has stopped. */
 export class DialogOpened extends CallHalted {

@@ -4,6 +4,7 @@ import type { WatchResult } from '../../page/action-watcher.js';
 import type { Settled } from '../../page/protocol.js';
 import type { FrameWorlds } from '../frames/frame-worlds.js';
 import type { IsolatedWorld } from '../frames/isolated-world.js';
+import { UntrustedCertificate } from '../prompts/certificates.js';
 import type { Operation } from './operation.js';
 import { causeOf } from './page-events.js';
 
@@ -90,12 +91,13 @@ async function endWatch(worlds: FrameWorlds): Promise<void> {
 /** Throws if a navigation of this operation was blocked or could not reach its server. */
 function requireLoaded({ tab, startedAt }: Operation): void {
   const { failure } = tab.connection.activity;
-  if (!failure || failure.at < startedAt) return;
+  if (!failure || failure.at < startedAt || tab.modal?.kind === 'login') return;
   const { effect, reason, rule } = tab.environment.decideHost(failure.url);
   if (effect === 'deny' && /^https?:/.test(failure.url)) {
     const message = `The page led to an address that the domain rules block (rule: ${rule}).`;
     throw denial('blocked_navigation', message, reason);
   }
+  if (failure.error.includes('ERR_CERT_')) throw new UntrustedCertificate(failure.url, failure.error);
   const cause = causeOf(failure.url, failure.error, tab.environment);
   throw new ToolFailure(
     'navigation_failed',

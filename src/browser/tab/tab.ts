@@ -6,6 +6,7 @@ import { ignore } from '../../common/waiting.js';
 import { SnapshotHistory } from '../../snapshot/view.js';
 import { TabLogs } from '../collectors/tab-logs.js';
 import { RefRegistry } from '../frames/ref-registry.js';
+import { followLogins } from '../prompts/login.js';
 import { Connection } from './connection.js';
 import type { TabEnvironment } from './environment.js';
 import { EventLog, type NewEvent } from './event-log.js';
@@ -31,7 +32,7 @@ export class Tab extends Emitter<TabEvents> {
   readonly logs = new TabLogs();
   readonly refs = new RefRegistry();
   readonly #modals = new ModalState();
-  readonly #modalDelegates = new Set<(kind: Modal['kind']) => boolean>();
+  readonly #modalDelegates = new Set<(kind: 'dialog' | 'filechooser') => boolean>();
   #connection: Connection;
   #state: 'open' | 'crashed' | 'closed' = 'open';
   #title = '';
@@ -152,7 +153,7 @@ export class Tab extends Emitter<TabEvents> {
   }
 
   /** While `answers` says so, the agent's code deals with a modal, which then ends no call. Returns the undo. */
-  delegateModals(answers: (kind: Modal['kind']) => boolean): () => void {
+  delegateModals(answers: (kind: 'dialog' | 'filechooser') => boolean): () => void {
     this.#modalDelegates.add(answers);
     return () => this.#modalDelegates.delete(answers);
   }
@@ -215,6 +216,7 @@ export class Tab extends Emitter<TabEvents> {
     const connection = new Connection(page, this.environment, this.logs, () =>
       this.isVisible ? this.report : undefined,
     );
+    followLogins(connection.requests, this.#modals);
     connection.on('crash', () => this.#end('crashed'));
     connection.on('close', () => this.markClosed());
     connection.on('dialog', (dialog) => {
@@ -234,10 +236,12 @@ export class Tab extends Emitter<TabEvents> {
     return connection;
   }
 
-  /** Listening takes the file chooser from the person, so it is done only while the agent has the tab. */
+  /** Listening takes the file chooser and the browser's prompts from the person, so it is done only while the agent has the tab. */
   #interceptChoosers(): void {
     this.page.off('filechooser', this.#onChooser);
-    if (this.isVisible && !this.#takenOver) this.page.on('filechooser', this.#onChooser);
+    const isAgents = this.isVisible && !this.#takenOver;
+    if (isAgents) this.page.on('filechooser', this.#onChooser);
+    this.#connection.prompts.setDeclining(isAgents);
   }
 
   readonly #onChooser = (chooser: FileChooser): void => {
@@ -245,7 +249,7 @@ export class Tab extends Emitter<TabEvents> {
     this.#connection.activity.met('chooser');
   };
 
-  #isDelegated(kind: Modal['kind']): boolean {
+  #isDelegated(kind: 'dialog' | 'filechooser'): boolean {
     return [...this.#modalDelegates].some((answers) => answers(kind));
   }
 }

@@ -88,6 +88,8 @@ export class Tabs extends Emitter<{ change: undefined; added: Tab }> {
     const opener = this.all().find((tab) =>
       openerPage ? tab.page === openerPage : tab.connection.activity.expectsPopupAt(page.url()),
     );
+    if (opener?.isVisible && (await opener.connection.pdfs.closeIfEmpty(page)))
+      return opener.connection.activity.met('popup');
     if (opener?.owner === 'agent' && this.#agentPages() >= this.#environment.limits.openPages) {
       opener.report({ kind: 'tab', text: 'a new tab was closed, because too many pages are open' });
       void closePage(page);

@@ -1,3 +1,4 @@
+import { acceptCertificates } from '../../browser/prompts/certificates.js';
 import type { Connection } from '../../browser/tab/connection.js';
 import { ensureResponsive, goTo, reload } from '../../browser/tab/navigation.js';
 import { Operation } from '../../browser/tab/operation.js';
@@ -10,7 +11,6 @@ import { ignore, untilAborted } from '../../common/waiting.js';
 import { type DevServer, ERROR_REPORTED } from '../dev/dev-server.js';
 import type { Preview, PreviewChange, PreviewProblem } from '../types.js';
 import { bypassCache, mayGoStale } from './browser-cache.js';
-import { acceptCertificates } from './certificates.js';
 import { HotUpdates } from './hot-updates.js';
 import { restyle } from './restyle.js';
 import { refreshWorkerCaches } from './service-workers.js';

@@ -11,6 +11,7 @@ import { CallHalted } from '../../common/progress.js';
 import { ignore } from '../../common/waiting.js';
 import { traceEvents } from '../../inspect/trace-message.js';
 import type { BrowserOutput, BrowserToolContext } from '../browser-tool.js';
+import { settlePastCertificates } from '../dialogs/certificate.js';
 import { noteMessages, type PageData, report } from './report.js';
 
 export type PageOutput = BrowserOutput<PageData>;
@@ -96,7 +97,8 @@ export async function conclude(
 ): Promise<PageOutput> {
   const { tab } = operation;
   operation.progress.finish(text);
-  const outcome = await settle(operation);
+  let outcome = await settlePastCertificates(context, operation);
+  if (await tab.connection.pdfs.waitUntilShown(operation.signal)) outcome = await settle(operation);
   if (whole && tab.url.startsWith('file:')) return report(tab, { text: `${text} ${SHOW_ONLY}` });
   const remarks = outcome.objections.map((objection) => `! invalid ${objection}`);
   if (isSubmit && remarks.length > 0) {

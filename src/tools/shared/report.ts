@@ -10,7 +10,7 @@ import type { BrowserOutput } from '../browser-tool.js';
 
 /** A dialog or file chooser that waits for `handle_dialog`. */
 export interface WaitingDialog {
-  /** `alert`, `confirm`, `prompt`, `beforeunload` or `filechooser`. */
+  /** `alert`, `confirm`, `prompt`, `beforeunload`, `filechooser` or `login`. */
   type: string;
   message: string;
 }
@@ -133,11 +133,15 @@ function roomInTokens(chunk: SnapshotChunk | undefined, before: string, tokens: 
 
 function waitingDialog({ modal }: Tab): WaitingDialog | undefined {
   if (modal?.kind === 'dialog') return { type: modal.dialog.type(), message: modal.dialog.message() };
+  if (modal?.kind === 'login') return { type: 'login', message: `${new URL(modal.url).origin} ${modal.realm}`.trim() };
   return modal && { type: modal.kind, message: '' };
 }
 
 function adviceOn({ type }: WaitingDialog): string {
   if (type === 'filechooser') return 'A file chooser is waiting: answer it with handle_dialog and selectFiles.';
+  if (type === 'login') {
+    return 'A login prompt is waiting: answer it with handle_dialog, with the user name as promptText, and a secret.';
+  }
   const about = type === 'beforeunload' ? ', which asks whether to leave the page,' : '';
   return `A dialog (${type})${about} is waiting: answer it with handle_dialog.`;
 }
