@@ -16,6 +16,7 @@ import { tabwarden, tabwardenMcp } from './tabwarden.mjs';
  * @property {() => Promise<string>} read Reads the whole page.
  * @property {(ref: string) => Promise<string>} click Clicks and learns the result.
  * @property {(ref: string, text: string) => Promise<string>} enter Types, presses Enter and learns the result.
+ * @property {(steps: object[]) => Promise<string>} [runSteps] Does several steps in one call. Tabwarden's alone.
  * @property {(control: string) => string} refPattern A regular expression that captures the ref of `role "name"`.
  * @property {() => Promise<string>} definitions What the model must be told before it can use the tool.
  * @property {() => Promise<number>} pid The process that the tool and its browser descend from.

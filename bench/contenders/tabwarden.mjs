@@ -56,6 +56,7 @@ export function browse(call) {
     read: () => call('read_page', { pageId, full: true }),
     click: (ref) => call('click_element', { pageId, ref }),
     enter: (ref, text) => call('type_in_page', { pageId, ref, text, submit: true }),
+    runSteps: (steps) => call('run_steps', { pageId, steps }),
     refPattern: (control) => `${control} \\[(\\w+)`,
   };
 }

@@ -18,6 +18,7 @@ with \`--timeout-settle=0 --codegen=none\`, DevTools MCP without its optional to
 - The document is \`library/stdtypes.html\` of Python's manual. The table has 5,000 rows with a button in each.
 - Before each timed read the page replaces all its elements with copies, so no cache helps.
 - The task is ten steps in a React to-do list: add four tasks, tick two, filter twice, delete one and clear the done.
+  Through \`run_steps\` it is one call, by selectors and with each outcome as \`expect\`, beside the peers' ten calls.
 - Memory is the proportional set size of the tool and its browser after the work on the table.`;
 
 const ROUNDS = 3;
@@ -43,6 +44,7 @@ const ROWS = {
   clickDocument: { label: 'click on the document', speed: 12, under: 100 },
   clickTable: { label: 'click on the table', speed: 12, under: 100 },
   task: { label: 'ten-step task', speed: 1, share: 0.4 },
+  steps: { label: 'ten-step task in one call', against: 'task', speed: 1, share: 0.4 },
   start: { label: 'cold start to first snapshot', speed: 1, peers: PEERS.filter(({ mcp }) => mcp) },
   definitions: { label: 'tool definitions', under: 2600 },
 };
@@ -65,6 +67,7 @@ async function measure(contender, site) {
   await withDriver(contender, async (driver) => {
     if (takesPart(contender, 'definitions')) result.definitions = { tokens: tokens(await driver.definitions()) };
     if (takesPart(contender, 'task')) result.task = summarize(await repeat(ROUNDS, () => task(driver, site)));
+    if (driver.runSteps) result.steps = summarize(await repeat(ROUNDS, () => taskInOneCall(driver, site)));
     if (!takesPart(contender, 'click')) return;
     const pages = [
       [
@@ -107,6 +110,21 @@ async function task(driver, site) {
   return total;
 }
 
+async function taskInOneCall(driver, site) {
+  await driver.open(site.todo);
+  const steps = TASK.map(([control, text, expect]) => {
+    const selector = control.replace(/(\w+) (".*")/, 'role=$1[name=$2]');
+    return {
+      tool: text ? 'type_in_page' : 'click_element',
+      args: text ? { selector, text, submit: true } : { selector },
+      expect,
+    };
+  });
+  const { ms, value } = await timed(() => driver.runSteps(steps));
+  assert(value.includes(TASK.at(-1)[2]), `The task did not end right:\n${value}`);
+  return { ms, texts: [value] };
+}
+
 async function click(driver, ref, count) {
   const { ms, value } = await timed(() => driver.click(ref));
   assert(value.includes(`Saved ${count} times`), `Click ${count} is not in its result.`);
@@ -130,8 +148,8 @@ function summarize(samples) {
 }
 
 function againstTheBest(results) {
-  const rows = Object.entries(ROWS).map(([key, { label, speed, share, under, peers = PEERS }]) => {
-    const theirs = peers.flatMap((peer) => results.get(peer)[key] ?? []);
+  const rows = Object.entries(ROWS).map(([key, { label, speed, share, under, peers = PEERS, against = key }]) => {
+    const theirs = peers.flatMap((peer) => results.get(peer)[against] ?? []);
     const ours = OURS.map((contender) => results.get(contender)[key]);
     const fastest = speed && Math.min(...theirs.map(({ ms }) => median(ms)));
     const speeds = speed ? ours.map(({ ms }) => fastest / median(ms)) : [];

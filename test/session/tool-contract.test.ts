@@ -1,6 +1,8 @@
 import { defineTool, PolicyEngine } from 'tabwarden';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { z } from 'zod';
+import { sharedBrowser } from '../support/browser.js';
+import { serve } from '../support/server.js';
 import { launch, open } from '../support/session.js';
 
 const IMPATIENT = { limits: { actionTimeoutMs: 1500, settleMs: 500 } };
@@ -110,4 +112,22 @@ test.each([
   session.policy.update({ browserAccess: 'view' });
   await call('hover_element', { ref: ref('button "Save"') });
   expect(labels).toEqual(expected);
+});
+
+test("after close, a dialog in a borrowed tab that was revived is its owner's to answer", async () => {
+  const { url } = await serve({ '/': 'Diary' });
+  const context = await (await sharedBrowser()).newContext();
+  onTestFinished(() => context.close());
+  const page = await context.newPage();
+  await page.goto(url);
+  const session = await launch();
+  const { pageId } = session.pages().find((each) => each.url === page.url());
+  await session.share(pageId);
+  (await context.newCDPSession(page)).send('Page.crash').catch(() => {});
+  await expect.poll(async () => (await session.call('read_page', { pageId })).code).toBe('page_crashed');
+  await session.navigatePage({ pageId, type: 'reload' });
+  const revived = session.page(pageId);
+  await session.close();
+  // With no listener on the page, Playwright answers for its owner.
+  expect(await revived.evaluate('confirm("Still there?")')).toBe(false);
 });
