@@ -4,7 +4,8 @@ import { expect, test } from 'vitest';
 const SECRET = 'a dummy secret that is long enough';
 
 test('it is a whole storage adapter', async () => {
-  await expect(checkStorageAdapter(() => encryptedStorage(memoryStorage(), SECRET))).resolves.toBeUndefined();
+  const store = memoryStorage();
+  await expect(checkStorageAdapter(() => encryptedStorage(store, SECRET))).resolves.toBeUndefined();
 });
 
 test('the store holds no plain text, and another secret or a moved value opens and changes nothing', async () => {

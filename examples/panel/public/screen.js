@@ -23,6 +23,7 @@ export async function showPage(pageId, usable) {
   );
   // A tab that is brought back after a crash has a new page, which the next call starts to watch.
   page.pageId = undefined;
+  if (page === shown) viewer.clear();
 }
 
 function show({ frame, prompt, copied }) {

@@ -26,6 +26,11 @@ export class ContextDestroyed extends ToolFailure {
   }
 }
 
+export function undefinedIfGone(error: unknown): undefined {
+  if (error instanceof ContextDestroyed) return undefined;
+  throw error;
+}
+
 export type EngineResult<Method extends keyof Engine> = Awaited<ReturnType<Engine[Method]>>;
 
 /** The engine in one document, as seen from Node. */

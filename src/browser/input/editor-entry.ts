@@ -1,8 +1,9 @@
 import type { Field } from '../../page/protocol.js';
+import { undefinedIfGone } from '../frames/isolated-world.js';
 import { settle } from '../tab/settle.js';
 import { copyBuffer } from './editor-text.js';
 import { selectAll } from './keyboard.js';
-import { type LiveField, type ReadBack, undefinedIfGone } from './live-field.js';
+import type { LiveField, ReadBack } from './live-field.js';
 import { pasteOrInsert, withLineFeeds } from './text-entry.js';
 import { bare } from './value-forms.js';
 

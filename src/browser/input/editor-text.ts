@@ -1,9 +1,10 @@
 import { count } from '../../common/text.js';
 import { ignore } from '../../common/waiting.js';
 import { inert } from '../../snapshot/escape.js';
+import { undefinedIfGone } from '../frames/isolated-world.js';
 import type { Operation } from '../tab/operation.js';
 import { focused, selectAll } from './keyboard.js';
-import { type ReadBack, undefinedIfGone } from './live-field.js';
+import type { ReadBack } from './live-field.js';
 import type { Target } from './targets.js';
 import { bare } from './value-forms.js';
 

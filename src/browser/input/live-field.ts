@@ -3,7 +3,7 @@ import { clip } from '../../common/text.js';
 import type { FieldSignature } from '../../page/act/redrawn-fields.js';
 import type { Field } from '../../page/protocol.js';
 import { quote } from '../../snapshot/escape.js';
-import { ContextDestroyed } from '../frames/isolated-world.js';
+import { ContextDestroyed, undefinedIfGone } from '../frames/isolated-world.js';
 import type { Operation } from '../tab/operation.js';
 import { aimAt } from './aim.js';
 import { focused, typeKeyByKey } from './keyboard.js';
@@ -137,9 +137,4 @@ export class LiveField {
   #isHidden(field: Field): boolean {
     return this.isSecret || (field.protected && this.operation.tab.environment.protectsFields());
   }
-}
-
-export function undefinedIfGone(error: unknown): undefined {
-  if (error instanceof ContextDestroyed) return undefined;
-  throw error;
 }

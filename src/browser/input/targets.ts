@@ -4,7 +4,7 @@ import { count, firstLine } from '../../common/text.js';
 import type { Handle } from '../../page/protocol.js';
 import { refsIn } from '../../snapshot/lines.js';
 import { capture } from '../frames/capture.js';
-import { ContextDestroyed, type IsolatedWorld } from '../frames/isolated-world.js';
+import { ContextDestroyed, type IsolatedWorld, undefinedIfGone } from '../frames/isolated-world.js';
 import type { Operation } from '../tab/operation.js';
 import { requireNoProbe } from './filled-fields.js';
 import { traceTarget } from './locator.js';
@@ -44,15 +44,21 @@ export async function findTarget(
   verify = true,
 ): Promise<Target> {
   const name = ref ?? selector ?? '';
-  const target = await (ref ? byRef(operation, ref, verify) : bySelector(operation, name));
+  const target = await (ref ? byRef(operation, ref) : bySelector(operation, name));
+  if (!verify) return target;
   const { targets } = operation.trace;
-  if (verify && !targets.has(name)) targets.set(name, await traceTarget(operation, target));
+  // Playwright's generator can take a while, so it comes first: the check should be as near to the action as it can.
+  const traced = targets.get(name) ?? (await traceTarget(operation, target).catch(undefinedIfGone));
+  if (ref) await requireAsShown(operation, target);
+  if (traced) targets.set(name, traced);
   return target;
 }
 
 /** A Playwright locator for a ref. It marks the element with an attribute, since a locator needs a selector. */
 export async function locatorFor(operation: Operation, ref: string): Promise<Locator> {
-  const { world, handle, label } = await byRef(operation, ref, true);
+  const target = await byRef(operation, ref);
+  const { world, handle, label } = target;
+  await requireAsShown(operation, target);
   await operation.call(world, 'setAttribute', handle, REF_ATTRIBUTE, label);
   for (const frame of framesOf(operation)) {
     const locator = frame.locator(`[${REF_ATTRIBUTE}=${label}]`);
@@ -73,8 +79,8 @@ export async function targetOf(operation: Operation, element: ElementHandle): Pr
   return targets[0] && { ...targets[0], label: 'the element' };
 }
 
-async function byRef(operation: Operation, text: string, verify: boolean): Promise<Target> {
-  const { tab, calledAt } = operation;
+async function byRef(operation: Operation, text: string): Promise<Target> {
+  const { tab } = operation;
   const ref = Number(REF.exec(text)?.[1]);
   if (Number.isNaN(ref)) throw invalidCall(`ref ${REF_EXPECTED}.`);
   if (!tab.refs.wasIssued(ref)) {
@@ -84,11 +90,14 @@ async function byRef(operation: Operation, text: string, verify: boolean): Promi
   const world = tab.refs.worldOf(ref);
   if (!world || world.lineage().some(({ url }) => !tab.environment.mayShow(url)))
     throw new ContextDestroyed('document');
-  if (verify && !(await operation.call(world, 'verify', ref, tab.snapshots.sightingOf(ref, calledAt)))) {
-    const message = `e${ref} is no longer what you were shown, so nothing was done. Choose from the page as it is now.`;
-    throw new ToolFailure('stale_ref', message);
-  }
   return { world, handle: ref, label: `e${ref}` };
+}
+
+async function requireAsShown(operation: Operation, { world, handle, label }: Target): Promise<void> {
+  const { tab, calledAt } = operation;
+  if (await operation.call(world, 'verify', handle, tab.snapshots.sightingOf(handle, calledAt))) return;
+  const message = `${label} is no longer what you were shown, so nothing was done. Choose from the page as it is now.`;
+  throw new ToolFailure('stale_ref', message);
 }
 
 async function bySelector(operation: Operation, selector: string): Promise<Target> {

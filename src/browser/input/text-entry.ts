@@ -1,6 +1,7 @@
 import type { Field } from '../../page/protocol.js';
+import { undefinedIfGone } from '../frames/isolated-world.js';
 import { insertText, selectAll } from './keyboard.js';
-import { type LiveField, type ReadBack, undefinedIfGone } from './live-field.js';
+import type { LiveField, ReadBack } from './live-field.js';
 import { bare, holdsLines, isAddedOnce, isFormOf, isRichFormOf, isSameButForSpace } from './value-forms.js';
 
 /** Text this short is typed key by key, since it may be a code that the page spreads over several boxes. */
