@@ -1,5 +1,6 @@
 import * as ai from 'ai';
-import type { BrowserSession, ToolImage, ToolResult } from '../index.js';
+import type { ToolImage, ToolResult } from '../common/result.js';
+import type { BrowserSession } from '../session/browser-session.js';
 import { asksToStop, isOffered, type OfferedTool, offeredTools } from './shared/tools.js';
 
 type SdkTool = ai.Tool<unknown, ToolResult>;

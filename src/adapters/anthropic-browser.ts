@@ -6,7 +6,7 @@ import {
   ToolError,
 } from '@anthropic-ai/sdk/helpers/beta/toolsets';
 import type { BetaBrowserMemberInput, BetaBrowserToolsetConfigs } from '@anthropic-ai/sdk/resources/beta';
-import type { BrowserSession } from '../index.js';
+import type { BrowserSession } from '../session/browser-session.js';
 import { instructions } from '../session/instructions.js';
 import { allows } from './native/native-browser.js';
 import { ToolsetDriver } from './native/toolset-driver.js';

@@ -1,4 +1,5 @@
-import type { BrowserSession, ToolImage, ToolResult } from '../index.js';
+import type { ToolImage, ToolResult } from '../common/result.js';
+import type { BrowserSession } from '../session/browser-session.js';
 import { type ObjectSchema, offeredTools } from './shared/tools.js';
 
 const IMAGE_TYPES = ['image/png', 'image/jpeg', 'image/gif', 'image/webp'] as const;

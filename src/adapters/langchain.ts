@@ -1,7 +1,8 @@
 import { type BaseMessage, type ContentBlock, HumanMessage, ToolMessage } from '@langchain/core/messages';
 import { DynamicStructuredTool, type StructuredTool, type ToolRunnableConfig } from '@langchain/core/tools';
 import type { AgentMiddleware } from 'langchain';
-import type { BrowserSession, ToolResult } from '../index.js';
+import type { ToolResult } from '../common/result.js';
+import type { BrowserSession } from '../session/browser-session.js';
 import { asksToStop, imageParts, isResult, type OfferedTool, offeredTools } from './shared/tools.js';
 
 /**

@@ -9,7 +9,8 @@ import {
   tool,
   type UserMessageItem,
 } from '@openai/agents';
-import type { BrowserSession, ToolResult } from '../index.js';
+import type { ToolResult } from '../common/result.js';
+import type { BrowserSession } from '../session/browser-session.js';
 import { dataUrl, imageCaption, isOffered, offeredTools } from './shared/tools.js';
 
 export { type BrowserComputer, browserComputer } from './native/agents-computer.js';

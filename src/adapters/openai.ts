@@ -1,4 +1,5 @@
-import type { BrowserSession, ToolResult } from '../index.js';
+import type { ToolResult } from '../common/result.js';
+import type { BrowserSession } from '../session/browser-session.js';
 import { dataUrl, imageParts, type ObjectSchema, offeredTools } from './shared/tools.js';
 
 export { type ComputerCallOutput, runComputerCalls } from './native/responses-computer.js';

@@ -18,7 +18,7 @@ const TITLES_MS = 1000;
 
 export const listBrowserPages = defineBrowserTool({
   name: 'list_browser_pages',
-  description: 'List your open pages: pageId, title and address.',
+  description: 'List your open pages: pageId, title and URL.',
   input: z.strictObject({}),
   effect: 'read',
   label: () => labelled('List pages', 'Список страниц'),

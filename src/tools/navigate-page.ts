@@ -6,7 +6,7 @@ import { beginWatch } from '../browser/tab/settle.js';
 import { ignore } from '../common/waiting.js';
 import type { BrowserToolContext } from './browser-tool.js';
 import { definePageTool } from './page-tool.js';
-import { labelled, optionalText, pageId, urlArgument } from './shared/arguments.js';
+import { labelled, optionalText, pageId, pageUrlArgument } from './shared/arguments.js';
 import { conclude, type PageOutput } from './shared/operate.js';
 import { report } from './shared/report.js';
 import { colorScheme, device } from './shared/view-arguments.js';
@@ -25,7 +25,7 @@ const input = z
   .strictObject({
     pageId,
     type: z.enum(['url', 'back', 'forward', 'reload']).optional(),
-    url: optionalText.pipe(urlArgument.optional()).optional(),
+    url: optionalText.pipe(pageUrlArgument.optional()).optional().describe('Whole, or such as /orders/7'),
     width: side.describe('Viewport size'),
     height: side,
     device: device.optional(),
@@ -52,8 +52,10 @@ export const navigatePage = definePageTool({
   whileDialog: 'run',
   label: (args) => labelled(WORDS[kindOf(args)].en, WORDS[kindOf(args)].ru, args.url),
 
-  async run(args, operation, context) {
+  async run(given, operation, context) {
     const { tab } = operation;
+    // Before any wait, so that it is the URL that was judged.
+    const args = { ...given, url: given.url && tab.resolveUrl(given.url) };
     const kind = kindOf(args);
     if (kind === 'reload' || kind === 'resize') context.requireAllowed(tab.url);
     if (kind === 'resize')

@@ -1,4 +1,5 @@
 import fc from 'fast-check';
+import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
 import { type ActivityEvent, BrowserSession, type ConfirmRequest, memoryStorage, ToolError } from 'tabwarden';
 import { describe, expect, test } from 'vitest';
 import { serve } from '../support/server.js';
@@ -194,9 +195,16 @@ describe('activity', () => {
 
 test('every tool has a flat schema', async () => {
   const tools = (await launch()).tools();
-  expect(tools).toHaveLength(15);
+  expect(tools).toHaveLength(20);
   for (const { inputSchema } of tools) {
     expect(inputSchema.type).toBe('object');
     expect(JSON.stringify(inputSchema)).not.toMatch(/anyOf|oneOf|allOf|\$ref|"default"/);
   }
+});
+
+test('all the definitions together stay under 2,600 tokens', async () => {
+  const definitions = (await launch())
+    .tools()
+    .map(({ name, description, inputSchema }) => ({ name, description, inputSchema }));
+  expect(countTokens(JSON.stringify(definitions))).toBeLessThan(2600);
 });

@@ -127,3 +127,19 @@ test('a syntax error is reported with its file and line', async () => {
   });
   expect(text).toMatch(/uncaught SyntaxError.*\n!\s+at http.*\/bad\.js:2:11/);
 });
+
+test('a URL may be relative to the page, and is judged and asked about in full', async () => {
+  const asked: string[] = [];
+  const { call, server, page } = await open(
+    { '*': 'Here' },
+    {
+      confirm: ({ url }) => ({ allow: asked.push(url) > 0 }),
+      policy: { network: { filter: true, allowedDomains: ['127.0.0.1'] } },
+    },
+  );
+  for (const url of ['/orders/7', './8?tab=2', '#top'])
+    expect((await call('navigate_page', { url })).status).toBe('ok');
+  const urls = ['/', '/orders/7', '/orders/8?tab=2', '/orders/8?tab=2#top'].map((path) => server.url + path);
+  expect([asked, page.url()]).toEqual([urls, urls.at(-1)]);
+  expect((await call('navigate_page', { url: `//localhost:${server.port}/` })).status).toBe('denied_by_policy');
+});

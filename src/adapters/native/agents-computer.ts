@@ -1,5 +1,5 @@
 import { type AgentInputItem, type Computer, computerTool, type ModelInputData, type Tool } from '@openai/agents';
-import type { BrowserSession } from '../../index.js';
+import type { BrowserSession } from '../../session/browser-session.js';
 import { type ComputerAction, ComputerActions } from './computer-actions.js';
 
 /** The session as the computer of an OpenAI `Agent`. */

@@ -1,4 +1,5 @@
-import type { BrowserSession, ToolImage, ToolResult } from '../../index.js';
+import type { ToolImage, ToolResult } from '../../common/result.js';
+import type { BrowserSession } from '../../session/browser-session.js';
 import { modifiersOf } from './keys.js';
 import { failure, NativeBrowser, type Point, pageDataOf, type Scope } from './native-browser.js';
 

@@ -1,6 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { ToolResult } from '../../common/result.js';
 import { ignore } from '../../common/waiting.js';
-import type { BrowserSession, PageData, ToolResult } from '../../index.js';
+import type { BrowserSession } from '../../session/browser-session.js';
+import type { PageData } from '../../tools/shared/report.js';
 import { isOffered } from '../shared/tools.js';
 import { chordOf } from './keys.js';
 

@@ -1,4 +1,4 @@
-import type { BrowserSession } from '../../index.js';
+import type { BrowserSession } from '../../session/browser-session.js';
 import { dataUrl } from '../shared/tools.js';
 import { type ComputerAction, ComputerActions, type SafetyCheck } from './computer-actions.js';
 

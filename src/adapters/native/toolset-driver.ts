@@ -1,7 +1,9 @@
 import { type BetaBrowserState, ToolError } from '@anthropic-ai/sdk/helpers/beta/toolsets';
 import type { BetaBrowserStateChange, BetaBrowserStateTabEntry } from '@anthropic-ai/sdk/resources/beta';
-import type { BrowserSession, PageEvent, ToolResult } from '../../index.js';
+import type { ToolResult } from '../../common/result.js';
+import type { BrowserSession } from '../../session/browser-session.js';
 import { fence } from '../../snapshot/escape.js';
+import type { PageData } from '../../tools/shared/report.js';
 import { NativeBrowser, pageDataOf } from './native-browser.js';
 import { asLine, fitted } from './toolset-text.js';
 
@@ -80,7 +82,7 @@ export class ToolsetDriver {
     return result;
   }
 
-  #noteDownload({ text, path, url = '' }: PageEvent): void {
+  #noteDownload({ text, path, url = '' }: PageData['events'][number]): void {
     const common = { download_id: `d${++this.#downloadCount}`, url };
     this.#downloads.push(
       path ? { type: 'download_completed', ...common, path } : { type: 'download_failed', ...common, error: text },

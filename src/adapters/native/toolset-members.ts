@@ -5,7 +5,7 @@ import {
   ToolError,
 } from '@anthropic-ai/sdk/helpers/beta/toolsets';
 import type * as Beta from '@anthropic-ai/sdk/resources/beta';
-import type { ToolResult } from '../../index.js';
+import type { ToolResult } from '../../common/result.js';
 import { fence } from '../../snapshot/escape.js';
 import { chordOf, keysIn, modifiersOf } from './keys.js';
 import { pageDataOf, type Scope } from './native-browser.js';

@@ -1,4 +1,6 @@
-import type { BrowserSession, ToolImage, ToolInfo, ToolResult } from '../../index.js';
+import type { ToolImage, ToolResult } from '../../common/result.js';
+import type { BrowserSession } from '../../session/browser-session.js';
+import type { ToolInfo } from '../../session/pipeline/tool-registry.js';
 
 /** The JSON Schema of a tool's arguments. */
 export type ObjectSchema = {

@@ -1,7 +1,8 @@
 import type { Dialog, FileChooser, Page } from 'playwright-core';
 import { Emitter } from '../../common/emitter.js';
-import type { ToolFailure } from '../../common/failure.js';
+import { invalidCall, type ToolFailure } from '../../common/failure.js';
 import { CallHalted } from '../../common/progress.js';
+import { parseUrl } from '../../common/url.js';
 import { ignore } from '../../common/waiting.js';
 import { SnapshotHistory } from '../../snapshot/view.js';
 import { TabLogs } from '../collectors/tab-logs.js';
@@ -112,6 +113,13 @@ export class Tab extends Emitter<TabEvents> {
       return new CallHalted('page_crashed', 'The page crashed. navigate_page with type "reload" brings it back.');
     }
     return this.#takenOver ?? (this.dialog && new DialogOpened());
+  }
+
+  /** A URL that may be relative to the page, in full. */
+  resolveUrl(url: string): string {
+    const whole = parseUrl(url, this.url);
+    if (!whole) throw invalidCall('This page has no URL for that one to be relative to. Give a whole URL.');
+    return whole.href;
   }
 
   setShared(shared: boolean): void {

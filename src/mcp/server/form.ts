@@ -1,5 +1,5 @@
 import type { ElicitRequestFormParams } from '@modelcontextprotocol/server';
-import type { ConfirmAnswer, ConfirmRequest } from '../../index.js';
+import type { ConfirmAnswer, ConfirmRequest } from '../../session/approvals/approvals.js';
 import { visible } from '../../session/approvals/question-texts.js';
 
 const SCOPES = ['session', 'workspace', 'global'] as const;

@@ -6,8 +6,9 @@ import {
   type ServerContext,
 } from '@modelcontextprotocol/server';
 import { digest } from '../../common/digest.js';
+import type { ToolResult } from '../../common/result.js';
 import { MAX_TIMER_MS } from '../../common/waiting.js';
-import type { ConfirmAdapter, ConfirmAnswer, ConfirmRequest, ToolResult } from '../../index.js';
+import type { ConfirmAdapter, ConfirmAnswer, ConfirmRequest } from '../../session/approvals/approvals.js';
 import { toAnswer, toForm } from './form.js';
 import { toCallResult } from './results.js';
 

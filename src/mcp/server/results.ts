@@ -1,6 +1,6 @@
 import type { CallToolResult, Tool } from '@modelcontextprotocol/server';
 import type { OfferedTool } from '../../adapters/shared/tools.js';
-import type { ToolResult } from '../../index.js';
+import type { ToolResult } from '../../common/result.js';
 
 /** The policy counts these as reading, but they send requests or start a project's script. */
 const OPENING = new Set(['open_browser_page', 'navigate_page', 'open_local_preview']);

@@ -8,7 +8,8 @@ import {
 import { offeredTools } from '../../adapters/shared/tools.js';
 import { VERSION } from '../../adapters/shared/version.js';
 import { ignore } from '../../common/waiting.js';
-import type { BrowserSession, ConfirmRequest } from '../../index.js';
+import type { ConfirmRequest } from '../../session/approvals/approvals.js';
+import type { BrowserSession } from '../../session/browser-session.js';
 import { startProgress } from './progress.js';
 import { type Call, callAndAsk, callInRounds, callWithoutAsking } from './questions.js';
 import { toMcpTool } from './results.js';

@@ -51,9 +51,9 @@ export class PolicyGuard {
         .filter((subject) => enforce(this.#decide({ ...tool.identity, inWorktree, ...subject })).effect === 'ask')
         .map((subject) => ({ tool: tool.name, ...subject, ...tool.questionDetails(args) }));
     const aboutPaths = asked(paths.map((path) => ({ path })));
-    const aboutUrls = asked(values('urls').map((url) => ({ url })));
     const page = tool.pageOf(args);
     const tab = page && this.#parts.tabs.get(page.id);
+    const aboutUrls = asked(values('urls').map((url) => ({ url: tab ? tab.resolveUrl(url) : url })));
     if (tab && page.usesContent) {
       this.requireAccess(tab);
       this.requireAllowed(tool.name, tab.url);

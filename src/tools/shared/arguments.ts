@@ -31,7 +31,7 @@ export const TARGET_NEEDED = 'give ref (from a snapshot) or selector';
 const HAS_SCHEME = /^[a-z][a-z\d+.-]*:(?!\d+(?:[/?#]|$))/i;
 const LOCAL_HOST = /^(?:(?:[^/?#:]+\.)?localhost|[\d.]+|\[[\da-f:.]+\]|[^/?#:.]+(?=:\d))(?:[:/?#]|$)/i;
 
-/** An address as a person would type it: `localhost:3000` and `example.com` need no scheme. */
+/** A URL as a person would type it: `localhost:3000` and `example.com` need no scheme. */
 export const urlArgument = z
   .string()
   .trim()
@@ -39,10 +39,19 @@ export const urlArgument = z
     const whole = HAS_SCHEME.test(text) ? text : `${LOCAL_HOST.test(text) ? 'http' : 'https'}://${text}`;
     const url = parseUrl(whole);
     if (url && !/^[./\\]|^[a-z]:\\/i.test(text)) return url.href;
-    const message = 'expected a whole address, such as https://example.com/. For a local file, use open_local_preview';
+    const message = 'expected a whole URL, such as https://example.com/. For a local file, use open_local_preview';
     context.addIssue({ code: 'custom', message });
     return z.NEVER;
   });
+
+/** The same, or one that is relative to the page, such as `/orders/7`. That stays as it is until the page is known. */
+export const pageUrlArgument = z.union([
+  z
+    .string()
+    .trim()
+    .regex(/^(?:[/?#]|\.\.?(?:\/|$))/),
+  urlArgument,
+]);
 
 export function fieldInputOf(
   { text, secret }: { text?: string; secret?: string },
