@@ -53,12 +53,12 @@ export class Startup {
     const stage = stageOf(this.#tree);
     if (document.readyState === 'loading') return stage;
     this.#lookedAt = performance.now();
-    if (stage !== 'shown') {
-      this.#building.observe(document, { subtree: true, childList: true });
-    } else if (this.#stage && this.#stage !== 'shown') {
-      const { ms, quietShare, maxQuietMs } = SLOW_START;
-      this.#progressAt = this.#lookedAt;
-      if (this.#lookedAt > ms) this.quietMs = Math.min(this.#lookedAt * quietShare, maxQuietMs);
+    const wasBare = this.#stage !== undefined && this.#stage !== 'shown';
+    if (stage !== 'shown') this.#building.observe(document, { subtree: true, childList: true });
+    else if (wasBare) this.#progressAt = this.#lookedAt;
+    const { ms, quietShare, maxQuietMs } = SLOW_START;
+    if ((wasBare || stage !== 'shown') && this.#lookedAt > ms) {
+      this.quietMs = Math.min(this.#lookedAt * quietShare, maxQuietMs);
     }
     this.#stage = stage;
     return stage;

@@ -21,7 +21,7 @@ const SUSPECT = /[[［<＜﹤‹]/;
 const MARKUP_AT_START = new RegExp(
   `^\\s*(?:[-+](?:[\\s…]|$)|@@|#+\\s|[|…!]|(?:Title|URL):|` +
     '(?:main|navigation|banner|contentinfo|complementary|search|form|region|group|dialog|alertdialog|alert|status|' +
-    'iframe|img|table|menu|menubar|tablist|tabpanel|toolbar|tooltip|tree|radiogroup|grid|treegrid|canvas|audio|video|meter|progressbar|hidden)(?:$| "| modal$))',
+    'iframe|embed|img|table|menu|menubar|tablist|tabpanel|toolbar|tooltip|tree|radiogroup|grid|treegrid|canvas|audio|video|meter|progressbar|hidden)(?:$| "| modal$))',
   'u',
 );
 export const STATES =

@@ -73,3 +73,9 @@ test("a shared worker's script, whose arrival the page never hears of, holds not
   expect(text).not.toContain('pending');
   expect((await call('click_element', { selector: 'a' })).text).not.toContain('pending');
 });
+
+test('a script that the page adds but that never loads holds nothing back', async () => {
+  const add = (more: string) => `Object.assign(document.createElement('script'), { src: '/app.js', ${more} })`;
+  const html = `Ready<script>${add('')}; document.head.append(${add(`type: 'text/plain'`)}, ${add('noModule: true')})</script>`;
+  expect((await open(html, { limits: { settleMs: 2000 } })).text).not.toContain('pending');
+});

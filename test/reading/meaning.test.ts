@@ -96,6 +96,14 @@ test.each([
   expect(await snapshotOf(html)).toBe(expected);
 });
 
+test('an <object> is read as a frame, and an <embed> is given by its URL', async () => {
+  const tab = await open({
+    '/': '<object data=/terms></object><embed src=/terms title=Terms>',
+    '/terms': 'No refunds',
+  });
+  expect(tab.text).toMatch(/^iframe\n {2}No refunds\nembed "Terms" url="http:.*\/terms"$/);
+});
+
 test('a state that shows only as an icon is in the change', async () => {
   const tab = await open(`<style>svg { visibility: hidden } .on svg { visibility: visible } a { display: block }</style>
     <div role=listbox onclick="event.preventDefault(); event.target.closest('a').classList.toggle('on')">

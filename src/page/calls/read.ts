@@ -17,8 +17,8 @@ export class ReadCalls extends Calls {
       const walk = new Walk({ tree: this.state.tree, refs: this.state.refs, sensitive: this.state.sensitive }, request);
       let text = root ? walk.read(root) : '';
       if (request.root === undefined && !request.urls)
-        text = this.#keepRefs({ text, shown: walk.shown }, numbering.nextRef);
-      this.state.identity.record(numbering.serial, walk.shown);
+        text = this.#keepRefs({ text, shown: walk.controls.all }, numbering.nextRef);
+      this.state.identity.record(numbering.serial, walk.controls.all);
       if (request.root === undefined) this.state.shadowRoots = walk.shadowRoots;
       const frames = walk.frames.map((frame) => this.state.refs.hold(frame));
       const protectedValues = this.state.protectedValues();

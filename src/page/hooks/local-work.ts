@@ -3,8 +3,11 @@ import type { Cause, PendingWork } from './pending-work.js';
 
 /** The browser does these itself, so they end soon or, as with a database that another tab blocks, not at all. */
 const PATIENCE_MS = 5000;
+const RUNS = /^(?:|module|\w+\/javascript)$/i;
 
-/** Follows what a page asks of the browser rather than of a server: its database, its files, its cryptography. */
+const later = queueMicrotask.bind(window);
+
+/** Follows what a page asks of the browser rather than of a server: its database, files, cryptography and scripts. */
 export function watchLocalWork(pendingWork: PendingWork): void {
   const start = (name: string): Cause => pendingWork.start('local', name, { usual: PATIENCE_MS });
 
@@ -29,6 +32,16 @@ export function watchLocalWork(pendingWork: PendingWork): void {
     for (const method of methods) intercept(owner, method, (proceed) => pendingWork.follow(proceed(), start(method)));
   }
 
+  // A script that has arrived is compiled on another thread, and only its load event says that it has run.
+  intercept(HTMLScriptElement.prototype, 'src', (proceed, _args, script) => {
+    const result = proceed();
+    if (script.isConnected) return result;
+    later(() => {
+      if (!script.isConnected || script.noModule || !RUNS.test(script.type)) return;
+      untilEvent(script.src.replace(/\?.*/s, ''), script, ['load', 'error']);
+    });
+    return result;
+  });
   followEvents(IDBFactory.prototype, 'open', ['success', 'error', 'blocked']);
   followEvents(IDBDatabase.prototype, 'transaction', ['complete', 'abort']);
   for (const method of ['readAsArrayBuffer', 'readAsDataURL', 'readAsText']) {

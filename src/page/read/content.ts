@@ -35,9 +35,9 @@ export function contentOf(element: Element, look: StyleInfo, tree: Tree): Conten
   let rows = 0;
   const read = (parent: Element, parentLook: StyleInfo, depth: number, isSeen: boolean): void => {
     // A control that shows on hover is hidden as a whole.
-    const showsText = isSeen && parentLook.legible && (parentLook.visible || !look.visible);
+    const showsText = isSeen && (parentLook.visible || !look.visible);
     const onText = (text: string): void => {
-      if (!showsText || content.vast) return;
+      if (!text || !showsText || content.vast || (text.trim() && !parentLook.legible)) return;
       if (parentLook.whiteSpace === 'preserve' || parentLook.whiteSpace === 'break-spaces') {
         preformatted += text.slice(0, MAX_TEXT);
       }

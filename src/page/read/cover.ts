@@ -21,18 +21,21 @@ export function fillsViewport({ left, top, right, bottom }: DOMRect): boolean {
 /** Whether a box that fills the viewport lies over text or controls of the page, and takes the presses meant for them. */
 function coversPage(box: Element, tree: Tree): boolean {
   if (box === document.body || box === document.documentElement || !document.body) return false;
-  const { length } = box.textContent;
-  if (length > MAX_OVERLAY_TEXT && length > document.body.textContent.length / 2) return false;
   let tests = 0;
   for (const { element, text } of shownParts(document.body, tree, box)) {
     if (!text && !isControl(element)) continue;
     const { x, y, width, height } = element.getBoundingClientRect();
     const hit = width > 1 && height > 1 && tree.elementAt({ x: x + width / 2, y: y + height / 2 });
     if (!hit) continue;
-    if (tree.contains(box, hit) && !tree.contains(box, element)) return true;
+    if (tree.contains(box, hit) && !tree.contains(box, element)) return !holdsMostText(box);
     if (++tests >= MAX_HIT_TESTS) break;
   }
   return false;
+}
+
+function holdsMostText(box: Element): boolean {
+  const { length } = box.textContent;
+  return length > MAX_OVERLAY_TEXT && length > document.body.textContent.length / 2;
 }
 
 /** The box that covers the page at a point of the viewport, if one does. */

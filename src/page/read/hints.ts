@@ -20,7 +20,10 @@ const ICON_CLUES: Clue[] = [
 
 /** Clues to what a part of a control is, the most telling first. */
 const CLUES: Clue[] = [
-  (part) => part.getAttribute('title') || part.getAttribute('aria-label') || part.querySelector('title')?.textContent,
+  (part) =>
+    part.getAttribute('title') ||
+    part.getAttribute('aria-label') ||
+    (part.firstElementChild && part.querySelector('title')?.textContent),
   (part) => part.getAttribute(part.getAttributeNames().find((name) => TOOLTIP_ATTRIBUTE.test(name)) ?? 'data-tooltip'),
   ...ICON_CLUES,
   (part) => [...part.classList].find((name) => PURPOSE.test(name)),
@@ -33,7 +36,7 @@ const CLUES: Clue[] = [
 export function hintOf(element: Element): string {
   const parts = partsOf(element);
   const isShown = (part: Element): boolean => part.checkVisibility({ visibilityProperty: true });
-  return firstClue(CLUES, isShown(element) ? parts.filter(isShown) : parts);
+  return firstClue(CLUES, parts.length > 2 && isShown(element) ? parts.filter(isShown) : parts);
 }
 
 /** What an icon is a picture of, as far as its markup says. */
@@ -49,6 +52,7 @@ export function iconName(icon: Element): string {
 }
 
 function partsOf(element: Element): Element[] {
+  if (!element.firstElementChild) return [element];
   return [element, ...element.querySelectorAll(':not(option)')].slice(0, PARTS_LOOKED_AT);
 }
 

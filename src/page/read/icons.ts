@@ -32,7 +32,7 @@ export function iconClue(control: Element, role: string, icons: Element[], said:
 
   const isNew = (trait: string): boolean => !known.first.includes(trait);
   const icon =
-    icons.find((each) => traitsOf(each).some(isNew)) ??
+    (known.hasChanged ? icons.find((each) => traitsOf(each).some(isNew)) : undefined) ??
     icons.find(
       (each) => (role !== 'button' && STATE_ICON.test(spelled(iconName(each)))) || isHiddenBeside(control, each),
     );

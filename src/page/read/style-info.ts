@@ -26,10 +26,7 @@ export class StyleInfo {
   readonly box: 'none' | 'inline' | 'inline-block' | 'block';
   readonly visible: boolean;
   readonly transparent: boolean;
-  readonly legible: boolean;
-  readonly struck: boolean;
   readonly cursor: string;
-  readonly whiteSpace: string;
   readonly position: string;
   readonly clips: boolean;
   readonly mayScroll: boolean;
@@ -37,6 +34,9 @@ export class StyleInfo {
   /** For a flex box its direction, `grid` for a grid, and otherwise nothing. */
   readonly arranges: string;
   readonly #style: CSSStyleDeclaration;
+  #legible: boolean | undefined;
+  #struck: boolean | undefined;
+  #whiteSpace: string | undefined;
   #order: number | undefined;
   #hasIconClass: boolean | undefined;
   #peeked: { child: Element; look: StyleInfo } | undefined;
@@ -87,10 +87,7 @@ export class StyleInfo {
     this.arranges = display.endsWith('flex') ? style.flexDirection : display.endsWith('grid') ? 'grid' : '';
     this.visible = style.visibility === 'visible';
     this.transparent = style.opacity === '0';
-    this.legible = style.fontSize !== '0px';
-    this.struck = style.textDecorationLine.includes('line-through');
     this.cursor = style.cursor;
-    this.whiteSpace = style.whiteSpaceCollapse;
     const isBox = this.box === 'block' || this.box === 'inline-block';
     const overflow = isBox ? style.overflowY : 'visible';
     this.position = isBox ? style.position : 'static';
@@ -119,6 +116,22 @@ export class StyleInfo {
   peek(child: Element): StyleInfo {
     this.#peeked = { child, look: this.of(child) };
     return this.#peeked.look;
+  }
+
+  /** This and the next two are measured only for an element that holds text. */
+  get legible(): boolean {
+    this.#legible ??= this.#style.fontSize !== '0px';
+    return this.#legible;
+  }
+
+  get struck(): boolean {
+    this.#struck ??= this.#style.textDecorationLine.includes('line-through');
+    return this.#struck;
+  }
+
+  get whiteSpace(): string {
+    this.#whiteSpace ??= this.#style.whiteSpaceCollapse;
+    return this.#whiteSpace;
   }
 
   /** Its place among the items of a flex box or a grid. */

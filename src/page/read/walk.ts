@@ -1,70 +1,39 @@
-import { quote } from '../../snapshot/escape.js';
 import { FRAME_MARK, formatControl } from '../../snapshot/lines.js';
 import { type Editor, editorsIn, surfaceOf } from '../editors/detect.js';
-import { printEditor } from '../editors/print.js';
 import type { ReadRequest } from '../protocol.js';
-import type { Refs } from '../refs.js';
-import type { SensitiveFields } from '../sensitive.js';
-import type { Tree } from '../tree.js';
 import { eachChild, stepsFor } from './children.js';
-import { type Control, cluesOf, describeControl, isNameOf, kindOfControl } from './controls.js';
+import { type Control, describeControl, isNameOf, kindOfControl } from './controls.js';
 import { describeOverlay, fillsViewport } from './cover.js';
 import { childrenAsDrawn } from './drawn-order.js';
-import { iconClue, isIcon, statusOf } from './icons.js';
 import { InlineSpacing } from './inline-spacing.js';
 import { Agenda, Budget, DEEPEST, DEEPEST_BY_RECURSION } from './limits.js';
 import { nameOf, tidy, UNREAD_TAGS } from './names.js';
-import { isBareEdge, type Owner, repeatsOwner } from './noise.js';
+import { isBareEdge, repeatsOwner } from './noise.js';
 import { operableAs, wrapsControls } from './operable.js';
+import { describeEmbed, describePicture, holdsDocument } from './pictures.js';
+import { type Place, placeBelow, topPlace } from './place.js';
 import * as roles from './roles.js';
 import { pageRespondsToScrolling } from './scrollable.js';
 import { MEANINGFUL } from './sheets.js';
-import { gaugeOf, statesOf } from './states.js';
+import { ShownControls, type WalkTools } from './shown-controls.js';
 import { flatDepth, headingMark, isModal, itemNumbers, standsInFor } from './structure.js';
 import { StyleInfo } from './style-info.js';
 import { Styles } from './styles.js';
-import type { ShownControl } from './successors.js';
 import { Tables } from './tables.js';
 import { moreSign } from './virtual.js';
-import { isOutOfSight, isWithinReach, type Visibility, visibilityOf } from './visibility.js';
+import { isOutOfSight, isWithinReach, visibilityOf } from './visibility.js';
 import { SnapshotWriter } from './writer.js';
 
 /** Their children are shown only by a browser that cannot show them. */
 const FALLBACK_HOLDERS = new Set(['audio', 'canvas', 'meter', 'progress', 'video']);
 const BAR_ROLES = new Set(['menubar', 'tablist', 'toolbar']);
 
-export interface WalkTools {
-  tree: Tree;
-  refs: Refs;
-  sensitive: SensitiveFields;
-}
-
-/** An element as the walk finds it. */
-interface Place {
-  element: Element;
-  look: StyleInfo;
-  visibility: Visibility;
-  /** Set where the text has been given already, as the name of a control. */
-  muted: boolean;
-  /** Set inside a label or a control, where a press on a mere part does what a press on the whole does. */
-  isPart: boolean;
-  /** The control that it is inside. */
-  owner?: Owner;
-  /** The toolbar, menu bar or tab list that it is inside. */
-  bar?: Element;
-  /** Set on a flex box that holds a sentence, whose items are its words and not blocks. */
-  isSentence?: boolean;
-  /** Set inside a fixed box, where no scrolling moves it. */
-  isPinned?: boolean;
-  depth: number;
-}
-
 /** One pass over a document, in the order in which it is drawn. */
 export class DomWalker {
-  readonly shown: ShownControl[] = [];
+  readonly controls: ShownControls;
   readonly frames: Element[] = [];
   readonly shadowRoots: ShadowRoot[] = [];
-  /** The line at which the element that the address points to begins. */
+  /** The line at which the element that the URL points to begins. */
   targetLine: number | undefined;
   readonly #target = location.hash ? document.querySelector(':target') : null;
   readonly #out = new SnapshotWriter();
@@ -81,14 +50,13 @@ export class DomWalker {
   /** Code editors and terminals, by their boxes. */
   readonly #editors = new Map<Element | undefined, Editor>();
   readonly #tools: WalkTools;
-  readonly #request: ReadRequest;
   #modal: string | undefined;
   #mayBeCovered = false;
 
   constructor(tools: WalkTools, request: ReadRequest) {
     this.#tools = tools;
-    this.#request = request;
     this.#styles = new Styles(tools.tree);
+    this.controls = new ShownControls(tools, request, this.#styles.hover);
   }
 
   read(given: Element): string {
@@ -100,7 +68,7 @@ export class DomWalker {
     const { digest, index } = this.#styles.learn(root.getRootNode() as Document | ShadowRoot);
     const outer = new StyleInfo(tree.parentOf(root) ?? root, tree);
     const look = whole ? StyleInfo.ofDocument(tree, digest, index) : new StyleInfo(root, tree);
-    const above: Place = { element: root, look: outer, visibility: '', muted: false, isPart: false, depth: 0 };
+    const above = topPlace(root, outer);
     this.#element(root, above, look);
     // A closed list names its first options only. Read by itself, it has them all.
     if (look.tag === 'select' && look.role === 'combobox') this.#out.group('', () => this.#children(above));
@@ -134,15 +102,12 @@ export class DomWalker {
     if (look.box === 'none' && !awaitsHover && look.tag !== 'area') return;
 
     const visibility = visibilityOf(element, look, awaitsHover && !above.visibility ? 'on-hover' : above.visibility);
-    const { isPart, owner, bar } = above;
-    const muted = above.muted && !this.#unsaid.has(element);
-    const here: Place = { element, look, visibility, muted, isPart, owner, bar, depth: above.depth + 1 };
-    const isFixed = look.position === 'fixed' || above.isPinned;
-    here.isPinned = isFixed && !look.mayScroll && !this.#tools.tree.bridge.knows(element, 'scroll');
+    const here = placeBelow(above, element, look, visibility, this.#tools.tree);
+    if (here.muted && this.#unsaid.has(element)) here.muted = false;
     const isPlaced = look.position === 'fixed' || look.position === 'absolute';
     this.#mayBeCovered ||= isPlaced && look.visible && fillsViewport(element.getBoundingClientRect());
     if (above.depth > DEEPEST) this.#out.standalone('… nested too deeply to read');
-    else if (!visibility && isOutOfSight(element, look, above.isPinned ?? false)) this.#outOfSight(here, above);
+    else if (!visibility && isOutOfSight(element, look, above.isPinned)) this.#outOfSight(here, above);
     else if (look.box === 'inline' && look.role === '' && look.tag !== 'br') this.#inText(here, above);
     else this.#apart(here, above);
   }
@@ -186,7 +151,9 @@ export class DomWalker {
     else if (editor) this.#editor(here, editor);
     else if (look.role === 'treeitem') this.#out.indented(flatDepth(element), () => this.#control(here, look.role));
     else if (roles.CONTROL_ROLES.has(look.role)) this.#control(here, look.role);
-    else if (look.tag === 'iframe' || look.tag === 'frame') this.#frame(here);
+    else if (holdsDocument(element, look.tag)) this.#frame(here);
+    else if (look.tag === 'embed' && !visibility)
+      this.#out.token(describeEmbed(element as HTMLEmbedElement, this.#name(here)));
     else {
       const operable = operableAs(element, look, above.look, this.#tools.tree) || this.#hoverable(here);
       if (operable && !(here.isPart && look.cursor !== above.look.cursor)) this.#operable(here, operable, look.role);
@@ -196,13 +163,9 @@ export class DomWalker {
   }
 
   #editor(here: Place, editor: Editor): void {
-    const { tree, refs, sensitive } = this.#tools;
-    const { input } = editor;
-    const { name } = describeControl(input, 'textbox', new StyleInfo(input, tree), tree);
-    const ref = refs.assign(input);
-    this.shown.push({ element: input, role: 'textbox', name, ref, bar: undefined });
-    const { states, lines, widgets } = printEditor(editor, sensitive.has(input) && this.#request.protect);
-    this.#out.group(this.#budget.admit(formatControl('textbox', name, ref) + states), () => {
+    const { tree } = this.#tools;
+    const { markup, lines, widgets } = this.controls.addEditor(editor);
+    this.#out.group(this.#budget.admit(markup), () => {
       for (const line of lines) this.#out.standalone(this.#budget.admit(line));
     });
     for (const widget of widgets) this.#element(widget, { ...here, muted: false }, new StyleInfo(widget, tree));
@@ -256,13 +219,9 @@ export class DomWalker {
   }
 
   #picture(here: Place, role: string): void {
-    const { element, look, muted } = here;
-    const name = muted || !look.role ? '' : this.#name(here);
-    if (name || role !== 'img') this.#out.token(formatControl(role, name) + gaugeOf(element));
-    else if (!muted && isIcon(element, look)) {
-      const status = statusOf(element, this.#out.inRow);
-      if (status !== undefined) this.#out.token(status ? `img hint=${quote(status)}` : 'img');
-    }
+    const name = here.muted || !here.look.role ? '' : this.#name(here);
+    const markup = describePicture(here, role, name, this.#out.inRow);
+    if (markup) this.#out.token(markup);
     this.#children(here);
   }
 
@@ -321,13 +280,11 @@ export class DomWalker {
   /** `role` is the structure that its content has, or `written` when the caller has seen to the content. */
   #control(here: Place, as: string, role = ''): void {
     const { element, look, visibility } = here;
-    const { tree, refs, sensitive } = this.#tools;
     if (look.tag === 'input') {
       if (this.#written.has(element)) return;
       this.#written.add(element);
     }
-    const control = describeControl(element, as, look, tree);
-    const { name, below } = control;
+    const control = describeControl(element, as, look, this.#tools.tree);
     if (!visibility && isBareEdge(element, look, control)) return;
     for (const part of control.unsaid ?? []) this.#unsaid.add(part);
     if (here.owner && role !== 'written' && repeatsOwner(element, control, here.owner)) {
@@ -335,15 +292,9 @@ export class DomWalker {
       return;
     }
 
-    const ref = refs.assign(element);
-    this.shown.push({ element, role: as, name, ref, bar: here.bar });
-    const states =
-      statesOf(element, sensitive.has(element) && this.#request.protect) + (visibility && ` ${visibility}`);
-    const clues = cluesOf(element, control, this.#request.urls);
-    const icons = control.icons?.filter((icon) => !this.#styles.hover.revealed.has(icon));
-    const icon = icons ? iconClue(element, as, icons, clues) : '';
-    const markup = this.#budget.admit(formatControl(as, name, ref) + states + clues + icon);
-    if (below === 'nothing' || role === 'written') this.#out.control(markup, kindOfControl(as));
+    const { ref, markup: whole } = this.controls.add(here, control);
+    const markup = this.#budget.admit(whole);
+    if (control.below === 'nothing' || role === 'written') this.#out.control(markup, kindOfControl(as));
     else this.#out.group(markup, () => this.#inside(here, control, role, ref));
   }
 

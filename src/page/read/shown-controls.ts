@@ -1,0 +1,59 @@
+import { formatControl } from '../../snapshot/lines.js';
+import type { Editor } from '../editors/detect.js';
+import { printEditor } from '../editors/print.js';
+import type { ReadRequest } from '../protocol.js';
+import type { Refs } from '../refs.js';
+import type { SensitiveFields } from '../sensitive.js';
+import type { Tree } from '../tree.js';
+import { type Control, cluesOf, describeControl } from './controls.js';
+import type { HoverEffects } from './hover.js';
+import { iconClue } from './icons.js';
+import type { Place } from './place.js';
+import { statesOf } from './states.js';
+import { StyleInfo } from './style-info.js';
+import type { ShownControl } from './successors.js';
+
+export interface WalkTools {
+  tree: Tree;
+  refs: Refs;
+  sensitive: SensitiveFields;
+}
+
+/** Gives each control of a reading its ref and its markup, and keeps the list of them. */
+export class ShownControls {
+  readonly all: ShownControl[] = [];
+  readonly #tools: WalkTools;
+  readonly #request: ReadRequest;
+  readonly #hover: HoverEffects;
+
+  constructor(tools: WalkTools, request: ReadRequest, hover: HoverEffects) {
+    this.#tools = tools;
+    this.#request = request;
+    this.#hover = hover;
+  }
+
+  add({ element, visibility, bar }: Place, control: Control): { ref: number; markup: string } {
+    const { role, name } = control;
+    const ref = this.#tools.refs.assign(element);
+    this.all.push({ element, role, name, ref, bar });
+    const states = statesOf(element, this.#isProtected(element)) + (visibility && ` ${visibility}`);
+    const clues = cluesOf(element, control, this.#request.urls);
+    const icons = control.icons?.filter((icon) => !this.#hover.revealed.has(icon));
+    const icon = icons ? iconClue(element, role, icons, clues) : '';
+    return { ref, markup: formatControl(role, name, ref) + states + clues + icon };
+  }
+
+  addEditor(editor: Editor): { markup: string; lines: string[]; widgets: Element[] } {
+    const { tree, refs } = this.#tools;
+    const { input } = editor;
+    const { name } = describeControl(input, 'textbox', new StyleInfo(input, tree), tree);
+    const ref = refs.assign(input);
+    this.all.push({ element: input, role: 'textbox', name, ref, bar: undefined });
+    const { states, lines, widgets } = printEditor(editor, this.#isProtected(input));
+    return { markup: formatControl('textbox', name, ref) + states, lines, widgets };
+  }
+
+  #isProtected(field: Element): boolean {
+    return this.#tools.sensitive.has(field) && this.#request.protect;
+  }
+}
