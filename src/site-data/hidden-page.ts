@@ -107,10 +107,6 @@ export class HiddenPage {
       });
       await this.#opening;
       return await work();
-    } catch (error) {
-      // The next use gets a fresh document, with no half-done transfer in it.
-      this.#origin = undefined;
-      throw error;
     } finally {
       if (--this.#users === 0) this.#idle = setTimeout(() => this.staysOpen || this.close(), IDLE_MS).unref();
     }
@@ -124,6 +120,7 @@ export class HiddenPage {
   }
 
   async #navigate(origin: string): Promise<void> {
+    this.#origin = undefined;
     await this.#step(this.#send('Page.navigate', { url: `${origin}/${MARK}` }));
     const check = `if (origin !== ${JSON.stringify(origin)}) throw new URIError();`;
     await this.#evaluate(`${check} globalThis.transfer = ${transferScript}; undefined`);
@@ -132,7 +129,13 @@ export class HiddenPage {
 
   async #evaluate<T>(expression: string): Promise<T> {
     const options = { expression, awaitPromise: true, returnByValue: true };
-    return resultOf<T>((await this.#step(this.#send('Runtime.evaluate', options))) as Evaluation);
+    try {
+      return resultOf<T>((await this.#step(this.#send('Runtime.evaluate', options))) as Evaluation);
+    } catch (error) {
+      // A half-done transfer may hold a database locked.
+      this.close();
+      throw error;
+    }
   }
 
   async #open(): Promise<void> {

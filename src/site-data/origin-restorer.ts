@@ -1,3 +1,5 @@
+import { promisify } from 'node:util';
+import { gzip } from 'node:zlib';
 import { ignore } from '../common/waiting.js';
 import type { EntrySummary } from './in-page/diff.js';
 import type { LiveData } from './live-data.js';
@@ -73,13 +75,19 @@ export class OriginRestorer {
     const texts = await this.#store.readOrigin(origin, clearedAt);
     if (texts.length === 0) return [];
     const size = texts.reduce((sum, { length }) => sum + length, 0);
+    const slices = Promise.all(texts.map(pack));
     const writing = this.#live.writer.at(origin, async (call) => {
       if (clearedAt !== this.#clearedAt) return [];
-      for (const text of texts) await call('receive', text);
-      return call('write');
+      for (const slice of await slices) await call('restoreSlice', slice);
+      return call('finishRestore');
     });
     const megabytes = Math.round(size / 2 ** 20);
     if (size >= NOTICEABLE_SIZE) this.#listener.onLargeRestore({ megabytes, ended: writing.catch(ignore) });
     return writing;
   }
+}
+
+/** On its way to the page a text is escaped and parsed several times over. Compressing it costs less, and on another thread. */
+async function pack(text: string): Promise<string> {
+  return (await promisify(gzip)(text, { level: 1 })).toString('base64');
 }

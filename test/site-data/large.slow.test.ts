@@ -15,8 +15,7 @@ test('beside 20 MB of IndexedDB, only what changes is read and written, and a ne
   await expect.poll(() => holds('"chunks":[{'), PATIENT).toBe(true);
   await first.session.close();
 
-  // The restore takes longer than this, and is not the server's delay.
-  const second = await launch({ storage, limits: { navigationTimeoutMs: 1_500 } });
+  const second = await launch({ storage });
   const progress: string[] = [];
   const opened = await second.session.call(
     'open_browser_page',

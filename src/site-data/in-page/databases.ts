@@ -19,7 +19,7 @@ interface Schema {
   }[];
 }
 
-export interface StoredRecord {
+interface StoredRecord {
   store: string;
   key: unknown;
   value: unknown;
@@ -133,28 +133,55 @@ async function* recordsOf(database: IDBDatabase, name: string, waitMs: number): 
   }
 }
 
-export async function writeDatabase(name: string, schema: unknown, records: StoredRecord[]): Promise<void> {
-  const { version, stores } = schema as Schema;
-  const decoded: StoredRecord[] = [];
-  for (const { store, key, value } of records)
-    decoded.push({ store, key: await decode(key), value: await decode(value) });
-  // Stored order is that of the paths' text. The browser's own order makes every insert an append.
-  decoded.sort((a, b) => indexedDB.cmp(a.key, b.key));
-  const request = indexedDB.open(name, version);
-  // Everything goes into the upgrade's transaction, so the database appears whole or not at all.
-  request.onupgradeneeded = (): void => {
-    // Records merged from two browsers can clash in a unique index, which must not cost the rest.
-    request.transaction?.addEventListener('error', (event) => {
-      event.preventDefault();
-      event.stopPropagation();
-    });
-    for (const { name, keyPath, autoIncrement, indexes } of stores) {
-      const store = request.result.createObjectStore(name, { keyPath, autoIncrement });
-      for (const index of indexes) store.createIndex(index.name, index.keyPath, index);
-      for (const { key, value } of decoded.filter((record) => record.store === name)) {
-        store.put(value, keyPath === null ? (key as IDBValidKey) : undefined);
-      }
+/** Fills a new database while its records are still arriving, since the browser's own work on them takes longest. */
+export class DatabaseWriter {
+  readonly #name: string;
+  readonly #waiting: StoredRecord[] = [];
+  #written: Promise<void> | undefined;
+  #isComplete = false;
+
+  constructor(name: string) {
+    this.#name = name;
+  }
+
+  /** Everything goes into the upgrade's transaction, so the database appears whole or not at all. */
+  start(schema: unknown): void {
+    const { version, stores } = schema as Schema;
+    const request = indexedDB.open(this.#name, version);
+    request.onupgradeneeded = (): void => {
+      // Records merged from two browsers can clash in a unique index, which must not cost the rest.
+      request.transaction?.addEventListener('error', (event) => {
+        event.preventDefault();
+        event.stopPropagation();
+      });
+      const created = stores.map(({ name, keyPath, autoIncrement, indexes }): [string, IDBObjectStore] => {
+        const store = request.result.createObjectStore(name, { keyPath, autoIncrement });
+        for (const index of indexes) store.createIndex(index.name, index.keyPath, index);
+        return [name, store];
+      });
+      this.#putWaiting(new Map(created));
+    };
+    this.#written = resultOf(request).then((database) => database.close());
+    this.#written.catch(ignore);
+  }
+
+  async add(store: string, key: unknown, value: unknown): Promise<void> {
+    const record = { store, key: await decode(key), value: await decode(value) };
+    this.#waiting.push(record);
+  }
+
+  async finish(): Promise<void> {
+    this.#isComplete = true;
+    await this.#written;
+  }
+
+  #putWaiting(stores: ReadonlyMap<string, IDBObjectStore>): void {
+    for (const { store: name, key, value } of this.#waiting.splice(0)) {
+      const store = stores.get(name);
+      store?.put(value, store.keyPath === null ? (key as IDBValidKey) : undefined);
     }
-  };
-  (await resultOf(request)).close();
+    // A transaction commits when it has no request left. This one is answered after the puts, and keeps it open.
+    const [any] = stores.values();
+    if (any && !this.#isComplete) any.getKey(0).onsuccess = (): void => this.#putWaiting(stores);
+  }
 }
