@@ -6,6 +6,7 @@ import { isOwnerContext } from '../launch/borrowed.js';
 import type { TabEnvironment } from '../tab/environment.js';
 import type { NewEvent } from '../tab/event-log.js';
 import { PageProblems } from '../tab/page-events.js';
+import { BlockedCookies } from './blocked-cookies.js';
 import { type CdpTarget, followChildTargets } from './cdp-targets.js';
 import { type ConsoleListener, collectConsole } from './console-collector.js';
 import { type ConsoleMessage, isProblem } from './console-log.js';
@@ -59,7 +60,11 @@ export class PageCollectors {
     this.#history = new PlaywrightHistory(this.#page);
     session.on('Page.frameNavigated', ({ frame }) => frame.parentId ?? this.#logs.document++);
     collectConsole(session, listener, { skipsBacklog });
+    const cookies = new BlockedCookies((event) => this.#reporter()?.(event));
+    cookies.followRequests(session);
     followChildTargets(session, (target, info) => {
+      cookies.followRequests(target);
+      if (info.type === 'iframe') cookies.followScripts(target);
       this.requests.followChild(target, info);
       collectConsole(target, listener, { skipsBacklog: skipsBacklog && !info.isNew });
     });
