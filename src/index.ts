@@ -9,10 +9,13 @@ export type { Locale, Localized, ToolImage, ToolResult, ToolStatus } from './com
 export type { ExportedTest } from './export/test-source.js';
 export type { Finding } from './inspect/checks/findings.js';
 export type { ConsoleData, ConsoleEntry } from './inspect/console-report.js';
+export type { ComponentSite } from './inspect/element/component.js';
+export type { ElementData, StyleDeclaration, StyleRule, StyleTrace } from './inspect/element/inspect-element.js';
 export type { NetworkData, NetworkEntry } from './inspect/network-report.js';
 export type { SourcePlace } from './inspect/sources/place.js';
 export type { McpClient } from './mcp/client/server.js';
 export { type McpTools, type McpToolsOptions, mcpTools } from './mcp/client/source.js';
+export type { ElementBox } from './page/calls/inspect.js';
 export type { FindingKind } from './page/checks/protocol.js';
 export {
   type BrowserAccess,
@@ -47,6 +50,7 @@ export type { Grant, GrantOptions, GrantScope, Permissions } from './session/app
 export { BrowserSession, type PageInfo } from './session/browser-session.js';
 export type { Modules } from './session/modules.js';
 export type { SessionOptions } from './session/options.js';
+export type { PickOptions } from './session/pick-element.js';
 export type { CallOptions } from './session/pipeline/pipeline.js';
 export { ToolError } from './session/pipeline/results.js';
 export type { ToolInfo } from './session/pipeline/tool-registry.js';

@@ -46,13 +46,17 @@ async function fixTheApp() {
   heading('1. Preview the app, and split the bill between four people');
   const page = await call('open_local_preview', { path: 'index.html' });
   const { pageId } = page;
-  mustShow(await splitBill(page), 'TypeError');
+  mustShow(await splitBill(page), 'at app.js:20');
 
-  heading('2. The error names app.js. Fix it; the next read shows the saved version');
+  heading('2. The error is traced to line 20 of app.js. Fix it; the next read shows the saved version');
   await call('edit_file', { path: 'app.js', oldText: 'bill.lines', newText: 'bill.items' });
   mustShow(await splitBill(await call('read_page', { pageId })), 'Each pays $15.00');
 
-  heading('3. Change a colour. The styles are swapped, and the page keeps its state');
+  heading('3. Find the rule behind a colour, and change it. The styles are swapped, and the page keeps its state');
+  mustShow(
+    await call('inspect_element', { pageId, selector: 'button', css: ['background', '--accent'] }),
+    'slategray}',
+  );
   await call('edit_file', { path: 'style.css', oldText: 'slategray', newText: 'seagreen' });
   mustShow(await call('read_page', { pageId, query: 'Each pays' }), 'Each pays $15.00');
 

@@ -1,5 +1,6 @@
 import { EditCalls } from './calls/edit.js';
 import { FindCalls } from './calls/find.js';
+import { InspectCalls } from './calls/inspect.js';
 import { LocateCalls } from './calls/locate.js';
 import { PointerCalls } from './calls/pointer.js';
 import { PromptCalls } from './calls/prompts.js';
@@ -20,6 +21,7 @@ export type Engine = ReadCalls &
   PromptCalls &
   ProtectedFieldCalls &
   ScreenshotCalls &
+  InspectCalls &
   LoadedCalls;
 
 /** These are in bundles of their own, which `IsolatedWorld.load` adds on first use. */
@@ -38,6 +40,7 @@ export function start(secret: string): (method: keyof Engine | 'load', args: unk
     PromptCalls,
     ProtectedFieldCalls,
     ScreenshotCalls,
+    InspectCalls,
   ].map((Group) => new Group(state));
   return (method, args) => {
     if (method === 'load') return void groups.push((args[0] as { extend(state: PageState): object }).extend(state));

@@ -26,6 +26,7 @@ export const BROWSER_TOOL_RULES = {
   read_page: READ,
   screenshot_page: { ...READ, modes: ['agent', 'builder'] },
   check_page: { ...READ, isReplaceable: true },
+  inspect_element: { ...READ, isReplaceable: true },
   read_console: { ...READ, isReplaceable: true },
   read_network: { ...READ, isReplaceable: true },
   click_element: ACT,

@@ -4,6 +4,7 @@ import type { Page, Tab } from '../browser/tab/tab.js';
 import type { ToolResult } from '../common/result.js';
 import { ignore, withTimeout } from '../common/waiting.js';
 import type { ExportedTest } from '../export/test-source.js';
+import type { ElementData } from '../inspect/element/inspect-element.js';
 import type { PolicyEngine } from '../policy/index.js';
 import type { PreviewManager } from '../preview/preview-manager.js';
 import { withDeadlines } from '../storage/deadlines.js';
@@ -14,6 +15,7 @@ import type { Permissions } from './approvals/permissions.js';
 import { instructions } from './instructions.js';
 import { Modules } from './modules.js';
 import { checkOptions, resolveRoot, type SessionOptions } from './options.js';
+import { type PickOptions, pickForAgent } from './pick-element.js';
 import { toolHost } from './pipeline/contexts.js';
 import { type CallOptions, Pipeline } from './pipeline/pipeline.js';
 import type { ToolInfo } from './pipeline/tool-registry.js';
@@ -197,6 +199,14 @@ export class BrowserSession extends TypedCalls implements AsyncDisposable {
       onError: this.#services.reportError,
       closed: this.#closed.signal,
     });
+  }
+
+  /**
+   * Lets the person point at an element, in a window or a live view, and describes it as `inspect_element` would.
+   * Resolves to nothing if they press Escape. Meanwhile the agent's calls on that page fail as `taken_over`.
+   */
+  async pickElement(pageId: string, options: PickOptions = {}): Promise<PageResult<ElementData> | undefined> {
+    return pickForAgent(this.#services, this.#tab(pageId), options, this.#closed.signal);
   }
 
   /** Clears the site data of the scope in use, in the browser and in storage. */

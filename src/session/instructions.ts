@@ -17,6 +17,12 @@ export function instructions(offeredToolNames: readonly string[], secretNames: r
     has('click_element') &&
       'Act on controls by ref. An action waits for its effects and returns what changed, or <unchanged>, so there ' +
         'is no need to read the page again after it.',
+    has('read_console') &&
+      'Errors come with results, at their source lines. For log lines, whole messages or the output of the dev ' +
+        'server, use read_console.',
+    has('read_network') && 'When a request fails or a page shows wrong data, read its bodies with read_network and id.',
+    has('inspect_element') &&
+      'To find the code behind an element, or the rule behind a style, use inspect_element rather than searching files.',
     has('run_steps') && 'When you know the next few actions, send them together with run_steps.',
     has('export_test') && 'To keep a flow that you have checked as a test, call export_test.',
     has('run_playwright_code') && 'Use run_playwright_code only when no other tool can do the job.',

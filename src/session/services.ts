@@ -125,6 +125,7 @@ export class SessionServices {
       sources: {
         root: () => this.place().root,
         folderOf: (url) => this.previews.folderOf(url),
+        fileAt: (url) => this.previews.staticFileAt(url),
         isProtected: (path) => policy.isProtectedFile(path),
       },
       decideHost,

@@ -8,6 +8,7 @@ import { exportTest } from './export-test.js';
 import { fillForm } from './fill-form.js';
 import { handleDialog } from './handle-dialog.js';
 import { hoverElement } from './hover-element.js';
+import { inspectElement } from './inspect-element.js';
 import { listBrowserPages } from './list-browser-pages.js';
 import { nativeHoldKey } from './native/hold-key.js';
 import { nativeMouse } from './native/mouse.js';
@@ -57,6 +58,8 @@ export const BROWSER_TOOLS = {
   readConsole,
   /** Lists a page's requests, or shows what one sent and what came back. */
   readNetwork,
+  /** Finds an element's component, source line, box, locator and CSS rules. */
+  inspectElement,
   /** Runs Playwright code in the sandbox, or waits for code that is still running. */
   runPlaywrightCode,
   /** Runs several calls on one page, and reports one change. */

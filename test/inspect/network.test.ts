@@ -34,7 +34,7 @@ test('binary and huge bodies are described, long ones come in parts, and redirec
     '/never': () => {},
   });
   await page.evaluate(`fetch('/never'); Promise.all([fetch('/binary'), fetch('/moved'),
-    fetch('/huge', { method: 'POST', body: 'y'.repeat(2 ** 20) })].map(async (answer) => void (await (await answer).blob())))`);
+    fetch('/huge', { method: 'POST', body: 'y'.repeat(2 ** 20) })].map(async (answer, at) => void (await (await answer)[at === 0 ? 'blob' : 'text']())))`);
   const list = async () => (await session.readNetwork({ pageId })).text;
   await expect.poll(async () => (await list()).match(/pending/g)).toHaveLength(1);
   expect(await list()).toMatch(/GET \/never pending.*GET \/moved 302 to \/long/s);

@@ -86,12 +86,17 @@ export class IsolatedWorld {
 
   /** The id of the frame that an `<iframe>` holds. */
   async frameIdOf(frame: Handle): Promise<string | undefined> {
-    const { objectId = '' } = await this.#send('element', [frame], false);
+    return (await this.describe(frame)).frameId;
+  }
+
+  /** The ids by which CDP knows an element. */
+  async describe(handle: Handle): Promise<{ backendNodeId: number; frameId?: string }> {
+    const { objectId = '' } = await this.#send('element', [handle], false);
     const [{ node }] = await Promise.all([
       this.session.send('DOM.describeNode', { objectId }),
       this.session.send('Runtime.releaseObject', { objectId }),
     ]);
-    return node.frameId;
+    return node;
   }
 
   /** This world, then each of its ancestors. */

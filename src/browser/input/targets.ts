@@ -71,7 +71,10 @@ export async function locatorFor(operation: Operation, ref: string): Promise<Loc
 }
 
 /** Our hold on an element that Playwright holds. There is none on one in a hidden frame. */
-export async function targetOf(operation: Operation, element: ElementHandle): Promise<Target | undefined> {
+export async function targetOf(
+  operation: Operation,
+  element: Pick<ElementHandle, 'dispatchEvent'>,
+): Promise<Target | undefined> {
   const { targets } = await pick(operation, async (eventName) => {
     await operation.step(() => element.dispatchEvent(eventName));
     return 1;

@@ -27,6 +27,8 @@ export interface SourceAccess {
   root(): string;
   /** The folder that a preview at this URL serves. */
   folderOf(url: string): string | undefined;
+  /** The file that a static preview sent for this URL. */
+  fileAt(url: string): string | undefined;
   isProtected(relativePath: string): boolean;
 }
 

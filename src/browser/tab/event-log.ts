@@ -34,7 +34,7 @@ const SHOWN = 15;
 /** Cut only after redaction, or half a secret would get through. */
 const KEPT_CHARS = 50_000;
 const SHOWN_CHARS = { line: 500, event: 4000 };
-const SHOWN_LINES = { first: 3, last: 5, marked: 8, stack: 8, preview: 60 };
+const SHOWN_LINES = { first: 3, last: 5, marked: 8, enclosing: 6, stack: 8, preview: 60 };
 const STACK_LINE = /^(?:at .*(?::\d|\))|… \d+ frames? in )/;
 /** A line that a diff or a code frame points at, as in React's hydration error. */
 const MARKED_LINE = /^[-+>] {2,}\S|^> *\d+ \|/;
@@ -148,7 +148,7 @@ function shorten(text: string, kind: PageEvent['kind']): string {
   return clip(shown.join('\n!   '), SHOWN_CHARS.event);
 }
 
-/** Of a long message: its start, the lines that it marks with those before them, its end, and the top of its stack. */
+/** Of a long message: its start, the lines that it marks with those that enclose them, its end, and the top of its stack. */
 function tellingLines(lines: string[]): Set<number> {
   const where = (test: (line: string) => boolean): number[] => lines.flatMap((line, at) => (test(line) ? at : []));
   const isFrame = (line: string): boolean => STACK_LINE.test(line.trim());
@@ -156,7 +156,17 @@ function tellingLines(lines: string[]): Set<number> {
   const marked = where((line) => MARKED_LINE.test(line)).slice(0, SHOWN_LINES.marked);
   return new Set([
     ...message.slice(0, SHOWN_LINES.first),
-    ...(marked.length > 0 ? marked.flatMap((at) => [at - 3, at - 2, at - 1, at]) : message.slice(-SHOWN_LINES.last)),
+    ...(marked.length > 0 ? [...enclosingLines(lines, marked[0] ?? 0), ...marked] : message.slice(-SHOWN_LINES.last)),
     ...where(isFrame).slice(0, SHOWN_LINES.stack),
   ]);
+}
+
+/** The nearest lines above that are each indented less than the one before, as the parents of a node in a tree are. */
+function enclosingLines(lines: string[], from: number): number[] {
+  const indentOf = (at: number): number => lines[at]?.search(/[^-+>\s]/) ?? 0;
+  const found = [from];
+  for (let at = from - 1; at >= 0 && found.length <= SHOWN_LINES.enclosing; at--) {
+    if (indentOf(at) < indentOf(found.at(-1) ?? from) && indentOf(at) > 0) found.push(at);
+  }
+  return found;
 }

@@ -1,11 +1,29 @@
 import type { IsolatedWorld } from '../../browser/frames/isolated-world.js';
 import type { Operation } from '../../browser/tab/operation.js';
+import { ignore } from '../../common/waiting.js';
 import type { PinnedProblem } from '../../page/checks/protocol.js';
+import { withElementSources } from '../element/inspect-element.js';
+import { formatPlace, type SourcePlace } from '../sources/place.js';
 
+/** The line of the rule that causes a problem, or else that of its element. */
 export async function sourceOf(
-  _operation: Operation,
-  _world: IsolatedWorld,
-  _pin: PinnedProblem,
+  operation: Operation,
+  world: IsolatedWorld,
+  { ref, cause }: PinnedProblem,
 ): Promise<string | undefined> {
-  return undefined;
+  if (!operation.tab.environment.isLocal(operation.tab.url)) return undefined;
+  const isExact = (place?: SourcePlace): boolean => place?.status === 'workspace' && place.line !== undefined;
+  const ofRule = async (): Promise<SourcePlace | undefined> => {
+    if (!cause) return undefined;
+    const traces = await withElementSources(operation, { world, handle: cause.handle }, (lookup) =>
+      lookup.styles([cause.property]),
+    );
+    return traces.map(({ winner }) => winner?.place).find(isExact);
+  };
+  const ofElement = async (): Promise<SourcePlace | undefined> => {
+    const { sites } = await withElementSources(operation, { world, handle: ref }, (lookup) => lookup.origin());
+    return sites.map(({ place }) => place).find((place) => place?.status === 'workspace');
+  };
+  const place = (await ofRule().catch(ignore)) ?? (await ofElement().catch(ignore));
+  return place && formatPlace(place);
 }

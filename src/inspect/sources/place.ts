@@ -24,7 +24,8 @@ const MARKS = {
 const PACKAGE_PATH = /.*node_modules\/(?:\.vite\/deps\/|\.pnpm\/)?((?:@[\w.-]+[/_])?[\w-]+?)(?:[/_.?@]|$)/;
 /** Bundlers name a chunk of packages after its path. */
 const PACKAGE_CHUNK = /\/[\w-]*node_modules_(?:([a-z][a-z-]+)_)?[^/]*$/;
-const DEV_SERVER_CLIENT = /\/@(vite)\/|\/@(react-refresh)|\[(turbopack)\]|\/(webpack)\/(?:runtime|bootstrap)/;
+const DEV_SERVER_CLIENT =
+  /\/@(vite)\/|\/@(react-refresh)|\/_next\/static\/chunks\/(?:\w+_)?(next)_dist_|\[(turbopack)\]|\/(webpack)\/(?:runtime|bootstrap)/;
 
 /** `src/App.tsx:41`, with a mark if it is anything but a file of the workspace as it is now. */
 export function formatPlace(place: SourcePlace): string {

@@ -120,9 +120,14 @@ export class SourceResolver {
   async placeOfCopy(url: string, text: string, { line, column }: Position): Promise<SourcePlace | undefined> {
     const lines = linesOf(text);
     const lineIn = (source: string): number | undefined => findLine(lines, line, linesOf(source));
-    const file = await this.files?.find(withIndex(url), (source) => lineIn(source) !== undefined);
+    const file = await this.files?.find(this.nameOf(url), (source) => lineIn(source) !== undefined);
     const found = file?.text === undefined ? undefined : lineIn(file.text);
     return file && found ? placeIn(file, found, column) : undefined;
+  }
+
+  /** What to call the file behind a URL when looking for it. */
+  nameOf(url: string): string {
+    return this.tab.environment.sources.fileAt(url) ?? url.replace(/[?#].*/s, '').replace(/\/$/, '/index.html');
   }
 
   /** Nothing if mapping is off for this page, if `work` fails, or if the time is over. */
@@ -158,7 +163,7 @@ export class SourceResolver {
 
   /** Whether a file that went into the script was saved after the moment, so that its lines may have moved. */
   async #isNewer(script: Script, url: string, { at }: Moment): Promise<boolean> {
-    const sources = script.map?.sources.filter((source) => !libraryAt(source)) ?? [withIndex(url)];
+    const sources = script.map?.sources.filter((source) => !libraryAt(source)) ?? [this.nameOf(url)];
     if (sources.length > MAX_SOURCES_CHECKED) return true;
     const files = await Promise.all(sources.map((source) => this.files?.find(source)));
     return files.some((file) => file && file.modifiedAt > at);
@@ -167,11 +172,6 @@ export class SourceResolver {
 
 export function placeIn({ path, text }: WorkspaceFile, line?: number, column?: number): SourcePlace {
   return { file: path, ...(line && { line, ...(column && { column }), ...quoted(text, line) }), status: 'workspace' };
-}
-
-/** The file that a server sends for a folder. */
-export function withIndex(url: string): string {
-  return url.replace(/[?#].*/s, '').replace(/\/$/, '/index.html');
 }
 
 function quoted(text: string | undefined, line: number): { code?: string } {

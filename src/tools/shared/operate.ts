@@ -9,6 +9,7 @@ import type { Tab } from '../../browser/tab/tab.js';
 import { ToolFailure } from '../../common/failure.js';
 import { CallHalted } from '../../common/progress.js';
 import { ignore } from '../../common/waiting.js';
+import { describeLongTask, profileIfDue } from '../../inspect/long-tasks.js';
 import { traceEvents } from '../../inspect/trace-message.js';
 import type { BrowserOutput, BrowserToolContext } from '../browser-tool.js';
 import { settlePastCertificates } from '../dialogs/certificate.js';
@@ -75,8 +76,10 @@ export async function act(
 ): Promise<PageOutput> {
   const { tab, progress } = operation;
   try {
-    await beginWatch(operation);
-    return await conclude(context, operation, await perform());
+    return await profileIfDue(operation, async () => {
+      await beginWatch(operation);
+      return conclude(context, operation, await perform());
+    });
   } catch (error) {
     if (progress.hasStarted && tab.state === 'closed' && !(await diedWithBrowser(tab))) {
       if (progress.isComplete) return report(tab, { text: `Page ${tab.id} closed itself.` });
@@ -108,6 +111,7 @@ export async function conclude(
   for (const readBack of readBacks) remarks.push((await readBack()) ?? '');
   const before = tab.snapshots.baseline;
   const snapshot = await capture(operation, { settleUntil: outcome.deadline });
+  if (!whole) remarks.push((await describeLongTask(operation).catch(ignore)) ?? '');
   await traceEvents(tab, operation.signal);
   context.requireAccess(tab);
   if (snapshot.document === before?.document) noteMessages(tab, outcome, before, snapshot);

@@ -1,0 +1,53 @@
+import { z } from 'zod';
+import type { Tab } from '../browser/tab/tab.js';
+import { CallHalted } from '../common/progress.js';
+import { formatElement } from '../inspect/element/format-element.js';
+import type { ElementData } from '../inspect/element/inspect-element.js';
+import { pickElement } from '../inspect/element/pick-element.js';
+import { validate } from '../policy/validation.js';
+import { cssProperties } from '../tools/inspect-element.js';
+import type { SessionServices } from './services.js';
+import type { PageResult } from './typed-calls.js';
+
+/** The options of `session.pickElement`. */
+export interface PickOptions {
+  /** Properties to trace to their rules, as for `inspect_element`. */
+  css?: string[];
+  /** Ends the pick, which then rejects with the signal's reason. */
+  signal?: AbortSignal;
+}
+
+const PICKING = 'The user is pointing at an element on this page. Try again when they have finished.';
+const optionsSchema = z.object({ css: cssProperties, signal: z.instanceof(AbortSignal).optional() });
+const latestPicks = new WeakMap<Tab, AbortSignal>();
+
+/** The description is meant for the model, so it obeys the rules that `inspect_element` does. */
+export async function pickForAgent(
+  { control, guard, results }: SessionServices,
+  tab: Tab,
+  options: PickOptions,
+  closed: AbortSignal,
+): Promise<PageResult<ElementData> | undefined> {
+  const { css = [], signal: hostSignal } = validate(optionsSchema, options, 'options for pickElement');
+  const requireShown = (): void => {
+    if (!tab.isVisible) throw new Error(`Page ${tab.id} is private. Share it first.`);
+    if (!guard.mayShow(tab.url)) throw new Error(`The policy does not let the agent see page ${tab.id}.`);
+  };
+  requireShown();
+  const signal = AbortSignal.any(hostSignal ? [closed, hostSignal] : [closed]);
+  latestPicks.set(tab, signal);
+  try {
+    // A click of the agent's would be taken for the person's choice, and would never reach the page.
+    if (!control.isTakenOver) void tab.yieldToPerson(new CallHalted('taken_over', PICKING));
+    const data = await pickElement(tab, css, signal);
+    if (!data) return undefined;
+    requireShown();
+    return results.ok({
+      pageId: tab.id,
+      content: formatElement(data, tab.environment),
+      data,
+    }) as PageResult<ElementData>;
+  } finally {
+    if (latestPicks.get(tab) === signal && !control.isTakenOver) tab.returnToAgent();
+  }
+}
