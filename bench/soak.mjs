@@ -1,134 +1,44 @@
-// Random calls from many sessions at once on one browser. It fails on a late call, a leak or an unhandled rejection.
+// Two long runs: many sessions on one browser, then one busy tab. They fail on a late call, a leak or an unhandled rejection.
 //
-//   npm run soak                                   the whole run
-//   npm run soak -- --calls 500 --seed 7           a shorter one, with other choices
-//   npm run soak -- --write                        also rewrites its section of docs/performance.md
-import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+//   npm run soak                                   both
+//   npm run soak -- --only tab                     one of them: sessions or tab
+//   npm run soak -- --calls 500 --seed 7           shorter, with other choices; the busy tab gets a fifth of the calls
+//   npm run soak -- --write                        also rewrites their sections of docs/performance.md
 import { parseArgs } from 'node:util';
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
-import { BrowserSession, memoryStorage } from '../dist/index.js';
-import { Agent } from './soak/agent.mjs';
-import { startSite } from './soak/site.mjs';
-import { number, table } from './support/format.mjs';
-import { median, timed } from './support/measure.mjs';
+import { soakBusyTab } from './soak/busy-tab.mjs';
+import { soakManySessions } from './soak/many-sessions.mjs';
 import { writeSection } from './support/page.mjs';
-import { launchSession } from './support/session.mjs';
-
-const STATUSES = ['ok', 'failed', 'invalid_call', 'denied_by_rule', 'denied_by_policy', 'declined', 'interrupted'];
-/** By the default limits: 15 s for a document, 5 s for a step on either side of it, and 3 s to settle. */
-const DEADLINE_MS = 28_000;
-const ROUNDS = 10;
-const WARM_UP_ROUNDS = 3;
-/** What the last round may hold beyond the first after warm-up. */
-const MOST_GROWTH = { heap: 1.15, handles: 1.15 };
 
 const option = (fallback) => ({ type: 'string', default: String(fallback) });
 const { values: flags } = parseArgs({
-  options: { calls: option(10_000), sessions: option(20), seed: option(1), write: { type: 'boolean' } },
+  options: {
+    calls: option(10_000),
+    sessions: option(20),
+    seed: option(1),
+    only: { type: 'string' },
+    write: { type: 'boolean' },
+  },
 });
 const [calls, sessions, seed] = [flags.calls, flags.sessions, flags.seed].map(Number);
 
-const faults = [];
-process.on('unhandledRejection', (error) => faults.push(`unhandled rejection: ${error?.stack ?? error}`));
 setFlagsFromString('--expose-gc');
 const collectGarbage = runInNewContext('gc');
-
-const site = await startSite();
-const root = await mkdtemp(join(tmpdir(), 'tabwarden-soak-'));
-// A session starts the browser: by Playwright's switches alone, each window renders parts of Chromium's own interface.
-const host = await launchSession();
-const { pageId: hostPage } = await host.openBrowserPage({ url: `${site.url}/host/0` });
-const instance = host.page(hostPage).context().browser();
-const hostContexts = instance.contexts().length;
-const agents = await Promise.all(Array.from({ length: sessions }, (_, index) => startAgent(index)));
-const times = [];
-const outcomes = new Map();
-const rounds = [];
-const { ms: totalMs } = await timed(async () => {
-  for (let round = 1; round <= ROUNDS; round++) {
-    await Promise.all(agents.map((agent) => play(agent, calls / sessions / ROUNDS)));
-    rounds.push(await measure());
-    console.error(`${times.length} calls:`, rounds.at(-1), `${faults.length} faults`);
-  }
+process.on('unhandledRejection', (error) => {
+  console.log(`unhandled rejection: ${error?.stack ?? error}`);
+  process.exitCode = 1;
 });
-await Promise.all(agents.map(({ session }) => session.close()));
-const leftOver = instance.contexts().length - hostContexts;
-if (leftOver > 0) faults.push(`${leftOver} contexts outlived their sessions`);
-await host.close();
-site.close();
-await rm(root, { recursive: true });
 
-for (const [what, most] of Object.entries(MOST_GROWTH)) {
-  const growth = rounds.at(-1)[what] / rounds[WARM_UP_ROUNDS - 1][what];
-  if (growth > most) faults.push(`${what} grew ${number(growth)} times after warm-up`);
-}
-console.log([summary(), ...faults.slice(0, 30)].join('\n\n'));
-if (flags.write) await writeSection('soak', summary());
-process.exitCode = faults.length > 0 ? 1 : 0;
+const PARTS = {
+  sessions: { section: 'soak', run: () => soakManySessions({ calls, sessions, seed }, collectGarbage) },
+  tab: { section: 'soak-tab', run: () => soakBusyTab(Math.ceil(calls / 5), collectGarbage) },
+};
+if (flags.only && !Object.hasOwn(PARTS, flags.only)) throw new Error('--only takes "sessions" or "tab".');
 
-async function startAgent(index) {
-  const name = `owner-${index}-only`;
-  const session = await BrowserSession.launch({
-    workspace: { root },
-    policy: { allowEverything: true },
-    storage: memoryStorage(),
-    browser: { instance },
-  });
-  session.on('error', (error) => faults.push(`${name} reported: ${error.message}`));
-  return new Agent({ name, session, url: `${site.url}/${name}/0`, random: seeded(seed * 1000 + index) });
-}
-
-async function play(agent, moves) {
-  for (let move = 0; move < moves; move++) {
-    const overdue = setTimeout(() => console.error(`A call of ${agent.name} is past its deadline.`), DEADLINE_MS);
-    const { ms, value } = await timed(() => agent.move());
-    clearTimeout(overdue);
-    const { status, code, text } = value.result;
-    const outcome = status === 'failed' ? `failed: ${code}` : status;
-    times.push(ms);
-    outcomes.set(outcome, (outcomes.get(outcome) ?? 0) + 1);
-    const stranger = text.match(/owner-\d+-only/g)?.find((name) => name !== agent.name);
-    if (stranger) faults.push(`${agent.name} was shown something of ${stranger}: ${text}`);
-    if (ms > DEADLINE_MS) faults.push(`${value.tool} took ${number(ms)} ms: ${text}`);
-    if (!STATUSES.includes(status) || code === 'browser_error')
-      faults.push(`${value.tool} ended as ${outcome}: ${text}`);
-  }
-}
-
-/** With the pages closed, so that what is counted is what they left behind. */
-async function measure() {
-  const closeAll = ({ session }) => session.pages().map(({ pageId }) => session.call('close_page', { pageId }));
-  await Promise.all(agents.flatMap(closeAll));
-  collectGarbage();
-  const handles = process.report.getReport().libuv.length + process.getActiveResourcesInfo().length;
-  return { calls: times.length, heap: process.memoryUsage().heapUsed / 2 ** 20, handles };
-}
-
-function summary() {
-  const crashes = agents.reduce((sum, agent) => sum + agent.crashes, 0);
-  const ended = [...outcomes].sort((a, b) => b[1] - a[1]).map(([outcome, count]) => `${number(count)} \`${outcome}\``);
-  return [
-    `${number(times.length)} calls over ${sessions} sessions (seed ${seed}) took ${number(totalMs / 1000)} s, with ${crashes} ` +
-      `renderers killed and ${faults.length} faults. The median call took ${number(median(times))} ms and the longest ` +
-      `${number(Math.max(...times))} ms. They ended as: ${ended.join(', ')}.`,
-    table(
-      ['After calls', ...rounds.map((round) => number(round.calls))],
-      [
-        ['Heap, MB', ...rounds.map((round) => round.heap)],
-        ['Handles', ...rounds.map((round) => round.handles)],
-      ],
-    ),
-  ].join('\n\n');
-}
-
-/** The Park-Miller generator: enough to choose moves by, and the same on every machine. */
-function seeded(start) {
-  let state = (start * 7_919_311) % 2_147_483_647 || 1;
-  return () => {
-    state = (state * 48_271) % 2_147_483_647;
-    return state / 2_147_483_647;
-  };
+for (const { section, run } of flags.only ? [PARTS[flags.only]] : Object.values(PARTS)) {
+  const { summary, faults } = await run();
+  console.log([summary, ...faults.slice(0, 30)].join('\n\n'));
+  if (flags.write) await writeSection(section, summary);
+  if (faults.length > 0) process.exitCode = 1;
 }

@@ -54,14 +54,16 @@ export async function reportConsole(
 ): Promise<LogReport<ConsoleData>> {
   const { limits } = tab.environment;
   const before = parseCursor(query.cursor, 'm') ?? Number.POSITIVE_INFINITY;
-  const redact = (text: string): string => tab.environment.redactor.text(text);
+  // What is secret depends on the site, and the tab may have left the one that logged it.
+  const redact = (text: string, { pageUrl }: LoggedMessage): string => tab.environment.redactor.text(text, pageUrl);
   const matches = matcherOf(query.query);
   await waitForExpansions(tab, signal);
   const { entries, dropped } = tab.logs.console.read();
   const visible = entries.filter((entry) => entry.id < before && mayShow(tab, entry) && reaches(entry.level, query));
   const allowed = visible.filter((entry) => isProblem(entry) || mayInspect(tab, entry));
   const found = allowed.filter(
-    (entry) => !query.query || matches(redact(`${labelOf(entry)} ${entry.text} ${entry.callStack.split('\n', 1)}`)),
+    (entry) =>
+      !query.query || matches(redact(`${labelOf(entry)} ${entry.text} ${entry.callStack.split('\n', 1)}`, entry)),
   );
 
   const room = roomFor(limits.resultChars);
@@ -71,7 +73,7 @@ export async function reportConsole(
     Promise.all(
       lastFitting(lastOf(found), room, ({ text }) => text.length).map(async (message) => {
         const { text: whole, place } = await traceMessage(message, sources);
-        const text = clip(redact(whole), room);
+        const text = clip(redact(whole, message), room);
         const entry: ConsoleEntry = { level: message.level, text, count: message.count, ...(place && { place }) };
         return { ...message, entry, line: lineOf(labelOf(message), entry, message.isException) };
       }),

@@ -118,18 +118,18 @@ export async function reportRequest(tab: Tab, id: string, cursor?: string): Prom
   return { text: '', content, data: { ...data, ...(end < whole.length && { cursor: `b${end}` }) } };
 }
 
-function sentOf(tab: Tab, { request }: LoggedRequest, details: RequestDetails): string[] {
+function sentOf(tab: Tab, { request, pageUrl }: LoggedRequest, details: RequestDetails): string[] {
   const { requestHeaders, hasRequestBody, requestBody } = details;
   const size = request.sentBytes ?? (requestBody && Buffer.byteLength(requestBody));
   const isText = requestBody !== undefined && !NOT_TEXT.test(requestBody);
   const described = `Request body: ${size ? `${sizeOf(size)}, ` : ''}not shown because it is large, binary or a file.`;
-  const body = isText ? ['Request body:', bodyText(tab, requestBody)] : [described];
-  return [...headerLines(tab, 'Request', requestHeaders), ...(hasRequestBody ? body : [])];
+  const body = isText ? ['Request body:', bodyText(tab, requestBody, pageUrl)] : [described];
+  return [...headerLines(tab, pageUrl, 'Request', requestHeaders), ...(hasRequestBody ? body : [])];
 }
 
-async function receivedOf(tab: Tab, { request }: LoggedRequest, details?: RequestDetails): Promise<string[]> {
+async function receivedOf(tab: Tab, { request, pageUrl }: LoggedRequest, details?: RequestDetails): Promise<string[]> {
   const { bytes, mimeType, durationMs, redirectedTo } = request;
-  const headers = headerLines(tab, 'Response', details?.responseHeaders);
+  const headers = headerLines(tab, pageUrl, 'Response', details?.responseHeaders);
   const described = (why: string): string[] => [...headers, `Response body: ${why}.`];
   if (redirectedTo || request.type === 'websocket') return headers;
   if (bytes > MAX_BODY_BYTES)
@@ -140,29 +140,31 @@ async function receivedOf(tab: Tab, { request }: LoggedRequest, details?: Reques
     body === undefined ? bytes > 0 && !isTextType(mimeType) : !isTextType(mimeType) && NOT_TEXT.test(body);
   if (isBinary) return described(`${sizeOf(bytes)} of binary data`);
   if (body === undefined) return described(bytes > 0 ? 'the browser has not kept it' : 'none was read');
-  return body === '' ? described('empty') : [...headers, 'Response body:', bodyText(tab, body)];
+  return body === '' ? described('empty') : [...headers, 'Response body:', bodyText(tab, body, pageUrl)];
 }
 
-function headerLines({ environment }: Tab, title: string, headers: HttpHeaders = {}): string[] {
+function headerLines({ environment }: Tab, pageUrl: string, title: string, headers: HttpHeaders = {}): string[] {
   const lines = Object.entries(headers)
     .filter(([name]) => !ROUTINE_HEADER.test(name))
-    .map(([name, value]) => `  ${clip(inertLine(environment.redactor.text(`${name}: ${value}`)), HEADER_CHARS)}`);
+    .map(
+      ([name, value]) => `  ${clip(inertLine(environment.redactor.text(`${name}: ${value}`, pageUrl)), HEADER_CHARS)}`,
+    );
   return lines.length > 0 ? [`${title} headers:`, ...lines] : [];
 }
 
-function bodyText({ environment }: Tab, body: string): string {
-  const redacted = environment.redactor.text(body);
+function bodyText({ environment }: Tab, body: string, pageUrl: string): string {
+  const redacted = environment.redactor.text(body, pageUrl);
   return inert(environment.protectsFields() ? withoutProtectedFields(redacted) : redacted).replace(/^/gm, '  ');
 }
 
-function entryOf({ environment }: Tab, { id, request }: LoggedRequest): NetworkEntry {
+function entryOf({ environment }: Tab, { id, request, pageUrl }: LoggedRequest): NetworkEntry {
   const { method, type, status, mimeType, bytes, durationMs } = request;
   const rule = request.error && blockingRule(request.url, environment);
   const error = rule ? `blocked (${rule})` : request.error && causeOf(request.url, request.error, environment);
   return {
     id: `r${id}`,
     method,
-    url: environment.redactor.text(request.url.replace(/^(\w+:\/\/)[^/?#]*@/, '$1')),
+    url: environment.redactor.text(request.url.replace(/^(\w+:\/\/)[^/?#]*@/, '$1'), pageUrl),
     type,
     bytes,
     ...(status !== undefined && { status }),
@@ -173,13 +175,13 @@ function entryOf({ environment }: Tab, { id, request }: LoggedRequest): NetworkE
 }
 
 /** `r7 POST /api/signup 422 application/json 41 B 12 ms` */
-function lineOf(tab: Tab, { request }: LoggedRequest, entry: NetworkEntry, urlChars: number): string {
+function lineOf(tab: Tab, { request, pageUrl }: LoggedRequest, entry: NetworkEntry, urlChars: number): string {
   const { id, method, url, status, error, mimeType, bytes, durationMs } = entry;
   const origin = parseUrl(tab.url)?.origin;
   const short = (whole: string): string =>
     clip(whole.startsWith(`${origin}/`) ? whole.slice(origin?.length) : whole, urlChars);
   const outcome = request.redirectedTo
-    ? [`to ${short(tab.environment.redactor.text(request.redirectedTo))}`]
+    ? [`to ${short(tab.environment.redactor.text(request.redirectedTo, pageUrl))}`]
     : [error, mimeType, bytes > 0 && sizeOf(bytes), request.servedBy && `from the ${request.servedBy}`];
   const time = durationMs === undefined ? request.type !== 'worker' && 'pending' : `${durationMs} ms`;
   return inertLine([id, method, short(url), status, ...outcome, time].filter(Boolean).join(' '));

@@ -42,11 +42,8 @@ export async function pickForAgent(
     const data = await pickElement(tab, css, signal);
     if (!data) return undefined;
     requireShown();
-    return results.ok({
-      pageId: tab.id,
-      content: formatElement(data, tab.environment),
-      data,
-    }) as PageResult<ElementData>;
+    const output = { pageId: tab.id, content: formatElement(data, tab.environment), data };
+    return results.ok(output, true) as PageResult<ElementData>;
   } finally {
     if (latestPicks.get(tab) === signal && !control.isTakenOver) tab.returnToAgent();
   }
