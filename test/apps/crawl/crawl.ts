@@ -58,8 +58,9 @@ export async function crawl(page: Driver, tab: Page, { seed, steps }: { seed: st
     const click = page.calls[page.calls.length - 1];
     if ((result.data as { dialog?: object })?.dialog) await page.answer({ acceptModal: false });
     if (result.code === 'covered' || result.code === 'not_visible') {
-      const { data } = await page.attempt('run_playwright_code', { code: hitTest(choice.ref) });
-      if ((data as { value?: unknown })?.value === true) note('false refusal', [result.text]);
+      const verdict = await page.call('run_playwright_code', { code: hitTest(choice.ref) });
+      if (!verdict.includes('Result: false')) note('false refusal', [result.text]);
+      await page.press('Escape');
     }
 
     await sleep(AFTERWARDS_MS);

@@ -47,10 +47,7 @@ export async function chromiumControls(page: Page) {
   const { nodes } = await devtools.send('Accessibility.getFullAXTree');
   const isSeen = async (backendNodeId?: number) => {
     const { object } = await devtools.send('DOM.resolveNode', { backendNodeId });
-    const functionDeclaration = `function () {
-      const { width, height } = this.getBoundingClientRect();
-      return width > 2 && height > 2 && this.checkVisibility({ opacityProperty: true }) && !this.getRootNode().host?.matches('input');
-    }`;
+    const functionDeclaration = hasRoom.toString();
     return (await devtools.send('Runtime.callFunctionOn', { objectId: object.objectId, functionDeclaration })).result
       .value;
   };
@@ -58,6 +55,19 @@ export async function chromiumControls(page: Page) {
   const seen = await Promise.all(controls.map((node) => isSeen(node.backendDOMNodeId).catch(() => false)));
   await devtools.detach();
   return controls.filter((_, index) => seen[index]).map((node) => `${node.role?.value} "${node.name?.value ?? ''}"`);
+}
+
+/** Whether a control is drawn, has a size, and is not shut inside a box of no size. A date field's parts do not count. */
+function hasRoom(this: Element) {
+  const isSmall = (element: Element) => {
+    const { width, height } = element.getBoundingClientRect();
+    return width < 3 || height < 3;
+  };
+  for (let box = this.parentElement; box && box !== document.body; box = box.parentElement) {
+    if (isSmall(box) && getComputedStyle(box).overflow !== 'visible') return false;
+  }
+  const isPart = (this.getRootNode() as ShadowRoot).host?.matches('input');
+  return !isSmall(this) && !isPart && this.checkVisibility({ opacityProperty: true });
 }
 
 /** Pairs each control with a ref of its own that has its name, or its role if it has no name. */
