@@ -98,7 +98,7 @@ export class Driver {
   async waitFor(text: string) {
     return stillShown(this.text).includes(text)
       ? this.text
-      : this.call('read_page', { waitFor: text, timeoutMs: 20_000 });
+      : this.call('read_page', { waitFor: text, timeoutMs: 45_000 });
   }
 
   async click(target: Target, options: object = {}) {

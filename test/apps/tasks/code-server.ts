@@ -11,8 +11,9 @@ const editor = (file: string) => new RegExp(`textbox "[^"]*${file}`);
 /** The workbench comes back with the side bar that the last tab left open. */
 async function open(page: Driver, view = 'Explorer') {
   await page.goto('/');
-  await page.waitFor('Checkout Branch');
+  await page.waitFor('Run and Debug');
   if (!new RegExp(`tab "${view}.* selected`).test(await page.read())) await page.click(new RegExp(`tab "${view}`));
+  if (view === 'Explorer') await page.waitFor('notes.txt');
 }
 
 export default suite(codeServer, [
@@ -80,7 +81,7 @@ export default suite(codeServer, [
     name: 'stage one file and commit it',
     async run(page) {
       await open(page, 'Source Control');
-      await page.waitFor('todo.txt');
+      await page.waitFor('todo.txt, Untracked');
       await page.hover(/treeitem "todo.txt/);
       await page.click(['button "Stage Changes"', { after: 'treeitem "todo.txt' }]);
       await page.waitFor('Staged Changes');

@@ -101,9 +101,9 @@ export default suite(gitea, [
     name: 'commit a new file in a new folder',
     async run(page) {
       await page.goto('/ann/shop/_new/main');
-      // The field moves the folder into the path beside it, which the result has to say.
+      // The field moves the folder into the path beside it. So the call fails, and has to show where the text went.
       await page.attempt('type_in_page', { ref: await page.ref(/textbox "Name your file/), text: 'tools/app.py' });
-      assert.match(page.text, /tools[\s\S]*value="app\.py"/);
+      assert.match(page.text, /holds "app\.py"[\s\S]*link "tools"/);
       await page.type(EDITOR, PROGRAM);
       await page.click('button "Commit Changes"');
     },

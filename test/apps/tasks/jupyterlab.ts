@@ -73,13 +73,14 @@ export default suite(jupyterlab, [
     judge: ({ file }) => assert.deepEqual(cellsOf(file('double.ipynb')), [{ source: FUNCTION, output: '[2, 4]\n' }]),
   },
   {
-    name: 'run a command in a terminal',
+    name: 'run a command in a terminal and read its output',
     async run(page) {
       await open(page);
       await page.click('button "Terminal"');
       await page.type(/textbox "Terminal/, 'ls *.yml | tee listing.log', { submit: true });
+      return /\w+\.yml/.exec(await page.read(/textbox "Terminal/))?.[0];
     },
-    judge: ({ file }) => assert.equal(file('listing.log'), 'config.yml\n'),
+    judge: ({ file }, answer) => assert.deepEqual([file('listing.log'), answer], ['config.yml\n', 'config.yml']),
   },
   {
     name: 'edit and save a text file',

@@ -73,7 +73,7 @@ export default suite(tiddlywiki, [
       const points = [
         [30, 40],
         [120, 40],
-        [190, 40],
+        [210, 40],
         [120, 60],
         [260, 40],
       ];
