@@ -29,6 +29,8 @@ async function start(host: Host) {
     ...['--bind-addr', `127.0.0.1:${host.port}`],
     ...['--user-data-dir', host.path('data')],
     ...['--extensions-dir', host.path('extensions')],
+    // Otherwise each closed tab's extension host runs on for hours.
+    ...['--reconnection-grace-time', '5'],
     '--disable-proxy',
     '--disable-telemetry',
     '--disable-update-check',
