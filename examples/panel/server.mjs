@@ -4,9 +4,11 @@ import { once } from 'node:events';
 import { readFile } from 'node:fs/promises';
 import { createServer } from 'node:http';
 import { createRequire } from 'node:module';
+import { dirname, join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { startWorkbench } from './workbench.mjs';
 
+const PACKAGE = dirname(createRequire(import.meta.url).resolve('tabwarden/package.json'));
 const own = (name) => new URL(`public/${name}`, import.meta.url);
 const FILES = {
   '/': [own('index.html'), 'text/html'],
@@ -14,12 +16,7 @@ const FILES = {
   '/panel.js': [own('panel.js'), 'text/javascript'],
   '/api.js': [own('api.js'), 'text/javascript'],
   '/screen.js': [own('screen.js'), 'text/javascript'],
-  '/viewer.js': [
-    createRequire(import.meta.url)
-      .resolve('tabwarden/viewer')
-      .replace(/cjs$/, 'js'),
-    'text/javascript',
-  ],
+  '/viewer.js': [join(PACKAGE, 'dist/viewer.js'), 'text/javascript'],
 };
 const POLICY = "default-src 'self'; img-src data:; frame-ancestors 'none'; require-trusted-types-for 'script'";
 

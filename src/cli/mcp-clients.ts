@@ -83,7 +83,10 @@ export class McpClients {
     const client = this.#options.launch().then(connect);
     this.#clients.set(key, { client, idle: setTimeout(() => this.#remove(key), IDLE_MS).unref() });
     try {
-      return await (await client).handle(request);
+      const response = await (await client).handle(request);
+      // A client whose first request is refused has no session to come back to.
+      if (!response.ok) await this.#remove(key);
+      return response;
     } catch (error) {
       await this.#remove(key);
       throw error;

@@ -20,6 +20,8 @@ export interface RecordedCall {
   tool: string;
   args: Record<string, unknown>;
   trace: ActionTrace;
+  /** Where the page was, before the call and after. */
+  urls: string[];
   /** The ids of the tabs that it opened. */
   popups: string[];
   outcome: Promise<Outcome>;

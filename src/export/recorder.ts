@@ -14,7 +14,7 @@ const MAX_ENTRIES = 500;
 const MAX_CHARS = 1_000_000;
 const MAX_CLOSED_RECORDINGS = 10;
 
-export interface RecorderSession extends Omit<ExportOptions, 'title'> {
+export interface RecorderSession extends Omit<ExportOptions, 'title' | 'isPrivate'> {
   tabs(): Tab[];
   isPreview(url: string): boolean;
 }
@@ -39,8 +39,13 @@ export class Recorder {
         'nothing_recorded',
         `The agent has done nothing on page ${pageId} that a test could repeat.`,
       );
+    const isPrivate = (id: string): boolean => this.#session.tabs().some((each) => each.id === id && !each.isVisible);
     const { exportTest } = await import('./test-source.js');
-    return exportTest(kept.recording, { ...this.#session, title: title ?? (tab?.title || undefined) });
+    return exportTest(kept.recording, {
+      ...this.#session,
+      isPrivate,
+      title: title ?? (tab && this.#session.mayShow(tab.url) ? tab.title : undefined),
+    });
   }
 
   /** Call it before the work. What it returns records the call, once that has succeeded. */
@@ -60,6 +65,7 @@ export class Recorder {
         tool,
         args,
         trace,
+        urls: [startUrl, tab.url],
         popups: popups.map(({ id }) => id),
         outcome,
       } as const;

@@ -17,6 +17,7 @@ export interface ExportOptions {
   title?: string;
   /** Whether the agent may still see what was on a page at this URL. */
   mayShow(url: string): boolean;
+  isPrivate(pageId: string): boolean;
   /** Whether a line holds a known secret. */
   holdsSecret(line: string): boolean;
 }
@@ -60,7 +61,8 @@ class TestWriter {
     const [first] = entries;
     if (first?.kind !== 'call' || first.trace.url === undefined) {
       this.#gap('what the user did on this page before the agent came to it, such as signing in');
-      this.#statement(`await page.goto(${this.#url(startUrl)});`);
+      const isOpen = this.#options.mayShow(startUrl) && !this.#options.isPrivate(this.#recording.pageId);
+      if (isOpen) this.#statement(`await page.goto(${this.#url(startUrl)});`);
     }
     for (const [at, entry] of entries.entries()) await this.#entry(entry, entries.slice(at + 1));
     if (dropped > 0) this.#gap(`${count(dropped, 'later call')}, which came after the record was full`);
@@ -84,15 +86,21 @@ class TestWriter {
     const page = this.#pages.get(entry.pageId);
     if (entry.kind === 'gap') return this.#gap(entry.note);
     if (!page) return this.#gap('a call on a tab whose opening could not be exported');
+    if (this.#isHidden(entry)) return this.#gap('a call on a page that is now closed to the agent');
     if (entry.kind === 'expectation') return this.#statement(`await ${expectationFor(entry.text, page)};`);
     // An answer is written with the call that raised its dialog.
     if (!entry.trace.answered) this.#action(entry, page, answersAmong(later));
     const outcome = await entry.outcome;
-    if (outcome.url !== undefined && !this.#options.mayShow(outcome.url)) return;
     const isAsked = entry.trace.url !== undefined;
     const assertions = assertionsFor(isAsked ? { ...outcome, url: undefined } : outcome, page, this.#entered);
     for (const assertion of assertions) this.#statement(`await ${assertion};`);
     if (assertions.length > 0) this.#lines.push('');
+  }
+
+  /** A navigation holds nothing of the page that it leaves. */
+  #isHidden(entry: Recorded): boolean {
+    const urls = entry.kind === 'call' ? entry.urls.slice(entry.trace.url === undefined ? 0 : 1) : [];
+    return this.#options.isPrivate(entry.pageId) || !urls.every((url) => this.#options.mayShow(url));
   }
 
   #action(call: RecordedCall, page: string, answers: RecordedCall[]): void {

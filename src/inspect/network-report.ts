@@ -196,15 +196,20 @@ function sizeOf(bytes: number): string {
   return bytes < 1024 ** 2 ? `${Math.round(bytes / 1024)} KB` : `${(bytes / 1024 ** 2).toFixed(1)} MB`;
 }
 
+/** A blob belongs to the site that made it. Any other frame is judged with its page. */
+const HAS_SITE = /^(?:blob:)?https?:/;
+
 /** A frame's document is asked for by the page around it, which may know that it was blocked. */
 function mayShow({ environment }: Tab, { pageUrl, request: { frameUrl, type } }: LoggedRequest): boolean {
-  const isFromFrame = type !== 'document' && type !== 'websocket' && /^https?:/.test(frameUrl);
+  const isFromFrame = type !== 'document' && type !== 'websocket' && HAS_SITE.test(frameUrl);
   return environment.mayShow(pageUrl) && (!isFromFrame || environment.mayShow(frameUrl));
 }
 
 function mayInspect({ environment }: Tab, { pageUrl, request: { frameUrl, url } }: LoggedRequest): boolean {
   const isDenied = blockingRule(url, environment) !== undefined;
   return (
-    !isDenied && environment.mayInspect(pageUrl) && (!/^https?:/.test(frameUrl) || environment.mayInspect(frameUrl))
+    !isDenied &&
+    environment.mayInspect(pageUrl) &&
+    (!HAS_SITE.test(frameUrl) || environment.mayInspect(frameUrl.replace('blob:', '')))
   );
 }

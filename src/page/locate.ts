@@ -97,15 +97,18 @@ function plainName(element: Element, role: string): string | undefined {
 }
 
 function onlyText(source: Element, named: Element): string | undefined {
-  const [text, another] = textNodesOf(source);
+  const [text, ...others] = textNodesOf(source);
   const holder = text?.parentElement;
-  if (another || !holder || !isExposed(holder)) return undefined;
+  if (!holder || !isExposed(holder)) return undefined;
+  // A framework writes "Page {n}" as several nodes.
+  if (others.length > 0 && (holder.childElementCount > 0 || !others.every((other) => holder.contains(other))))
+    return undefined;
   const renamedBy = holder.closest(NAMING);
   const isRenamed = renamedBy && source.contains(renamedBy) && (renamedBy !== named || source !== named);
-  return isRenamed ? undefined : text.data;
+  return isRenamed ? undefined : others.length > 0 ? holder.textContent : text.data;
 }
 
-/** Errs towards yes: it looks at everything that could become a part of the name. */
+/** When in doubt it says that it may: it looks at everything that could become a part of the name. */
 function mayBeNamed(element: Element, name: string): boolean {
   const root = element.getRootNode() as Document | ShadowRoot;
   const ids = element.getAttribute('aria-labelledby')?.split(/\s+/) ?? [];

@@ -136,6 +136,12 @@ export class BrowserSession extends TypedCalls implements AsyncDisposable {
     return effect === 'deny' ? reason : results.text(listPages(tabs, (url) => guard.mayList(url)));
   }
 
+  /** The dialog that has stopped one of the agent's pages. @internal */
+  dialogOn(pageId: string): { type(): string } | undefined {
+    const tab = this.#services.tabs.find(pageId);
+    return tab?.isVisible ? tab.dialog : undefined;
+  }
+
   /** The data of `list_browser_pages`, for an adapter that sends it with every result. @internal */
   agentPages(): PageList['pages'] {
     const { tabs, guard } = this.#services;

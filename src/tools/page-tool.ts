@@ -44,8 +44,9 @@ export function definePageTool<Input extends PageInput, Data, Name extends Brows
     async run(args, context): Promise<BrowserOutput<Data>> {
       const tab = context.tabs.get(idOf(args));
       const requireAccess = (): void => {
-        // The browser's own error page holds nothing of the site's.
-        if (usesContent && tab.state !== 'closed' && !tab.connection.activity.unreachable) context.requireAccess(tab);
+        if (tab.state === 'closed') return;
+        // The browser's own error page holds nothing of the site's, though its tab may have become private.
+        if (!tab.isVisible || (usesContent && !tab.connection.activity.unreachable)) context.requireAccess(tab);
       };
       if (tab.dialog && whileDialog === 'refuse') throw new DialogOpened(report(tab, {}).content);
       if (declaration.effect === 'read') await traceEvents(tab, context.signal);

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Operation } from '../browser/tab/operation.js';
 import { invalidCall, ToolFailure } from '../common/failure.js';
-import { count } from '../common/text.js';
+import { count, cut } from '../common/text.js';
 import { ignore } from '../common/waiting.js';
 import { showsText } from '../snapshot/query.js';
 import type { BrowserOutput, BrowserToolContext } from './browser-tool.js';
@@ -44,8 +44,8 @@ export const runSteps = definePageTool({
     context.signal.throwIfAborted();
 
     const lines = outputs.map(({ text }, index) => `${index + 1}. ${text || 'Done.'}`);
-    const remarks = outputs.flatMap(({ content }, index) => (content ? `step ${index + 1}: ${content}` : []));
-    const page = await readChange(operation, context, [...remarks, failure?.error.content ?? '']);
+    const remarks = remarksOf(outputs, failure?.error, operation);
+    const page = await readChange(operation, context, remarks);
     if (failure) {
       const { code, message, status } = failure.error;
       const text = [stopped(failure.at, outputs.length, steps), ...lines, message].join('\n');
@@ -122,6 +122,20 @@ async function expectText(text: string, { appeared = [] }: BrowserOutput, operat
   if (!waited.isThere) {
     throw new ToolFailure('expectation_failed', `The text that it expects did not show within ${ms} ms.`);
   }
+}
+
+/** What the steps themselves read. Together they get half of a result, and the page's change has the rest. */
+function remarksOf(outputs: BrowserOutput[], failure: ToolFailure | undefined, { tab, limits }: Operation): string[] {
+  const all = outputs.flatMap(({ content, footer }, index) =>
+    content ? [[`step ${index + 1}: ${content}`, footer]] : [],
+  );
+  if (failure?.content) all.push([failure.content]);
+  const room = Math.floor(limits.resultChars / 2 / all.length);
+  return all.map(([content = '', footer]) => {
+    const redacted = tab.environment.redactor.text(content);
+    // A cursor goes on from the end of the step's own result, so it is of use only if all of that is shown.
+    return redacted.length > room ? cut(redacted, room) : [redacted, footer].filter(Boolean).join('\n');
+  });
 }
 
 /** The change over all the steps. A page that cannot be read now still has its events and its dialog. */

@@ -1,7 +1,9 @@
+import { pathToFileURL } from 'node:url';
 import { defineTool, PolicyEngine } from 'tabwarden';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { z } from 'zod';
 import { sharedBrowser } from '../support/browser.js';
+import { folder } from '../support/folder.js';
 import { serve } from '../support/server.js';
 import { launch, open } from '../support/session.js';
 
@@ -130,4 +132,12 @@ test("after close, a dialog in a borrowed tab that was revived is its owner's to
   await session.close();
   // With no listener on the page, Playwright answers for its owner.
   expect(await revived.evaluate('confirm("Still there?")')).toBe(false);
+});
+
+test('the dialog of a page that is closed to the agent is not quoted', async () => {
+  const root = await folder({ 'diary.html': `<script>alert('Dear diary')</script>` });
+  const { call } = await open('Start', { workspace: { root } });
+  const result = await call('navigate_page', { url: pathToFileURL(`${root}/diary.html`).href });
+  expect(result.text).toContain('A dialog (alert) is waiting');
+  expect(JSON.stringify(result)).not.toContain('Dear diary');
 });

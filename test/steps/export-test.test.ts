@@ -52,3 +52,17 @@ test('a locator is scoped to its row or frame', async () => {
   expect(await locatorOf('i')).toBe("getByTestId('star')");
   expect(await locatorOf('#pay')).toMatch(/Payment.*contentFrame\(\)\.getByRole\('button', \{ name: 'Pay' \}\)$/);
 });
+
+test('nothing of a site that has since been denied is exported', async () => {
+  const { session, server, call, pageId } = await open({
+    '/': `<button onclick="this.after('Salary paid')">Pay Ann</button>`,
+    '/next': 'Next',
+  });
+  await call('click_element', { selector: 'button' });
+  await call('navigate_page', { url: `http://localhost:${server.port}/next` });
+  expect(await session.exportTest(pageId)).toMatch(/Pay Ann.*Salary paid/s);
+  session.policy.update({ network: { filter: true, allowedDomains: ['localhost'] } });
+  const { text } = await call('export_test');
+  expect(text).toContain('/next');
+  expect(text).not.toMatch(/Ann|Salary/);
+});

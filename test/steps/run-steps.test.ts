@@ -130,3 +130,14 @@ test("a host's own tool of that name takes its place", async () => {
   expect(session.tools().filter(({ name }) => name === 'run_steps')).toMatchObject([{ description: 'Mine.' }]);
   expect(session.instructions()).not.toContain('run_steps');
 });
+
+test('what the steps read stays within the limit, and no step reaches a tool that the model is not shown', async () => {
+  const { call } = await open(`<p>${'A line of the page.<br>'.repeat(500)}`, { limits: { resultChars: 4000 } });
+  const { status, text } = await call('run_steps', {
+    steps: Array(10).fill({ tool: 'read_page', args: { query: 'line' } }),
+  });
+  expect([status, text.length < 4000]).toEqual(['ok', true]);
+  const args = { action: 'click', path: [{ x: 1, y: 1 }] };
+  expect((await call('run_steps', { steps: [{ tool: 'native_mouse', args }] })).code).toBe('unknown_tool');
+  expect((await call('native_mouse', args)).code).toBe('unknown_tool');
+});

@@ -47,7 +47,8 @@ export class NativeBrowser {
   /** Of each tab's last screenshot, in pixels for each CSS pixel. */
   readonly #scales = new Map<string | undefined, number>();
   #chosenId: string | undefined;
-  #promptText: string | undefined;
+  /** What has been typed for a prompt. It goes when that dialog does. */
+  readonly #promptTexts = new WeakMap<object, string>();
 
   constructor(session: BrowserSession) {
     this.#session = session;
@@ -81,9 +82,8 @@ export class NativeBrowser {
       return failure('denied', effect === 'deny' ? reason : 'That action is turned off.', 'denied_by_policy');
     }
     if (pageId === undefined) return failure('unknown_page', 'No page is open. Go to a URL first.');
-    const result = await this.#session.call(tool, { pageId, ...args }, { signal });
-    const { dialog } = pageDataOf(result);
-    const isBlocked = result.code === 'dialog_open' || (dialog && dialog.type !== 'filechooser');
+    const result = await this.#session.call(tool, { pageId, ...args }, { signal, mayBeUnlisted: true });
+    const isBlocked = this.#session.dialogOn(pageId) !== undefined;
     return isBlocked ? { ...result, text: `${result.text}\n${DIALOG_ADVICE}` } : result;
   }
 
@@ -106,19 +106,20 @@ export class NativeBrowser {
   }
 
   async type(text: string, scope: Scope): Promise<ToolResult> {
+    const dialog = this.#dialogIn(scope);
     const result = await this.call('type_in_page', { text }, scope);
-    if (result.code !== 'dialog_open') return result;
-    this.#promptText = (this.#promptText ?? '') + text;
+    if (result.code !== 'dialog_open' || dialog?.type() !== 'prompt') return result;
+    this.#promptTexts.set(dialog, (this.#promptTexts.get(dialog) ?? '') + text);
     return { status: 'ok', stop: false, text: `The text is kept for the dialog that is waiting. ${DIALOG_ADVICE}` };
   }
 
   /** Presses these keys together. */
   async press(keys: readonly string[], scope: Scope): Promise<ToolResult> {
+    const dialog = this.#dialogIn(scope);
     const result = await this.call('type_in_page', { key: chordOf(keys) }, scope);
     const acceptModal = DIALOG_ANSWERS[keys.join('+').toLowerCase()];
-    if (result.code !== 'dialog_open' || acceptModal === undefined) return result;
-    const promptText = this.#promptText;
-    this.#promptText = undefined;
+    if (result.code !== 'dialog_open' || !dialog || acceptModal === undefined) return result;
+    const promptText = this.#promptTexts.get(dialog);
     return this.call('handle_dialog', { acceptModal, promptText }, scope);
   }
 
@@ -126,5 +127,9 @@ export class NativeBrowser {
     await sleep(ms, undefined, { signal }).catch(ignore);
     if (!signal?.aborted) return { status: 'ok', stop: false, text: '' };
     return { status: 'interrupted', code: 'interrupted', stop: true, text: 'The wait was interrupted.' };
+  }
+
+  #dialogIn({ pageId = this.activeId }: Scope): { type(): string } | undefined {
+    return pageId === undefined ? undefined : this.#session.dialogOn(pageId);
   }
 }

@@ -1,5 +1,6 @@
 import { Worker } from 'node:worker_threads';
 import { errorCode, messageOf } from '../../common/failure.js';
+import { Mutex } from '../../common/mutex.js';
 import { deferred, withTimeout } from '../../common/waiting.js';
 import type { Limits } from '../tab/environment.js';
 import { MAX_PDF_BYTES, type PdfContent, PROBLEMS, unreadable } from './content.js';
@@ -10,8 +11,15 @@ const MAX_HEAP_MB = 512;
 /** A PDF gets this many times the action's deadline. */
 const TIME_ALLOWANCE = 3;
 
+/** One at a time, since a page can open any number and each may take all of its memory. */
+const readers = new Mutex();
+
 /** Reads a PDF's text on a thread of its own, which is ended at the first limit that it reaches. */
-export async function extractText(bytes: Uint8Array, { actionTimeoutMs }: Limits): Promise<PdfContent> {
+export function extractText(bytes: Uint8Array, limits: Limits): Promise<PdfContent> {
+  return readers.run(() => extract(bytes, limits));
+}
+
+async function extract(bytes: Uint8Array, { actionTimeoutMs }: Limits): Promise<PdfContent> {
   if (bytes.length > MAX_PDF_BYTES) return unreadable('tooLarge');
   // pdf.js is inside this text, so there is no file to find at run time, even in a host's bundle.
   const { default: source } = await import('./worker.js?bundle');

@@ -20,6 +20,8 @@ export interface CallOptions {
   signal?: AbortSignal;
   /** Hears each line of progress, such as a command's output. */
   onProgress?(line: string): void;
+  /** For our own adapters. A name that comes from a model must never reach a tool that it is not shown. @internal */
+  mayBeUnlisted?: boolean;
 }
 
 /** What a step takes from the call that it is part of. */
@@ -57,7 +59,12 @@ export class Pipeline {
     this.#queue.close();
   }
 
-  async #call(name: string, given: unknown, { signal, onProgress }: CallOptions, parent?: Parent): Promise<Ending> {
+  async #call(
+    name: string,
+    given: unknown,
+    { signal, onProgress, mayBeUnlisted }: CallOptions,
+    parent?: Parent,
+  ): Promise<Ending> {
     const { registry, host, tabs, results, events, redactor, reportError } = this.#services;
     const tool = registry.find(name);
     const started = performance.now();
@@ -94,6 +101,7 @@ export class Pipeline {
       if (signal?.aborted) interrupt();
       abort.signal.throwIfAborted();
       if (this.#isClosed) throw new ToolFailure('session_closed', 'The session is closed. Launch another to go on.');
+      if (!mayBeUnlisted && registry.find(name)?.isListed === false) throw registry.unknown(name);
       const { tool, args } = this.#parse(name, given, (known, parsed) => {
         activity.label = clip(redactor.text(this.#labelOf(known, parsed)), LABEL_CHARS);
       });
@@ -155,7 +163,9 @@ export class Pipeline {
   #stepsOf(parent: Parent): BrowserToolContext['steps'] {
     return {
       validate: (name, given) => {
-        if (this.#services.registry.find(name)?.isPageTool === false) {
+        const { registry } = this.#services;
+        if (registry.find(name)?.isListed === false) throw registry.unknown(name);
+        if (registry.find(name)?.isPageTool === false) {
           throw invalidCall(`${name} does not work on an open page, so it cannot be a step. Call it by itself.`);
         }
         this.#parse(name, given);

@@ -63,7 +63,8 @@ export function report(
   if (given && !chunk) tab.snapshots.recordSighting(given.from.serial, 'all');
   const fit = (line: string): string => clip(inertLine(redactor.text(line)), Math.min(limits.resultChars / 8, 500));
   const { title, url } = chunk?.from ?? { title: mayShow(tab.url) ? tab.title : '', url: tab.url };
-  const dialog = waitingDialog(tab);
+  const waiting = waitingDialog(tab);
+  const dialog = waiting && (mayShow(tab.url) ? waiting : { ...waiting, message: '' });
   const said = [text, dialog && !isHolding && adviceOn(dialog)];
   const lead = said.filter(Boolean).join(' ');
   const isFresh = (chunk?.kind === 'full' && !chunk.isUpdate) || chunk?.kind === 'part';
