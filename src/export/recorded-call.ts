@@ -21,7 +21,7 @@ export interface RecordedCall {
   args: Record<string, unknown>;
   trace: ActionTrace;
   /** Where the page was, before the call and after. */
-  urls: string[];
+  urls: readonly string[];
   /** The ids of the tabs that it opened. */
   popups: string[];
   outcome: Promise<Outcome>;
