@@ -1,5 +1,5 @@
 /**
- * Nothing for text that is not an address. `URL.canParse` cannot tell: on Node 20 and 22, once it has been called a few
+ * Nothing for text that is not a URL. `URL.canParse` cannot tell: on Node 20 and 22, once it has been called a few
  * thousand times, it refuses hosts with Latin-1 letters.
  */
 export function parseUrl(address: string, base?: string): URL | undefined {

@@ -61,18 +61,18 @@ export class ActionWatcher {
     const isLoad = phase === 'load';
     this.#earlier = new Set(isLoad ? [] : this.#animations());
     this.#wasLoading = !isLoad && isLoading();
-    const stir = (): void => {
+    const noteActivity = (): void => {
       this.#dirty = true;
     };
     if (isLoad) {
-      this.#startup = new Startup(state.tree, stir);
+      this.#startup = new Startup(state.tree, noteActivity);
       return;
     }
     state.bridge.channel.send('action');
     const options = { capture: true, passive: true, signal: this.#stop.signal };
     for (const root of this.#roots) {
       this.#observer.observe(root, { subtree: true, childList: true, characterData: true, attributes: true });
-      root.addEventListener('scroll', stir, options);
+      root.addEventListener('scroll', noteActivity, options);
       root.addEventListener('invalid', ({ target }) => this.#objected.add(target as HTMLInputElement), options);
     }
   }

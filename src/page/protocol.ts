@@ -36,7 +36,7 @@ export interface Reading {
   text: string;
   title: string;
   url: string;
-  /** The line of `text` that the address's fragment points to. */
+  /** The line of `text` that the URL's fragment points to. */
   targetLine?: number;
   /** The frame elements whose marks stand in `text`, in order. */
   frames: Handle[];
@@ -107,7 +107,7 @@ export interface Field {
   expects?: string;
   /** The browser's objection to the present value. */
   objection?: string;
-  /** The address of the field's own frame. */
+  /** The URL of the field's own frame. */
   frameUrl: string;
 }
 

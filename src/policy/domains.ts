@@ -3,7 +3,7 @@ import picomatch from 'picomatch';
 import { clip } from '../common/text.js';
 import { parseUrl } from '../common/url.js';
 
-/** Where a browser connects for an address. */
+/** Where a browser connects for a URL. */
 export interface Endpoint {
   /** Lower case ASCII with no trailing dot; an IPv6 address is in brackets. */
   host: string;
@@ -32,7 +32,7 @@ function canonicalHost({ hostname }: URL): string {
     .join('.');
 }
 
-/** Nothing for text that is not an http, https, ws or wss address. */
+/** Nothing for text that is not an http, https, ws or wss URL. */
 export function endpointOf(url: string): Endpoint | undefined {
   const parsed = parseUrl(url);
   const defaultPort = parsed && DEFAULT_PORTS[parsed.protocol];

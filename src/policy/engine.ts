@@ -29,12 +29,12 @@ export class PolicyEngine {
     return this.#rules.decide(request);
   }
 
-  /** The domain rules alone, for an http, https, ws or wss address. `preview` marks a running preview's server. */
+  /** The domain rules alone, for an http, https, ws or wss URL. `preview` marks a running preview's server. */
   decideHost(url: string, options: { preview?: boolean } = {}): Decision {
     return this.#rules.decideHost(url, options.preview ?? false);
   }
 
-  /** Whether the agent may see what a document at this address holds, whichever tool would show it. */
+  /** Whether the agent may see what a document at this URL holds, whichever tool would show it. */
   decidePage(url: string, options: { preview?: boolean } = {}): Decision {
     return this.#rules.decidePage(url, options.preview ?? false);
   }

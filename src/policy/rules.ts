@@ -18,7 +18,7 @@ import {
 /** A call, as the policy sees it. With only `tool` and `effect`, a denial means that the tool is not offered. */
 export interface PolicyRequest {
   tool: string;
-  /** Where the tool goes or, for a tool that works on an open page, that page's address. */
+  /** Where the tool goes or, for a tool that works on an open page, that page's URL. */
   url?: string;
   command?: string;
   /** Relative to the workspace. It is judged as text here; a session also follows links. */
@@ -81,8 +81,8 @@ export class Rules {
     const endpoint = endpointOf(url);
     if (endpoint) return this.#network(endpoint, isPreview);
     const scheme = parseUrl(url)?.protocol;
-    if (scheme) return deny('scheme', `${scheme} addresses cannot be used. Use an http or https address.`);
-    return deny('scheme', 'That is not a valid address. Give a whole one, such as https://example.com/.');
+    if (scheme) return deny('scheme', `${scheme} URLs cannot be used. Use an http or https URL.`);
+    return deny('scheme', 'That is not a valid URL. Give a whole one, such as https://example.com/.');
   }
 
   decidePage(url: string, isPreview: boolean): Decision {
@@ -143,7 +143,7 @@ export class Rules {
     if (tool.url !== 'destination' || parsed.href === 'about:blank') return this.decidePage(url, preview);
     if (parsed.protocol === 'file:') return this.#fileToShow(parsed);
     if (/^https?:$/.test(parsed.protocol)) return this.decideHost(url, preview);
-    return deny('scheme', `${parsed.protocol} addresses cannot be opened. Use an http, https or file address.`);
+    return deny('scheme', `${parsed.protocol} URLs cannot be opened. Use an http, https or file URL.`);
   }
 
   #fileToShow(url: URL): Decision | undefined {

@@ -19,10 +19,10 @@ export async function findTarget(workspace: Workspace, path: string): Promise<Ta
   if (typeof path !== 'string' || path.trim() === '') throw invalidCall(`${WHAT_TO_GIVE}.`);
   const name = JSON.stringify(path);
   if (/^https?:\/\//i.test(path)) {
-    throw invalidCall(`${name} is an address. ${WHAT_TO_GIVE}, and the URL's own path as "route".`);
+    throw invalidCall(`${name} is a URL. ${WHAT_TO_GIVE}, and the URL's own path as "route".`);
   }
   const named = /^file:\/\//i.test(path) ? fileAt(path) : path;
-  if (named === undefined) throw invalidCall(`${name} is not the address of a local file. Give the file's path.`);
+  if (named === undefined) throw invalidCall(`${name} is not the URL of a local file. Give the file's path.`);
   const real = await confine(workspace.root, named, workspace.isProtected);
   const stats = await stat(real).catch(ignore);
   if (stats?.isDirectory()) return (await folderTarget(workspace, real)) ?? refuseFolder(workspace, real, name);

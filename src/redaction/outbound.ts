@@ -20,7 +20,7 @@ const TOKEN_SHAPES: [kind: string, shape: RegExp][] = [
 
 /** Places where a secret stands. The first group is judged, since people also write `password: string` there. */
 const SECRET_PLACES: [kind: string, place: RegExp, isSecret: (value: string) => boolean][] = [
-  ['a password in an address', /:\/\/[^\s/:@]*:([^\s/@]+)@/g, (value) => !isPlaceholder(value)],
+  ['a password in a URL', /:\/\/[^\s/:@]*:([^\s/@]+)@/g, (value) => !isPlaceholder(value)],
   [
     'an authorization header',
     /\b(?:Bearer|Authorization["']?:\s*["']?(?:Basic|Token))\s+([\w.~+/=-]{12,})/gi,

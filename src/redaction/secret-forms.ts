@@ -12,8 +12,8 @@ export interface Reading {
   origin(position: number): number;
 }
 
-const TELLING_PREFIX = 4;
-const TELLING_LINE = 16;
+const IDENTIFYING_PREFIX = 4;
+const IDENTIFYING_LINE = 16;
 /** A regular expression has a size limit, and a key does not. */
 const PIECE_LENGTH = 500;
 const MAX_LAYERS = 3;
@@ -137,12 +137,12 @@ function spellingsOf(value: string): string[] {
 
 /** Finds a beginning of `bare` that runs up to a cut, as in a long name or message. */
 function beginningFinder(bare: string, cut: RegExp): Finder {
-  const opening = new RegExp(withGaps(bare.slice(0, TELLING_PREFIX)), 'g');
+  const opening = new RegExp(withGaps(bare.slice(0, IDENTIFYING_PREFIX)), 'g');
   return (text) => {
     const spans: Span[] = [];
     for (let match = opening.exec(text); match; match = opening.exec(text)) {
       let end = opening.lastIndex;
-      for (let next = TELLING_PREFIX; end < text.length; end++) {
+      for (let next = IDENTIFYING_PREFIX; end < text.length; end++) {
         if (text[end] === bare[next]) next++;
         else if (!GAP.test(text.charAt(end))) break;
       }
@@ -162,7 +162,7 @@ function reversed(text: string): string {
 /** Finds what is left of `bare` on either side of a cut. */
 function remainderFinder(bare: string): Finder {
   const [findBeginning, findEnd] = [beginningFinder(bare, CUT), beginningFinder(reversed(bare), CUT_BACKWARDS)];
-  const ending = bare.slice(-TELLING_PREFIX);
+  const ending = bare.slice(-IDENTIFYING_PREFIX);
   return (text) => {
     if (!text.includes('…')) return [];
     const ends = text.includes(ending) ? findEnd(reversed(text)) : [];
@@ -173,7 +173,7 @@ function remainderFinder(bare: string): Finder {
 /** Output is passed on a line at a time, so each long line of a key is a secret too. */
 function piecesOf(value: string): string[] {
   const lines = value.split('\n').map((line) => line.trim());
-  const wholes = new Set([value, ...lines.filter(({ length }) => length >= TELLING_LINE)]);
+  const wholes = new Set([value, ...lines.filter(({ length }) => length >= IDENTIFYING_LINE)]);
   return [...wholes].flatMap((whole) =>
     Array.from({ length: Math.ceil(whole.length / PIECE_LENGTH) }, (_, index) => {
       const start = Math.max(Math.min(index * PIECE_LENGTH, whole.length - PIECE_LENGTH), 0);
@@ -186,7 +186,7 @@ export function finderFor(value: string): Finder {
   const patterns = [...new Set(piecesOf(value))].flatMap(patternsFor);
   const remainders = spellingsOf(value)
     .map(withoutGaps)
-    .filter(({ length }) => length > TELLING_PREFIX)
+    .filter(({ length }) => length > IDENTIFYING_PREFIX)
     .map(remainderFinder);
   return (text) => [
     ...patterns.flatMap((pattern) =>

@@ -3,7 +3,7 @@ import { denial, type ToolFailure } from '../common/failure.js';
 
 /** What the sandbox needs to know of the policy and the tab. A guard refuses by throwing a `ToolFailure`. */
 export interface Guards {
-  /** Whether the domain rules allow an http, https, ws or wss address. */
+  /** Whether the domain rules allow an http, https, ws or wss URL. */
   allows(url: string): boolean;
   /** Whether the agent may see what a document at this URL holds. */
   mayShow(url: string): boolean;

@@ -126,9 +126,7 @@ export class Run {
       else if (page.isClosed())
         this.stop(new ToolFailure('page_closed', 'The page closed while the code was running.'));
       else if (this.#scope.isClosed(page)) {
-        this.stop(
-          denial('denied_domain', 'The code was stopped: the page is now at an address that is closed to you.'),
-        );
+        this.stop(denial('denied_domain', 'The code was stopped: the page is now at a URL that is closed to you.'));
       }
     };
     const crashed = (): void =>

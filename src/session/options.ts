@@ -25,7 +25,7 @@ export interface SessionOptions {
   };
   /** An engine, which the host can update and share among sessions, or the options for a new one. */
   policy?: PolicyEngine | PolicyOptions;
-  /** Puts questions to the person. Without it, a call that needs a yes is declined. */
+  /** Puts questions to the person. Without it, a call that needs approval is declined. */
   confirm?: ConfirmAdapter;
   /** Keeps grants and site data. By default, files in the user's data folder. */
   storage?: StorageAdapter;

@@ -13,7 +13,7 @@ export async function openUserPage(
 ): Promise<Tab> {
   closed.throwIfAborted();
   const { data: url } = urlArgument.safeParse(given);
-  if (!url) throw new Error(`${JSON.stringify(given)} is not an address. Give one such as https://example.com/.`);
+  if (!url) throw new Error(`${JSON.stringify(given)} is not a URL. Give one such as https://example.com/.`);
   const tab = await tabs.open('person', closed);
   const { page, environment } = tab;
   try {

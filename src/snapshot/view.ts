@@ -15,7 +15,7 @@ export interface Snapshot {
   title: string;
   url: string;
   text: string;
-  /** The line that the address's fragment points to, or one a little before it. */
+  /** The line that the URL's fragment points to, or one a little before it. */
   targetLine?: number;
 }
 
@@ -90,7 +90,7 @@ export class SnapshotHistory {
     return { ...this.#differ.diff(text), from: snapshot, isUpdate };
   }
 
-  /** The page from where its address points, if a result of `room` characters from the top would not get that far. */
+  /** The page from where its URL points, if a result of `room` characters from the top would not get that far. */
   fromTarget(from: Snapshot, room: number): SnapshotChunk | undefined {
     if (!from.targetLine || from.text.length <= room) return undefined;
     const offset = from.text.split('\n', from.targetLine).join('\n').length + 1;

@@ -69,9 +69,7 @@ function describe({ kind, framework, command, runBy, homeInstead, reason }: Prev
   const origin = runBy
     ? { person: "the user's own, already running", host: 'named by the host' }[runBy]
     : `"${command}"`;
-  const home = homeInstead
-    ? ' It has no address for that path, so this is its home page. Give "route" for another.'
-    : '';
+  const home = homeInstead ? ' It has no URL for that path, so this is its home page. Give "route" for another.' : '';
   // The page is reloaded for such a server, but nothing says that the server itself watches files.
   const updates = framework ? 'updates it on save' : 'serves it, and the page reloads on save';
   return `The ${server} (${origin}) ${updates}.${home}`;

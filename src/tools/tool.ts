@@ -12,7 +12,7 @@ export interface Touches<Key extends string = string> {
   paths?: readonly Key[];
   /** Shell commands, judged by the command rules. */
   commands?: readonly Key[];
-  /** Addresses, judged by the domain rules. */
+  /** URLs, judged by the domain rules. */
   urls?: readonly Key[];
   /** Text that leaves the machine, refused when it holds a key, token or password. */
   outbound?: readonly Key[];
@@ -53,7 +53,7 @@ export interface ToolContext {
   resolvePath(path: string): Promise<string>;
   /** Shows a line in the activity feed while the tool runs. */
   progress(line: string): void;
-  /** Returns on a yes. Anything else ends the call as `declined`. */
+  /** Returns on approval. Anything else ends the call as `declined`. */
   confirm(question: Question): Promise<void>;
 }
 

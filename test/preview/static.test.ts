@@ -135,8 +135,8 @@ describe('refusals', () => {
     ['site', /is a folder/],
     ['../page.html', /outside the workspace/],
     ['.git/page.html', /protected/],
-    ['https://example.com/a.html', /is an address/],
-    ['file:///a%2Fb.html', /not the address of a local file/],
+    ['https://example.com/a.html', /is a URL/],
+    ['file:///a%2Fb.html', /not the URL of a local file/],
     ['', /Give the path/],
   ])('opening %j names the cause', async (path, cause) => {
     const { manager } = await managerOn({ 'app.js': '', 'site/a.css': '', '.git/page.html': '' });

@@ -40,7 +40,7 @@ export class IsolatedWorld {
   readonly #loads = new Map<string, Promise<unknown>>();
   /** The element that holds this frame, in the parent's world. */
   owner: { world: IsolatedWorld; handle: Handle } | undefined;
-  /** The address at the last reading. */
+  /** The URL at the last reading. */
   url = '';
   /** The serial of the last answer that gave out refs. */
   acknowledged = 0;

@@ -39,7 +39,7 @@ export interface TabEnvironment {
   downloadsDir(): Promise<string>;
   /** Whether password and card fields are closed to the agent. */
   protectsFields(): boolean;
-  /** Whether the agent may see what a document at this address holds. */
+  /** Whether the agent may see what a document at this URL holds. */
   mayShow(url: string): boolean;
   /** Whether the URL is a preview's, or on loopback. */
   isLocal(url: string): boolean;
@@ -47,7 +47,7 @@ export interface TabEnvironment {
   mayInspect(url: string): boolean;
   sources: SourceAccess;
   decideHost(url: string): Decision;
-  /** Why the filtering proxy could not reach an address. The browser reports all such failures alike. */
+  /** Why the filtering proxy could not reach a URL. The browser reports all such failures alike. */
   failureFor(url: string): string | undefined;
   /** When a navigation last waited for site data to be restored. That time is not the server's. */
   lastHeldAt(): number;

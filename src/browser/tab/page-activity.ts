@@ -17,7 +17,7 @@ export class PageActivity {
   navigatingSince = 0;
   /** The last navigation that failed. */
   failure: { url: string; error: string; at: number } | undefined;
-  /** The address that the browser's own error page stands for. */
+  /** The URL that the browser's own error page stands for. */
   unreachable: string | undefined;
   /** Rises with each document. */
   document = 0;
@@ -82,7 +82,7 @@ export class PageActivity {
     if (this.#expected.delete(what)) this.#notify();
   }
 
-  /** A tab opened by a middle click names no opener; its address is the only link to this page. */
+  /** A tab opened by a middle click names no opener; its URL is the only link to this page. */
   expectsPopupAt(url: string): boolean {
     const popup = this.#expected.get('popup');
     return popup?.url === url && popup.until > performance.now();

@@ -87,7 +87,7 @@ export function blockingRule(url: string, environment: TabEnvironment): string |
   return effect === 'deny' && /^(?:http|ws)s?:/.test(url) ? rule : undefined;
 }
 
-/** The browser blames the gate for every connection that fails; the gate knows the true cause. */
+/** The browser blames the proxy for every connection that fails; the proxy knows the true cause. */
 export function causeOf(url: string, error: string, environment: TabEnvironment): string {
   return (/ERR_(?:SOCKS_|CONNECTION_|EMPTY_RESPONSE)/.test(error) && environment.failureFor(url)) || error;
 }

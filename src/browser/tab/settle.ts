@@ -94,16 +94,12 @@ function requireLoaded({ tab, startedAt }: Operation): void {
   if (!failure || failure.at < startedAt || tab.modal?.kind === 'login') return;
   const { effect, reason, rule } = tab.environment.decideHost(failure.url);
   if (effect === 'deny' && /^https?:/.test(failure.url)) {
-    const message = `The page led to an address that the domain rules block (rule: ${rule}).`;
+    const message = `The page led to a URL that the domain rules block (rule: ${rule}).`;
     throw denial('blocked_navigation', message, reason);
   }
   if (failure.error.includes('ERR_CERT_')) throw new UntrustedCertificate(failure.url, failure.error);
   const cause = causeOf(failure.url, failure.error, tab.environment);
-  throw new ToolFailure(
-    'navigation_failed',
-    'The page did not load. Check the address, and that its server is running.',
-    {
-      content: `${failure.url} ${cause}`,
-    },
-  );
+  throw new ToolFailure('navigation_failed', 'The page did not load. Check the URL, and that its server is running.', {
+    content: `${failure.url} ${cause}`,
+  });
 }

@@ -18,7 +18,7 @@ export class Approval {
     this.#key = `mcp/${digest(`${server} ${host.workspace.root}`)}`;
   }
 
-  /** Whether these tools are approved, asking unless they were before. With a broken store, a yes lasts the session. */
+  /** Whether these tools are approved, asking unless they were before. With a broken store, an approval lasts the session. */
   async obtain(tools: ServerTool[]): Promise<boolean> {
     const name = this.#server;
     const { storage, confirm, reportError } = this.#host;

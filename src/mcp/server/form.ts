@@ -4,10 +4,10 @@ import { visible } from '../../session/approvals/question-texts.js';
 
 const SCOPES = ['session', 'workspace', 'global'] as const;
 
-/** Accepting the form is the yes, so no field is required. */
+/** Accepting the form is the approval, so no field is required. */
 export function toForm(request: ConfirmRequest): ElicitRequestFormParams {
   const { title, message, url, command, code, detail } = request;
-  // The message names the address or the command. A host's tool may have neither.
+  // The message names the URL or the command. A host's tool may have neither.
   const subject = code ?? detail ?? ((url ?? command) ? undefined : JSON.stringify(request.args, null, 2));
   return {
     message: [title, message, subject && visible(subject)].filter(Boolean).join('\n\n'),

@@ -30,7 +30,7 @@ export class WaitCalls extends Calls {
   }
 
   /** Resolves soon after the DOM changes, and in any case before long, since not all that shows is a change to it. */
-  async stir(): Promise<void> {
+  async waitForChange(): Promise<void> {
     await nextChange();
     await nextFrame();
   }

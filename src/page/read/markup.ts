@@ -13,7 +13,7 @@ const TAKES_PRESSES = `${PRESS_ATTRIBUTES.replace(/\S+ ?/g, (name) => `[${name.t
 const NO_OFFERS: Offers = { press: false, drop: false, drag: false, edit: false };
 
 /** The attributes that bear on an element's style, role or offers, and whether they do so by their value. */
-const TELLING = new Map([
+const RELEVANT_ATTRIBUTES = new Map([
   ...`class style role hidden align wrap contenteditable draggable data-action type list size cursor display font-size
     opacity overflow text-decoration visibility`
     .split(/\s+/)
@@ -32,7 +32,7 @@ export function kindOf(element: Element): string | undefined {
   if (!element.hasAttributes()) return kind;
   for (const name of element.getAttributeNames()) {
     if (name === 'popover') return undefined;
-    const byValue = TELLING.get(name);
+    const byValue = RELEVANT_ATTRIBUTES.get(name);
     if (byValue !== undefined) kind += `\0${name}=${byValue ? element.getAttribute(name) : ''}`;
   }
   return kind;

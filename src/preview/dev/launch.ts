@@ -19,7 +19,7 @@ const SERVER_ENV = {
   // These describe the host, not the project.
   NODE_ENV: undefined,
   PORT: undefined,
-  // Under a test runner's variables, Nuxt prints no address and plugins switch themselves off.
+  // Under a test runner's variables, Nuxt prints no URL and plugins switch themselves off.
   TEST: undefined,
   VITEST: undefined,
   JEST_WORKER_ID: undefined,

@@ -119,7 +119,7 @@ export class StaticServer {
     response.setHeader('cache-control', 'no-store');
     // A site that points its own name at 127.0.0.1 must not be able to read the workspace.
     const path = this.#pathOf(`http://${request.headers.host}/`) && decoded(request.path);
-    if (!path) return refuse(response, 403, 'The preview answers only to its own address.');
+    if (!path) return refuse(response, 403, 'The preview answers only to its own URL.');
     if (!['GET', 'HEAD'].includes(request.method)) {
       return refuse(response.setHeader('allow', 'GET, HEAD'), 405, 'The preview serves files only.');
     }

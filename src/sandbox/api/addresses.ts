@@ -17,12 +17,12 @@ export function closedFrames(guards: Guards, page: Page): Frame[] {
   return page.frames().filter((frame) => !isOpenFrame(guards, frame));
 }
 
-/** The address in full, if the code may send a request to it. */
+/** The URL in full, if the code may send a request to it. */
 export function checkAddress(guards: Guards, address: unknown, base?: string): string {
   const url = typeof address === 'string' ? parseUrl(address, base) : undefined;
-  if (!url) throw new TypeError(`${JSON.stringify(address)} is not a full address. Start it with http:// or https://.`);
+  if (!url) throw new TypeError(`${JSON.stringify(address)} is not a full URL. Start it with http:// or https://.`);
   if (url.protocol !== 'http:' && url.protocol !== 'https:') {
-    throw denial('denied_scheme', `Code cannot use ${url.protocol} addresses, only http and https.`);
+    throw denial('denied_scheme', `Code cannot use ${url.protocol} URLs, only http and https.`);
   }
   if (!guards.allows(url.href)) {
     throw denial('denied_domain', `The domain rules deny ${url.host}. Only the user can change them.`);
@@ -41,8 +41,8 @@ function frameOf(target: Page | Frame): Frame {
 }
 
 /**
- * Playwright's own waits match addresses on the host's thread and at once, so these two ask the code instead.
- * `orNow` also accepts the address that the frame has already.
+ * Playwright's own waits match URLs on the host's thread and at once, so these two ask the code instead.
+ * `orNow` also accepts the URL that the frame has already.
  */
 async function untilAddress(
   { scope, target, args: [test], options }: Call<Page | Frame>,

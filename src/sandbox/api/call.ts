@@ -92,7 +92,7 @@ export interface Method {
   selectors?: number;
   /** Its first argument may be a locator or a request. */
   takesObject?: boolean;
-  /** Permitted beside the common options. Those that name a file or an address are checked by `run`. */
+  /** Permitted beside the common options. Those that name a file or a URL are checked by `run`. */
   options?: readonly string[];
   /** Takes the place of the plain call. */
   run?(call: Call<never>): unknown;

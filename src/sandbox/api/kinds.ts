@@ -50,7 +50,7 @@ export function isClosed(guards: Guards, subject: unknown): boolean {
     case 'Response':
       return !isOpenAddress(guards, (subject as Response).url()) || isClosed(guards, (subject as Response).request());
     case 'ConsoleMessage': {
-      // A failed load is logged under the address that failed, but it is the open page's news.
+      // A failed load is logged under the URL that failed, but it is the open page's news.
       const message = subject as ConsoleMessage;
       return message.args().length > 0 && !isOpenAddress(guards, message.location().url);
     }

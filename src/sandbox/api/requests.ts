@@ -21,7 +21,7 @@ export function fetchForRoute({ scope, target, options: { postData, ...options }
   return repeat(scope, target.request(), { ...options, data: postData });
 }
 
-/** Sends one of the page's requests again. Its cookies come from the store, for whichever address it goes to. */
+/** Sends one of the page's requests again. Its cookies come from the store, for whichever URL it goes to. */
 function repeat(scope: Scope, original: Request, { url, ...options }: Options): Promise<APIResponse> {
   const hasBody = [options.data, options.form, options.multipart].some((body) => body !== undefined);
   const headers = url === undefined ? without(original.headers(), /^cookie$/) : withoutCredentials(original.headers());
@@ -33,7 +33,7 @@ function repeat(scope: Scope, original: Request, { url, ...options }: Options): 
   });
 }
 
-/** Follows redirects here, not in Playwright, so that each address is judged before it is contacted. */
+/** Follows redirects here, not in Playwright, so that each URL is judged before it is contacted. */
 async function send(scope: Scope, address: unknown, options: Options): Promise<APIResponse> {
   const mostRedirects = Math.min(Number(options.maxRedirects ?? MAX_REDIRECTS), MAX_REDIRECTS);
   let url = checkAddress(scope.guards, address);

@@ -37,7 +37,7 @@ export async function answer({ scope, target, args, proceed }: Call<Route>, opti
 export function passOn(call: Call<Route>): Promise<void> {
   const { scope, target, options } = call;
   const original = target.request().url();
-  // An unchanged request is the page's own, and the network gate judges it like any other.
+  // An unchanged request is the page's own, and the filtering proxy judges it like any other.
   const url = options.url == null || options.url === original ? undefined : checkAddress(scope.guards, options.url);
   if (url !== undefined && new URL(url).origin !== new URL(original).origin) {
     throw denial(

@@ -36,7 +36,7 @@ function locatorForRef(page: unknown, selector: unknown): unknown {
   return chained === undefined ? locator : call(locator, 'locator', chained.trim());
 }
 
-/** Makes a call on a page or a frame, with snapshot refs and address patterns put in the form that the host takes. */
+/** Makes a call on a page or a frame, with snapshot refs and URL patterns put in the form that the host takes. */
 export function callOnDocument({ target, page, send }: Document, member: string, args: unknown[]): unknown {
   const [first, ...rest] = args;
   const isRef = (selector: unknown): boolean => typeof selector === 'string' && REF_SELECTOR.test(selector);

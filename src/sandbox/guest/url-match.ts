@@ -5,7 +5,7 @@ export type UrlTest = (url: string) => unknown;
 const tests = new Map<unknown, UrlTest>();
 
 /**
- * Playwright's address patterns (glob, RegExp or function) as a function. Matching happens here, under the CPU limit,
+ * Playwright's URL patterns (glob, RegExp or function) as a function. Matching happens here, under the CPU limit,
  * because a pattern that backtracks would freeze the host. Equal patterns give the same function, for `unroute`.
  */
 export function urlTest(pattern: unknown): UrlTest {
@@ -20,7 +20,7 @@ function compile(pattern: unknown): UrlTest {
   if (typeof pattern === 'function') return (url) => Address.canParse(url) && pattern(new Address(url));
   const expression = typeof pattern === 'string' ? globExpression(pattern) : pattern;
   if (expression instanceof RegExp) return (url) => url.search(expression) >= 0;
-  throw new TypeError('An address pattern must be a glob, a RegExp or a function.');
+  throw new TypeError('A URL pattern must be a glob, a RegExp or a function.');
 }
 
 const GLOB_TOKEN = /\\.|(?<=\/)\*{2,}\/|\*+|./gsu;

@@ -3,7 +3,7 @@ import { native } from './outside.js';
 
 type Pair = [string, string];
 
-/** How the parameters of an address write their changes back to it. */
+/** How the parameters of a URL write their changes back to it. */
 const owners = new WeakMap<SearchParams, (query: string) => void>();
 const contents = new WeakMap<SearchParams, Pair[]>();
 

@@ -33,7 +33,7 @@ export type GuestEvent =
 export interface Natives {
   startTimer(id: number, ms: number): void;
   stopTimer(id: number): void;
-  /** The parts of an address, after one optional change; null if it is not valid. */
+  /** The parts of a URL, after one optional change; null if it is not valid. */
   parseUrl(input: string, base: string | null, change: [string, string] | null): Record<string, string> | null;
   parseQuery(query: string): [string, string][];
   formatQuery(pairs: [string, string][]): string;

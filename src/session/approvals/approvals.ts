@@ -36,7 +36,7 @@ export interface ConfirmAnswer {
   domainOnly?: boolean;
 }
 
-/** Puts a question to the person. Only `{ allow: true }` is a yes. */
+/** Puts a question to the person. Only `{ allow: true }` is an approval. */
 export type ConfirmAdapter = (request: ConfirmRequest) => Promise<ConfirmAnswer> | ConfirmAnswer;
 
 interface Question extends CallToPermit, Pick<ConfirmRequest, 'detail' | 'pageId'> {
@@ -54,7 +54,7 @@ function declined(code: string, message: string, cause?: unknown): ToolFailure {
   return new ToolFailure(code, message, { status: 'declined', cause });
 }
 
-/** Asks the person. Each method returns on a yes, throws `declined` otherwise, and the signal's reason on an abort. */
+/** Asks the person. Each method returns on approval, throws `declined` otherwise, and the signal's reason on an abort. */
 export class Approvals {
   readonly #confirm: ConfirmAdapter | undefined;
   readonly #permissions: Permissions;

@@ -8,7 +8,7 @@ import { domainPattern, exactly, validate } from '../../policy/validation.js';
 import type { StorageAdapter } from '../../storage/adapter.js';
 import { damaged, parseVersioned } from '../../storage/errors.js';
 
-/** How long a yes is remembered: until the session closes, for this workspace, or for every workspace. */
+/** How long an approval is remembered: until the session closes, for this workspace, or for every workspace. */
 export type GrantScope = 'session' | 'workspace' | 'global';
 
 /** A remembered yes. It removes a question and never lifts a denial. */
@@ -65,7 +65,7 @@ export class Permissions {
     return [...this.#ofSession.map((grant): Grant => ({ ...grant, scope: 'session' })), ...stored.flat()];
   }
 
-  /** Remembers a yes. Granting the same thing twice gives the same grant. */
+  /** Remembers an approval. Granting the same thing twice gives the same grant. */
   async grant(options: GrantOptions): Promise<Grant> {
     const { scope, ...wanted } = validate(optionsSchema, options, 'grant');
     const fresh: StoredGrant = { id: randomUUID(), ...wanted };

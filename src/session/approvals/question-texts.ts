@@ -1,7 +1,7 @@
 import type { Localized } from '../../common/result.js';
 import { parseUrl } from '../../common/url.js';
 
-/** A call that the policy wants a yes for. */
+/** A call that needs approval under the policy. */
 export interface CallToPermit {
   tool: string;
   url?: string;

@@ -3,7 +3,7 @@ import type { Tabs } from '../../browser/tab/tabs.js';
 
 /**
  * A blank page holds whatever its opener or its popups write into it, and has their rights: one that a file:// page
- * opened can display other files. Its own address says nothing, so it is judged by the sites that could have written it.
+ * opened can display other files. Its own URL says nothing, so it is judged by the sites that could have written it.
  */
 export class BlankPages {
   /** A tab and its popups share one set. */
@@ -16,7 +16,7 @@ export class BlankPages {
     });
   }
 
-  /** None for a page that has an address of its own. */
+  /** None for a page that has a URL of its own. */
   authorsOf(tab: Tab): string[] {
     const sites = this.#note(tab);
     return tab.url.startsWith('about:') && this.#related.has(tab) ? [...sites] : [];

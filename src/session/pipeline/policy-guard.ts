@@ -89,7 +89,7 @@ export class PolicyGuard {
     return url.startsWith('data:') || this.#ofContent(url).effect !== 'deny';
   }
 
-  /** A file's address may be listed, though not its content. */
+  /** A file's URL may be listed, though not its content. */
   mayList(url: string): boolean {
     return url.startsWith('file:') || this.mayShow(url);
   }

@@ -27,7 +27,7 @@ export interface Done {
 
 /** Failures after which the model needs to see how the page has changed. */
 const SHOWS_CHANGE = new Set(['stale_ref', 'covered', 'not_visible', 'disabled', 'value_rejected', 'not_editable']);
-const FROM_TARGET = 'The page is long, so this starts where the address points; read_page starts at the top.';
+const FROM_TARGET = 'The page is long, so this starts where the URL points; read_page starts at the top.';
 const SHOW_ONLY = 'A file:// page is only shown to the user: you cannot read or operate it.';
 
 /**

@@ -41,7 +41,7 @@ export interface Report {
   /** Words that hold text from the page. */
   remarks?: string[];
   chunk?: SnapshotChunk;
-  /** What the model had seen before, so that the title and address are given only when they are news. */
+  /** What the model had seen before, so that the title and URL are given only when they are news. */
   before?: Snapshot;
   pending?: string[];
 }

@@ -13,6 +13,6 @@ export async function waitForText(
     const snapshot = await capture(operation);
     const isThere = showsText(snapshot.text, text);
     if (isThere || performance.now() >= end) return { snapshot, isThere };
-    await operation.inMain((world) => operation.call(world, 'stir'));
+    await operation.inMain((world) => operation.call(world, 'waitForChange'));
   }
 }

@@ -31,7 +31,7 @@ const SERVER = `
 
 /** The proxy is not exported, and through a session its cost could not be told apart from the rest. */
 async function importProxy() {
-  const outfile = new URL('../../node_modules/.cache/network-gate.mjs', import.meta.url);
+  const outfile = new URL('../../node_modules/.cache/filtering-proxy.mjs', import.meta.url);
   await build({
     entryPoints: [fileURLToPath(new URL('../../src/browser/proxy/filtering-proxy.ts', import.meta.url))],
     outfile: fileURLToPath(outfile),
