@@ -49,8 +49,11 @@ test.for(projects.map((project) => [project.name, project] as const))('%s', asyn
   rows.push(row);
   const mark = (title: Step, cell: string) => row.splice(3 + STEPS.indexOf(title), 1, cell);
   const failures: Error[] = [];
-  const step = async (title: Step, check: () => Promise<void>) => {
-    const failure = await check().catch((error: Error) => error);
+  const step = async (title: Step, check: () => Promise<unknown>) => {
+    const failure = await check().then(
+      () => undefined,
+      (error: Error) => error,
+    );
     mark(title, failure ? '**no**' : 'yes');
     if (Boolean(failure) === (KNOWN_FAILURES[name]?.includes(title) ?? false)) return;
     failures.push(failure ?? new Error(`"${title}" works now, and is listed as a known failure.`));

@@ -6,8 +6,8 @@ export const ERROR_REPORTED = 'The dev server reported an error.';
 export interface DevServer {
   /** The project's real path. */
   readonly folder: string;
-  /** Its framework is not one that we know, so it may never tell a page of a save. */
-  readonly isUnknown: boolean;
+  /** Nothing for a server that we do not know, which may never tell a page of a save. */
+  readonly framework: string | undefined;
   /** How a preview describes it. */
   readonly source: Pick<Preview, 'command' | 'runBy'>;
   /** Its home page. Rejects with a `StartFailure`, or an `AbortError` if it was stopped first. */

@@ -15,7 +15,7 @@ export interface ExternalServerOptions {
 /** A server that the person or the host runs. We never signal it, and cannot see its output. */
 export class ExternalServer implements DevServer {
   readonly folder: string;
-  readonly isUnknown: boolean;
+  readonly framework: string | undefined;
   readonly source: DevServer['source'];
   readonly ready: Promise<URL>;
   readonly origin: string;
@@ -25,7 +25,7 @@ export class ExternalServer implements DevServer {
   constructor(options: ExternalServerOptions) {
     this.#options = options;
     this.folder = options.project.folder;
-    this.isUnknown = !options.project.framework;
+    this.framework = options.project.framework?.name;
     this.source = { runBy: options.runBy };
     this.ready = Promise.resolve(options.home);
     this.origin = options.home.origin;

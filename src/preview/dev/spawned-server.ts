@@ -22,7 +22,7 @@ const GATHER_MS = 150;
 /** One run of a project's dev script. */
 export class SpawnedServer implements DevServer {
   readonly folder: string;
-  readonly isUnknown: boolean;
+  readonly framework: string | undefined;
   readonly source: DevServer['source'];
   readonly ready: Promise<URL>;
   readonly #launch: Launch;
@@ -39,7 +39,7 @@ export class SpawnedServer implements DevServer {
 
   constructor(project: Project, launch: Launch, options: SpawnedServerOptions) {
     this.folder = project.folder;
-    this.isUnknown = !project.framework;
+    this.framework = project.framework?.name;
     this.source = { command: launch.command };
     this.#launch = launch;
     this.#options = options;

@@ -6,12 +6,13 @@ import type { Tab } from '../../browser/tab/tab.js';
 import { slashed } from '../../common/confine.js';
 import { ignore } from '../../common/waiting.js';
 import { Builds } from '../dev/builds.js';
+import { DefaultExports } from '../dev/default-exports.js';
 import type { DevServer } from '../dev/dev-server.js';
 import { readMessage } from '../dev/hot-messages.js';
 import { sourceSaves } from '../dev/source-saves.js';
 
 export interface AfterSaves {
-  /** `missed`: the page loaded a saved file and was sent no update. `late`: the build outlasted the wait. */
+  /** `missed`: the page loaded a saved file and was sent no update that works. `late`: the build outlasted the wait. */
   outcome: 'current' | 'updated' | 'missed' | 'late';
   paths: string[];
 }
@@ -33,6 +34,7 @@ export class HotUpdates {
   readonly #underway = new Set<object>();
   /** When the document last asked for a file of each name. */
   readonly #loads = new Map<string, number>();
+  readonly #defaultExports = new DefaultExports();
   readonly #startedAt = Date.now();
   #saves: Map<string, number> | undefined;
   #activeAt = 0;
@@ -70,7 +72,12 @@ export class HotUpdates {
 
   /** The page is about to be loaded, so the files as they are now need no update. */
   startFrom(server: DevServer): void {
-    this.#saves = sourceSaves(server.folder, server.isUnknown);
+    const saves = savesOf(server);
+    this.#renamed(
+      server,
+      [...saves].filter(([file, at]) => this.#saves?.get(file) !== at),
+    );
+    this.#saves = saves;
   }
 
   /** When the server last asked the page to reload. Each request is told once. */
@@ -87,7 +94,7 @@ export class HotUpdates {
 
   async afterSaves(server: DevServer, operation: Operation): Promise<AfterSaves> {
     const { folder } = server;
-    const saves = sourceSaves(folder, server.isUnknown);
+    const saves = savesOf(server);
     const saved = this.#unseen(saves);
     const paths = saved.map(([file]) => slashed(folder, file));
     if (saved.length === 0) return { outcome: 'current', paths };
@@ -105,21 +112,27 @@ export class HotUpdates {
     const isInTime = await this.#until(isOver, operation);
     this.#saves = saves;
     if (!isInTime) return { outcome: 'late', paths };
+    const isRenamed = this.#renamed(server, saved).some((file) => this.#loads.has(basename(file)));
+    if (isRenamed && this.#navigatedAt < savedAt) return { outcome: 'missed', paths };
     if (hasReacted()) return { outcome: 'updated', paths };
     // An unknown server may make the page from any file. JSON is left out, since an app may keep its data in that.
-    const mayBeUsed = (file: string): boolean => server.isUnknown && !file.endsWith('.json');
+    const mayBeUsed = (file: string): boolean => !server.framework && !file.endsWith('.json');
     const isMissed = saved.some(([file, at]) => (this.#loads.get(basename(file)) ?? (mayBeUsed(file) ? 0 : at)) < at);
     return { outcome: isMissed && !server.hasEnded ? 'missed' : 'current', paths };
   }
 
   /** Whether an error that the server logs now may come from an edit that is not yet complete. */
   isMidEdit(server: DevServer): boolean {
-    return this.builds.isUnsettled || this.#unseen(sourceSaves(server.folder, server.isUnknown)).length > 0;
+    return this.builds.isUnsettled || this.#unseen(savesOf(server)).length > 0;
   }
 
   /** The saves made since the last call on the page. */
   #unseen(saves: Map<string, number>): [file: string, at: number][] {
     return [...saves].filter(([file, at]) => (this.#saves ? this.#saves.get(file) !== at : at > this.#startedAt));
+  }
+
+  #renamed({ framework }: DevServer, saves: [file: string, at: number][]): string[] {
+    return framework === 'Vite' ? this.#defaultExports.update(saves.map(([file]) => file)) : [];
   }
 
   get #isQuiet(): boolean {
@@ -151,4 +164,8 @@ export class HotUpdates {
     this.#stopWaiting();
     return false;
   }
+}
+
+function savesOf({ folder, framework }: DevServer): Map<string, number> {
+  return sourceSaves(folder, framework === undefined);
 }
