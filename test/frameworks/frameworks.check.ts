@@ -21,7 +21,11 @@ const STEPS = [
 type Step = (typeof STEPS)[number];
 
 /** What docs/preview.md lists as not working. These fail the run if they start to work, so that the docs stay true. */
-const KNOWN_FAILURES: Record<string, Step[]> = {};
+const KNOWN_FAILURES: Record<string, Step[]> = {
+  Angular: ["a CSS rule's line"],
+  Astro: ["a component's file", "a CSS rule's line"],
+  Nuxt: ["a thrown error's line"],
+};
 
 /** Vite passes plain JavaScript through, so there it is the browser that objects. */
 const ERROR = /The dev server reported an error|uncaught SyntaxError/;
@@ -88,7 +92,12 @@ test.for(projects.map((project) => [project.name, project] as const))('%s', asyn
   });
   await step('a click works', async () => expect(await click('Clicked 0')).toContain('Clicked 1'));
   if (!component) mark("a component's file", 'has none');
-  else await step("a component's file", async () => expect(await inspectHeading()).toContain(` ${component}`));
+  else {
+    await step("a component's file", async () => {
+      // The element's own line, since its rules may name the same file.
+      expect(/^heading .*/m.exec(await inspectHeading())?.[0]).toContain(` ${component}`);
+    });
+  }
   await step("a CSS rule's line", async () => {
     expect(await inspectHeading({ css: ['color'] })).toMatch(placeOf(files, styles, '.edition {'));
   });

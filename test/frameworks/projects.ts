@@ -17,7 +17,7 @@ export interface Project {
   heading: string;
   script?: string;
   styles?: string;
-  /** The file of the heading's component, if the project has components. */
+  /** The component's file that holds the heading, if the project has components. */
   component?: string;
 }
 
@@ -183,7 +183,7 @@ export const projects: Project[] = [
     heading: 'src/app/app.html',
     script: 'src/app/app.ts',
     styles: 'src/app/app.css',
-    component: 'src/app/app.ts',
+    component: 'src/app/app.html',
   },
   {
     name: 'webpack',
