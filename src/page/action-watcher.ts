@@ -86,13 +86,13 @@ export class ActionWatcher {
       this.#dirty = false;
       const frameStart = performance.now();
       await nextFrame();
-      startup?.onFrame(performance.now() - frameStart);
+      const isStarting = startup?.onFrame(performance.now() - frameStart) ?? false;
       // An app's shell is all message: "Loading…".
       if (startup) this.#messages.note(document.body);
       this.#messages.sample();
       const work = this.#state.bridge.work();
       const loading = isLoading();
-      const busy = this.#awaits(work) || (loading && !this.#wasLoading) || this.#animating();
+      const busy = isStarting || this.#awaits(work) || (loading && !this.#wasLoading) || this.#animating();
       if (busy) lastWork = performance.now();
       // Work that has just ended gets one more frame, in which to draw its outcome.
       const drawing = wasBusy || (this.#dirty && performance.now() - lastWork < MAX_CHURN_MS);

@@ -43,10 +43,14 @@ export class Startup {
     return performance.now() - this.#progressAt;
   }
 
-  onFrame(tookMs: number): void {
+  /** Returns whether the frame shows that the app is still starting. */
+  onFrame(tookMs: number): boolean {
     if (tookMs > BLOCKED_MS) this.#progressAt = performance.now();
-    if (this.#stage === 'shown' || document.readyState === 'loading') return;
+    if (this.#stage === 'shown' || document.readyState === 'loading') return tookMs > this.quietMs && this.quietMs > 0;
     if (performance.now() - this.#lookedAt > LOOK_EVERY_MS) this.stage();
+    // Many apps start on the window's load event.
+    const isStarting = document.readyState !== 'complete' || tookMs > LOOK_EVERY_MS;
+    return isStarting && this.stage() !== 'shown';
   }
 
   stage(): Stage {

@@ -12,6 +12,11 @@ const script =
 test.each([
   ['a logo, and one slow request', '<svg width=9 height=9></svg>', `await fetch('/slow')`],
   [
+    "a blank page, which starts on the window's load",
+    '<p style="background: url(/slow); height: 9px"></p>',
+    'await new Promise((loaded) => { onload = loaded })',
+  ],
+  [
     'a spinner, and a poll until the server is ready',
     '<style>@keyframes turn { to { rotate: 1turn } }</style><p style="animation: turn 1s infinite">Acme</p>',
     `for (let n = 0; n < 5; n++) { await fetch('/step'); await sleep(100) }`,
