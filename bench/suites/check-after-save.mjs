@@ -12,7 +12,7 @@ import { median, repeat, timed } from '../support/measure.mjs';
 const MANUAL = '/usr/share/doc/python3.11/html';
 const PAGES = [
   { name: 'ordinary', file: 'tutorial/appetite.html', rounds: 21 },
-  { name: 'long', file: 'tutorial/introduction.html', rounds: 9 },
+  { name: 'long', file: 'tutorial/introduction.html', rounds: 7 },
   { name: 'huge', file: 'library/stdtypes.html', rounds: 3, stops: true },
 ];
 const SHEET = '_static/pydoctheme.css';

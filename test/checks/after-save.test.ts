@@ -13,7 +13,9 @@ test('the next result names what a save broke and what it fixed, once, and nothi
   const { save, read } = await previewOf(FILES);
   save('style.css', BROKEN);
   expect(problemsIn(await read())).toEqual([
-    expect.stringMatching(/^! new problem: the page is 1508 px wide in 1280, because of div\.cards .*\[e\d+\]/),
+    expect.stringMatching(
+      /^! new problem: the page is 1508 px wide in 1280, because of div\.cards .*\[e\d+\] \(style\.css:2\)$/,
+    ),
     expect.stringMatching(/^! new problem: span "per month" \[e\d+\] has a contrast of 1\.3:1/),
   ]);
   expect(problemsIn(await read())).toEqual([]);
@@ -55,5 +57,14 @@ test('on a huge page it stops at a budget, and says so', async () => {
   expect(problemsIn(await read())).toEqual([
     expect.stringContaining('new problem: the page is'),
     expect.stringMatching(/stopped after \d+ of 40\d\d elements/),
+  ]);
+});
+
+test('a finding that no rule causes has the line of its element', async () => {
+  const { session, pageId } = await previewOf({
+    'index.html': documentOf('\n<p>Our logo</p>\n<img src=gone.png alt=Logo>'),
+  });
+  expect((await session.checkPage({ pageId })).data.findings).toMatchObject([
+    { kind: 'image', source: 'index.html:4' },
   ]);
 });

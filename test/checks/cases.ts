@@ -56,6 +56,10 @@ export const FAULTS: Record<string, [html: string, message: RegExp]> = {
     `<header style="position:fixed;inset:0 0 auto;height:60px;background:#eee"></header><button>Back</button>${BELOW}`,
     /^button "Back" .* covered by header /,
   ],
+  'a fixed box on a page that does not scroll': [
+    '<button>Pay</button><div id=promo style="position:fixed;left:0;top:0;width:99px;height:50px;background:gold"></div>',
+    /^button "Pay" .* covered by div#promo /,
+  ],
   'pale text': [
     '<p class=note style="color:#ddd">per month</p>',
     /^p\.note "per month" \[e\d+\] has a contrast of 1\.3:1 \(#dddddd on #ffffff\), and needs 4\.5:1$/,

@@ -19,7 +19,7 @@ const MAX_AXE_ELEMENTS = 6000;
 const MAX_FRAMES = 5;
 const MIN_FRAME_SIDE = 50;
 /** For the source lines of one view's findings. */
-const SOURCES_MS = 1500;
+const SOURCES_MS = 3000;
 
 export interface CheckOptions {
   devices?: string[];

@@ -11,7 +11,7 @@ import { findProblems } from './page-checks.js';
 
 const BUDGET = { maxElements: 3000, maxMs: 400 };
 const MAX_LINES = { added: 4, gone: 2 };
-const SOURCES_MS = 500;
+const SOURCES_MS = 2000;
 const NEVER = new AbortController().signal;
 
 interface Baseline {

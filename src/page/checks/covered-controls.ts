@@ -13,12 +13,12 @@ const MIN_SIDE = 6;
 
 /** Controls whose middle another element takes the clicks for, wherever the page is scrolled. */
 export function findCoveredControls(layout: Layout): Fault[] {
-  const bars = layout.boxes.filter((box) => isBar(layout, box));
+  const fixed = layout.boxes.filter((box) => box.position === 'fixed' && box.plane === box);
   return layout.boxes.filter(isControlBox).flatMap((control): Fault | [] => {
     const first = control.display === 'inline' ? control.element.getClientRects()[0] : undefined;
     const rect = intersection(first ? plain(first) : control.rect, control.clip.reachable);
     if (widthOf(rect) < MIN_SIDE || heightOf(rect) < MIN_SIDE) return [];
-    const cover = coverOf(layout, control, rect) ?? bars.find((bar) => isAlwaysUnder(layout, bar, control, rect));
+    const cover = coverOf(layout, control, rect) ?? fixed.find((box) => isAlwaysUnder(layout, box, control, rect));
     if (!cover || !isUsable(control)) return [];
     const { element, order } = control;
     const branch = branchOf(cover, control);
@@ -37,7 +37,9 @@ function coverOf(layout: Layout, control: LayoutBox, rect: Rect): LayoutBox | un
   const level = hitLevel(control);
   const covers = candidates
     .filter((box) => compareLevels(hitLevel(box), level) > 0 && takesClicks(box, point))
-    .filter((box) => box.plane === control.plane || isLeftoverLayer(layout, box))
+    .filter(
+      (box) => box.plane === control.plane || (isPinned(box) && isPinned(control)) || isLeftoverLayer(layout, box),
+    )
     .filter((box) => shareInside(rect, box.rect) >= MIN_SHARE)
     .sort((a, b) => compareLevels(hitLevel(b), hitLevel(a)));
   const isIntended = (box: LayoutBox): boolean => isIntendedOverlay(layout, box, control) || standsFor(box, control);
@@ -113,23 +115,28 @@ function isLeftoverLayer({ viewport }: Layout, box: LayoutBox): boolean {
   return box.position === 'fixed' && shareInside(viewport.rect, box.rect) > 0.95 && !isOpaque(box);
 }
 
-/** A fixed header or footer. */
-function isBar({ viewport }: Layout, box: LayoutBox): boolean {
-  if (box.position !== 'fixed' || box.plane !== box) return false;
-  const { rect } = viewport;
+/** Whether no scrolling moves it. */
+function isPinned({ plane }: LayoutBox): boolean {
+  return plane?.position === 'fixed' && plane.plane === plane && !plane.contentClip.scrolls.y;
+}
+
+/** A header or a footer. It has controls and a background as a popup does, but it never goes away. */
+function isBar({ viewport: { rect } }: Layout, box: LayoutBox): boolean {
   const isAtEdge = box.rect.top <= 0 || box.rect.bottom >= rect.bottom - 1;
   const isStrip = widthOf(box.rect) >= widthOf(rect) * 0.8 && heightOf(box.rect) < heightOf(rect) * 0.4;
   return isAtEdge && isStrip && !isMarkedAsPopup(box) && !box.children.some(isMarkedAsPopup);
 }
 
-/** Whether no scrolling gets the control out from under the bar, as when the page leaves no room for it. */
-function isAlwaysUnder(layout: Layout, bar: LayoutBox, control: LayoutBox, rect: Rect): boolean {
-  if (control.plane) return false;
+/** Whether no scrolling gets the control out from under a fixed box, as when the page leaves no room for its header. */
+function isAlwaysUnder(layout: Layout, fixed: LayoutBox, control: LayoutBox, rect: Rect): boolean {
   const { x, y } = centerOf(rect);
+  if (control.plane || shareInside(rect, { ...fixed.rect, top: rect.top, bottom: rect.bottom }) < MIN_SHARE)
+    return false;
   const { scrollHeight, clientHeight } = document.scrollingElement ?? document.documentElement;
   const lowest = Math.min(y + scrollY, clientHeight - 1);
   const highest = Math.max(y + scrollY - (scrollHeight - clientHeight), 0);
-  if (![lowest, highest].every((each) => contains(bar.rect, { x, y: each }))) return false;
-  const isOver = compareLevels(backgroundLevel(bar), hitLevel(control)) > 0;
-  return isOver && takesClicks(bar, { x, y: lowest }) && !isHit(layout, control, { x, y });
+  if (![lowest, highest].every((each) => contains(fixed.rect, { x, y: each }))) return false;
+  const isOver = compareLevels(backgroundLevel(fixed), hitLevel(control)) > 0 && takesClicks(fixed, { x, y: lowest });
+  if (!isOver || isHit(layout, control, { x, y })) return false;
+  return isBar(layout, fixed) || !isIntendedOverlay(layout, fixed, control);
 }

@@ -1,6 +1,6 @@
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { basename, resolve } from 'node:path';
+import { basename } from 'node:path';
 import { BrowserSession, memoryStorage, type SessionOptions } from 'tabwarden';
 import { APPS } from '../../apps/apps/index.js';
 import { SESSION_OPTIONS, startApp } from '../../apps/support/app.js';
@@ -10,7 +10,6 @@ import { elementPlus } from '../../fidelity/pages/element-plus.js';
 import { filesOf, swagger } from '../../fidelity/pages/files.js';
 import { mui } from '../../fidelity/pages/mui.js';
 import { shoelace } from '../../fidelity/pages/shoelace.js';
-import { environment } from '../../frameworks/install.js';
 import type { Route } from '../../support/server.js';
 
 export type Visit = (session: BrowserSession, pageId: string, name: string) => Promise<void>;
@@ -18,6 +17,12 @@ type Site = (visit: Visit) => Promise<void>;
 
 const MANUAL = '/usr/share/doc/python3.11/html';
 const MANUAL_PAGES = ['/index.html', '/tutorial/introduction.html', '/library/json.html', '/faq/general.html'];
+/** With this, a dev server fetches nothing from the web. */
+const OFFLINE = {
+  NEXT_TELEMETRY_DISABLED: '1',
+  NG_CLI_ANALYTICS: 'false',
+  NODE_OPTIONS: `--import=${new URL('../../frameworks/loopback-only.mjs', import.meta.url)}`,
+};
 
 async function inSession(options: SessionOptions, work: (session: BrowserSession) => Promise<void>) {
   const limits = { actionTimeoutMs: 30_000 };
@@ -66,11 +71,7 @@ const application =
 export const project =
   (folder: string): Site =>
   (visit) => {
-    const env = {
-      ...environment,
-      NODE_OPTIONS: `--import=${resolve(import.meta.dirname, '../../frameworks/loopback-only.mjs')}`,
-    };
-    return inSession({ workspace: { root: folder }, preview: { env } }, async (session) =>
+    return inSession({ workspace: { root: folder }, preview: { env: OFFLINE } }, async (session) =>
       visit(session, (await session.openLocalPreview({ path: '.' })).pageId, basename(folder)),
     );
   };
