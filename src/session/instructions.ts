@@ -9,8 +9,9 @@ export function instructions(offeredToolNames: readonly string[], secretNames: r
       'Use the browser only for real interaction and for checking how a page behaves, not for reading public ' +
         'documentation.',
     has('open_local_preview') &&
-      'To show or check a local HTML file or web app, use open_local_preview. Never start a static server in a ' +
-        'terminal. The preview reloads when files are saved, so do not open a previewed file again.',
+      'To show or check a web app or local HTML file, give open_local_preview its folder or file, and a route for ' +
+        'another page. Never start a static server or a dev server in a terminal. The preview reloads when files are ' +
+        'saved, so do not open a previewed file again to see a change.',
     has('read_page') &&
       'A page is returned as text, with each control as: role "name" [ref]. On a long page, use the query argument ' +
         'of read_page, or continue with its cursor.',
