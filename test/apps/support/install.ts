@@ -7,7 +7,8 @@ import which from 'which';
 const CACHE = process.env.TABWARDEN_APPS_CACHE ?? '/var/tmp/tabwarden-apps';
 
 async function cached(spec: string, install: (folder: string) => Promise<unknown>) {
-  const folder = join(CACHE, spec.replace(/[=@].*/, ''));
+  // The @ of a scoped name does not start a version.
+  const folder = join(CACHE, spec.replace(/(?<!^)[=@].*/, ''));
   const stamp = join(folder, '.installed');
   if (existsSync(stamp) && readFileSync(stamp, 'utf8') === spec) return folder;
   rmSync(folder, { recursive: true, force: true });
