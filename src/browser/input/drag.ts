@@ -37,6 +37,7 @@ export async function drag(operation: Operation, from: DragEnd, to: DragEnd): Pr
     await pointer.glide(towards(pointer.position, hits.to.point, START_PIXELS), 2);
     if (to.target) await followDropPoint(operation, pointer, to.target);
     else await pointer.glide(to.point, GLIDE_STEPS);
+    if (to.point) await pointer.comeToRest();
     await operation.call(world, 'settle', SETTLE_MS);
     if (to.point) return nextFrame(operation, world, REST_FRAMES);
     // A list drops an item before its target until the pointer is past the middle.
@@ -62,6 +63,7 @@ export async function dragAlong(
   await withKeysDown(operation, modifiers, () =>
     whilePressed(operation, hits.from, async (pointer) => {
       for (const point of rest) await pointer.glide(point, Math.ceil(GLIDE_STEPS / rest.length));
+      await pointer.comeToRest();
       await operation.call(hits.from.target.world, 'settle', SETTLE_MS);
       await nextFrame(operation, hits.from.target.world, REST_FRAMES);
     }),
@@ -152,6 +154,11 @@ class Pointer {
       await nextFrame(this.#operation, this.#world);
     }
     this.#previous = origin;
+  }
+
+  /** A canvas that smooths its strokes draws two moves behind the pointer, and would stop short of the end. */
+  comeToRest(): Promise<void> {
+    return this.glide(this.position, 2);
   }
 
   /** The point `pixels` further on in the direction of the last glide. */

@@ -47,11 +47,17 @@ export async function findTarget(
   const target = await (ref ? byRef(operation, ref) : bySelector(operation, name));
   if (!verify) return target;
   const { targets } = operation.trace;
-  // Playwright's generator can take a while, so it comes first: the check should be as near to the action as it can.
-  const traced = targets.get(name) ?? (await traceTarget(operation, target).catch(undefinedIfGone));
-  if (ref) await requireAsShown(operation, target);
-  if (traced) targets.set(name, traced);
-  return target;
+  const traceAndVerify = async (): Promise<Target> => {
+    // Playwright's generator can take a while, so it comes first: the check should be as near to the action as it can.
+    const traced = targets.get(name) ?? (await traceTarget(operation, target).catch(undefinedIfGone));
+    if (ref) await requireAsShown(operation, target);
+    if (traced) targets.set(name, traced);
+    return target;
+  };
+  if (await traceAndVerify().catch(undefinedIfGone)) return target;
+  // The page may only have drawn the control again. A reading passes the ref on to the new element.
+  await capture(operation);
+  return traceAndVerify();
 }
 
 /** A Playwright locator for a ref. It marks the element with an attribute, since a locator needs a selector. */
