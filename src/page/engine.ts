@@ -1,4 +1,6 @@
+import { DropdownCalls } from './calls/dropdown.js';
 import { EditCalls } from './calls/edit.js';
+import { EditorCalls } from './calls/editor.js';
 import { FindCalls } from './calls/find.js';
 import { InspectCalls } from './calls/inspect.js';
 import { LocateCalls } from './calls/locate.js';
@@ -19,6 +21,8 @@ export type Engine = ReadCalls &
   PointerCalls &
   EditCalls &
   PromptCalls &
+  EditorCalls &
+  DropdownCalls &
   ProtectedFieldCalls &
   ScreenshotCalls &
   InspectCalls &
@@ -38,6 +42,8 @@ export function start(secret: string): (method: keyof Engine | 'load', args: unk
     PointerCalls,
     EditCalls,
     PromptCalls,
+    EditorCalls,
+    DropdownCalls,
     ProtectedFieldCalls,
     ScreenshotCalls,
     InspectCalls,

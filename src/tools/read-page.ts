@@ -40,7 +40,7 @@ export const readPage = definePageTool({
     if (args.waitFor) {
       // Models send zero for what they mean to leave out.
       const ms = args.timeoutMs || operation.limits.actionTimeoutMs * WAIT_ALLOWANCE;
-      const { snapshot, isThere } = await waitForText(operation, args.waitFor, ms);
+      const { snapshot, isThere } = await waitForText(operation, args.waitFor, ms, context.mayAct(tab));
       context.requireAccess(tab);
       const change = (text: string): PageOutput => {
         const before = tab.snapshots.baseline;

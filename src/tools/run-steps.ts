@@ -118,7 +118,7 @@ async function expectText(text: string, { appeared = [] }: BrowserOutput, operat
   if (showsText(appeared.join('\n'), text)) return;
   const ms = operation.limits.actionTimeoutMs;
   operation.resume();
-  const waited = await waitForText(operation, text, ms);
+  const waited = await waitForText(operation, text, ms, true);
   if (!waited.isThere) {
     throw new ToolFailure('expectation_failed', `The text that it expects did not show within ${ms} ms.`);
   }

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { aimAt } from '../browser/input/aim.js';
-import { paintedScreenOf } from '../browser/input/editor-text.js';
+import { describePaintedScreen } from '../browser/input/editor-text.js';
 import { fillField, prepareField } from '../browser/input/field-filler.js';
 import { focused, pressKey, spellKey } from '../browser/input/keyboard.js';
 import type { ReadBack } from '../browser/input/live-field.js';
@@ -99,5 +99,5 @@ async function focusedField(operation: Operation): Promise<{ target: Target; des
 
 async function screenOfFocusedTerminal(operation: Operation): Promise<ReadBack[]> {
   const focus = await focused(operation).catch(ignore);
-  return focus?.field.kind === 'terminal' ? [paintedScreenOf(operation, focus.target)] : [];
+  return focus?.field.kind === 'terminal' ? [() => describePaintedScreen(operation)] : [];
 }

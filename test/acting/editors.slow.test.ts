@@ -97,4 +97,17 @@ describe('xterm.js', () => {
     expect((await call('read_page', { ref: 'e1' })).text).toContain('echo "Привет"');
     expect(await page.evaluate('sent')).toBe(`ls\recho "Привет" 🙂\rpwd\x01${'x'.repeat(600)}`);
   });
+
+  test('painted on a canvas, it gives its screen to a read by ref and after typing', async () => {
+    const { call, page } = await open(TERMINAL);
+    await page.addScriptTag({ url: '/@xterm/addon-webgl/lib/addon-webgl.js' });
+    await page.evaluate('terminal.loadAddon(new WebglAddon.WebglAddon())');
+    expect((await call('read_page')).text).toContain('drawn on a canvas');
+    expect((await call('type_in_page', { ref: 'e1', text: 'ls', submit: true })).text).toContain('  $ ls\n    done');
+    expect((await call('read_page', { waitFor: 'done' })).status).toBe('ok');
+    // A program that follows the mouse must not get the press that selects the screen.
+    await page.evaluate(`new Promise((done) => terminal.write('\\x1b[?1000h', done))`);
+    expect((await call('read_page', { ref: 'e1' })).text).toContain('$ ls\n  done');
+    expect(await page.evaluate('[sent, terminal.hasSelection()]')).toEqual(['ls\r', false]);
+  });
 });

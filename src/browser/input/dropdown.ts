@@ -1,7 +1,7 @@
 import type { ToolFailure } from '../../common/failure.js';
 import { clip } from '../../common/text.js';
 import type { ShownChoice } from '../../page/act/dropdown.js';
-import type { FoundOption, OptionList } from '../../page/calls/edit.js';
+import type { FoundOption, OptionList } from '../../page/calls/dropdown.js';
 import type { Handle } from '../../page/protocol.js';
 import { quote } from '../../snapshot/escape.js';
 import { undefinedIfGone } from '../frames/isolated-world.js';
@@ -22,7 +22,7 @@ export async function chooseFromDropdown(live: LiveField, isEditable: boolean): 
   const dropdown = new Dropdown(live, isEditable);
   const before = await dropdown.shown();
   const first = await dropdown.open();
-  const wanted = await dropdown.resolve(first);
+  const wanted = await dropdown.resolve(first, before?.around.filter((piece) => !before.own.includes(piece)) ?? []);
   if (!wanted && isEditable) {
     await dropdown.filter(live.text);
     return freeTextReadBack(live, dropdown, first.labels);
@@ -38,6 +38,7 @@ export async function chooseFromDropdown(live: LiveField, isEditable: boolean): 
   const unwanted = isSeveral ? first.selected.filter((label) => mayBeChosen(label) && !wanted.includes(label)) : [];
   let wasClicked = false;
   for (const label of [...unwanted, ...wanted]) {
+    if (!first.labels.includes(label) && before?.around.includes(label) && !before.own.includes(label)) continue;
     const option = await dropdown.find(label);
     // The read-back reports an option that has gone. A click on a chosen one would take it out.
     if (!option || (option.isSelected && mayBeChosen(label) && wanted.includes(label))) continue;
@@ -98,8 +99,13 @@ class Dropdown {
   }
 
   /** The labels that the text means. All are found before any is chosen, since a label can hold a comma. */
-  async resolve({ matches: [whole, ...parts], takesSeveral }: OptionList): Promise<string[] | undefined> {
+  async resolve(
+    { matches: [whole, ...listed], takesSeveral }: OptionList,
+    chips: string[],
+  ): Promise<string[] | undefined> {
     if (whole) return [whole];
+    // Some lists leave out what has been chosen.
+    const parts = this.#parts.map((part, index) => listed[index] ?? (chips.includes(part) ? part : null));
     if (parts.length === 0) return takesSeveral ? [] : undefined;
     if (parts.every((label) => label !== null)) return parts;
     // A list of tags takes a typed comma for the end of one.

@@ -4,7 +4,6 @@ import { inert } from '../../snapshot/escape.js';
 import { undefinedIfGone } from '../frames/isolated-world.js';
 import type { Operation } from '../tab/operation.js';
 import { focused, selectAll } from './keyboard.js';
-import type { ReadBack } from './live-field.js';
 import type { Target } from './targets.js';
 import { bare } from './value-forms.js';
 
@@ -43,28 +42,33 @@ export async function readWholeText(operation: Operation, given: Target): Promis
       .prepare(() => before.target.world.call('focusForKeys', before.target.handle))
       .catch(undefinedIfGone);
   }
-  const isTooShort = field.kind === 'editor' ? bare(text ?? '').length < bare(field.value).length / 2 : !text;
-  if (text === undefined || isTooShort) return undefined;
+  if (text === undefined || (field.kind === 'editor' && bare(text).length < bare(field.value).length / 2))
+    return undefined;
 
   const { description } = await operation.call(world, 'describeField', handle);
   const lines = count(text.split('\n').length, 'line');
   const header =
     field.kind === 'terminal'
-      ? `${description} type=terminal, its screen follows:`
+      ? `${description} type=terminal, ${text ? 'its screen follows:' : 'its screen is blank, or the page does not give its text'}`
       : `${description} type=code, caret now at the end; its whole text (${lines}) follows as it is:`;
   return inertText(operation, `${header}\n`, text);
 }
 
-/** A snapshot cannot hold the screen of a terminal that is painted on a canvas, so the result of typing in it does. */
-export function paintedScreenOf(operation: Operation, { world, handle }: Target): ReadBack {
-  return async () => {
-    const field = await operation.call(world, 'field', handle).catch(undefinedIfGone);
-    if (!field?.focused || (field.protected && operation.tab.environment.protectsFields())) return undefined;
-    const screen = await operation.prepare(() => world.call('copyPaintedScreen', handle));
-    if (!screen) return undefined;
-    const lines = inertText(operation, '', screen).split('\n').slice(-SHOWN_TERMINAL_LINES);
-    return ['the terminal ends with:', ...lines.map((line) => `  ${line}`)].join('\n');
-  };
+/** The screen of the terminal that has the focus, if it is painted on a canvas, where no snapshot can read it. */
+export async function paintedScreen(operation: Operation): Promise<string | undefined> {
+  const { target, field } = (await focused(operation).catch(ignore)) ?? {};
+  if (!target || field?.kind !== 'terminal') return undefined;
+  if (field.protected && operation.tab.environment.protectsFields()) return undefined;
+  const screen = await operation
+    .prepare(() => target.world.call('copyPaintedScreen', target.handle))
+    .catch(undefinedIfGone);
+  return screen ? inertText(operation, '', screen) : undefined;
+}
+
+/** The end of that screen, for a result. */
+export async function describePaintedScreen(operation: Operation): Promise<string | undefined> {
+  const lines = (await paintedScreen(operation))?.split('\n').slice(-SHOWN_TERMINAL_LINES);
+  return lines && ['the terminal ends with:', ...lines.map((line) => `  ${line}`)].join('\n');
 }
 
 function inertText({ tab }: Operation, header: string, text: string): string {

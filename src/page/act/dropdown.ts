@@ -1,5 +1,6 @@
 import { oneLine } from '../../common/text.js';
 import { referencedElements } from '../aria-references.js';
+import { hasWords } from '../read/content.js';
 import { describe, isDisabled } from '../read/index.js';
 import type { Tree } from '../tree.js';
 
@@ -52,14 +53,17 @@ export function isSearchBoxOf(dropdown: Element, field: Element, tree: Tree): bo
 }
 
 export function shownChoiceOf(dropdown: Element, tree: Tree): ShownChoice {
+  const own = textsIn(dropdown);
   let widget = dropdown;
   for (const box of [...tree.lineage(dropdown)].slice(1, WIDGET_DEPTH + 1)) {
     const isOther = (field: Element): boolean =>
       !field.contains(dropdown) && !dropdown.contains(field) && field.ariaHidden !== 'true' && field.checkVisibility();
     if (box.matches('body,form') || [...box.querySelectorAll(FIELDS)].some(isOther)) break;
     widget = box;
+    // Further out are the field's label and its help.
+    if (textsIn(box).some((text) => hasWords(text) && !own.includes(text))) break;
   }
-  return { own: textsIn(dropdown), around: textsIn(widget), isCombobox: dropdown.closest('[role=combobox]') !== null };
+  return { own, around: textsIn(widget), isCombobox: dropdown.closest('[role=combobox]') !== null };
 }
 
 function textsIn(box: Element): string[] {

@@ -1,46 +1,12 @@
 import { clip } from '../../common/text.js';
 import { formatControl } from '../../snapshot/lines.js';
-import {
-  isExpanded,
-  isSearchBoxOf,
-  isSelected,
-  optionsOf,
-  type ShownChoice,
-  shownChoiceOf,
-  takesSeveral,
-} from '../act/dropdown.js';
 import { EntryWatch, insertAtOnce } from '../act/entry-watch.js';
-import {
-  byLabel,
-  choose,
-  chooseByLabel,
-  fieldFor,
-  inspectField,
-  parseValue,
-  setValue,
-  submitFrom,
-} from '../act/fields.js';
+import { choose, chooseByLabel, fieldFor, inspectField, parseValue, setValue, submitFrom } from '../act/fields.js';
 import { type FieldSignature, findField, signatureOf } from '../act/redrawn-fields.js';
-import { copy, copyScreen, paste, selectEditContext } from '../editors/clipboard.js';
 import { editorOf } from '../editors/detect.js';
-import { drawnTextOf } from '../editors/drawn-text.js';
 import { Calls } from '../page-state.js';
 import type * as wire from '../protocol.js';
 import { describe, isControl } from '../read/index.js';
-
-/** The list of an open dropdown, by its labels. */
-export interface OptionList {
-  labels: string[];
-  selected: string[];
-  takesSeveral: boolean;
-  /** For each text that was asked about, the label that it means. */
-  matches: (string | null)[];
-}
-
-export interface FoundOption {
-  handle: wire.Handle;
-  isSelected: boolean;
-}
 
 /** Inspects, focuses and sets fields. */
 export class EditCalls extends Calls {
@@ -91,15 +57,6 @@ export class EditCalls extends Calls {
     insertAtOnce(this.state.element(handle) as HTMLTextAreaElement, text);
   }
 
-  /** Returns whether the page took the text. */
-  paste(handle: wire.Handle, text: string): boolean {
-    return paste(this.state.element(handle), text);
-  }
-
-  selectEditContext(handle: wire.Handle): void {
-    selectEditContext(this.state.element(handle));
-  }
-
   /** In some editors select-all goes on from a selected block to the whole document. */
   collapseSelection(): void {
     const selection = getSelection();
@@ -113,18 +70,6 @@ export class EditCalls extends Calls {
     if (!focused?.isContentEditable || field?.contains(focused)) return undefined;
     const common = field && [...this.state.tree.lineage(field)].find((box) => box.contains(focused));
     return ((common as HTMLElement | undefined) ?? document.body).innerText;
-  }
-
-  /** What an editor has selected. */
-  copySelection(handle: wire.Handle): string | undefined {
-    const editor = editorOf(this.state.element(handle));
-    return editor && copy(editor);
-  }
-
-  /** The screen of a terminal that paints it on a canvas. */
-  copyPaintedScreen(handle: wire.Handle): string | undefined {
-    const editor = editorOf(this.state.element(handle));
-    return editor?.kind === 'terminal' && drawnTextOf(editor).isPainted ? copyScreen(editor) : undefined;
   }
 
   /** Returns whether the focus is now on the element or inside it. */
@@ -176,33 +121,5 @@ export class EditCalls extends Calls {
     const option = this.state.element(handle);
     const select = option.closest('select') as HTMLSelectElement;
     return { select: this.state.refs.hold(select), ...choose(select, (other) => other === option) };
-  }
-
-  listOptions(dropdown: wire.Handle, texts: string[]): OptionList {
-    this.state.bridge.sync();
-    const options = optionsOf(this.state.element(dropdown), this.state.tree);
-    return {
-      labels: options.map(({ label }) => label),
-      selected: options.filter(isSelected).map(({ label }) => label),
-      takesSeveral: options[0] !== undefined && takesSeveral(options[0], this.state.tree),
-      matches: texts.map((text) => byLabel(options, text)?.label ?? null),
-    };
-  }
-
-  findOption(dropdown: wire.Handle, label: string): FoundOption | undefined {
-    const option = byLabel(optionsOf(this.state.element(dropdown), this.state.tree), label);
-    return option && { handle: this.state.refs.hold(option.element), isSelected: isSelected(option) };
-  }
-
-  isSearchBoxOf(dropdown: wire.Handle, field: wire.Handle): boolean {
-    return isSearchBoxOf(this.state.element(dropdown), this.state.element(field), this.state.tree);
-  }
-
-  shownChoice(dropdown: wire.Handle): ShownChoice {
-    return shownChoiceOf(this.state.element(dropdown), this.state.tree);
-  }
-
-  isExpanded(dropdown: wire.Handle): boolean {
-    return isExpanded(this.state.element(dropdown));
   }
 }

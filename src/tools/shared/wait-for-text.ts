@@ -1,4 +1,5 @@
 import { type Capture, capture } from '../../browser/frames/capture.js';
+import { paintedScreen } from '../../browser/input/editor-text.js';
 import type { Operation } from '../../browser/tab/operation.js';
 import { showsText } from '../../snapshot/query.js';
 
@@ -7,11 +8,14 @@ export async function waitForText(
   operation: Operation,
   text: string,
   ms: number,
+  mayAct = false,
 ): Promise<{ snapshot: Capture; isThere: boolean }> {
   const end = performance.now() + ms;
   for (;;) {
     const snapshot = await capture(operation);
-    const isThere = showsText(snapshot.text, text);
+    const isThere =
+      showsText(snapshot.text, text) ||
+      (mayAct && snapshot.text.includes(' type=terminal') && showsText((await paintedScreen(operation)) ?? '', text));
     if (isThere || performance.now() >= end) return { snapshot, isThere };
     await operation.inMain((world) => operation.call(world, 'waitForChange'));
   }
