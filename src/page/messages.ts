@@ -4,6 +4,7 @@ const MAX_KEPT = 40;
 const MAX_MESSAGE = 300;
 /** More lines than this make a panel, such as a calendar, and not a message. */
 const MAX_LINES = 4;
+const IN_OR_AROUND_LIST = '[role=listbox],[role=listbox] *,:has(> [role=listbox])';
 export const BUSY_TEXT = /\p{L}\s?(?:…|\.{3})$|^(?:loading|загрузка)$/iu;
 export const BUSY_MARK = '[aria-busy=true],[role=progressbar],progress,[class*=spinner i]';
 
@@ -23,7 +24,9 @@ export class Messages {
   }
 
   note(element: Element | null): void {
-    if (element && this.#candidates.size < MAX_KEPT) this.#candidates.add(element);
+    // The options of a list that was opened and closed are no message.
+    if (element && this.#candidates.size < MAX_KEPT && !element.matches(IN_OR_AROUND_LIST))
+      this.#candidates.add(element);
   }
 
   /** Once a frame, as a person would: what is never drawn is no message. */

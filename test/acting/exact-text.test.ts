@@ -126,6 +126,17 @@ describe('fill_form', () => {
     expect(await page.textContent('span')).toBe('MIT');
   });
 
+  test('chooses in a combobox whose role is on the wrapper of its search box', async () => {
+    const { call, page } = await open(`<div role=combobox aria-expanded=false id=box onclick="show(true)">
+      <span id=chips></span><textarea role=searchbox></textarea></div><div role=listbox aria-multiselectable=true id=list hidden
+      onclick="chips.append(event.target.textContent); show(false)"><div role=option aria-selected=true>Bash</div><div role=option>Go</div><div role=option>Rust</div></div>
+      <style>[role=option]:hover::after { content: ' Press to select' }</style>
+      <script>function show(is) { box.ariaExpanded = is; list.hidden = !is }</script>`);
+    expect((await call('fill_form', { fields: [{ ref: 'e1', value: 'Rust, Go' }] })).status).toBe('ok');
+    expect((await call('fill_form', { fields: [{ selector: '#box', value: 'Cobol' }] })).code).toBe('value_rejected');
+    expect(await page.textContent('#chips')).toBe('RustGo');
+  });
+
   test('fails on a combobox that goes on showing its old choice', async () => {
     const { call } =
       await open(`<div role=combobox tabindex=0 aria-expanded=false id=box onclick="show(true)">Small</div>

@@ -23,7 +23,7 @@ export async function chooseFromDropdown(live: LiveField, isEditable: boolean): 
   const before = await dropdown.shown();
   const first = await dropdown.open();
   const wanted = await dropdown.resolve(first, before?.around.filter((piece) => !before.own.includes(piece)) ?? []);
-  if (!wanted && isEditable) {
+  if (!wanted && isEditable && !before?.onlyFilters) {
     await dropdown.filter(live.text);
     return freeTextReadBack(live, dropdown, first.labels);
   }
@@ -34,7 +34,10 @@ export async function chooseFromDropdown(live: LiveField, isEditable: boolean): 
 
   const isSeveral = first.takesSeveral || first.selected.length > 1 || wanted.length > 1;
   // Some lists mark the highlighted option as selected, so a choice is one that also shows in the dropdown.
-  const mayBeChosen = (label: string): boolean => first.takesSeveral || (before?.around.includes(label) ?? false);
+  const mayBeChosen = (label: string): boolean =>
+    (before?.around ?? []).some(
+      (piece) => `, ${piece}, `.includes(`, ${label}, `) || (first.takesSeveral && isCount(piece, first.labels)),
+    );
   const unwanted = isSeveral ? first.selected.filter((label) => mayBeChosen(label) && !wanted.includes(label)) : [];
   let wasClicked = false;
   for (const label of [...unwanted, ...wanted]) {
@@ -201,7 +204,7 @@ async function freeTextReadBack(live: LiveField, dropdown: Dropdown, labels: str
   };
 }
 
-/** A dropdown may show its choice as a count, an icon or in other words, so not finding the label is no proof. */
+/** A dropdown may show its choice as a count, an icon or a part of its label, so not finding the label is no proof. */
 function judgeShown(
   wanted: string[],
   labels: string[],
@@ -217,11 +220,21 @@ function judgeShown(
   if (wanted.every((label) => shows(after.own, label))) return 'shown';
   if (after.own.some(isOther)) return 'refused';
   if (wanted.every((label) => shows(after.around, label))) return 'shown';
-  const hasCount = after.around.some((piece) => /\d/.test(piece) && !labels.includes(piece));
+  const hasCount = after.around.some((piece) => isCount(piece, labels));
   if (hasCount && (wanted.length > 1 || !wasClicked)) return 'unclear';
   const isUnchanged = String(after.around) === String(before.around) && after.around.length > 0;
   const showsSome = wanted.some((label) => shows(after.around, label) || shows(before.around, label));
-  return showsSome || after.around.some(isOther) || (isUnchanged && after.isCombobox) ? 'refused' : 'unclear';
+  const isUnrelated = (piece: string): boolean =>
+    /\p{L}/u.test(piece) && !isCount(piece, labels) && !wanted.some((label) => squeeze(label).includes(squeeze(piece)));
+  const showsOther = after.around.some(
+    (piece) => isOther(piece) || (!before.around.includes(piece) && isUnrelated(piece)),
+  );
+  return showsSome || showsOther || (isUnchanged && after.isCombobox) ? 'refused' : 'unclear';
+}
+
+/** Such as "3 selected" or "+2". */
+function isCount(piece: string, labels: string[]): boolean {
+  return /\d/.test(piece) && !labels.includes(piece);
 }
 
 function quoted({ operation }: LiveField, { own, around }: ShownChoice): string {

@@ -19,6 +19,8 @@ export interface ShownChoice {
   around: string[];
   /** A mere button that opens a list may keep its own words whatever is chosen. */
   isCombobox: boolean;
+  /** Its input only narrows the list, so text that is left in it is no value. */
+  onlyFilters: boolean;
 }
 
 /** The options on show: those of the list that the dropdown names, or failing that of any list that is open. */
@@ -30,7 +32,14 @@ export function optionsOf(dropdown: Element, tree: Tree): Option[] {
   const lists = dropdown.ariaControlsElements ?? referencedElements(dropdown, 'aria-controls');
   const own = shown.filter((option) => lists.some((list) => tree.contains(list, option)));
   const namesItsList = own.length > 0 || lists.some(({ role }) => role === 'listbox');
-  return (namesItsList ? own : shown).map((element) => ({ element, label: describe(element, tree).name }));
+  return (namesItsList ? own : shown).map((element) => ({ element, label: labelOf(element, tree) }));
+}
+
+/** A style sheet may add a hint to the highlighted option, such as "Press to select". */
+function labelOf(option: Element, tree: Tree): string {
+  const { name } = describe(option, tree);
+  const text = option.ariaLabel ? '' : oneLine((option as HTMLElement).innerText ?? '');
+  return text && name.startsWith(text) ? text : name;
 }
 
 export function isSelected({ element }: Option): boolean {
@@ -53,20 +62,30 @@ export function isSearchBoxOf(dropdown: Element, field: Element, tree: Tree): bo
 }
 
 export function shownChoiceOf(dropdown: Element, tree: Tree): ShownChoice {
-  const own = textsIn(dropdown);
+  const isOpen = isExpanded(dropdown);
+  const own = textsIn(dropdown, isOpen);
   let widget = dropdown;
   for (const box of [...tree.lineage(dropdown)].slice(1, WIDGET_DEPTH + 1)) {
     const isOther = (field: Element): boolean =>
-      !field.contains(dropdown) && !dropdown.contains(field) && field.ariaHidden !== 'true' && field.checkVisibility();
+      !field.contains(dropdown) &&
+      !dropdown.contains(field) &&
+      field.ariaHidden !== 'true' &&
+      !field.matches('[tabindex="-1"]') &&
+      field.checkVisibility();
     if (box.matches('body,form') || [...box.querySelectorAll(FIELDS)].some(isOther)) break;
     widget = box;
     // Further out are the field's label and its help.
-    if (textsIn(box).some((text) => hasWords(text) && !own.includes(text))) break;
+    if (textsIn(box, isOpen).some((text) => hasWords(text) && !own.includes(text))) break;
   }
-  return { own, around: textsIn(widget), isCombobox: dropdown.closest('[role=combobox]') !== null };
+  return {
+    own,
+    around: textsIn(widget, isOpen),
+    isCombobox: dropdown.closest('[role=combobox]') !== null,
+    onlyFilters: dropdown.matches('[role=searchbox],[type=search]:not([role=combobox])'),
+  };
 }
 
-function textsIn(box: Element): string[] {
+function textsIn(box: Element, isOpen: boolean): string[] {
   const texts = [box, ...box.querySelectorAll('input')].map((each) =>
     each instanceof HTMLInputElement && each.checkVisibility() ? each.value : '',
   );
@@ -74,8 +93,10 @@ function textsIn(box: Element): string[] {
   while (walker.nextNode()) {
     const { parentElement, nodeValue } = walker.currentNode;
     const isShown = parentElement?.checkVisibility({ visibilityProperty: true });
-    if (isShown && !parentElement?.closest('[role=listbox],[aria-live],[role=status],[role=log]'))
-      texts.push(nodeValue ?? '');
+    // Some widgets draw their chips as the selected options of a second list.
+    const isChip = !isOpen && parentElement?.closest('[role=option]')?.ariaSelected === 'true';
+    const isAside = parentElement?.closest('[role=listbox],select,[aria-live],[role=status],[role=log]');
+    if (isShown && (isChip || !isAside)) texts.push(nodeValue ?? '');
   }
   return texts.map(oneLine).filter(Boolean);
 }

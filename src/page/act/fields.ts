@@ -26,7 +26,8 @@ export function kindOf(element: Element): FieldKind {
   }
   const editor = editorOf(element);
   if (editor) return editor.kind;
-  if (element instanceof HTMLTextAreaElement) return 'text';
+  if (element instanceof HTMLTextAreaElement)
+    return isCombobox(element) && element.role !== 'combobox' ? 'combobox' : 'text';
   if (element instanceof HTMLSelectElement) return 'select';
   if (element instanceof HTMLOptionElement) return 'option';
   if (element.matches('iframe,frame')) return 'frame';
@@ -36,8 +37,8 @@ export function kindOf(element: Element): FieldKind {
 }
 
 /** The suggestions of a search box lead away from the page, so they are no choices. */
-function isCombobox(input: HTMLInputElement): boolean {
-  const isSearch = input.type === 'search' || input.closest('search,[role=search]') !== null;
+function isCombobox(input: Element): boolean {
+  const isSearch = input.matches('[name=q],[name=query],[name=search]') || input.closest('search,[role=search]');
   return !isSearch && input.closest('[role=combobox]') !== null;
 }
 
@@ -51,12 +52,21 @@ function takesKeys(element: Element): boolean {
 /** It opens a list of options, and has nothing to type into. */
 function isDropdown(element: Element): boolean {
   const opensList = element.matches('[role=combobox],[aria-haspopup=listbox]') && element.localName !== 'select';
-  return opensList && !element.matches(':read-write,:has(:read-write)');
+  return opensList && !element.matches(':read-write') && !shownInputIn(element);
+}
+
+function shownInputIn(widget: Element): Element | undefined {
+  return [...widget.querySelectorAll(':read-write')].find((input) =>
+    input.checkVisibility({ visibilityProperty: true }),
+  );
 }
 
 /** The field that is meant by a label, or by a wrapper or component with one field in it. */
 export function fieldFor(element: Element, tree: Tree): Element {
   if (!['other', 'keys'].includes(kindOf(element))) return element;
+  // Older widgets put the role on a wrapper, around an input or around what only shows the choice.
+  const combobox = element.closest('[role=combobox]');
+  if (combobox && (combobox === element || element.role === 'textbox')) return shownInputIn(combobox) ?? combobox;
   if (element instanceof HTMLLabelElement && element.control) return element.control;
   const [editor, second] = editorsIn(element);
   if (editor && !second && element.clientHeight < (editor.box?.clientHeight ?? 0) * 1.5) return editor.input;

@@ -31,7 +31,8 @@ export function textOfEditable(host: HTMLElement): string {
       if (node instanceof Text && style.visibility === 'visible') addText(node.data, style.whiteSpaceCollapse);
       if (!(node instanceof Element)) continue;
       const inner = getComputedStyle(node);
-      if (inner.display === 'none') continue;
+      const isPlaceholder = inner.pointerEvents === 'none' && node.matches('[contenteditable=false]');
+      if (inner.display === 'none' || isPlaceholder) continue;
       const isCell = inner.display === 'table-cell';
       const isBlock = !isCell && !/^(?:inline|contents|ruby)/.test(inner.display);
       if (node.localName === 'br') line ??= '';
