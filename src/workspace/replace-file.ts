@@ -3,6 +3,7 @@ import type { Stats } from 'node:fs';
 import { access, constants, mkdir, open, rename, rm, rmdir, stat, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { ignore } from '../common/waiting.js';
+import { retryWhileHeld } from '../storage/held-files.js';
 
 /**
  * Writes `file` in one step, keeping its owner and permissions. A failure leaves all as it was.
@@ -19,7 +20,7 @@ export async function replaceFile(file: string, bytes: Buffer): Promise<void> {
     await writeDraft(draft, bytes, old);
     // A rename would part the file from its other names. The draft has shown that there is room for the bytes.
     if (old && old.nlink > 1) await rm(draft).then(() => writeFile(file, bytes, { flush: true }));
-    else await rename(draft, file);
+    else await retryWhileHeld(() => rename(draft, file));
   } catch (error) {
     await rm(draft, { force: true }).catch(ignore);
     if (firstNewFolder) await removeEmptyFolders(folder, firstNewFolder).catch(ignore);
