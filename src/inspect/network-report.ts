@@ -11,8 +11,8 @@ import { invalidCall, ToolFailure } from '../common/failure.js';
 import { clip, head } from '../common/text.js';
 import { parseUrl } from '../common/url.js';
 import { ignore, withTimeout } from '../common/waiting.js';
+import { withoutProtectedFields } from '../redaction/named-fields.js';
 import { inert, inertLine } from '../snapshot/escape.js';
-import { withoutProtectedFields } from './body-fields.js';
 import { type LogReport, summaryOf } from './console-report.js';
 import { lastFitting, lastOf, matcherOf, parseCursor, roomFor, withDocumentMark } from './latest-entries.js';
 

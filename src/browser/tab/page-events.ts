@@ -1,12 +1,11 @@
 import type { Page } from 'playwright-core';
+import { protectedParameters } from '../../redaction/named-fields.js';
 import { isProblem, type LoggedMessage } from '../collectors/console-log.js';
 import type { LoggedRequest } from '../collectors/network-log.js';
 import { ABORTED, type TrackedRequest } from '../collectors/request-tracker.js';
 import type { TabEnvironment } from './environment.js';
 import type { NewEvent } from './event-log.js';
 
-const SENT_PASSWORD =
-  /(?:pass(?:word|wd|phrase)|pwd|cv[cv]\d?|card[-_]?number)(?:%5D|\])?=(?!(?:true|false|[01])\b)([^&#]+)/gi;
 const HAS_HOST = /^(?:https?|file):/;
 const FAVICON = /\/favicon\.ico$/;
 
@@ -37,7 +36,7 @@ export class PageProblems {
   onRequestStarted({ type, url }: TrackedRequest): void {
     const { protectsFields, redactor } = this.#environment;
     if (type !== 'document' || !protectsFields()) return;
-    for (const [parameter, value = ''] of url.matchAll(SENT_PASSWORD)) {
+    for (const { parameter, value } of protectedParameters(url)) {
       if (redactor.text(value) === value) redactor.track(parameter, parameter);
     }
   }
