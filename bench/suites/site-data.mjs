@@ -12,13 +12,15 @@ import { median, repeat } from '../support/measure.mjs';
 
 const RECORDS = 18_000;
 const WARM_UP_S = 25;
-const MEASURED_S = 40;
-const CLOSES = 5;
+/** As long as the time from one save of the small database to the next, so that each window has one. */
+const WINDOW_S = 12;
+const WINDOWS = 5;
+const CLOSES = 3;
 
 export const title = 'Saving site data';
 export const method = `A site holds 20 MB in one IndexedDB database (${number(RECORDS)} records), and adds one small record a second
 to another. Two hosts show it at the same time, one with \`fileStorage\` and one \`ephemeral\`. After ${WARM_UP_S} s, the CPU time of each
-host and its browser is taken over ${MEASURED_S} s. \`close()\` follows a small write, ${CLOSES} times by turns with that store and with an
+host and its browser is taken over ${WINDOWS} windows of ${WINDOW_S} s, and the ratio is that of their sums. \`close()\` follows a small write, ${CLOSES} times by turns with that store and with an
 empty one. The first visit is timed in a browser that is already running.`;
 
 const PAGE = `<title>Mail</title><script>
@@ -68,19 +70,25 @@ async function startHost(dir, dataStorage, url) {
 }
 
 async function steadyCost(dir, url) {
-  const hosts = [await startHost(dir, 'global', url), await startHost(dir, 'ephemeral', url)];
-  await hosts[1].evaluate('fill()');
+  // Together, since a browser does work of its own at set times after its start.
+  const hosts = await Promise.all([
+    startHost(dir, 'global', url),
+    startHost(dir, 'ephemeral', url).then((host) => host.evaluate('fill()').then(() => host)),
+  ]);
   for (const host of hosts) {
     assert.equal(await host.evaluate(`count('mail')`), RECORDS);
     await host.evaluate('void setInterval(note, 1000)');
   }
   await sleep(WARM_UP_S * 1000);
-  const before = await Promise.all(hosts.map((host) => host.usage()));
-  await sleep(MEASURED_S * 1000);
-  const after = await Promise.all(hosts.map((host) => host.usage()));
+  const samples = await repeat(WINDOWS + 1, async (round) => {
+    if (round > 0) await sleep(WINDOW_S * 1000);
+    return Promise.all(hosts.map(async (host) => ({ ...(await host.usage()), at: performance.now() / 1000 })));
+  });
   const notes = await hosts[0].evaluate(`count('notes')`);
   for (const host of hosts) await host.close();
-  const rate = (key) => after.map((usage, at) => (usage[key] - before[at][key]) / MEASURED_S);
+  const between = (from, to, key) => (to[key] - from[key]) / (to.at - from.at);
+  const rate = (key) =>
+    hosts.map((_, side) => samples.slice(1).map((sample, at) => between(samples[at][side], sample[side], key)));
   return { cpu: rate('cpu'), bytes: rate('bytes'), notes };
 }
 
@@ -90,6 +98,10 @@ async function visitAndClose(dir, url, leastNotes) {
   await sleep(2_000);
   await host.evaluate('note()');
   return { visit: host.visit.ms, stall: host.visit.value, close: await host.close() };
+}
+
+function sum(values) {
+  return values.reduce((total, value) => total + value);
 }
 
 export async function run() {
@@ -115,8 +127,8 @@ export async function run() {
       table(
         ['one write a second', 'kept', 'ephemeral', 'ratio'],
         [
-          ['CPU, ms a second', ...cpu, cpu[0] / cpu[1]],
-          ['written, KB a second', ...bytes.map((each) => each / 1000), ''],
+          ['CPU, ms a second', ...cpu.map(spread), sum(cpu[0]) / sum(cpu[1])],
+          ['written, KB a second', ...bytes.map((rates) => sum(rates) / WINDOWS / 1000), ''],
         ],
       ),
       table(

@@ -9,6 +9,8 @@ import { originOf } from './visits.js';
 
 /** How often to look for changes that come with no request: a script's writes, another process's saves. */
 const IDLE_MS = 1_500;
+/** The same, once no page has had a response for a while. A tab may stay open all day. */
+const QUIET = { afterMs: 15_000, everyMs: 4_000 };
 /** How long after a response to save, so that the page can first act on it. */
 const SOON_MS = 150;
 /** The rest between saves, as a multiple of what the last one took, and its ceiling. */
@@ -32,6 +34,7 @@ export class SiteDataSync {
   #clearedAt: number | undefined;
   #next: { at: number; timer: NodeJS.Timeout } | undefined;
   #restUntil = 0;
+  #respondedAt = performance.now();
   #saving = false;
   #stopped = false;
 
@@ -47,7 +50,9 @@ export class SiteDataSync {
       this.#firstRequests.set(origin, Date.now());
     });
     trafficOf(live.context).on('response', (response) => {
-      if (MAY_LOG_IN.has(response.type)) this.#saveIn(SOON_MS);
+      if (!MAY_LOG_IN.has(response.type)) return;
+      this.#respondedAt = performance.now();
+      this.#saveIn(SOON_MS);
     });
     live.context.on('close', () => this.#stop());
   }
@@ -137,7 +142,7 @@ export class SiteDataSync {
     await this.#mutex.run(() => this.#save(false));
     this.#saving = false;
     this.#restUntil = performance.now() + Math.min((performance.now() - start) * REST, MAX_REST_MS);
-    this.#saveIn(IDLE_MS);
+    this.#saveIn(start - this.#respondedAt > QUIET.afterMs ? QUIET.everyMs : IDLE_MS);
   }
 
   #stop(): void {
