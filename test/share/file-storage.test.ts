@@ -43,8 +43,9 @@ async function buildSaver() {
 async function savedCounts(dir: string, name: string) {
   const store = new SiteStore(fileStorage(dir), 'global', '');
   const cookies = [...((await store.readIndex())?.cookies.values() ?? [])].map(cookieOf);
-  const local = (await store.readOrigin('http://a.test', 0)).get(JSON.stringify(['localStorage', name]));
-  return [Number(cookies.find((cookie) => cookie.name === name)?.value), Number(JSON.parse(local ?? '0'))];
+  const entries = (await store.readOrigin('http://a.test', 0)).flatMap((text) => JSON.parse(text).entries);
+  const local = entries.find(([path]) => path[1] === name)?.[1];
+  return [Number(cookies.find((cookie) => cookie.name === name)?.value), Number(local ?? 0)];
 }
 
 describe('fileStorage', () => {
