@@ -16,6 +16,13 @@ const LONG_MS = 250;
 const MAPPING_MS = 2000;
 /** Starting the profiler is too slow to do for every action, so only this many after a long task get it. */
 const PROFILED_ACTIONS = 3;
+/** Coverage discards optimized code, in which a function that was inlined earlier would count as its caller. */
+const START_PROFILER = [
+  'Profiler.enable',
+  'Profiler.startPreciseCoverage',
+  'Profiler.stopPreciseCoverage',
+  'Profiler.start',
+] as const;
 
 const profiledActionsLeft = new WeakMap<Tab, number>();
 const profilers = new WeakMap<Operation, () => Promise<Profile | undefined>>();
@@ -36,9 +43,7 @@ export async function profileIfDue<T>(operation: Operation, action: () => Promis
   };
   profilers.set(operation, stop);
   try {
-    await operation.step(() =>
-      Promise.all([session.send('Profiler.enable'), session.send('Profiler.start')]).catch(ignore),
-    );
+    await operation.step(() => Promise.all(START_PROFILER.map((command) => session.send(command))).catch(ignore));
     return await action();
   } finally {
     void stop();

@@ -103,6 +103,7 @@ test('a result says where an action blocked the main thread', async () => {
   expect((await viaLibrary()).text).toMatch(
     /blocked the main thread .* in dispatch \(events \[library\]\).*if it happens again/,
   );
+  expect((await viaLibrary()).text).toMatch(/blocked the main thread .* in sortAll \(app\.js:2\)/);
   expect((await session.hoverElement({ pageId, selector: 'body' })).text).not.toContain('blocked');
 });
 
