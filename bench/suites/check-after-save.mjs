@@ -73,7 +73,10 @@ async function measure({ name, file, rounds, stops = false }) {
       rows.push([name, sides.on.elements, saved, spread(times.off), spread(times.on), ratio]);
     }
     // A check that found nothing because it did not run would be fast too.
-    assert.match((await sides.on.saveAndRead(SHEET, '\ndiv.body h1 { color: #eee }')).text, /new problem: h1/);
+    assert.match(
+      (await sides.on.saveAndRead(SHEET, '\ndiv.body h1 { color: #eee }')).text,
+      /new problem: .*#eeeeee on/,
+    );
     return rows;
   } finally {
     await Promise.all([sides.on.close(), sides.off.close()]);
