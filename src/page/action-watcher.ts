@@ -1,13 +1,13 @@
 import { clip } from '../common/text.js';
 import { quote } from '../snapshot/escape.js';
 import { formatControl } from '../snapshot/lines.js';
-import type { WorkStatus } from './bridge.js';
 import { nextFrame } from './frames.js';
-import { Messages } from './messages.js';
+import type { WorkStatus } from './hooks-client.js';
 import type { PageState } from './page-state.js';
 import type { Settled } from './protocol.js';
 import { describe } from './read/index.js';
-import { Startup } from './startup.js';
+import { StartupProgress } from './startup.js';
+import { TransientMessages } from './transient-messages.js';
 
 /** Animations of these alone change nothing that a snapshot holds. */
 const PAINT_ONLY = /color$|shadow$|^(?:background|border|outline|fill|stroke|filter|text-?decoration)/i;
@@ -42,14 +42,14 @@ function isLoading(): boolean {
 /** Follows one action in one document until its effects are over. */
 export class ActionWatcher {
   readonly #state: PageState;
-  readonly #messages = new Messages();
+  readonly #messages = new TransientMessages();
   readonly #observer = new MutationObserver((records) => this.#onMutations(records));
   readonly #objected = new Set<HTMLInputElement>();
   readonly #stop = new AbortController();
   readonly #roots: (Document | ShadowRoot)[];
   readonly #earlier: Set<Animation>;
   /** Set for a load. */
-  readonly #startup: Startup | undefined;
+  readonly #startup: StartupProgress | undefined;
   /** A document that was stuck loading before the action is not the action's work. */
   readonly #wasLoading: boolean;
   #dirty = false;
@@ -65,7 +65,7 @@ export class ActionWatcher {
       this.#dirty = true;
     };
     if (isLoad) {
-      this.#startup = new Startup(state.tree, noteActivity);
+      this.#startup = new StartupProgress(state.tree, noteActivity);
       return;
     }
     state.bridge.channel.send('action');

@@ -23,7 +23,7 @@ type Topic =
  * Synchronous messages between the page's world and ours, as events with names that the page cannot guess.
  * They travel on `performance`, an event target that both worlds share and that `document.open()` leaves alone.
  */
-export class Channel {
+export class CrossWorldChannel {
   readonly #secret: string;
   // Taken now, before the page's scripts can replace them.
   readonly #bus = performance;

@@ -1,6 +1,6 @@
 import { oneLine } from '../common/text.js';
+import type { ComposedTree } from './composed-tree.js';
 import { describe, isControl } from './read/index.js';
-import type { Tree } from './tree.js';
 
 /** How a result names an element that may be no control. Node redacts both parts, and only then shortens them. */
 export interface ElementLabel {
@@ -13,7 +13,7 @@ export interface ElementLabel {
 const OPENING = /^.{0,200}\S{0,5000}/;
 const MAX_CLASSES = 2;
 
-export function labelOf(element: Element, tree: Tree): ElementLabel {
+export function labelOf(element: Element, tree: ComposedTree): ElementLabel {
   const id = element.getAttribute('id');
   const classes = [...element.classList].slice(0, MAX_CLASSES).map((name) => `.${name}`);
   const [text = ''] = OPENING.exec(oneLine(textOf(element, tree))) ?? [];
@@ -21,7 +21,7 @@ export function labelOf(element: Element, tree: Tree): ElementLabel {
 }
 
 /** A container goes by its selector alone, and a field by its name, never by its value. */
-function textOf(element: Element, tree: Tree): string {
+function textOf(element: Element, tree: ComposedTree): string {
   if (isControl(element) || element.matches('input,textarea,select')) return describe(element, tree).name;
   if (element instanceof HTMLImageElement) return element.alt;
   const nodes = element instanceof HTMLSlotElement ? element.assignedNodes({ flatten: true }) : [...element.childNodes];

@@ -1,16 +1,16 @@
 import type { PressGuard } from './act/press-guard.js';
-import { Bridge } from './bridge.js';
+import { ComposedTree } from './composed-tree.js';
+import { HooksClient } from './hooks-client.js';
 import { ElementIdentity } from './identity.js';
 import type { Handle, ProtectedValue } from './protocol.js';
 import { describe } from './read/index.js';
 import { Refs } from './refs.js';
 import { fieldsIn, SensitiveFields } from './sensitive.js';
-import { Tree } from './tree.js';
 
 /** What the engine knows of its document. */
 export class PageState {
-  readonly bridge: Bridge;
-  readonly tree: Tree;
+  readonly bridge: HooksClient;
+  readonly tree: ComposedTree;
   readonly refs = new Refs();
   readonly sensitive = new SensitiveFields();
   readonly identity = new ElementIdentity((element) => describe(element, this.tree).name);
@@ -19,8 +19,8 @@ export class PageState {
   pressGuard: PressGuard | undefined;
 
   constructor(secret: string) {
-    this.bridge = new Bridge(secret);
-    this.tree = new Tree(this.bridge);
+    this.bridge = new HooksClient(secret);
+    this.tree = new ComposedTree(this.bridge);
     const onInput = (event: Event): void => this.sensitive.noteInput(this.tree.focused() ?? (event.target as Element));
     addEventListener('input', onInput, true);
   }
@@ -42,7 +42,7 @@ export class PageState {
 }
 
 /** A group of the engine's methods. Node calls them by name, with plain JSON. */
-export abstract class Calls {
+export abstract class EngineMethodGroup {
   protected readonly state: PageState;
 
   constructor(state: PageState) {

@@ -1,8 +1,8 @@
-import { BUSY_MARK, BUSY_TEXT } from './messages.js';
+import type { ComposedTree } from './composed-tree.js';
 import { coverAt } from './read/cover.js';
 import { isControl } from './read/roles.js';
 import { shownParts } from './read/shown-parts.js';
-import type { Tree } from './tree.js';
+import { BUSY_MARK, BUSY_TEXT } from './transient-messages.js';
 
 /** What a loading page shows: its interface or content, nothing at all, or only a sign that it is starting. */
 export type Stage = 'shown' | 'blank' | 'splash';
@@ -19,8 +19,8 @@ const BLOCKED_MS = 1000;
 const SLOW_START = { ms: 1000, quietShare: 0.15, maxQuietMs: 600 };
 
 /** Follows a page as it starts: what it shows so far, and when it last got any further. */
-export class Startup {
-  readonly #tree: Tree;
+export class StartupProgress {
+  readonly #tree: ComposedTree;
   readonly #scripts = new PerformanceObserver((list) => this.#onResources(list.getEntries()));
   readonly #building = new MutationObserver((records) => this.#onMutations(records));
   readonly #onGrowth: () => void;
@@ -32,7 +32,7 @@ export class Startup {
   quietMs = 0;
 
   /** `onGrowth` is called when the scripts of a page that came bare add elements to it. */
-  constructor(tree: Tree, onGrowth: () => void) {
+  constructor(tree: ComposedTree, onGrowth: () => void) {
     this.#tree = tree;
     this.#onGrowth = onGrowth;
     this.#scripts.observe({ type: 'resource' });
@@ -86,7 +86,7 @@ export class Startup {
   }
 }
 
-function stageOf(tree: Tree): Stage {
+function stageOf(tree: ComposedTree): Stage {
   if (!document.body) return 'blank';
   const cover = coverAt(tree);
   let text = '';

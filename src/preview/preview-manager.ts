@@ -11,8 +11,8 @@ import { pageUrl } from './dev/page-url.js';
 import { withDeadline } from './dev/probe.js';
 import type { Project } from './dev/project.js';
 import { StartFailure } from './dev/start-failure.js';
+import type { FileUrlPage } from './file-url-page.js';
 import { isOn, type Workspace } from './paths.js';
-import type { PlainFile } from './plain-file.js';
 import { refuseProtectedRoute, requireRoute, routeUrl } from './route.js';
 import type { StaticServer } from './static/static-server.js';
 import { findTarget, type Target } from './target.js';
@@ -45,7 +45,7 @@ export class PreviewManager {
   /** By the folder of their pages. */
   readonly #staticServers = new Map<string, StaticServer>();
   /** By the page's file. */
-  readonly #plainFiles = new Map<string, PlainFile>();
+  readonly #plainFiles = new Map<string, FileUrlPage>();
   readonly #onChange = (change: PreviewChange): void => this.#events.emit('change', change);
   readonly #closed = new AbortController();
   #closing: Promise<void> | undefined;
@@ -127,7 +127,7 @@ export class PreviewManager {
     return signal ? untilAborted(opening, signal) : opening;
   }
 
-  get #sources(): (StaticServer | PlainFile | DevServers)[] {
+  get #sources(): (StaticServer | FileUrlPage | DevServers)[] {
     return [...this.#staticServers.values(), ...this.#plainFiles.values(), this.devServers];
   }
 
@@ -195,9 +195,9 @@ export class PreviewManager {
     { restart }: OpenRequest,
   ): Promise<Omit<Preview, 'path'>> {
     if (page === undefined) throw new ToolFailure(code, `No dev server runs. ${reason}`, { content: logTail });
-    const { PlainFile } = await import('./plain-file.js');
+    const { FileUrlPage } = await import('./file-url-page.js');
     this.#closed.signal.throwIfAborted();
-    const file = this.#plainFiles.get(page) ?? new PlainFile(workspace, page, this.#onChange);
+    const file = this.#plainFiles.get(page) ?? new FileUrlPage(workspace, page, this.#onChange);
     this.#plainFiles.set(page, file);
     await file.watchReferences();
     if (restart) file.reload();

@@ -22,7 +22,7 @@ export interface PendingCall {
 }
 
 /** Carries calls both ways between the code and Playwright, and counts what they make the host hold. */
-export class Bridge {
+export class PlaywrightCallBridge {
   readonly pending = new Map<number, PendingCall>();
   /** The refusals so far, by code, so that an error made up by the code cannot pass for one. */
   readonly refusals = new Map<string, ToolFailure>();

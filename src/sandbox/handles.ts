@@ -1,9 +1,9 @@
 import type { ElementHandle, Frame, Locator, Page } from 'playwright-core';
 import { denial } from '../common/failure.js';
 import { ignore } from '../common/waiting.js';
-import { closedFrames } from './api/addresses.js';
 import type { Kind } from './api/kinds.js';
 import { isClosed } from './api/kinds.js';
+import { closedFrames } from './api/urls.js';
 import type { Guards } from './guards.js';
 
 /** Finds, at the time of asking, the frames that an object reaches into. */

@@ -5,7 +5,7 @@ import { firstLine } from '../common/text.js';
 import { deferred, ignore, withTimeout } from '../common/waiting.js';
 import { registered, type Scope } from './api/call.js';
 import { isClosed } from './api/kinds.js';
-import { Bridge, type PendingCall } from './bridge.js';
+import { type PendingCall, PlaywrightCallBridge } from './bridge.js';
 import { Deadlines } from './deadlines.js';
 import type { Guards } from './guards.js';
 import { type CheckedRequest, guestRequest } from './guest-request.js';
@@ -38,7 +38,7 @@ export class Run {
   readonly #sending = new Set<Promise<unknown>>();
   readonly #deadlines: Deadlines;
   readonly #scope: Scope;
-  readonly #bridge: Bridge;
+  readonly #bridge: PlaywrightCallBridge;
   /** The code itself said that it was done, so its thread is idle. */
   #finished = false;
 
@@ -51,7 +51,7 @@ export class Run {
     this.log = new Log(LIMITS.logChars);
     this.#deadlines = new Deadlines(this.#ended.signal, request.guards);
     this.#scope = this.#createScope();
-    this.#bridge = new Bridge(this.#scope, this.#deadlines);
+    this.#bridge = new PlaywrightCallBridge(this.#scope, this.#deadlines);
     this.outcome = this.#execute(giveBack);
   }
 

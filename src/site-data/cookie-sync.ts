@@ -1,17 +1,17 @@
+import type { ContextSiteData } from './context-site-data.js';
 import { cookieOf } from './cookies.js';
 import { changesBetween, type Entries, filterEntries, NO_ENTRIES, withChanges } from './entries.js';
-import type { LiveData } from './live-data.js';
 import type { SiteIndex, SiteStore } from './site-store.js';
 
 /** Keeps a context's cookies and the stored ones alike, in both directions. */
 export class CookieSync {
-  readonly #live: LiveData;
+  readonly #live: ContextSiteData;
   readonly #store: SiteStore;
   // The two sides as they were when last alike. They differ where the browser refused or adjusted a cookie.
   #inBrowser = NO_ENTRIES;
   #inStore = NO_ENTRIES;
 
-  constructor(live: LiveData, store: SiteStore) {
+  constructor(live: ContextSiteData, store: SiteStore) {
     this.#live = live;
     this.#store = store;
   }

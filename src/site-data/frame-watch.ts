@@ -4,7 +4,7 @@ import { resultOf } from './hidden-page.js';
 import type { Diff } from './in-page/diff.js';
 import type { PollRequest, StoragePoll } from './in-page/poll-storage.js';
 import pollScript from './in-page/poll-storage.js?bundle';
-import { originOf } from './visits.js';
+import { originOf } from './visited-origins.js';
 
 const POLL_TIMEOUT_MS = 1_000;
 

@@ -1,10 +1,10 @@
 import { promisify } from 'node:util';
 import { gzip } from 'node:zlib';
 import { ignore } from '../common/waiting.js';
+import type { ContextSiteData } from './context-site-data.js';
 import type { EntrySummary } from './in-page/diff.js';
-import type { LiveData } from './live-data.js';
 import type { SiteStore } from './site-store.js';
-import { originOf } from './visits.js';
+import { originOf } from './visited-origins.js';
 
 /** From this size a restore takes long enough to need explaining. */
 const NOTICEABLE_SIZE = 2 * 2 ** 20;
@@ -26,7 +26,7 @@ export interface RestoreListener {
 
 /** Restores an origin as the first navigation to it begins, so that starting costs the same however much is stored. */
 export class OriginRestorer {
-  readonly #live: LiveData;
+  readonly #live: ContextSiteData;
   readonly #store: SiteStore;
   readonly #listener: RestoreListener;
   readonly #running = new Map<string, Promise<void>>();
@@ -34,7 +34,7 @@ export class OriginRestorer {
   #intercepted = '';
   #clearedAt = 0;
 
-  constructor(live: LiveData, store: SiteStore, listener: RestoreListener) {
+  constructor(live: ContextSiteData, store: SiteStore, listener: RestoreListener) {
     this.#live = live;
     this.#store = store;
     this.#listener = listener;

@@ -1,10 +1,10 @@
 import type { Mutex } from '../common/mutex.js';
 import { StorageError } from '../storage/errors.js';
-import { Baseline } from './baseline.js';
+import type { ContextSiteData } from './context-site-data.js';
 import type { TransferCall } from './hidden-page.js';
 import type { Diff } from './in-page/diff.js';
 import type { DatabaseOutline, ReadRequest, ReadResult } from './in-page/reading.js';
-import type { LiveData } from './live-data.js';
+import { OriginFingerprints } from './origin-fingerprints.js';
 import { databaseOf, databasePart, FILES_PART, LOCAL_PART } from './paths.js';
 import { MAX_BACKOFF_MS, PendingSave } from './pending-save.js';
 import type { SiteStore } from './site-store.js';
@@ -19,7 +19,7 @@ const TOO_LARGE =
   "Some of a site's data is too large to keep (8 MB for a file, 32 MB for an origin). The rest is kept.";
 
 export interface SaveServices {
-  live: LiveData;
+  live: ContextSiteData;
   store: SiteStore;
   tracker: WriteTracker;
   bulkQueue: Mutex;
@@ -37,7 +37,7 @@ type Source = string;
 
 /** Saves what has changed in one origin's data. */
 export class OriginSaver {
-  readonly baseline = new Baseline();
+  readonly baseline = new OriginFingerprints();
   /** When the origin was last visited or written to. */
   activeAt = 0;
   readonly #origin: string;

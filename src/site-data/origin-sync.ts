@@ -2,15 +2,15 @@ import type { Frame } from 'playwright-core';
 import { messageOf } from '../common/failure.js';
 import { Mutex } from '../common/mutex.js';
 import { StorageError } from '../storage/errors.js';
+import type { ContextSiteData } from './context-site-data.js';
 import { FrameWatch, type PollResult } from './frame-watch.js';
 import type { EntrySummary } from './in-page/diff.js';
 import type { PollRequest } from './in-page/poll-storage.js';
-import type { LiveData } from './live-data.js';
 import { type LargeRestore, OriginRestorer } from './origin-restorer.js';
 import { OriginSaver, type SaveRound, type SaveServices } from './origin-saver.js';
 import { databaseOf, databasePart, FILES_PART, LOCAL_PART } from './paths.js';
 import type { SiteStore } from './site-store.js';
-import { originOf, visitsOf } from './visits.js';
+import { originOf, visitsOf } from './visited-origins.js';
 import { WriteTracker } from './write-tracker.js';
 
 /** The last save goes round again for a database that was busy, or was still being saved from before. */
@@ -35,7 +35,7 @@ export class OriginSync {
   #filesListedAt = Number.NEGATIVE_INFINITY;
   #clearedAt = 0;
 
-  constructor(live: LiveData, store: SiteStore, listener: SiteDataListener) {
+  constructor(live: ContextSiteData, store: SiteStore, listener: SiteDataListener) {
     const tracker = new WriteTracker(live.reader);
     const report = (error: unknown): void => listener.onError(explained('saved', error));
     this.#services = { live, store, tracker, bulkQueue: new Mutex(), report };

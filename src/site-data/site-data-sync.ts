@@ -1,11 +1,11 @@
 import { Mutex } from '../common/mutex.js';
 import { StorageError } from '../storage/errors.js';
+import type { ContextSiteData } from './context-site-data.js';
 import { CookieSync } from './cookie-sync.js';
-import type { LiveData } from './live-data.js';
 import { OriginSync, type SiteDataListener } from './origin-sync.js';
 import type { SiteIndex, SiteStore } from './site-store.js';
 import { trafficOf } from './traffic.js';
-import { originOf } from './visits.js';
+import { originOf } from './visited-origins.js';
 
 /** How often to look for changes that come with no request: a script's writes, another process's saves. */
 const IDLE_MS = 1_500;
@@ -21,7 +21,7 @@ const MAY_LOG_IN = new Set(['document', 'fetch', 'xhr']);
 
 /** Decides when a context's site data is saved. Nothing that the agent does waits for a save. */
 export class SiteDataSync {
-  readonly #live: LiveData;
+  readonly #live: ContextSiteData;
   readonly #store: SiteStore;
   readonly #cookies: CookieSync;
   readonly #origins: OriginSync;
@@ -38,7 +38,7 @@ export class SiteDataSync {
   #saving = false;
   #stopped = false;
 
-  constructor(live: LiveData, store: SiteStore, { onError, onLargeRestore }: SiteDataListener) {
+  constructor(live: ContextSiteData, store: SiteStore, { onError, onLargeRestore }: SiteDataListener) {
     this.#live = live;
     this.#store = store;
     this.#onError = onError;

@@ -1,7 +1,7 @@
 import { z } from 'zod';
+import type { FieldEntry, ReadBack } from '../browser/input/field-entry.js';
 import { fillField, prepareField } from '../browser/input/field-filler.js';
 import { pressKey } from '../browser/input/keyboard.js';
-import type { LiveField, ReadBack } from '../browser/input/live-field.js';
 import { findTarget } from '../browser/input/targets.js';
 import { settle } from '../browser/tab/settle.js';
 import { ToolFailure } from '../common/failure.js';
@@ -45,7 +45,7 @@ export const fillForm = defineActionTool({
 
   async perform(args, operation, context) {
     // Every field is found and judged first, so that a bad one leaves the form untouched.
-    const fields: LiveField[] = [];
+    const fields: FieldEntry[] = [];
     for (const [index, each] of args.fields.entries()) {
       try {
         const input = fieldInputOf({ text: each.value, secret: each.secret }, context);
@@ -70,7 +70,7 @@ export const fillForm = defineActionTool({
     }
 
     const text = `Filled ${count(fields.length, 'field')}`;
-    const last = fields.at(-1) as LiveField;
+    const last = fields.at(-1) as FieldEntry;
     if (!args.submit) {
       // Leaving a field is what makes a page take and check its value.
       operation.progress.completeWithNextInput(`${text}.`);
@@ -85,7 +85,7 @@ export const fillForm = defineActionTool({
   },
 });
 
-async function fill(live: LiveField, followsAnother: boolean): Promise<ReadBack> {
+async function fill(live: FieldEntry, followsAnother: boolean): Promise<ReadBack> {
   try {
     return await fillField(live, 'set');
   } catch (error) {
@@ -96,7 +96,7 @@ async function fill(live: LiveField, followsAnother: boolean): Promise<ReadBack>
 }
 
 /** Returns the remarks on the fields. If any has failed, it throws that failure with a line on every field. */
-async function readAllBack(fields: LiveField[], readBacks: ReadBack[], wouldSubmit = false): Promise<string> {
+async function readAllBack(fields: FieldEntry[], readBacks: ReadBack[], wouldSubmit = false): Promise<string> {
   const outcomes: (string | ToolFailure)[] = [];
   for (const readBack of readBacks) {
     const outcome = await readBack().catch((error: unknown) => (isFieldFailure(error) ? error : Promise.reject(error)));
@@ -123,7 +123,7 @@ async function readAllBack(fields: LiveField[], readBacks: ReadBack[], wouldSubm
   });
 }
 
-async function submit(last: LiveField, summary: string): Promise<void> {
+async function submit(last: FieldEntry, summary: string): Promise<void> {
   const { operation } = last;
   const field = await last.inspect();
   const { world, handle } = last.target;

@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { aimAt } from '../browser/input/aim.js';
 import { describePaintedScreen } from '../browser/input/editor-text.js';
+import type { ReadBack } from '../browser/input/field-entry.js';
 import { fillField, prepareField } from '../browser/input/field-filler.js';
 import { focused, pressKey, spellKey } from '../browser/input/keyboard.js';
-import type { ReadBack } from '../browser/input/live-field.js';
 import { scrollByKey } from '../browser/input/scroll.js';
 import { findTarget, type Target } from '../browser/input/targets.js';
 import type { Operation } from '../browser/tab/operation.js';

@@ -6,8 +6,8 @@ import type { Handle } from '../../page/protocol.js';
 import { quote } from '../../snapshot/escape.js';
 import { undefinedIfGone } from '../frames/isolated-world.js';
 import { settle } from '../tab/settle.js';
+import type { FieldEntry, ReadBack } from './field-entry.js';
 import { focused, insertText, pressKey } from './keyboard.js';
-import type { LiveField, ReadBack } from './live-field.js';
 import { locatorOf } from './locator.js';
 import { click } from './pointer.js';
 import { isFormOf } from './value-forms.js';
@@ -18,7 +18,7 @@ const LISTED_OPTIONS = 100;
  * Opens a dropdown that the page draws itself, and clicks the options, as a person would. Several are separated by commas
  * or line breaks. One that `isEditable` keeps the text as typed if no option has that label.
  */
-export async function chooseFromDropdown(live: LiveField, isEditable: boolean): Promise<ReadBack> {
+export async function chooseFromDropdown(live: FieldEntry, isEditable: boolean): Promise<ReadBack> {
   const dropdown = new Dropdown(live, isEditable);
   const before = await dropdown.shown();
   const first = await dropdown.open();
@@ -64,21 +64,21 @@ export async function chooseFromDropdown(live: LiveField, isEditable: boolean): 
   };
 }
 
-export function noSuchOption(live: LiveField, labels: string[]): ToolFailure {
+export function noSuchOption(live: FieldEntry, labels: string[]): ToolFailure {
   const more = labels.length > LISTED_OPTIONS ? `, ${labels.length - LISTED_OPTIONS} more` : '';
   const listed = labels.slice(0, LISTED_OPTIONS).map(quote).join(', ') || 'none; click it, and use what appears';
   return live.rejected('has no such option. Use one of its labels', `options: ${listed}${more}`);
 }
 
 class Dropdown {
-  readonly #live: LiveField;
+  readonly #live: FieldEntry;
   readonly #isEditable: boolean;
   readonly #parts: string[];
   /** What has been typed to narrow the list, since it was opened. */
   #filterText: string | undefined;
   #hasJustOpened = false;
 
-  constructor(live: LiveField, isEditable: boolean) {
+  constructor(live: FieldEntry, isEditable: boolean) {
     this.#live = live;
     this.#isEditable = isEditable;
     this.#parts = [...new Set(live.text.split(/[,\n]/).map((part) => part.trim()))].filter(Boolean);
@@ -187,7 +187,7 @@ class Dropdown {
 }
 
 /** On leaving it, a combobox keeps the text, chooses its best match, or drops it. */
-async function freeTextReadBack(live: LiveField, dropdown: Dropdown, labels: string[]): Promise<ReadBack> {
+async function freeTextReadBack(live: FieldEntry, dropdown: Dropdown, labels: string[]): Promise<ReadBack> {
   const { operation, target, text } = live;
   await operation.input(() => target.world.call('blur'));
   return async () => {
@@ -237,6 +237,6 @@ function isCount(piece: string, labels: string[]): boolean {
   return /\d/.test(piece) && !labels.includes(piece);
 }
 
-function quoted({ operation }: LiveField, { own, around }: ShownChoice): string {
+function quoted({ operation }: FieldEntry, { own, around }: ShownChoice): string {
   return quote(clip(operation.tab.environment.redactor.text((own.length > 0 ? own : around).join(' ')), 300));
 }

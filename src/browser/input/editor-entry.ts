@@ -2,8 +2,8 @@ import type { Field } from '../../page/protocol.js';
 import { undefinedIfGone } from '../frames/isolated-world.js';
 import { settle } from '../tab/settle.js';
 import { copyBuffer } from './editor-text.js';
+import type { FieldEntry, ReadBack } from './field-entry.js';
 import { selectAll } from './keyboard.js';
-import type { LiveField, ReadBack } from './live-field.js';
 import { pasteOrInsert, withLineFeeds } from './text-entry.js';
 import { bare } from './value-forms.js';
 
@@ -13,7 +13,7 @@ const MAX_KEYS = 500;
 const VISIBLE_TAIL = 20;
 
 /** Replaces a code editor's buffer, or adds to it at the caret. */
-export async function enterInEditor(live: LiveField, append: boolean): Promise<ReadBack> {
+export async function enterInEditor(live: FieldEntry, append: boolean): Promise<ReadBack> {
   const { operation } = live;
   const { world, handle } = live.target;
   const text = withLineFeeds(live.text);
@@ -45,7 +45,7 @@ export async function enterInEditor(live: LiveField, append: boolean): Promise<R
 }
 
 /** Types into a terminal, or anything else that takes keys and has no value to read back. A line break is Enter. */
-export async function sendKeys(live: LiveField, field: Field, append: boolean): Promise<ReadBack> {
+export async function sendKeys(live: FieldEntry, field: Field, append: boolean): Promise<ReadBack> {
   const text = withLineFeeds(live.text);
   if (!append) await live.focus();
   if (field.kind === 'terminal' && text.length > MAX_KEYS) await pasteOrInsert(live, text);

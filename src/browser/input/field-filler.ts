@@ -5,7 +5,7 @@ import type { Operation } from '../tab/operation.js';
 import { aimAt } from './aim.js';
 import { chooseFromDropdown, noSuchOption } from './dropdown.js';
 import { enterInEditor, sendKeys } from './editor-entry.js';
-import { type FieldInput, LiveField, type ReadBack } from './live-field.js';
+import { FieldEntry, type FieldInput, type ReadBack } from './field-entry.js';
 import { click } from './pointer.js';
 import { slideTo } from './slider.js';
 import type { Target } from './targets.js';
@@ -25,12 +25,12 @@ const TRUTHS = new Map([
 ]);
 
 /** Finds the field that the target stands for, and judges it without touching it. */
-export async function prepareField(operation: Operation, target: Target, input: FieldInput): Promise<LiveField> {
-  return new LiveField(operation, target, input, await operation.call(target.world, 'field', target.handle, true));
+export async function prepareField(operation: Operation, target: Target, input: FieldInput): Promise<FieldEntry> {
+  return new FieldEntry(operation, target, input, await operation.call(target.world, 'field', target.handle, true));
 }
 
 /** Enters the text in the way that suits the field. It throws only before any text has gone in; the rest is read back. */
-export async function fillField(live: LiveField, mode: EntryMode): Promise<ReadBack> {
+export async function fillField(live: FieldEntry, mode: EntryMode): Promise<ReadBack> {
   const field = await live.inspect();
   const { world, handle, label } = live.target;
   if (field.locked) {
@@ -60,7 +60,7 @@ export async function fillField(live: LiveField, mode: EntryMode): Promise<ReadB
   }
 }
 
-function type(live: LiveField, field: Field, mode: EntryMode): Promise<ReadBack> {
+function type(live: FieldEntry, field: Field, mode: EntryMode): Promise<ReadBack> {
   const append = mode === 'append';
   if (field.kind === 'terminal' || field.kind === 'keys') return sendKeys(live, field, append);
   if (field.kind === 'editor') return enterInEditor(live, append);
@@ -69,7 +69,7 @@ function type(live: LiveField, field: Field, mode: EntryMode): Promise<ReadBack>
   return isChoice ? chooseFromDropdown(live, true) : enterText(live, field, append);
 }
 
-async function toggle(live: LiveField, field: Field): Promise<ReadBack> {
+async function toggle(live: FieldEntry, field: Field): Promise<ReadBack> {
   const wanted = TRUTHS.get(live.text.trim().toLowerCase());
   if (!wanted) throw live.rejected('takes "true" or "false"');
   if (field.value !== wanted) {
@@ -79,7 +79,7 @@ async function toggle(live: LiveField, field: Field): Promise<ReadBack> {
   return live.expecting((value) => value === wanted);
 }
 
-async function select(live: LiveField): Promise<ReadBack> {
+async function select(live: FieldEntry): Promise<ReadBack> {
   const { operation, target, text } = live;
   await aimAt(operation, target, 'type');
   live.beforeLastInput();
@@ -88,14 +88,14 @@ async function select(live: LiveField): Promise<ReadBack> {
   return live.expecting((value) => value === choice.chosen);
 }
 
-async function slide(live: LiveField): Promise<ReadBack> {
+async function slide(live: FieldEntry): Promise<ReadBack> {
   const wanted = Number(live.text.trim() || Number.NaN);
   if (Number.isNaN(wanted)) throw live.rejected('takes a number');
   await slideTo(live.operation, live.target, wanted);
   return live.expecting((value) => Number(value) === wanted);
 }
 
-async function pick(live: LiveField, field: Field): Promise<ReadBack> {
+async function pick(live: FieldEntry, field: Field): Promise<ReadBack> {
   const { operation, target } = live;
   const wanted = await parsedValue(live, field);
   await aimAt(operation, target, 'type');

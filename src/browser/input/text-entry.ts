@@ -1,7 +1,7 @@
 import type { Field } from '../../page/protocol.js';
 import { undefinedIfGone } from '../frames/isolated-world.js';
+import type { FieldEntry, ReadBack } from './field-entry.js';
 import { insertText, selectAll } from './keyboard.js';
-import type { LiveField, ReadBack } from './live-field.js';
 import { bare, holdsLines, isAddedOnce, isFormOf, isRichFormOf, isSameButForSpace } from './value-forms.js';
 
 /** Text this short is typed key by key, since it may be a code that the page spreads over several boxes. */
@@ -13,7 +13,7 @@ const ENTERED_ONCE =
 const RETYPED = 'did not take the text at once, so it was typed again key by key';
 
 /** Enters text in an `<input>` or a `<textarea>`. */
-export async function enterText(live: LiveField, field: Field, append: boolean): Promise<ReadBack> {
+export async function enterText(live: FieldEntry, field: Field, append: boolean): Promise<ReadBack> {
   const { operation } = live;
   const given = field.expects && !append ? await parsedValue(live, field) : withLineFeeds(live.text);
   const text = field.multiline ? given : given.replaceAll('\n', ' ');
@@ -64,7 +64,7 @@ export async function enterText(live: LiveField, field: Field, append: boolean):
 }
 
 /** Enters text in an editable element. Enter is never pressed for a line break, since in a chat it would send. */
-export async function enterRichText(live: LiveField, field: Field, append: boolean): Promise<ReadBack> {
+export async function enterRichText(live: FieldEntry, field: Field, append: boolean): Promise<ReadBack> {
   const { operation } = live;
   const { world } = live.target;
   const text = withLineFeeds(live.text);
@@ -98,7 +98,7 @@ export async function enterRichText(live: LiveField, field: Field, append: boole
 }
 
 /** Editors take pasted text as it is, where they indent or join typed lines. Others get it as from an input method. */
-export async function pasteOrInsert(live: LiveField, text: string, tryPaste = true): Promise<void> {
+export async function pasteOrInsert(live: FieldEntry, text: string, tryPaste = true): Promise<void> {
   const { operation } = live;
   const { world, handle } = live.target;
   live.beforeLastInput();
@@ -108,7 +108,7 @@ export async function pasteOrInsert(live: LiveField, text: string, tryPaste = tr
 }
 
 /** The value as the input would store it. Throws if the browser would throw it away. */
-export async function parsedValue(live: LiveField, { expects }: Field): Promise<string> {
+export async function parsedValue(live: FieldEntry, { expects }: Field): Promise<string> {
   const value = await live.operation.call(live.target.world, 'parseValue', live.target.handle, live.text);
   if (value === undefined) throw live.rejected('cannot take that value, and was left as it was', `expects ${expects}`);
   return value;

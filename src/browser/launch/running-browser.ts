@@ -1,12 +1,12 @@
 import type { Browser, BrowserContext, Page } from 'playwright-core';
 import { denial, messageOf, ToolFailure } from '../../common/failure.js';
 import { ignore, withTimeout } from '../../common/waiting.js';
+import { ContextSiteData } from '../../site-data/context-site-data.js';
 import { isHiddenPage } from '../../site-data/hidden-page.js';
-import { LiveData } from '../../site-data/live-data.js';
 import type { LargeRestore } from '../../site-data/origin-restorer.js';
 import { SiteDataSync } from '../../site-data/site-data-sync.js';
 import type { SiteIndex, SiteStore } from '../../site-data/site-store.js';
-import { visitsOf } from '../../site-data/visits.js';
+import { visitsOf } from '../../site-data/visited-origins.js';
 import { StorageError } from '../../storage/errors.js';
 import { FilteringProxy } from '../proxy/filtering-proxy.js';
 import { LocalNetworkGuard } from '../proxy/local-network.js';
@@ -121,7 +121,7 @@ export class RunningBrowser {
     await this.#store?.clear();
     for (const context of this.#contexts) {
       const [page] = context.pages();
-      if (page) await (await LiveData.of(this.browser, page)).clear(visitsOf(context).origins);
+      if (page) await (await ContextSiteData.of(this.browser, page)).clear(visitsOf(context).origins);
     }
   }
 
@@ -166,7 +166,7 @@ export class RunningBrowser {
     reading.catch(ignore);
     const context = await this.#newContext();
     const page = await this.#pageIn(context);
-    const sync = new SiteDataSync(await LiveData.of(this.browser, page), store, this.#options);
+    const sync = new SiteDataSync(await ContextSiteData.of(this.browser, page), store, this.#options);
     await sync.start(reading);
     context.on('close', () => {
       this.#kept = undefined;

@@ -5,7 +5,7 @@ import type { LiveInput } from '../../common/live-view-protocol.js';
 import { Mutex } from '../../common/mutex.js';
 import { deferred, ignore } from '../../common/waiting.js';
 import { copySelection, pasteText } from './clipboard.js';
-import type { Prompts } from './prompts.js';
+import type { LiveViewPrompts } from './prompts.js';
 
 const point = { x: z.number(), y: z.number() };
 /** Keys that open the list of a select, or a picker. */
@@ -37,12 +37,12 @@ export class InputForwarder {
   readonly #keys = new Set<string>();
   readonly #buttons = new Set<'left' | 'middle' | 'right'>();
   readonly #session: CDPSession;
-  readonly #prompts: Prompts;
+  readonly #prompts: LiveViewPrompts;
   readonly #onCopy: (text: string) => void;
   readonly #mutex = new Mutex();
   #dialogOpened = deferred();
 
-  constructor(page: Page, session: CDPSession, prompts: Prompts, onCopy: (text: string) => void) {
+  constructor(page: Page, session: CDPSession, prompts: LiveViewPrompts, onCopy: (text: string) => void) {
     this.#page = page;
     this.#session = session;
     this.#prompts = prompts;

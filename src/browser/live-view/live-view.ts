@@ -8,7 +8,7 @@ import { validate } from '../../policy/validation.js';
 import { listenersOn } from '../tab/page-listeners.js';
 import type { Tab } from '../tab/tab.js';
 import { InputForwarder, inputSchema } from './input-forwarder.js';
-import { Prompts } from './prompts.js';
+import { LiveViewPrompts } from './prompts.js';
 
 /** The options of `session.liveView`. */
 export interface LiveViewOptions {
@@ -60,7 +60,7 @@ export async function openLiveView(
   // A session of its own, since Playwright's screencast serves one viewer for each page.
   const session = await page.context().newCDPSession(page);
   const tell = (callback: () => unknown): Promise<unknown> => (async () => callback())().catch(onError);
-  const prompts = new Prompts(page, (prompt) => tell(() => options.onPrompt?.(prompt)));
+  const prompts = new LiveViewPrompts(page, (prompt) => tell(() => options.onPrompt?.(prompt)));
   const forwarder = new InputForwarder(page, session, prompts, (text) => text && tell(() => options.onCopy?.(text)));
   const release = (): void => void forwarder.perform({ type: 'release' }).catch(ignore);
   const disposables = new Disposables();

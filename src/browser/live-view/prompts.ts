@@ -8,7 +8,7 @@ type Field = HTMLInputElement | HTMLSelectElement;
 const OPEN_FIELD = 'select:open, input:open';
 
 /** Follows what the browser draws above a page: a dialog, the list of a select, or a picker. */
-export class Prompts {
+export class LiveViewPrompts {
   readonly #page: Page;
   readonly #onChange: (prompt: LivePrompt | undefined) => void;
   #dialog: Dialog | undefined;

@@ -1,10 +1,10 @@
 import { clip, oneLine } from '../../common/text.js';
 import { formatControl } from '../../snapshot/lines.js';
+import type { ComposedTree } from '../composed-tree.js';
 import { labelsOf } from '../labels.js';
 import type { Aim, AimOptions, Point } from '../protocol.js';
 import { describe, isControl, isDisabled } from '../read/index.js';
 import type { Refs } from '../refs.js';
-import type { Tree } from '../tree.js';
 import { imageOf, liftBox, middleOf, pointsOn, rectsOf } from './geometry.js';
 import { gapBetweenBars, holds, isInView, scrollersAround, scrollToPoint, staysCovered, viewOf } from './scrolling.js';
 
@@ -24,10 +24,10 @@ const MODAL = ':modal,[aria-modal=true]';
 
 /** Finds a point at which input reaches an element, and nothing else. */
 export class PointFinder {
-  readonly #tree: Tree;
+  readonly #tree: ComposedTree;
   readonly #refs: Refs;
 
-  constructor(tree: Tree, refs: Refs) {
+  constructor(tree: ComposedTree, refs: Refs) {
     this.#tree = tree;
     this.#refs = refs;
   }

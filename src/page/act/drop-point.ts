@@ -1,5 +1,5 @@
+import type { ComposedTree } from '../composed-tree.js';
 import type { Point } from '../protocol.js';
-import type { Tree } from '../tree.js';
 import { isInView, isPinned, scrollersAround, scrollingBoxOf, scrollToPoint } from './scrolling.js';
 
 /**
@@ -13,7 +13,7 @@ export class DropPoint {
   readonly #pinned: Element | undefined;
   readonly #offset: Point;
 
-  constructor(element: Element, point: Point, tree: Tree) {
+  constructor(element: Element, point: Point, tree: ComposedTree) {
     const pinned = [...tree.lineage(element)].find(isPinned);
     this.#pinned = pinned;
     this.#scrollers = scrollersAround(element, tree);

@@ -1,8 +1,8 @@
 import { oneLine } from '../../common/text.js';
 import { referencedElements } from '../aria-references.js';
+import type { ComposedTree } from '../composed-tree.js';
 import { hasWords } from '../read/content.js';
 import { describe, isDisabled } from '../read/index.js';
-import type { Tree } from '../tree.js';
 
 /** How many levels above a dropdown the box that shows its choice may be. */
 const WIDGET_DEPTH = 3;
@@ -24,7 +24,7 @@ export interface ShownChoice {
 }
 
 /** The options on show: those of the list that the dropdown names, or failing that of any list that is open. */
-export function optionsOf(dropdown: Element, tree: Tree): Option[] {
+export function optionsOf(dropdown: Element, tree: ComposedTree): Option[] {
   const shown = tree
     .roots()
     .flatMap((root) => [...root.querySelectorAll('[role=option]')])
@@ -36,7 +36,7 @@ export function optionsOf(dropdown: Element, tree: Tree): Option[] {
 }
 
 /** A style sheet may add a hint to the highlighted option, such as "Press to select". */
-function labelOf(option: Element, tree: Tree): string {
+function labelOf(option: Element, tree: ComposedTree): string {
   const { name } = describe(option, tree);
   const text = option.ariaLabel ? '' : oneLine((option as HTMLElement).innerText ?? '');
   return text && name.startsWith(text) ? text : name;
@@ -46,7 +46,7 @@ export function isSelected({ element }: Option): boolean {
   return element.ariaSelected === 'true' || element.ariaChecked === 'true';
 }
 
-export function takesSeveral({ element }: Option, tree: Tree): boolean {
+export function takesSeveral({ element }: Option, tree: ComposedTree): boolean {
   return [...tree.lineage(element)].some(({ ariaMultiSelectable }) => ariaMultiSelectable === 'true');
 }
 
@@ -55,13 +55,13 @@ export function isExpanded(dropdown: Element): boolean {
 }
 
 /** Whether the field narrows the dropdown's list: it is the dropdown, or it is in the popup beside the list. */
-export function isSearchBoxOf(dropdown: Element, field: Element, tree: Tree): boolean {
+export function isSearchBoxOf(dropdown: Element, field: Element, tree: ComposedTree): boolean {
   if (dropdown.contains(field)) return true;
   const popup = [...tree.lineage(field)].slice(1, WIDGET_DEPTH + 1).filter((box) => !box.matches('body,form'));
   return popup.some((box) => !box.contains(dropdown) && box.querySelector('[role=listbox]')?.checkVisibility());
 }
 
-export function shownChoiceOf(dropdown: Element, tree: Tree): ShownChoice {
+export function shownChoiceOf(dropdown: Element, tree: ComposedTree): ShownChoice {
   const isOpen = isExpanded(dropdown);
   const own = textsIn(dropdown, isOpen);
   let widget = dropdown;

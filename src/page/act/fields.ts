@@ -1,9 +1,9 @@
 import { oneLine } from '../../common/text.js';
+import type { ComposedTree } from '../composed-tree.js';
 import { editorOf, editorsIn } from '../editors/detect.js';
 import { drawnTextOf } from '../editors/drawn-text.js';
 import type { Choice, Field, FieldKind } from '../protocol.js';
 import { checkedState, isControl, isDisabled, valueOfField } from '../read/index.js';
-import type { Tree } from '../tree.js';
 
 const PICKER_FORMS: Record<string, string> = {
   color: '#rrggbb',
@@ -62,7 +62,7 @@ function shownInputIn(widget: Element): Element | undefined {
 }
 
 /** The field that is meant by a label, or by a wrapper or component with one field in it. */
-export function fieldFor(element: Element, tree: Tree): Element {
+export function fieldFor(element: Element, tree: ComposedTree): Element {
   if (!['other', 'keys'].includes(kindOf(element))) return element;
   // Older widgets put the role on a wrapper, around an input or around what only shows the choice.
   const combobox = element.closest('[role=combobox]');
@@ -75,7 +75,7 @@ export function fieldFor(element: Element, tree: Tree): Element {
   return only && !another ? only : element;
 }
 
-export function inspectField(element: Element, tree: Tree): Omit<Field, 'handle' | 'isItself' | 'protected'> {
+export function inspectField(element: Element, tree: ComposedTree): Omit<Field, 'handle' | 'isItself' | 'protected'> {
   const kind = kindOf(element);
   const input = element as Partial<HTMLInputElement>;
   const readonly = (input.readOnly && kind !== 'dropdown') || element.ariaReadOnly === 'true' ? 'readonly' : undefined;

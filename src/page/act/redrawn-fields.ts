@@ -1,6 +1,6 @@
 import { oneLine } from '../../common/text.js';
+import type { ComposedTree } from '../composed-tree.js';
 import { labelsOf } from '../labels.js';
-import type { Tree } from '../tree.js';
 
 const ATTRIBUTES = ['type', 'role', 'name', 'aria-label', 'placeholder'];
 const MAX_TEXT = 200;
@@ -12,7 +12,7 @@ export interface FieldSignature {
 }
 
 /** A field has a signature only if nothing else on the page has the same. */
-export function signatureOf(field: Element, tree: Tree): FieldSignature | undefined {
+export function signatureOf(field: Element, tree: ComposedTree): FieldSignature | undefined {
   const signature = { tag: field.localName, traits: traitsOf(field) };
   const root = field.getRootNode() as Document | ShadowRoot;
   return findField(signature, root === document ? [root] : tree.roots()) === field ? signature : undefined;

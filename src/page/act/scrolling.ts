@@ -1,5 +1,5 @@
+import type { ComposedTree } from '../composed-tree.js';
 import type { Point } from '../protocol.js';
-import type { Tree } from '../tree.js';
 
 /** The height of the strips in which the viewport is searched for a gap between fixed bars. */
 const GAP_STEP = 4;
@@ -19,7 +19,7 @@ export function scrollingBoxOf(element: Element): Element {
 }
 
 /** The boxes whose scrolling moves the element, the innermost first. */
-export function scrollersAround(element: Element, tree: Tree): Element[] {
+export function scrollersAround(element: Element, tree: ComposedTree): Element[] {
   const scrollers: Element[] = [];
   for (const box of tree.lineage(element)) {
     if (box !== element && (scrollsAlong(box, 'y') || scrollsAlong(box, 'x'))) scrollers.push(box);
@@ -59,7 +59,7 @@ export function scrollToPoint(locate: () => Point, scrollers: Element[], goalY?:
 }
 
 /** The middle of the tallest stretch above or below `x` that no fixed or sticky bar covers. */
-export function gapBetweenBars(element: Element, x: number, tree: Tree): number | undefined {
+export function gapBetweenBars(element: Element, x: number, tree: ComposedTree): number | undefined {
   const own = new Set(tree.lineage(element));
   const isFree = (hit: Element | null): boolean =>
     hit !== null && ![...tree.lineage(hit)].some((box) => !own.has(box) && isPinned(box));
@@ -72,7 +72,7 @@ export function gapBetweenBars(element: Element, x: number, tree: Tree): number 
 }
 
 /** Whether no scrolling can move the element out from under `cover`: the two move together, or it fills the screen. */
-export function staysCovered(element: Element, cover: Element, tree: Tree): boolean {
+export function staysCovered(element: Element, cover: Element, tree: ComposedTree): boolean {
   const own = new Set(tree.lineage(element));
   const pinned = [...tree.lineage(cover)].find((box) => !own.has(box) && isPinned(box));
   if (!pinned) return scrollersAround(cover, tree)[0] === scrollersAround(element, tree)[0] && !own.has(cover);

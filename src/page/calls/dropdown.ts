@@ -8,7 +8,7 @@ import {
   takesSeveral,
 } from '../act/dropdown.js';
 import { byLabel } from '../act/fields.js';
-import { Calls } from '../page-state.js';
+import { EngineMethodGroup } from '../page-state.js';
 import type * as wire from '../protocol.js';
 
 /** The list of an open dropdown, by its labels. */
@@ -26,7 +26,7 @@ export interface FoundOption {
 }
 
 /** Inspects dropdowns that the page draws itself. */
-export class DropdownCalls extends Calls {
+export class DropdownCalls extends EngineMethodGroup {
   listOptions(dropdown: wire.Handle, texts: string[]): OptionList {
     this.state.bridge.sync();
     const options = optionsOf(this.state.element(dropdown), this.state.tree);

@@ -4,12 +4,12 @@ import { EntryWatch, insertAtOnce } from '../act/entry-watch.js';
 import { choose, chooseByLabel, fieldFor, inspectField, parseValue, setValue, submitFrom } from '../act/fields.js';
 import { type FieldSignature, findField, signatureOf } from '../act/redrawn-fields.js';
 import { editorOf } from '../editors/detect.js';
-import { Calls } from '../page-state.js';
+import { EngineMethodGroup } from '../page-state.js';
 import type * as wire from '../protocol.js';
 import { describe, isControl } from '../read/index.js';
 
 /** Inspects, focuses and sets fields. */
-export class EditCalls extends Calls {
+export class EditCalls extends EngineMethodGroup {
   #entry: EntryWatch | undefined;
 
   /** With `meant`, a label or wrapper stands for its field. */

@@ -1,11 +1,11 @@
 import { copy, copyScreen, paste, selectEditContext } from '../editors/clipboard.js';
 import { editorOf } from '../editors/detect.js';
 import { drawnTextOf } from '../editors/drawn-text.js';
-import { Calls } from '../page-state.js';
+import { EngineMethodGroup } from '../page-state.js';
 import type * as wire from '../protocol.js';
 
 /** Moves text into and out of editors and terminals, by clipboard events. */
-export class EditorCalls extends Calls {
+export class EditorCalls extends EngineMethodGroup {
   /** Returns whether the page took the text. */
   paste(handle: wire.Handle, text: string): boolean {
     return paste(this.state.element(handle), text);

@@ -1,8 +1,8 @@
-import { Calls } from '../page-state.js';
+import { EngineMethodGroup } from '../page-state.js';
 import type * as wire from '../protocol.js';
 
 /** Passes elements between Playwright and this world. */
-export class FindCalls extends Calls {
+export class FindCalls extends EngineMethodGroup {
   #picked: Element[] = [];
 
   element(handle: wire.Handle): Element {

@@ -1,4 +1,4 @@
-import { Calls, type PageState } from '../page-state.js';
+import { EngineMethodGroup, type PageState } from '../page-state.js';
 import type { Handle } from '../protocol.js';
 
 const KEPT_SCRIPTS = 20;
@@ -33,7 +33,7 @@ export interface StyleFacts {
 }
 
 /** Answers questions about one element's box and styles, and about scripts that ran for long. */
-export class InspectCalls extends Calls {
+export class InspectCalls extends EngineMethodGroup {
   readonly #observer = new PerformanceObserver((list) => this.#keep(list.getEntries()));
   #scripts: LongScript[] = [];
 

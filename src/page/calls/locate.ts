@@ -1,11 +1,11 @@
 import { findTexts } from '../find-text.js';
 import { labelsOf } from '../labels.js';
 import { cssPath, plainLocator } from '../locate.js';
-import { Calls } from '../page-state.js';
+import { EngineMethodGroup } from '../page-state.js';
 import type * as wire from '../protocol.js';
 
 /** Says how Playwright would find an element or a text. */
-export class LocateCalls extends Calls {
+export class LocateCalls extends EngineMethodGroup {
   locate(handle: wire.Handle): wire.Located {
     return this.#locate(this.state.element(handle));
   }

@@ -6,7 +6,7 @@ import { PressGuard } from '../act/press-guard.js';
 import { type KeyScroll, scrollByKey, scrollSignature } from '../act/scroll-keys.js';
 import { holds, viewOf } from '../act/scrolling.js';
 import { surfaceOf } from '../editors/detect.js';
-import { Calls } from '../page-state.js';
+import { EngineMethodGroup } from '../page-state.js';
 import type * as wire from '../protocol.js';
 import { describe, isControl, isDisabled } from '../read/index.js';
 
@@ -20,7 +20,7 @@ export type ElementAtPoint =
   | { viewport: { width: number; height: number } };
 
 /** Finds where to point, and checks that the press lands there. */
-export class PointerCalls extends Calls {
+export class PointerCalls extends EngineMethodGroup {
   readonly #aimer = new PointFinder(this.state.tree, this.state.refs);
   #dropPoint: DropPoint | undefined;
 

@@ -1,10 +1,10 @@
-import { Calls } from '../page-state.js';
+import { EngineMethodGroup } from '../page-state.js';
 import type * as wire from '../protocol.js';
 
 const MAX_DECLINED = 20;
 
 /** What takes the place of the browser's own interface: its dialogs, its PDF viewer, and a drop from the desktop. */
-export class PromptCalls extends Calls {
+export class PromptCalls extends EngineMethodGroup {
   #declined: string[] | undefined;
   #onDeclined: (() => void) | undefined;
   #dragOver: Event | undefined;

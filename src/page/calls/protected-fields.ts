@@ -1,9 +1,9 @@
-import { Calls } from '../page-state.js';
+import { EngineMethodGroup } from '../page-state.js';
 import type * as wire from '../protocol.js';
 import { fieldsIn } from '../sensitive.js';
 
 /** Tells Node what protected fields hold, so that it can keep that out of every result. */
-export class ProtectedFieldCalls extends Calls {
+export class ProtectedFieldCalls extends EngineMethodGroup {
   /** Looks afresh, through shadow roots that no reading has met. */
   holdsProtectedValue(): boolean {
     this.state.bridge.sync();

@@ -1,13 +1,13 @@
 import { clip, oneLine } from '../../common/text.js';
 import { formatControl } from '../../snapshot/lines.js';
 import type { Sighting } from '../../snapshot/view.js';
-import { Calls } from '../page-state.js';
+import { EngineMethodGroup } from '../page-state.js';
 import type * as wire from '../protocol.js';
 import { describe, Walk } from '../read/index.js';
 import { findSuccessions, type Reading, withRefsReplaced } from '../read/successors.js';
 
 /** Reads the document, and tells whether a ref is still what a reading showed. */
-export class ReadCalls extends Calls {
+export class ReadCalls extends EngineMethodGroup {
   #lastWhole: Reading | undefined;
 
   read(numbering: wire.Numbering, request: wire.ReadRequest): { value: wire.Reading; nextRef: number } {

@@ -1,10 +1,10 @@
 import { liftBox } from '../act/geometry.js';
 import { endOf, HeldAnimations, lastMomentOf, runningAnimations } from '../animations.js';
 import { type ElementLabel, labelOf } from '../element-label.js';
-import { Calls } from '../page-state.js';
+import { EngineMethodGroup } from '../page-state.js';
 import type * as wire from '../protocol.js';
 import { Masks, textHolders } from '../screenshot/masks.js';
-import { Position } from '../screenshot/position.js';
+import { ScrollAndFocusState } from '../screenshot/position.js';
 import { type Redraw, redraw } from '../screenshot/redraw.js';
 import { elementsIn, grown } from '../screenshot/regions.js';
 import { innerScrollers, isFadingOut, scrollThrough } from '../screenshot/reveal.js';
@@ -15,12 +15,12 @@ const NO_CARET: Keyframe = { caretColor: 'transparent' };
 const REVEALED: Keyframe = { opacity: 1, transform: 'none', translate: 'none' };
 
 /** Prepares the document for a screenshot, and works on the picture. */
-export class ScreenshotCalls extends Calls {
+export class ScreenshotCalls extends EngineMethodGroup {
   readonly #masks = new Masks();
   readonly #held = new HeldAnimations();
   /** The moment at which each long animation was last pictured. */
   readonly #pictured = new WeakMap<Animation, number>();
-  readonly #positions: Position[] = [];
+  readonly #positions: ScrollAndFocusState[] = [];
   #holders: Element[] = [];
   #revealed: Element[] = [];
 
@@ -95,7 +95,7 @@ export class ScreenshotCalls extends Calls {
   }
 
   savePosition(): void {
-    this.#positions.push(new Position(this.state.tree));
+    this.#positions.push(new ScrollAndFocusState(this.state.tree));
   }
 
   restorePosition(): void {

@@ -1,9 +1,9 @@
 import { ActionWatcher, type WatchResult } from '../action-watcher.js';
 import { nextChange, nextFrame } from '../frames.js';
-import { Calls } from '../page-state.js';
+import { EngineMethodGroup } from '../page-state.js';
 
 /** Waits for the document: for an action's effects, a frame or a change. */
-export class WaitCalls extends Calls {
+export class WaitCalls extends EngineMethodGroup {
   #watch: ActionWatcher | undefined;
 
   /** An answer shows that the page is not stuck. */

@@ -1,5 +1,5 @@
+import type { ComposedTree } from '../composed-tree.js';
 import { labelOf } from '../element-label.js';
-import type { Tree } from '../tree.js';
 import type { FindingKind, Problem } from './protocol.js';
 
 /** A problem while it is still in the page, with its elements. */
@@ -34,7 +34,7 @@ function hostOfSlot(element: Element): Element {
 }
 
 /** The faults as Node gets them: one for each element and kind, with large groups cut short. */
-export function toProblems(faults: readonly Fault[], firstId: number, tree: Tree): Problem[] {
+export function toProblems(faults: readonly Fault[], firstId: number, tree: ComposedTree): Problem[] {
   const kinds = new Map<FindingKind, Map<string, { sent: Problem[]; elements: Set<Element> }>>();
   for (const [index, fault] of faults.entries()) {
     const { kind, element, other, order, severity, numbers = {}, detail = '' } = fault;
@@ -63,7 +63,7 @@ function signatureOf(element: Element | null): string {
   return `${element.localName}#${element.getAttribute('id') ?? ''}.${element.classList}`.replace(/\d+/g, '');
 }
 
-function pathOf(element: Element, tree: Tree): string {
+function pathOf(element: Element, tree: ComposedTree): string {
   const step = (each: Element): string => {
     let index = 0;
     for (let before = each.previousElementSibling; before; before = before.previousElementSibling) {

@@ -1,5 +1,5 @@
 import { endOf, HeldAnimations, lastMomentOf, runningAnimations, targetOf } from '../animations.js';
-import { Calls, type PageState } from '../page-state.js';
+import { EngineMethodGroup, type PageState } from '../page-state.js';
 import type { Numbering } from '../protocol.js';
 import { findAccessibilityFaults } from './accessibility.js';
 import { findBrokenFonts, findBrokenImages } from './assets.js';
@@ -26,7 +26,7 @@ const CHECKS = [
 const MAX_TRANSITION_ROUNDS = 4;
 
 /** Finds what is wrong with the document's layout, contrast and accessibility. It changes nothing in it. */
-export class CheckCalls extends Calls {
+export class CheckCalls extends EngineMethodGroup {
   #faults: Fault[] = [];
 
   findProblems({ root, maxElements, maxMs }: CheckRequest): CheckResult {

@@ -1,4 +1,4 @@
-import type { Tree } from '../tree.js';
+import type { ComposedTree } from '../composed-tree.js';
 import { isOutOfFlow, type LayoutBox, type TextRun } from './boxes.js';
 import { clipOf, measureViewport } from './clips.js';
 import { isInTopLayer, placeInLayer } from './paint-order.js';
@@ -15,7 +15,7 @@ const MAX_LINES_OF_TEXT = 300;
 export const MIN_OPACITY = 0.05;
 
 export interface WalkOptions {
-  tree: Tree;
+  tree: ComposedTree;
   maxElements: number;
   /** By `performance.now()`. */
   deadline: number;
@@ -30,7 +30,7 @@ export class Layout {
   readonly viewport = measureViewport();
   readonly boxes: LayoutBox[] = [];
   readonly texts: TextRun[] = [];
-  readonly tree: Tree;
+  readonly tree: ComposedTree;
   isStopped = false;
   readonly #options: WalkOptions;
   readonly #range = new Range();

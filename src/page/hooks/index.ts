@@ -1,4 +1,4 @@
-import { Channel } from '../channel.js';
+import { CrossWorldChannel } from '../channel.js';
 import { placeSyntaxErrors } from './errors.js';
 import { watchLocalWork } from './local-work.js';
 import { watchNodes } from './nodes.js';
@@ -9,7 +9,7 @@ import { watchTimers } from './timers.js';
 
 /** Runs in the page's own world, before its scripts. It leaves no global, and uses no array method or `JSON`. */
 export function install(secret: string): void {
-  const channel = new Channel(secret);
+  const channel = new CrossWorldChannel(secret);
   if (channel.send('hello')) return;
   channel.on('hello', (event) => event.preventDefault());
 

@@ -1,4 +1,4 @@
-import type { Channel } from '../channel.js';
+import type { CrossWorldChannel } from '../channel.js';
 import { FACTS, type Fact, findDelegated, findJQuery } from './handlers.js';
 import { intercept, interceptNew } from './intercept.js';
 import { watchSheets } from './sheets.js';
@@ -6,7 +6,7 @@ import { watchSheets } from './sheets.js';
 const SWEEP_EVERY = 20_000;
 
 /** Tells our world what only the page's world can see: who listens for what, and the closed shadow roots. */
-export function watchNodes(channel: Channel): void {
+export function watchNodes(channel: CrossWorldChannel): void {
   const unreported = new Set<{ node: WeakRef<Node>; fact: Fact | 'closed' }>();
   const known: Record<Fact | 'closed', WeakSet<Node>> = {
     press: new WeakSet(),

@@ -1,4 +1,4 @@
-import { Channel } from '../channel.js';
+import { CrossWorldChannel } from '../channel.js';
 import { declineAppLinks } from './app-links.js';
 import { declineDialogs } from './dialogs.js';
 import { replacePickers } from './pickers.js';
@@ -8,7 +8,7 @@ import { replacePickers } from './pickers.js';
  * it. The browser's own dialogs are out of the agent's reach and swallow all input, so they must not open then.
  */
 export function setDeclining(secret: string, isOn: boolean): void {
-  const channel = new Channel(secret);
+  const channel = new CrossWorldChannel(secret);
   if (channel.send('declining', isOn ? 'on' : '') || !isOn) return;
 
   let isDeclining = true;

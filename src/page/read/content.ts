@@ -1,4 +1,4 @@
-import type { Tree } from '../tree.js';
+import type { ComposedTree } from '../composed-tree.js';
 import { eachChild } from './children.js';
 import { isIcon } from './icons.js';
 import { offersOf } from './markup.js';
@@ -29,7 +29,7 @@ export interface Content {
   vast: boolean;
 }
 
-export function contentOf(element: Element, look: StyleInfo, tree: Tree): Content {
+export function contentOf(element: Element, look: StyleInfo, tree: ComposedTree): Content {
   const content: Content = { text: '', holdsControls: false, apart: [], icons: [], shape: '', vast: false };
   let preformatted = '';
   let rows = 0;
@@ -72,7 +72,7 @@ export function contentOf(element: Element, look: StyleInfo, tree: Tree): Conten
 }
 
 /** Whether the page has a handler for a press on this very element. */
-export function takesPresses(element: Element, tree: Tree, offers = offersOf(element)): boolean {
+export function takesPresses(element: Element, tree: ComposedTree, offers = offersOf(element)): boolean {
   return offers.press || tree.bridge.knows(element, 'press');
 }
 
@@ -92,7 +92,7 @@ function isWhole({ role, tag }: StyleInfo): boolean {
   return CONTROL_ROLES.has(role) || tag === 'label';
 }
 
-function standsAlone(element: Element, { role, box, tag, offers }: StyleInfo, tree: Tree): boolean {
+function standsAlone(element: Element, { role, box, tag, offers }: StyleInfo, tree: ComposedTree): boolean {
   if (CONTROL_ROLES.has(role)) return true;
   return box !== 'none' && (takesPresses(element, tree, offers) || tag === 'iframe' || offers.edit || offers.drag);
 }

@@ -1,5 +1,5 @@
 import { quote } from '../../snapshot/escape.js';
-import type { Tree } from '../tree.js';
+import type { ComposedTree } from '../composed-tree.js';
 import { contentOf, covers, hasWords } from './content.js';
 import { hintOf } from './hints.js';
 import { nameOf } from './names.js';
@@ -28,7 +28,7 @@ export interface Control {
   icons?: Element[];
 }
 
-export function describeControl(element: Element, role: string, look: StyleInfo, tree: Tree): Control {
+export function describeControl(element: Element, role: string, look: StyleInfo, tree: ComposedTree): Control {
   const name = (fromContent: boolean): string => nameOf(element, look, fromContent, tree);
   const isContainer = CONTAINERS.has(role) || (role === 'dropzone' && element.childElementCount > 0);
   if (isContainer) return { role, name: name(false), below: 'everything', text: '' };
@@ -57,7 +57,7 @@ export function describeControl(element: Element, role: string, look: StyleInfo,
 }
 
 /** Whether all that a label says is in the name of what it labels. */
-export function isNameOf(named: Element | null, label: Element, look: StyleInfo, tree: Tree): boolean {
+export function isNameOf(named: Element | null, label: Element, look: StyleInfo, tree: ComposedTree): boolean {
   if (!named) return false;
   const { text, vast } = contentOf(label, look, tree);
   const name = nameOf(named, new StyleInfo(named, tree), false, tree);

@@ -1,7 +1,7 @@
 import { firstLine } from '../../common/text.js';
 import { formatControl } from '../../snapshot/lines.js';
+import type { ComposedTree } from '../composed-tree.js';
 import type { Point } from '../protocol.js';
-import type { Tree } from '../tree.js';
 import { tidy } from './names.js';
 import { isControl } from './roles.js';
 import { shownParts } from './shown-parts.js';
@@ -19,7 +19,7 @@ export function fillsViewport({ left, top, right, bottom }: DOMRect): boolean {
 }
 
 /** Whether a box that fills the viewport lies over text or controls of the page, and takes the presses meant for them. */
-function coversPage(box: Element, tree: Tree): boolean {
+function coversPage(box: Element, tree: ComposedTree): boolean {
   if (box === document.body || box === document.documentElement || !document.body) return false;
   let tests = 0;
   for (const { element, text } of shownParts(document.body, tree, box)) {
@@ -39,7 +39,7 @@ function holdsMostText(box: Element): boolean {
 }
 
 /** The box that covers the page at a point of the viewport, if one does. */
-export function coverAt(tree: Tree, point = middle()): Element | undefined {
+export function coverAt(tree: ComposedTree, point = middle()): Element | undefined {
   const hit = tree.elementAt(point);
   for (const box of hit ? tree.lineage(hit) : []) {
     const { position } = getComputedStyle(box);
@@ -50,7 +50,7 @@ export function coverAt(tree: Tree, point = middle()): Element | undefined {
 }
 
 /** What a snapshot calls the box with no role that covers the page, if there is one. */
-export function describeOverlay(tree: Tree): string | undefined {
+export function describeOverlay(tree: ComposedTree): string | undefined {
   // A backdrop shows at the edge, with its panel in the middle.
   const cover = coverAt(tree) ?? coverAt(tree, { x: 1, y: innerHeight / 2 });
   if (!cover) return undefined;

@@ -1,4 +1,4 @@
-import type { Tree } from '../tree.js';
+import type { ComposedTree } from '../composed-tree.js';
 import { hasWords, takesPresses } from './content.js';
 import { isControl, roleOf } from './roles.js';
 import type { SelectorIndex } from './selectors.js';
@@ -19,9 +19,9 @@ export class HoverEffects {
   readonly revealed = new Set<Element>();
   /** What is kept off screen until then. Its controls are read. */
   readonly offScreen = new Set<Element>();
-  readonly #tree: Tree;
+  readonly #tree: ComposedTree;
 
-  constructor(tree: Tree) {
+  constructor(tree: ComposedTree) {
     this.#tree = tree;
   }
 

@@ -1,4 +1,4 @@
-import type { Tree } from '../tree.js';
+import type { ComposedTree } from '../composed-tree.js';
 import { describeControl } from './controls.js';
 import { operableAs } from './operable.js';
 import { CONTROL_ROLES } from './roles.js';
@@ -10,7 +10,7 @@ export { checkedState, isDisabled, valueOfField } from './states.js';
 export { DomWalker as Walk } from './walk.js';
 
 /** The role and name that a reading gives the element. One that is no control goes by its role or tag, and its text. */
-export function describe(element: Element, tree: Tree): { role: string; name: string } {
+export function describe(element: Element, tree: ComposedTree): { role: string; name: string } {
   const look = new StyleInfo(element, tree);
   const { role } = look;
   const outer = new StyleInfo(tree.parentOf(element) ?? element, tree);

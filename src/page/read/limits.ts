@@ -9,7 +9,7 @@ export const DEEPEST = 700;
 export const DEEPEST_BY_RECURSION = 150;
 
 /** Runs steps depth first with no recursion: those that a step adds run once it has returned, before its successors. */
-export class Agenda {
+export class DepthFirstScheduler {
   readonly #steps: (() => void)[] = [];
   #isRunning = false;
 

@@ -1,8 +1,8 @@
 import { oneLine } from '../../common/text.js';
 import { labelledByElements } from '../aria-references.js';
+import type { ComposedTree } from '../composed-tree.js';
 import { labelsOf } from '../labels.js';
 import { SensitiveFields } from '../sensitive.js';
-import type { Tree } from '../tree.js';
 import { eachChild } from './children.js';
 import { roleOf, VALUE_ROLES } from './roles.js';
 import { valueOfField } from './states.js';
@@ -24,7 +24,7 @@ const sensitive = new SensitiveFields();
 
 /** The state of one computation of a name. */
 interface Trail {
-  tree: Tree;
+  tree: ComposedTree;
   /** The element being named, which its own label must not repeat. */
   target: Element;
   /** `aria-labelledby` is followed once, and a label's own label is not. */
@@ -35,7 +35,7 @@ interface Trail {
 }
 
 /** The accessible name, by https://www.w3.org/TR/accname-1.2/ and, where that leaves room, as Chromium has it. */
-export function nameOf(element: Element, look: StyleInfo, fromContent: boolean, tree: Tree): string {
+export function nameOf(element: Element, look: StyleInfo, fromContent: boolean, tree: ComposedTree): string {
   const trail: Trail = { tree, target: element, inLabel: false, hidden: look.visible ? 'skip' : 'invisible', depth: 0 };
   return (
     tidy(fromReferences(element, trail)) ||

@@ -1,4 +1,4 @@
-import type { Tree } from '../tree.js';
+import type { ComposedTree } from '../composed-tree.js';
 import { contentOf, covers, takesPresses } from './content.js';
 import { CONTROL_ROLES, isEditingHost, roleOf } from './roles.js';
 import { isScrollable, movesOnWheel } from './scrollable.js';
@@ -21,7 +21,7 @@ const MAX_LIST_DEPTH = 3;
 const MAX_SEARCHED = 500;
 
 /** How an element with no control role can be operated all the same, or `''`. `outer` is its parent's look. */
-export function operableAs(element: Element, look: StyleInfo, outer: StyleInfo, tree: Tree): string {
+export function operableAs(element: Element, look: StyleInfo, outer: StyleInfo, tree: ComposedTree): string {
   const { tag, offers } = look;
   if (tag === 'html') return '';
   if (tag === 'body') return isEditingHost(element) || document.designMode === 'on' ? 'textbox' : '';
@@ -59,7 +59,7 @@ function labelsByReference(label: Element): boolean {
 }
 
 /** A wrapper with nothing but controls and their labels in it adds nothing to them. */
-export function wrapsControls(element: Element, look: StyleInfo, tree: Tree): boolean {
+export function wrapsControls(element: Element, look: StyleInfo, tree: ComposedTree): boolean {
   const { holdsControls, text, vast } = contentOf(element, look, tree);
   if (!holdsControls || !text || vast) return holdsControls && !text;
   const labels = [...element.querySelectorAll('label')].filter(({ control }) => control);
@@ -67,7 +67,7 @@ export function wrapsControls(element: Element, look: StyleInfo, tree: Tree): bo
   return labels.length > 1 && covers(spoken, text);
 }
 
-function isPlainLabel(element: Element, look: StyleInfo, tree: Tree): boolean {
+function isPlainLabel(element: Element, look: StyleInfo, tree: ComposedTree): boolean {
   const { holdsControls, text, shape, vast } = contentOf(element, look, tree);
   return !holdsControls && !vast && shape !== 'rows' && text.length <= MAX_LABEL;
 }
@@ -79,7 +79,7 @@ function hasLikeSibling(element: Element, isAlike: (other: Element) => boolean):
 }
 
 /** A drop reaches the zones around the one that it lands in. The columns of a board are each worth a ref all the same. */
-function isOuterDropZone(element: Element, tree: Tree): boolean {
+function isOuterDropZone(element: Element, tree: ComposedTree): boolean {
   const takesDrops = (other: Element): boolean => tree.bridge.knows(other, 'drop');
   if (element.hasAttribute('aria-label') || !element.firstElementChild) return false;
   if (hasLikeSibling(element, takesDrops) && !element.querySelector(PANELS)) return false;
@@ -93,7 +93,7 @@ function isOuterDropZone(element: Element, tree: Tree): boolean {
 }
 
 /** Tells a clickable thing from a container that listens on behalf of its content. */
-function listensForItself(element: Element, look: StyleInfo, tree: Tree): boolean {
+function listensForItself(element: Element, look: StyleInfo, tree: ComposedTree): boolean {
   if (element.matches(LISTS) || element.matches(APP_ROOTS) || element.matches(PANELS)) return false;
   if (isPlainLabel(element, look, tree)) return true;
   // Cards are as full as containers, but they come in series.
@@ -102,7 +102,7 @@ function listensForItself(element: Element, look: StyleInfo, tree: Tree): boolea
 }
 
 /** The items of a list that listens for them, or that sorts them by dragging. */
-function servedByParent(element: Element, look: StyleInfo, outer: StyleInfo, tree: Tree): string {
+function servedByParent(element: Element, look: StyleInfo, outer: StyleInfo, tree: ComposedTree): string {
   const parent = element.parentElement;
   const list = parent && outer.tag === 'tbody' && !tree.bridge.knows(parent, 'press') ? parent.parentElement : parent;
   if (!list || tree.bridge.knows(list, 'root')) return '';
@@ -115,7 +115,7 @@ function servedByParent(element: Element, look: StyleInfo, outer: StyleInfo, tre
 }
 
 /** A widget often listens a little above its list. Its items have no bullets, and their text cannot be selected. */
-function isServedFromAbove(item: Element, tree: Tree): boolean {
+function isServedFromAbove(item: Element, tree: ComposedTree): boolean {
   let box = item.parentElement?.parentElement;
   for (let depth = 0; box && box !== document.body && depth < MAX_LIST_DEPTH; depth++, box = box.parentElement) {
     if (!tree.bridge.knows(box, 'press')) continue;
@@ -127,7 +127,7 @@ function isServedFromAbove(item: Element, tree: Tree): boolean {
 }
 
 /** Tells an item from the borders and panes of a box that takes both presses and drops. */
-function isSortableItem(element: Element, look: StyleInfo, tree: Tree): boolean {
+function isSortableItem(element: Element, look: StyleInfo, tree: ComposedTree): boolean {
   if (element.matches(ITEMS) || look.tag === 'img') return true;
   if (look.role === 'heading' || element.matches(PANELS) || element.querySelector(PANELS)) return false;
   if (CONTROL_ROLES.has(roleOf(element.parentElement as Element))) return false;

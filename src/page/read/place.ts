@@ -1,4 +1,4 @@
-import type { Tree } from '../tree.js';
+import type { ComposedTree } from '../composed-tree.js';
 import type { Owner } from './noise.js';
 import type { StyleInfo } from './style-info.js';
 import type { Visibility } from './visibility.js';
@@ -27,7 +27,13 @@ export function topPlace(element: Element, look: StyleInfo): Place {
   return { element, look, visibility: '', muted: false, isPart: false, isPinned: false, depth: 0 };
 }
 
-export function placeBelow(above: Place, element: Element, look: StyleInfo, visibility: Visibility, tree: Tree): Place {
+export function placeBelow(
+  above: Place,
+  element: Element,
+  look: StyleInfo,
+  visibility: Visibility,
+  tree: ComposedTree,
+): Place {
   const { muted, isPart, owner, bar, depth } = above;
   const isFixed = look.position === 'fixed' || above.isPinned;
   const isPinned = isFixed && !look.mayScroll && !tree.bridge.knows(element, 'scroll');

@@ -1,4 +1,4 @@
-import type { Tree } from '../tree.js';
+import type { ComposedTree } from '../composed-tree.js';
 import type { StyleInfo } from './style-info.js';
 import { hasUndrawnColumns } from './virtual.js';
 
@@ -18,7 +18,7 @@ export function isScrollable(element: Element): boolean {
 }
 
 /** Whether the page's own script moves the content of a box that has no scroll bars. */
-export function movesOnWheel(element: Element, look: StyleInfo, tree: Tree): boolean {
+export function movesOnWheel(element: Element, look: StyleInfo, tree: ComposedTree): boolean {
   if (!look.clips || !tree.bridge.knows(element, 'scroll') || tree.bridge.knows(element, 'root')) return false;
   const { clientHeight, scrollHeight, firstElementChild } = element;
   const contentHeight = Math.max(scrollHeight, firstElementChild?.getBoundingClientRect().height ?? 0);
@@ -26,7 +26,7 @@ export function movesOnWheel(element: Element, look: StyleInfo, tree: Tree): boo
 }
 
 /** A snapshot holds all of a page, so scrolling it is of use only where the page may answer with more. */
-export function pageRespondsToScrolling(tree: Tree): boolean {
+export function pageRespondsToScrolling(tree: ComposedTree): boolean {
   const listens = tree.bridge.knows(document.documentElement, 'scroll') || document.body?.hasAttribute('onscroll');
   const page = document.scrollingElement;
   return Boolean(listens && page && page.scrollHeight > innerHeight + SCROLL_SLACK);

@@ -1,4 +1,4 @@
-import type { Bridge } from '../bridge.js';
+import type { HooksClient } from '../hooks-client.js';
 import { type Digest, digestOf, type SheetDigest } from './sheets.js';
 
 const LISTS = ['singling', 'isolating', 'generating', 'captioning'] as const;
@@ -9,11 +9,11 @@ const merged = new WeakMap<Node, { parts: SheetDigest[]; digest: Digest }>();
 
 /** Digests each sheet once in a reading, and not again at all while no script can have changed it. */
 export class SheetCache {
-  readonly #bridge: Bridge;
+  readonly #bridge: HooksClient;
   readonly #isWatched: boolean;
   readonly #current = new Map<CSSStyleSheet, SheetDigest>();
 
-  constructor(bridge: Bridge) {
+  constructor(bridge: HooksClient) {
     this.#bridge = bridge;
     this.#isWatched = bridge.watchesSheets();
   }

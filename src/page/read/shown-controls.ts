@@ -1,10 +1,10 @@
 import { formatControl } from '../../snapshot/lines.js';
+import type { ComposedTree } from '../composed-tree.js';
 import type { Editor } from '../editors/detect.js';
 import { printEditor } from '../editors/print.js';
 import type { ReadRequest } from '../protocol.js';
 import type { Refs } from '../refs.js';
 import type { SensitiveFields } from '../sensitive.js';
-import type { Tree } from '../tree.js';
 import { type Control, cluesOf, describeControl } from './controls.js';
 import type { HoverEffects } from './hover.js';
 import { iconClue } from './icons.js';
@@ -14,7 +14,7 @@ import { StyleInfo } from './style-info.js';
 import type { ShownControl } from './successors.js';
 
 export interface WalkTools {
-  tree: Tree;
+  tree: ComposedTree;
   refs: Refs;
   sensitive: SensitiveFields;
 }

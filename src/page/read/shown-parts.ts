@@ -1,4 +1,4 @@
-import type { Tree } from '../tree.js';
+import type { ComposedTree } from '../composed-tree.js';
 
 /** A quick look stops here, whatever it has found. */
 const MAX_ELEMENTS = 2000;
@@ -7,7 +7,7 @@ const SEEN = { opacityProperty: true, visibilityProperty: true };
 /** The visible elements from `root` down, each with its own text. It is for quick looks, which end after a few. */
 export function* shownParts(
   root: Element,
-  tree: Tree,
+  tree: ComposedTree,
   except?: Element,
 ): Generator<{ element: Element; text: string }> {
   // A form's fields can hide its properties, so they are taken from the prototypes.

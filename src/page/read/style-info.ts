@@ -1,4 +1,4 @@
-import type { Tree } from '../tree.js';
+import type { ComposedTree } from '../composed-tree.js';
 import { isIconClass, kindOf, type Offers, offersOf } from './markup.js';
 import { roleOf } from './roles.js';
 import type { SelectorIndex } from './selectors.js';
@@ -41,14 +41,14 @@ export class StyleInfo {
   #hasIconClass: boolean | undefined;
   #peeked: { child: Element; look: StyleInfo } | undefined;
   readonly #element: Element;
-  readonly #tree: Tree;
+  readonly #tree: ComposedTree;
   readonly #singled: Singled | undefined;
   #children: Map<string, StyleInfo> | undefined;
   #generated: [before: string, after: string] | undefined;
 
   /** The look of the root element, below which looks are shared. */
   static ofDocument(
-    tree: Tree,
+    tree: ComposedTree,
     { singling, isolating, generating, complete }: Digest,
     index: SelectorIndex,
   ): StyleInfo {
@@ -71,7 +71,7 @@ export class StyleInfo {
   }
 
   /** Without `singled`, nothing below the element shares a look. */
-  constructor(element: Element, tree: Tree, singled?: Singled) {
+  constructor(element: Element, tree: ComposedTree, singled?: Singled) {
     this.#element = element;
     this.#tree = tree;
     this.tag = element.localName;

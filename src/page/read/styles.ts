@@ -1,4 +1,4 @@
-import type { Tree } from '../tree.js';
+import type { ComposedTree } from '../composed-tree.js';
 import { HoverEffects } from './hover.js';
 import { SelectorIndex } from './selectors.js';
 import { SheetCache } from './sheet-cache.js';
@@ -11,7 +11,7 @@ export class Styles {
   readonly captioned = new Set<Element>();
   readonly #sheets: SheetCache;
 
-  constructor(tree: Tree) {
+  constructor(tree: ComposedTree) {
     this.hover = new HoverEffects(tree);
     this.#sheets = new SheetCache(tree.bridge);
   }

@@ -6,7 +6,7 @@ import { type Control, describeControl, isNameOf, kindOfControl } from './contro
 import { describeOverlay, fillsViewport } from './cover.js';
 import { childrenAsDrawn } from './drawn-order.js';
 import { InlineSpacing } from './inline-spacing.js';
-import { Agenda, Budget, DEEPEST, DEEPEST_BY_RECURSION } from './limits.js';
+import { Budget, DEEPEST, DEEPEST_BY_RECURSION, DepthFirstScheduler } from './limits.js';
 import { nameOf, tidy, UNREAD_TAGS } from './names.js';
 import { isBareEdge, repeatsOwner } from './noise.js';
 import { operableAs, wrapsControls } from './operable.js';
@@ -39,7 +39,7 @@ export class DomWalker {
   readonly #out = new SnapshotWriter();
   readonly #spacing = new InlineSpacing();
   readonly #budget = new Budget();
-  readonly #agenda = new Agenda();
+  readonly #agenda = new DepthFirstScheduler();
   readonly #styles: Styles;
   readonly #tables = new Tables();
   readonly #itemMarks = new Map<Element, string>();

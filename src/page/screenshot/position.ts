@@ -1,12 +1,12 @@
-import type { Tree } from '../tree.js';
+import type { ComposedTree } from '../composed-tree.js';
 
 /** Where the document and its boxes are scrolled to, and what has the focus. Another viewport size can lose both. */
-export class Position {
+export class ScrollAndFocusState {
   readonly #scrolls: { element: Element; left: number; top: number }[];
   readonly #focused: Element | null;
-  readonly #tree: Tree;
+  readonly #tree: ComposedTree;
 
-  constructor(tree: Tree) {
+  constructor(tree: ComposedTree) {
     this.#tree = tree;
     this.#focused = tree.focused();
     this.#scrolls = tree

@@ -1,12 +1,12 @@
+import type { ComposedTree } from '../composed-tree.js';
 import type { Box } from '../protocol.js';
-import type { Tree } from '../tree.js';
 
 /** A shadow, an outline or a focus ring is drawn this far outside its element. */
 const HALO = 8;
 const MAX_PARTS = 3;
 
 /** The smallest element that holds a region of the viewport and, if that has no text of its own, the parts of it there. */
-export function elementsIn(region: Box, tree: Tree): Element[] {
+export function elementsIn(region: Box, tree: ComposedTree): Element[] {
   const holds = (element: Element): boolean => shareOf(region, grown(element.getBoundingClientRect())) >= 0.9;
   // What is on top tells a dialog from the page behind it.
   const top = tree.elementAt({ x: region.x + region.width / 2, y: region.y + region.height / 2 });

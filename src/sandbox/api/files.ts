@@ -3,8 +3,8 @@ import { dirname } from 'node:path';
 import type { Download } from 'playwright-core';
 import { denial } from '../../common/failure.js';
 import { ignore } from '../../common/waiting.js';
-import { checkAddress, closedFrames } from './addresses.js';
 import { type Call, type Options, Registration, type Scope } from './call.js';
+import { checkAddress, closedFrames } from './urls.js';
 
 const REPLACEABLE = /\.(png|jpe?g|webp|pdf)$/i;
 

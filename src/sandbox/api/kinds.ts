@@ -1,6 +1,6 @@
 import type { ConsoleMessage, Frame, Request, Response, Route } from 'playwright-core';
 import type { Guards } from '../guards.js';
-import { frameOfRequest, isOpenAddress, isOpenFrame } from './addresses.js';
+import { frameOfRequest, isOpenAddress, isOpenFrame } from './urls.js';
 
 /** Playwright does not export its classes, so each is known by a public method. The first match counts. */
 const DISTINCTIVE_METHODS = [

@@ -1,8 +1,8 @@
 import type { APIResponse, Request, Route } from 'playwright-core';
-import { checkAddress } from './addresses.js';
 import { type Call, type Options, Registration, type Scope } from './call.js';
 import { checkHeaders, checkMethod, type Headers, without, withoutCredentials } from './headers.js';
 import { kindOf } from './kinds.js';
+import { checkAddress } from './urls.js';
 
 const REDIRECTS = [301, 302, 303, 307, 308];
 const MAX_REDIRECTS = 20;

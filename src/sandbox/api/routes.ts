@@ -1,9 +1,9 @@
 import type { APIResponse, Route } from 'playwright-core';
 import { denial } from '../../common/failure.js';
-import { checkAddress } from './addresses.js';
 import { type Call, forget, type Options, Registration, unregister } from './call.js';
 import { withPath } from './files.js';
 import { checkHeaders, checkMethod, type Headers, without } from './headers.js';
+import { checkAddress } from './urls.js';
 
 const everyAddress = (): boolean => true;
 

@@ -1,4 +1,3 @@
-import { goto, waitForNavigation, waitForURL } from './addresses.js';
 import type { Call, Method } from './call.js';
 import * as events from './events.js';
 import * as files from './files.js';
@@ -8,6 +7,7 @@ import { plainAriaSnapshot, setDefaultTimeout, setViewportSize, waitForTimeout }
 import { fetchForRoute, REQUEST_OPTIONS, request } from './requests.js';
 import * as routes from './routes.js';
 import * as typing from './typing.js';
+import { goto, waitForNavigation, waitForURL } from './urls.js';
 
 type Methods = Record<string, Method>;
 

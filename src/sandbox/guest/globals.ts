@@ -2,7 +2,7 @@ import { byteGlobals } from './bytes.js';
 import { formatLog } from './format.js';
 import { ask, native } from './outside.js';
 import { decode, encode } from './remote.js';
-import { Address, SearchParams } from './url.js';
+import { GuestUrl, SearchParams } from './url.js';
 
 type Task = (...args: unknown[]) => unknown;
 
@@ -53,7 +53,7 @@ export function installGlobals(): void {
     queueMicrotask: (task: Task): void => void Promise.resolve().then(() => task()),
     structuredClone: (value: unknown): unknown => decode(encode(value)),
     performance: { now: Date.now },
-    URL: Address,
+    URL: GuestUrl,
     URLSearchParams: SearchParams,
   });
 }

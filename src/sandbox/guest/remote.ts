@@ -4,7 +4,7 @@ import { Bytes } from './bytes.js';
 import { lineOf, raiseAt } from './errors.js';
 import { ask } from './outside.js';
 import { callOnDocument, type Remote } from './shorthands.js';
-import { Address, SearchParams } from './url.js';
+import { GuestUrl, SearchParams } from './url.js';
 
 type Callback = (...args: unknown[]) => unknown;
 
@@ -21,7 +21,7 @@ const end: WireEnd = {
   decode: (_tag, [id, type]) => remote(id as number, type as string),
   encode(value) {
     if (remoteIds.has(value)) return ['handle', remoteIds.get(value)];
-    if (value instanceof Address || value instanceof SearchParams) return value.toString();
+    if (value instanceof GuestUrl || value instanceof SearchParams) return value.toString();
     if (value instanceof Promise) throw new TypeError('An argument is a Promise. Put await before it.');
     if (typeof value !== 'function') return undefined;
     if (!callbackIds.has(value)) callbackIds.set(value, callbacks.push(value as Callback) - 1);

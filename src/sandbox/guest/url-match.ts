@@ -1,4 +1,4 @@
-import { Address } from './url.js';
+import { GuestUrl } from './url.js';
 
 export type UrlTest = (url: string) => unknown;
 
@@ -17,7 +17,7 @@ export function urlTest(pattern: unknown): UrlTest {
 
 function compile(pattern: unknown): UrlTest {
   if (pattern === undefined || pattern === '') return () => true;
-  if (typeof pattern === 'function') return (url) => Address.canParse(url) && pattern(new Address(url));
+  if (typeof pattern === 'function') return (url) => GuestUrl.canParse(url) && pattern(new GuestUrl(url));
   const expression = typeof pattern === 'string' ? globExpression(pattern) : pattern;
   if (expression instanceof RegExp) return (url) => url.search(expression) >= 0;
   throw new TypeError('A URL pattern must be a glob, a RegExp or a function.');
@@ -46,6 +46,6 @@ function globExpression(glob: string): RegExp {
 function normalize(glob: string): string {
   const [, origin, rest = ''] = /^(https?:\/\/[^/?#]+)(.*)$/i.exec(glob) ?? [];
   if (origin === undefined) return glob;
-  const root = /[*{]/.test(origin) ? `${origin.toLowerCase()}/` : Address.parse(origin)?.toString();
+  const root = /[*{]/.test(origin) ? `${origin.toLowerCase()}/` : GuestUrl.parse(origin)?.toString();
   return root === undefined ? glob : root + rest.replace(/^\//, '');
 }

@@ -93,17 +93,17 @@ export class SearchParams {
 }
 
 /** `URL`. */
-export class Address {
+export class GuestUrl {
   #parts: Record<string, string> = {};
   #params: SearchParams | undefined;
 
   static {
     for (const part of URL_PARTS) {
-      Object.defineProperty(Address.prototype, part, {
-        get(this: Address): string | undefined {
+      Object.defineProperty(GuestUrl.prototype, part, {
+        get(this: GuestUrl): string | undefined {
           return this.#parts[part];
         },
-        set(this: Address, value: unknown): void {
+        set(this: GuestUrl, value: unknown): void {
           this.#parse(this.toString(), null, [part, String(value)]);
           if (this.#params) contents.set(this.#params, native('parseQuery', this.#parts.search ?? ''));
         },
@@ -111,16 +111,16 @@ export class Address {
     }
   }
 
-  static parse(input: unknown, base?: unknown): Address | null {
+  static parse(input: unknown, base?: unknown): GuestUrl | null {
     try {
-      return new Address(input, base);
+      return new GuestUrl(input, base);
     } catch {
       return null;
     }
   }
 
   static canParse(input: unknown, base?: unknown): boolean {
-    return Address.parse(input, base) !== null;
+    return GuestUrl.parse(input, base) !== null;
   }
 
   constructor(input: unknown, base?: unknown) {

@@ -1,4 +1,4 @@
-import { Channel } from './channel.js';
+import { CrossWorldChannel } from './channel.js';
 import type { Fact } from './hooks/handlers.js';
 
 /** What the page has under way for the action or the load. */
@@ -12,8 +12,8 @@ export interface WorkStatus {
 }
 
 /** Our world's end of the channel: what the hooks in the page's world know. Without hooks, it knows nothing. */
-export class Bridge {
-  readonly channel: Channel;
+export class HooksClient {
+  readonly channel: CrossWorldChannel;
   readonly #facts = new WeakMap<Element, string[]>();
   readonly #closedRoots = new WeakMap<Element, ShadowRoot>();
   #hasClosedRoots = false;
@@ -21,7 +21,7 @@ export class Bridge {
   #answer = '';
 
   constructor(secret: string) {
-    this.channel = new Channel(secret);
+    this.channel = new CrossWorldChannel(secret);
     this.channel.on('answer', ({ detail }) => {
       this.#answer = detail;
     });

@@ -8,7 +8,7 @@ interface SavedPart {
 }
 
 /** What the browser held for an origin when it was last restored or saved. It keeps fingerprints, not values. */
-export class Baseline {
+export class OriginFingerprints {
   readonly #parts = new Map<string, SavedPart>();
 
   /** The parts that have entries. */

@@ -1,11 +1,11 @@
-import type { Bridge } from './bridge.js';
+import type { HooksClient } from './hooks-client.js';
 import type { Point } from './protocol.js';
 
 /** The document as it is drawn: through shadow roots, closed ones too, with slotted nodes where their slots are. */
-export class Tree {
-  readonly bridge: Bridge;
+export class ComposedTree {
+  readonly bridge: HooksClient;
 
-  constructor(bridge: Bridge) {
+  constructor(bridge: HooksClient) {
     this.bridge = bridge;
   }
 

@@ -3,10 +3,10 @@ import { ignore, withTimeout } from '../common/waiting.js';
 import { type Cookie, cookieEntries, cookieOf } from './cookies.js';
 import type { Change, Entries } from './entries.js';
 import { HiddenPage } from './hidden-page.js';
-import { originOf, visitsOf } from './visits.js';
+import { originOf, visitsOf } from './visited-origins.js';
 
 /** Reads and writes the site data that one browser context holds, without using any of its tabs. */
-export class LiveData {
+export class ContextSiteData {
   readonly context: BrowserContext;
   /** A session with the whole browser. */
   readonly session: CDPSession;
@@ -30,11 +30,11 @@ export class LiveData {
   }
 
   /** For the context that `page` is in. */
-  static async of(browser: Browser, page: Page): Promise<LiveData> {
+  static async of(browser: Browser, page: Page): Promise<ContextSiteData> {
     const [session, ofPage] = await Promise.all([browser.newBrowserCDPSession(), page.context().newCDPSession(page)]);
     const { targetInfo } = await ofPage.send('Target.getTargetInfo');
     ofPage.detach().catch(ignore);
-    return new LiveData(page.context(), session, targetInfo.browserContextId);
+    return new ContextSiteData(page.context(), session, targetInfo.browserContextId);
   }
 
   async readCookies(): Promise<Entries> {

@@ -19,7 +19,7 @@ export type FieldInput = { text: string } | { secretFor(frameUrl: string): strin
 export type ReadBack = () => Promise<string | undefined>;
 
 /** A field on the page and the text that is to go into it: what every way of entering text works with. */
-export class LiveField {
+export class FieldEntry {
   readonly operation: Operation;
   readonly text: string;
   readonly isSecret: boolean;

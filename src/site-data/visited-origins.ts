@@ -11,7 +11,7 @@ export function originOf(url: string): string | undefined {
 }
 
 /** The origins that a context's frames have been at. */
-export class Visits {
+export class VisitedOrigins {
   readonly events = new Emitter<{ visit: { origin: string; frame: Frame } }>();
   /** For each origin, the origins of the tabs that have had it in a frame. */
   readonly #embedders = new Map<string, Set<string>>();
@@ -51,11 +51,11 @@ export class Visits {
   };
 }
 
-const byContext = new WeakMap<BrowserContext, Visits>();
+const byContext = new WeakMap<BrowserContext, VisitedOrigins>();
 
 /** The record starts with the first call. */
-export function visitsOf(context: BrowserContext): Visits {
-  const visits = byContext.get(context) ?? new Visits(context);
+export function visitsOf(context: BrowserContext): VisitedOrigins {
+  const visits = byContext.get(context) ?? new VisitedOrigins(context);
   byContext.set(context, visits);
   return visits;
 }

@@ -9,7 +9,7 @@ export const BUSY_TEXT = /\p{L}\s?(?:…|\.{3})$|^(?:loading|загрузка)$/
 export const BUSY_MARK = '[aria-busy=true],[role=progressbar],progress,[class*=spinner i]';
 
 /** What a page says while it works: short texts that come and go, and signs that it is busy. */
-export class Messages {
+export class TransientMessages {
   readonly #candidates = new Set<Element>();
   /** Each line that appeared, and the element that last showed it. */
   readonly #appeared = new Map<string, HTMLElement>();

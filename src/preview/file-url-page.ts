@@ -10,7 +10,7 @@ const REFERENCE = /(?:\b(?:src|href|poster)\s*=|\burl\(|@import(?!\s*url))\s*(?:
 const MAX_REFERENCES = 500;
 
 /** A page opened as `file://`. No server sees what it loads, so its markup and sheets are read for references. */
-export class PlainFile {
+export class FileUrlPage {
   readonly url: string;
   readonly #workspace: Workspace;
   readonly #page: string;
