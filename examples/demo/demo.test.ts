@@ -18,7 +18,7 @@ test('it meets the bug, fixes it in a copy, sees the change and saves a screensh
   const { stdout, stderr, exitCode, cwd, kept } = await runDemo();
   expect({ exitCode, stderr }).toEqual({ exitCode: 0, stderr: '' });
   expect(stdout).toMatch(
-    /> open_local_preview.*TypeError.*at app\.js:20:\d+ \| const total = bill\.lines.*> edit_file.*reloaded.*Each pays \$15\.00.*styles swapped/s,
+    /> open_local_preview.*TypeError.*\(app\.js:20:\d+\) \| const total = bill\.lines.*> edit_file.*reloaded.*Each pays \$15\.00.*styles swapped/s,
   );
   expect(stdout).toMatch(
     /! new problem: the page is \d+ px wide in 375, because of form.*! problem gone: the page is/s,

@@ -46,7 +46,7 @@ async function fixTheApp() {
   heading('1. Preview the app, and split the bill between four people');
   const page = await call('open_local_preview', { path: 'index.html' });
   const { pageId } = page;
-  mustShow(await splitBill(page), 'at app.js:20');
+  mustShow(await splitBill(page), 'app.js:20:');
 
   heading('2. The error is traced to line 20 of app.js. Fix it; the next read shows the saved version');
   await call('edit_file', { path: 'app.js', oldText: 'bill.lines', newText: 'bill.items' });

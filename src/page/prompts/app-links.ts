@@ -19,7 +19,9 @@ export function declineAppLinks(decline: (text: string) => boolean): void {
 
   // A link to a new tab raises no `navigate` event here.
   listen(window, 'click', (event: Event) => {
-    const link = event.composedPath().find((node) => node instanceof HTMLAnchorElement);
+    // This runs on every click, and the page may have replaced the methods of arrays.
+    let link: HTMLAnchorElement | undefined;
+    for (const node of event.composedPath()) if (node instanceof HTMLAnchorElement) link ??= node;
     if (link && !event.defaultPrevented && declines(link.href)) event.preventDefault();
   });
   intercept(window, 'open', (proceed, [url]) => {
