@@ -1,6 +1,6 @@
 import { BrowserSession, type Mode, memoryStorage, type ToolInfo } from 'tabwarden';
 import { workspaceTools } from 'tabwarden/workspace';
-import { BROWSER_TOOLS } from '../../src/policy/known-tools.js';
+import { isBrowserToolName, rulesOf } from '../../src/policy/tool-rules.js';
 import { literal, table } from './markdown.js';
 
 interface Schema {
@@ -33,9 +33,9 @@ export async function toolReference(): Promise<string> {
     }
   }
   const group = (isBrowser: boolean): string[] => {
-    const entries = [...found.values()].filter(({ tool }) => BROWSER_TOOLS.has(tool.name) === isBrowser);
+    const entries = [...found.values()].filter(({ tool }) => isBrowserToolName(tool.name) === isBrowser);
     const rows = entries.map(({ tool: { name, effect }, modes }) => {
-      const { access, asks } = BROWSER_TOOLS.get(name) ?? {};
+      const { access, asks } = isBrowserToolName(name) ? rulesOf(name) : {};
       const asking = asks ? { always: 'yes', 'for-url': 'for `url`' }[asks] : 'no';
       return [`[\`${name}\`](#${name})`, modes.join(', '), ...(isBrowser ? [`${access}`, asking] : [effect])];
     });

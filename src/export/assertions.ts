@@ -1,5 +1,5 @@
+import { REDACTED } from '../common/redaction-constants.js';
 import { parseUrl } from '../common/url.js';
-import { REDACTED } from '../redaction/constants.js';
 import type { FoundText, Outcome } from './recorded-call.js';
 import { stringLiteral } from './source-text.js';
 import { isStable, textMatcher, urlMatcher } from './varying-text.js';

@@ -1,5 +1,5 @@
+import { DISTINCTIVE_LENGTH } from '../common/redaction-constants.js';
 import { deferred } from '../common/waiting.js';
-import { DISTINCTIVE_LENGTH } from '../redaction/constants.js';
 import type { ProtectedValue } from './protocol.js';
 import { isWordedAsSensitive } from './sensitive-wording.js';
 

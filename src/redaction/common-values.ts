@@ -1,6 +1,7 @@
 // A value such as `password` or `100` also occurs by chance. Hiding it there garbles the text, and shows what it is.
+
+import { DISTINCTIVE_LENGTH } from '../common/redaction-constants.js';
 import { parseUrl } from '../common/url.js';
-import { DISTINCTIVE_LENGTH } from './constants.js';
 import type { Span } from './secret-forms.js';
 
 /** Default passwords that are also the words of ordinary pages, or of snapshots. Shorter words need no listing. */

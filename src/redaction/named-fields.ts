@@ -1,4 +1,4 @@
-import { REDACTED } from './constants.js';
+import { REDACTED } from '../common/redaction-constants.js';
 
 const NAME = '(?:pass(?:word|wd|phrase)(?:[-_]?confirm(?:ation)?)?|pwd|cv[cv]2?|card[-_]?number)';
 /** A field of that name in JSON, in a URL-encoded form and in a multipart form. The first group is all but its value. */

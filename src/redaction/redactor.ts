@@ -1,3 +1,4 @@
+import { DISTINCTIVE_LENGTH, REDACTED } from '../common/redaction-constants.js';
 import {
   couldBeOwnWord,
   isCommon,
@@ -6,7 +7,6 @@ import {
   siteOf,
   standsAsValue,
 } from './common-values.js';
-import { DISTINCTIVE_LENGTH, REDACTED } from './constants.js';
 import { FieldValues } from './field-values.js';
 import { type Finder, finderFor, readingsOf, type Span } from './secret-forms.js';
 

@@ -1,4 +1,4 @@
-import { DISTINCTIVE_LENGTH } from './constants.js';
+import { DISTINCTIVE_LENGTH } from '../common/redaction-constants.js';
 
 export type Span = [start: number, end: number];
 

@@ -1,7 +1,7 @@
 import type { ElementHandle } from 'playwright-core';
 import { denial, type ToolFailure } from '../../common/failure.js';
+import { DISTINCTIVE_LENGTH, REDACTED } from '../../common/redaction-constants.js';
 import type { Field } from '../../page/protocol.js';
-import { DISTINCTIVE_LENGTH, REDACTED } from '../../redaction/constants.js';
 import type { Operation } from '../tab/operation.js';
 import { targetOf } from './targets.js';
 
