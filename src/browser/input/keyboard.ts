@@ -7,6 +7,12 @@ import type { Operation } from '../tab/operation.js';
 import { requireOpen } from './protected-fields.js';
 import type { Target } from './targets.js';
 
+/**
+ * A submitted form starts to leave after the next frame. A key that is released sooner than a finger could wakes the
+ * page's guard for unsaved changes, which then asks whether to leave.
+ */
+const ENTER_HOLD_MS = 50;
+
 export const MODIFIERS = ['Alt', 'Control', 'Meta', 'Shift', 'ControlOrMeta'] as const;
 export type Modifier = (typeof MODIFIERS)[number];
 
@@ -69,8 +75,9 @@ export async function pressKey(operation: Operation, given: string): Promise<voi
   // On macOS Control+a only moves the caret, which is never what is meant outside a terminal.
   const key = /^Control\+a$/i.test(given) && field?.kind !== 'terminal' ? 'ControlOrMeta+a' : given;
   if ([...key].length === 1) return typeCharacter(operation, key);
+  const delay = key === 'Enter' && field ? ENTER_HOLD_MS : 0;
   await operation
-    .input(() => operation.tab.page.keyboard.press(key))
+    .input(() => operation.tab.page.keyboard.press(key, { delay }))
     .catch((error: unknown) => {
       if (!messageOf(error).includes('Unknown key')) throw error;
       for (const modifier of key.split('+').slice(0, -1)) operation.tab.page.keyboard.up(modifier).catch(ignore);
