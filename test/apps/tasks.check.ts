@@ -5,7 +5,7 @@ import { type SignedIn, saveResult, startSignedIn } from './support/start.js';
 import { runTask } from './support/task.js';
 import { SUITES } from './tasks/index.js';
 
-const rows: { app: string; task: string; passed: boolean; actions: number; atLimit: number; waits: number }[] = [];
+const rows: ({ app: string; task: string; passed: boolean } & ReturnType<typeof count>)[] = [];
 afterAll(() => saveResult('tasks.md', table(rows)));
 
 /** A plain read never waits, so counting reads would flatter the share of calls that reach the limit. */
@@ -14,6 +14,7 @@ function count(calls: Call[]) {
   return {
     actions: actions.length,
     atLimit: actions.filter(ranToLimit).length,
+    stale: actions.filter(({ result }) => result.code === 'stale_ref').length,
     waits: calls.filter(({ args }) => 'waitFor' in args).length,
   };
 }

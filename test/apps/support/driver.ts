@@ -42,7 +42,7 @@ export function findRef(text: string, target: Target) {
 }
 
 /**
- * Stands in for a model on one tab. It knows only the text of tool results, acts only by ref, and never retries: a call
+ * Stands in for a model on one tab. It knows only the text of tool results, and acts only by ref. A call
  * that is not `ok` throws, and so does a control that is neither in the last result nor in one fresh read.
  */
 export class Driver {
@@ -72,9 +72,7 @@ export class Driver {
   }
 
   async call(tool: string, args: object = {}) {
-    const { status, text } = await this.attempt(tool, args);
-    if (status !== 'ok') throw new Error(`${tool} ${JSON.stringify(args)} was ${status}:\n${text}`);
-    return text;
+    return textIfOk(tool, args, await this.attempt(tool, args));
   }
 
   async ref(target: Target) {
@@ -101,7 +99,11 @@ export class Driver {
       : this.call('read_page', { waitFor: text, timeoutMs: 45_000 });
   }
 
+  /** If the page has replaced the control meanwhile, it chooses again once, as the result tells it to. */
   async click(target: Target, options: object = {}) {
+    const args = { ref: await this.ref(target), ...options };
+    const result = await this.attempt('click_element', args);
+    if (result.code !== 'stale_ref') return textIfOk('click_element', args, result);
     return this.call('click_element', { ref: await this.ref(target), ...options });
   }
 
@@ -143,6 +145,11 @@ export class Driver {
       `>>> ${tool} ${JSON.stringify(args)} (${result.status}, ${Math.round(ms)} ms)\n${result.text}\n`;
     return this.calls.map(entry).join('\n');
   }
+}
+
+function textIfOk(tool: string, args: object, { status, text }: ToolResult) {
+  if (status !== 'ok') throw new Error(`${tool} ${JSON.stringify(args)} was ${status}:\n${text}`);
+  return text;
 }
 
 function describe(part: Control | Place) {

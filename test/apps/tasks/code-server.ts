@@ -67,7 +67,7 @@ export default suite(codeServer, [
     async run(page) {
       await open(page, 'Search');
       await page.type(/textbox "Replace/, 'finish');
-      await page.type(/textbox "Search/, 'colour', { submit: true });
+      await page.type(/textbox "Search/, 'colour');
       await page.waitFor('2 results in 2 files');
       await page.click(/button "Replace All/);
       await page.click(['button "Replace"', { after: 'Replace 2 occurrences' }]);

@@ -57,6 +57,8 @@ export default suite(nodeRed, [
       await page.type([/textbox/, { after: 'dialog "Import nodes" modal' }], IMPORTED);
       await page.click('link "new flow"');
       await page.click('button "Import"');
+      // Imported nodes follow the pointer until a click puts them down.
+      await page.click('scrollable', { x: 200, y: 200 });
       await deploy(page);
     },
     judge: async ({ get }) => assert.equal(await get('/hello'), 'Hello!'),
