@@ -22,6 +22,8 @@ const TAGS_BY_ROLE: Record<string, string> = {
 };
 const SCOPES = 'tr,li,dialog,[role=row],[role=listitem],[role=dialog],[role=alertdialog]';
 const NAMING = '[aria-label],[aria-labelledby],[title],[alt],[aria-owns],input,select,textarea';
+/** Playwright leaves the text inside most of these out of the name of what holds them. */
+const OWN_ROLE = '[role],address,article,aside,blockquote,details,fieldset,figure,form,header,main,nav,output';
 const MAX_NAME = 80;
 const MAX_SCOPE_TEXTS = 6;
 
@@ -103,6 +105,8 @@ function onlyText(source: Element, named: Element): string | undefined {
   // A framework writes "Page {n}" as several nodes.
   if (others.length > 0 && (holder.childElementCount > 0 || !others.every((other) => holder.contains(other))))
     return undefined;
+  const withRole = holder.closest(OWN_ROLE);
+  if (withRole && withRole !== source && source.contains(withRole)) return undefined;
   const renamedBy = holder.closest(NAMING);
   const isRenamed = renamedBy && source.contains(renamedBy) && (renamedBy !== named || source !== named);
   return isRenamed ? undefined : others.length > 0 ? holder.textContent : text.data;

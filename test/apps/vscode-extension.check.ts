@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, onTestFinished, test } from 'vitest';
@@ -13,14 +13,15 @@ import { RESULTS } from './support/start.js';
 /** Stands in for the editor's agent: another extension, which does through `vscode` what the test asks of it. */
 const AGENT = {
   'package.json': JSON.stringify({
-    ...{ name: 'agent', publisher: 'test', version: '1.0.0', engines: { vscode: '^1.105.0' } },
+    ...{ name: 'agent', publisher: 'test', version: '1.0.0', engines: { vscode: '^1.110.0' } },
     ...{ main: 'main.js', activationEvents: ['onStartupFinished'] },
   }),
   'main.js': `const vscode = require('vscode');
     exports.activate = () => {
       const server = require('node:http').createServer(async (request, response) => {
-        const { tool, input, command } = await require('node:stream/consumers').json(request);
+        const { tool, input, command, setting, value } = await require('node:stream/consumers').json(request);
         const work = tool ? vscode.lm.invokeTool('tabwarden_' + tool, { input }).then(({ content }) => content[0].value)
+          : setting ? vscode.workspace.getConfiguration().update(setting, value, true)
           : vscode.commands.executeCommand(command);
         response.end(String(await Promise.resolve(work).catch((error) => error.stack)));
       });
@@ -102,12 +103,9 @@ test('the packed extension works in a real code-server', { timeout: 20 * 60_000 
   await page.screenshot({ path: join(RESULTS, 'vscode-extension.png') });
 
   // A changed setting blocks the host at once, on the page that is open.
-  const userSettings = join(editor.folder, 'data/User/settings.json');
-  const filter = { 'chat.agent.networkFilter': true, 'chat.agent.deniedNetworkDomains': ['127.0.0.1'] };
-  writeFileSync(userSettings, JSON.stringify({ ...JSON.parse(readFileSync(userSettings, 'utf8')), ...filter }));
-  await expect
-    .poll(() => ask({ tool: 'read_page', input: { pageId: 'p1' } }), { timeout: 60_000 })
-    .toContain('deniedDomains: 127.0.0.1');
+  expect(await ask({ setting: 'chat.agent.deniedNetworkDomains', value: ['127.0.0.1'] })).toBe('undefined');
+  expect(await ask({ setting: 'chat.agent.networkFilter', value: true })).toBe('undefined');
+  expect(await ask({ tool: 'read_page', input: { pageId: 'p1' } })).toContain('deniedDomains: 127.0.0.1');
 
   // Nothing is left when the window closes, and what was stored is encrypted.
   const started = descendantsOf(pid);
