@@ -5,7 +5,9 @@ import type { BrowserType } from 'playwright-core';
 export async function loadChromium(): Promise<BrowserType> {
   try {
     // `import` would first scan its whole bundle for the names of exports, and take two thirds longer.
-    return (createRequire(import.meta.url)('playwright-core') as typeof import('playwright-core')).chromium;
+    // It is awaited because webpack turns this call into an `import` when it writes an ES module.
+    const playwright: typeof import('playwright-core') = await createRequire(import.meta.url)('playwright-core');
+    return playwright.chromium;
   } catch {
     // A host's bundler sees only this form, and may have left no `import.meta.url`.
     return (await import('playwright-core')).chromium;
