@@ -66,7 +66,7 @@ test('the packed extension works in a real code-server', { timeout: 20 * 60_000 
 
   const page = await (await sharedBrowser()).newPage({ viewport: { width: 1280, height: 760 } });
   onTestFinished(({ task }) =>
-    task.result?.state === 'fail'
+    task.result?.state === 'fail' && !page.isClosed()
       ? page.screenshot({ path: join(RESULTS, 'extension-failure.png') }).then(() => {})
       : undefined,
   );
@@ -118,5 +118,6 @@ test('the packed extension works in a real code-server', { timeout: 20 * 60_000 
   const storage = join(editor.folder, 'data/User/globalStorage/tabwarden.tabwarden-example');
   const stored = readdirSync(storage, { recursive: true }).filter((name) => name.endsWith('.json'));
   expect(stored.length).toBeGreaterThan(1);
-  for (const name of stored) expect(readFileSync(join(storage, name), 'utf8')).toMatch(/^encrypted-1:/);
+  const values = stored.flatMap((name) => JSON.parse(readFileSync(join(storage, name), 'utf8')).value ?? []);
+  expect(new Set(values.map((value) => value.split(':')[0]))).toEqual(new Set(['encrypted-1']));
 });
