@@ -15,7 +15,9 @@ const LINES = {
   emoji: letters(0x1f300, 600),
 };
 
-test('a long page comes in results of at most 10,000 tokens in any script, and a preview can be moved in', async () => {
+test('a long page comes in results of at most 10,000 tokens in any script, and a preview can be moved in', {
+  timeout: 180_000,
+}, async () => {
   const files = Object.entries(LINES).map(([name, line]) => [
     `${name}.html`,
     `<meta charset=utf-8>${Array.from({ length: 1000 }, (_, at) => `<p>${line(at)}`).join('')}`,

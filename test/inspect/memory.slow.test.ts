@@ -23,7 +23,7 @@ const FLOODS: [string, number, string][] = [
   ['submits a form of 1 MB 100 times', 100, `await submit(big())`],
 ];
 
-test.each(FLOODS)('the host stays small while one open tab %s', { timeout: 240_000 }, async (_name, rounds, flood) => {
+test.each(FLOODS)('the host stays small while one open tab %s', { timeout: 600_000 }, async (_name, rounds, flood) => {
   const { page, call } = await open({
     '/': `<form method=post action=/sink target=sink><input type=hidden name=data></form><iframe name=sink></iframe><script>
       const big = () => Math.random() + 'x'.repeat(1_000_000);

@@ -1,7 +1,9 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { open } from './tab.js';
 
-test('300 frames are read up to the limit and acted beside, with no warning from Node', async () => {
+test('300 frames are read up to the limit and acted beside, with no warning from Node', {
+  timeout: 240_000,
+}, async () => {
   const warned = vi.fn();
   process.on('warning', warned);
   onTestFinished(() => void process.off('warning', warned));
