@@ -1,11 +1,6 @@
 import type { MessagePort } from 'node:worker_threads';
 import quickJs from '@jitl/quickjs-singlefile-cjs-release-sync';
-import {
-  newQuickJSWASMModuleFromVariant,
-  newVariant,
-  type QuickJSSyncVariant,
-  type QuickJSWASMModule,
-} from 'quickjs-emscripten-core';
+import { newQuickJSWASMModuleFromVariant, newVariant, type QuickJSWASMModule } from 'quickjs-emscripten-core';
 import { ignore } from '../../common/waiting.js';
 import type { FromWorker, ToWorker } from '../shared/protocol.js';
 import { Stopwatch } from '../shared/stopwatch.js';
@@ -85,8 +80,8 @@ function boundedMemory(bytes: number, onExhausted: () => void): WebAssembly.Memo
 }
 
 function loadEngine(memory: WebAssembly.Memory): Promise<QuickJSWASMModule> {
-  // Its declarations describe the CommonJS build, of which a bundler takes the default export.
-  const variant = quickJs as unknown as QuickJSSyncVariant;
+  // The package is CommonJS. Given its whole exports, the library would unwrap them later, and drop our memory.
+  const variant = quickJs.default;
   const silent: object = { print: ignore, printErr: ignore };
   return newQuickJSWASMModuleFromVariant(newVariant(variant, { wasmMemory: memory, emscriptenModule: silent }));
 }
