@@ -13,13 +13,20 @@ export function findTexts(texts: string[], roots: (Document | ShadowRoot)[]): Te
     holders: new Set<Element>(),
   }));
   const anyWord = new RegExp(searches.map(({ word }) => word.replace(/[^\p{L}\p{N}]/gu, '.')).join('|'), 'iu');
+  // Every cell of a table has the same box a little above it, whose text is that of the whole table.
+  const known = new Map<Element, string>();
+  const textOf = (element: Element): string => {
+    const text = known.get(element) ?? element.textContent;
+    known.set(element, text);
+    return text;
+  };
   for (const root of roots) {
     const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
-    while (walker.nextNode()) {
-      const { data, parentElement } = walker.currentNode as Text;
-      if (!anyWord.test(data) || !parentElement || UNREAD_TAGS.has(parentElement.localName)) continue;
+    for (let node = walker.nextNode(); node; node = walker.nextNode()) {
+      const parent = anyWord.test((node as Text).data) && node.parentElement;
+      if (!parent || UNREAD_TAGS.has(parent.localName)) continue;
       for (const { wanted, holders } of searches) {
-        const holder = holders.size < MAX_MATCHES && holderOf(parentElement, wanted);
+        const holder = holders.size < MAX_MATCHES && holderOf(parent, wanted, textOf);
         if (holder) holders.add(holder);
       }
     }
@@ -30,10 +37,10 @@ export function findTexts(texts: string[], roots: (Document | ShadowRoot)[]): Te
   });
 }
 
-function holderOf(start: Element, wanted: string): Element | undefined {
+function holderOf(start: Element, wanted: string, textOf: (element: Element) => string): Element | undefined {
   let element: Element | null = start;
   for (let climbed = 0; element && climbed < MAX_CLIMB; climbed++, element = element.parentElement) {
-    const text = element.textContent ?? '';
+    const text = textOf(element);
     if (climbed > 0 && text.length > wanted.length * 20) return undefined;
     if (oneLine(text).toLowerCase().includes(wanted)) return element;
   }
