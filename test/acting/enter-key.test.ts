@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { open } from '../support/session.js';
 
-test("Enter submits a form without waking the page's guard for unsaved changes", async () => {
+test("Enter submits a form without waking the page's guard for unsaved changes", { repeats: 4 }, async () => {
   const { call, ref } = await open({
     '/': `<form action=/saved onkeyup="dirty = true" onsubmit="dirty = false"><input aria-label=Name></form>
       <script>let dirty; onbeforeunload = (event) => { if (dirty) event.preventDefault() }</script>`,

@@ -1,6 +1,6 @@
 import { setTimeout } from 'node:timers/promises';
 import { denial, invalidCall, messageOf } from '../../common/failure.js';
-import { ignore, untilAborted } from '../../common/waiting.js';
+import { ignore, untilAborted, withTimeout } from '../../common/waiting.js';
 import type { Field } from '../../page/protocol.js';
 import type { IsolatedWorld } from '../frames/isolated-world.js';
 import type { Operation } from '../tab/operation.js';
@@ -75,14 +75,33 @@ export async function pressKey(operation: Operation, given: string): Promise<voi
   // On macOS Control+a only moves the caret, which is never what is meant outside a terminal.
   const key = /^Control\+a$/i.test(given) && field?.kind !== 'terminal' ? 'ControlOrMeta+a' : given;
   if ([...key].length === 1) return typeCharacter(operation, key);
-  const delay = key === 'Enter' && field ? ENTER_HOLD_MS : 0;
+  if (key === 'Enter') return pressEnter(operation);
   await operation
-    .input(() => operation.tab.page.keyboard.press(key, { delay }))
+    .input(() => operation.tab.page.keyboard.press(key))
     .catch((error: unknown) => {
       if (!messageOf(error).includes('Unknown key')) throw error;
       for (const modifier of key.split('+').slice(0, -1)) operation.tab.page.keyboard.up(modifier).catch(ignore);
       throw invalidCall('key is not on a US keyboard. Use a key such as Enter, Tab or Control+a.');
     });
+}
+
+async function pressEnter(operation: Operation): Promise<void> {
+  const { page, connection } = operation.tab;
+  const { worlds } = await operation.link();
+  try {
+    await operation.input(() => page.keyboard.down('Enter'));
+    // The page announces a navigation before it answers this.
+    const answered = worlds.main().then((world) => world.call('ping'));
+    await withTimeout(answered.catch(ignore), ENTER_HOLD_MS, ignore);
+    if (connection.activity.expects('navigation')) await connection.activity.changed(ENTER_HOLD_MS);
+  } catch (error) {
+    page.keyboard.up('Enter').catch(ignore);
+    throw error;
+  }
+  // Not refused after an abort or a dialog, as a step would be: the key would stay down.
+  const released = page.keyboard.up('Enter');
+  released.catch(ignore);
+  await operation.prepare(() => released);
 }
 
 /** Holds a key or chord down for `ms`. It does not repeat. */

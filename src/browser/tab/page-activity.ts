@@ -78,6 +78,10 @@ export class PageActivity {
     this.#expected.set(what, { until: performance.now() + this.#patienceMs, url });
   }
 
+  expects(what: Expected): boolean {
+    return (this.#expected.get(what)?.until ?? 0) > performance.now();
+  }
+
   met(what: Expected): void {
     if (this.#expected.delete(what)) this.#notify();
   }
