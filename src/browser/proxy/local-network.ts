@@ -4,6 +4,7 @@ import { Emitter } from '../../common/emitter.js';
 import { parseUrl } from '../../common/url.js';
 import { ignore } from '../../common/waiting.js';
 import { type Endpoint, endpointOf } from '../../policy/domains.js';
+import { isHiddenPage } from '../../site-data/hidden-page.js';
 import { type IsLocal, LOCAL_URL_PATTERNS, localAddressTest } from './address-space.js';
 import { fixedAddresses } from './direct.js';
 
@@ -121,8 +122,10 @@ export class LocalNetworkGuard {
   /** A page can hide that it is the sender. It is then taken to be public if any open document is. */
   #isPublic(sender: Endpoint | undefined): boolean {
     if (sender) return this.#public.has(keyOf(sender));
-    const frames = this.#guarded?.contexts().flatMap((context) => context.pages().flatMap((page) => page.frames()));
-    return (frames ?? []).flatMap((frame) => endpointOf(frame.url()) ?? []).some((each) => this.#isPublic(each));
+    const pages = this.#guarded?.contexts().flatMap((context) => context.pages()) ?? [];
+    // The page through which a site's data is saved is at that site's origin, and asks for nothing.
+    const frames = pages.flatMap((page) => (isHiddenPage(page.url()) ? [] : page.frames()));
+    return frames.flatMap((frame) => endpointOf(frame.url()) ?? []).some((each) => this.#isPublic(each));
   }
 
   #isLocal(endpoint: Endpoint): boolean {
