@@ -14,6 +14,8 @@ export interface WorkStatus {
 /** Our world's end of the channel: what the hooks in the page's world know. Without hooks, it knows nothing. */
 export class HooksClient {
   readonly channel: CrossWorldChannel;
+  /** Told of each element that has gained a listener or a shadow root. */
+  onLearn: ((element: Element) => void) | undefined;
   readonly #facts = new WeakMap<Element, string[]>();
   readonly #closedRoots = new WeakMap<Element, ShadowRoot>();
   #hasClosedRoots = false;
@@ -77,9 +79,12 @@ export class HooksClient {
 
   #learn(node: EventTarget | null | undefined, fact: string): void {
     if (node instanceof ShadowRoot) {
+      this.onLearn?.(node.host);
+      if (node.mode === 'open') return;
       this.#closedRoots.set(node.host, node);
       this.#hasClosedRoots = true;
     } else if (node instanceof Element) {
+      this.onLearn?.(node);
       this.#facts.set(node, [...(this.#facts.get(node) ?? []), fact]);
     }
   }

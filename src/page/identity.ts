@@ -36,16 +36,22 @@ export class ElementIdentity {
     this.#nameOf = nameOf;
   }
 
-  record(serial: number, controls: readonly Shown[]): void {
-    const twins = twinsOf(controls);
+  /** `isUnchanged` tells which rows are as they were at the last reading. */
+  record(serial: number, controls: readonly Shown[], isUnchanged: (row: Element) => boolean): void {
+    let twins: Map<Element, Element[]> | undefined;
+    let headings: Headings | undefined;
     const rowTexts = new Map<Element, string>();
-    const headings = new Headings();
     for (const { element, name } of controls) {
-      const depth = hrefOf(element) ? 0 : rowDepth(element, twins.get(element));
-      const row = rowOf(element, depth, rowTexts);
-      const fingerprint = { serial, name, depth, row, heading: row ? '' : headings.textAbove(element) };
       const history = this.#history.get(element);
       const last = history?.at(-1);
+      const lastRow = last?.depth ? ancestor(element, last.depth) : undefined;
+      if (lastRow && isUnchanged(lastRow) && lastRow.localName === 'tr') continue;
+      const isLink = hrefOf(element) !== '';
+      if (!isLink) twins ??= twinsOf(controls);
+      const depth = isLink ? 0 : rowDepth(element, twins?.get(element));
+      const row = rowOf(element, depth, rowTexts);
+      if (!row) headings ??= new Headings();
+      const fingerprint = { serial, name, depth, row, heading: row ? '' : (headings?.textAbove(element) ?? '') };
       if (!history) this.#history.set(element, [fingerprint]);
       else if (last?.name !== name || last.row !== row || last.heading !== fingerprint.heading)
         history.push(fingerprint);

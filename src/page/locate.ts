@@ -1,4 +1,5 @@
 import { oneLine } from '../common/text.js';
+import { referencedElements } from './aria-references.js';
 import { labelsOf } from './labels.js';
 import type { LocatorStep } from './protocol.js';
 import { NAMED_BY_CONTENT, roleOf } from './read/roles.js';
@@ -22,6 +23,7 @@ const TAGS_BY_ROLE: Record<string, string> = {
 };
 const SCOPES = 'tr,li,dialog,[role=row],[role=listitem],[role=dialog],[role=alertdialog]';
 const NAMING = '[aria-label],[aria-labelledby],[title],[alt],[aria-owns],input,select,textarea';
+const NAMING_ATTRIBUTES = ['aria-label', 'title', 'alt', 'placeholder', 'value'];
 /** Playwright leaves the text inside most of these out of the name of what holds them. */
 const OWN_ROLE = '[role],address,article,aside,blockquote,details,fieldset,figure,form,header,main,nav,output';
 const MAX_NAME = 80;
@@ -41,11 +43,12 @@ export function plainLocator(element: Element, shadowRoots: ShadowRoot[]): Locat
   const role = roleOf(element);
   const name = isExposed(element) && element.localName !== 'summary' ? plainName(element, role) : undefined;
   if (!name) return undefined;
-  const ofRole = (scope: ParentNode, wanted: string): Element[] =>
-    find(scope, [`[role~=${wanted}]`, TAGS_BY_ROLE[wanted] ?? []].flat().join());
+  const wanted = comparable(name);
+  const ofRole = (scope: ParentNode, each: string): Element[] =>
+    find(scope, [`[role~=${each}]`, TAGS_BY_ROLE[each] ?? []].flat().join());
   const isOnlyMatch = (scope: ParentNode): boolean =>
     ofRole(scope, role).every(
-      (other) => other === element || !mayBeNamed(other, name) || roleOf(other) !== role || !other.checkVisibility(),
+      (other) => other === element || !mayBeNamed(other, wanted) || roleOf(other) !== role || !other.checkVisibility(),
     );
   if (isOnlyMatch(document)) return [{ role, name }];
 
@@ -56,8 +59,8 @@ export function plainLocator(element: Element, shadowRoots: ShadowRoot[]): Locat
   if (others.length === 0) return [{ role: scopeRole }, { role, name }];
   const otherTexts = others.map((other) => comparable(other.textContent));
   const hasText = textsOf(scope).find((text) => {
-    const wanted = comparable(text);
-    return !otherTexts.some((other) => other.includes(wanted));
+    const own = comparable(text);
+    return !otherTexts.some((other) => other.includes(own));
   });
   return hasText
     ? [
@@ -113,19 +116,20 @@ function onlyText(source: Element, named: Element): string | undefined {
 }
 
 /** When in doubt it says that it may: it looks at everything that could become a part of the name. */
-function mayBeNamed(element: Element, name: string): boolean {
+function mayBeNamed(element: Element, comparableName: string): boolean {
   const root = element.getRootNode() as Document | ShadowRoot;
-  const ids = element.getAttribute('aria-labelledby')?.split(/\s+/) ?? [];
-  const sources = [element, ...labelsOf(element), ...ids.flatMap((id) => root.getElementById(id) ?? [])];
-  const words = sources.flatMap((source) => [
-    source.textContent,
-    // A control inside a shadow root takes its text from its host's children.
-    root instanceof ShadowRoot ? root.host.textContent : '',
-    ...[source, ...source.querySelectorAll(NAMING)].flatMap((each) =>
-      ['aria-label', 'title', 'alt', 'placeholder', 'value'].map((attribute) => each.getAttribute(attribute)),
-    ),
-  ]);
-  return comparable(words.join('')).includes(comparable(name));
+  // A control inside a shadow root takes its text from its host's children.
+  let words = wordsIn(element) + (root === document ? '' : (root as ShadowRoot).host.textContent);
+  for (const label of labelsOf(element)) words += wordsIn(label);
+  for (const label of referencedElements(element, 'aria-labelledby')) words += wordsIn(label);
+  return comparable(words).includes(comparableName);
+}
+
+function wordsIn(source: Element): string {
+  const ofAttributes = (each: Element): string =>
+    each.hasAttributes() ? NAMING_ATTRIBUTES.map((name) => each.getAttribute(name)).join('') : '';
+  const inner = source.firstElementChild ? Array.from(source.querySelectorAll(NAMING), ofAttributes).join('') : '';
+  return source.textContent + ofAttributes(source) + inner;
 }
 
 /** Texts that could tell one row from the rest. Words come before numbers, which are often ids or times. */

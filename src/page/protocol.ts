@@ -1,5 +1,7 @@
 /** What crosses between Node and the engine in a page. All of it is plain JSON. */
 
+import type { TextPatch } from '../snapshot/patch.js';
+
 /** A ref's number, or a negative number for an element that is held without having a ref. */
 export type Handle = number;
 
@@ -25,6 +27,10 @@ export interface ReadRequest {
   /** Read this element alone. */
   root?: Handle;
   urls: boolean;
+  /** Use nothing of earlier readings. */
+  fresh?: boolean;
+  /** The whole reading whose text Node holds. */
+  knownSerial?: number;
   /** Whether password and card fields keep their values to themselves. */
   protect: boolean;
 }
@@ -33,7 +39,8 @@ export interface ReadRequest {
 export type ProtectedValue = [key: string, value: string];
 
 export interface Reading {
-  text: string;
+  /** The text, against that of `knownSerial`. */
+  patch: TextPatch;
   title: string;
   url: string;
   /** The line of `text` that the URL's fragment points to. */
@@ -66,6 +73,8 @@ export interface AimOptions {
   purpose: 'press' | 'reach' | 'type';
   /** `always` is for an element that is in its own frame's viewport, but not in the page's. */
   scroll: 'always' | 'if-needed' | 'never';
+  /** Once it has a point, it guards the press that is to follow. */
+  guards?: boolean;
 }
 
 /** `replaced`: the element had been given to another row. `missed`: something else was under the pointer. */

@@ -4,6 +4,8 @@ const MAX_HELD = 2000;
 
 /** The numbers by which Node names this document's elements. */
 export class Refs {
+  /** How many refs have been taken back. Text that was written before may hold them. */
+  takenBack = 0;
   readonly #numbers = new WeakMap<Element, number>();
   readonly #holds = new WeakMap<Element, Handle>();
   readonly #elements = new Map<Handle, WeakRef<Element>>();
@@ -69,6 +71,7 @@ export class Refs {
       const element = this.#elements.get(ref)?.deref();
       if (element) this.#numbers.delete(element);
       this.#elements.delete(ref);
+      this.takenBack++;
     }
   }
 

@@ -6,7 +6,7 @@ import { MODIFIERS } from '../browser/input/keyboard.js';
 import { clickAt } from '../browser/input/mouse.js';
 import { click } from '../browser/input/pointer.js';
 import { requireOpen } from '../browser/input/protected-fields.js';
-import { findTarget, type Target } from '../browser/input/targets.js';
+import { fieldOf, findTarget, type Target } from '../browser/input/targets.js';
 import type { Operation } from '../browser/tab/operation.js';
 import { ToolFailure } from '../common/failure.js';
 import { ignore } from '../common/waiting.js';
@@ -47,7 +47,7 @@ export const clickElement = defineActionTool({
       return { text, readBacks: [async () => `hit ${hit.description}`] };
     }
     const found = await findTarget(operation, args);
-    const field = await operation.call(found.world, 'field', found.handle, true);
+    const field = await fieldOf(operation, found);
     // With a modifier, an option of a list is added to the selection by a real click.
     if (field.kind === 'option' && !modifiers?.length) return chooseOption(operation, found);
     if (field.kind === 'select' && field.isItself && button === 'left') return openSelect(operation, found);

@@ -51,7 +51,7 @@ export const readPage = definePageTool({
       if (!(hasTarget(args) || args.query || args.urls || args.full)) return change('The text is on the page.');
     }
     const root = hasTarget(args) ? await findTarget(operation, args, false) : undefined;
-    const from = await capture(operation, { root, urls: args.urls });
+    const from = await capture(operation, { root, urls: args.urls, fresh: args.full });
     // An editor gives its whole text only to keys, which view access does not send.
     if (root && context.mayAct(tab)) from.text = (await readWholeText(operation, root)) ?? from.text;
     context.requireAccess(tab);

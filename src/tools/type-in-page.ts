@@ -5,7 +5,7 @@ import type { ReadBack } from '../browser/input/field-entry.js';
 import { fillField, prepareField } from '../browser/input/field-filler.js';
 import { focused, pressKey, spellKey } from '../browser/input/keyboard.js';
 import { scrollByKey } from '../browser/input/scroll.js';
-import { findTarget, type Target } from '../browser/input/targets.js';
+import { fieldOf, findTarget, type Target } from '../browser/input/targets.js';
 import type { Operation } from '../browser/tab/operation.js';
 import { settle } from '../browser/tab/settle.js';
 import { ToolFailure } from '../common/failure.js';
@@ -50,9 +50,9 @@ export const typeInPage = defineActionTool({
     const live = await prepareField(operation, place.target, fieldInputOf(args, context));
     const typed = `Typed ${args.secret ? 'the secret ' : ''}into ${live.target.label}`;
     if (!args.submit) live.finalSummary = `${typed}.`;
-    const readBack = await fillField(live, found ? 'replace' : 'append');
+    const readBack = await fillField(live, found ? 'replace' : 'append', live.first);
     const where = async (): Promise<string | undefined> => place.description && `into ${place.description}`;
-    const screen = await screenOfFocusedTerminal(operation);
+    const screen = live.first.kind === 'text' ? [] : await screenOfFocusedTerminal(operation);
     if (!args.submit) return { text: `${typed}.`, readBacks: [where, readBack, ...screen] };
 
     // Read back first: a wrong value must not be sent, and sending often clears the field.
@@ -72,7 +72,7 @@ async function press(operation: Operation, key: string, on: Target | undefined, 
     const { world, handle, label } = on;
     await aimAt(operation, on, 'type');
     if (await scrollByKey(operation, on, key)) return done;
-    const field = await operation.call(world, 'field', handle, true);
+    const field = await fieldOf(operation, on);
     if (!(await operation.prepare(() => world.call('focusForKeys', field.isItself ? handle : field.handle)))) {
       throw new ToolFailure(
         'not_editable',

@@ -27,6 +27,13 @@ test.each([
     '<label for=q style="position: absolute; width: 1px; height: 1px; overflow: hidden">Search</label><input id=q>',
     'textbox "Search" [e]',
   ],
+  ["an icon's label that repeats the text", '<button><img alt=Edit> Edit</button>', 'button "Edit" [e]'],
+  ['but not words that the text itself repeats', '<button>Bora Bora</button>', 'button "Bora Bora" [e]'],
+  [
+    "a bar's name that repeats its panel's, and the state of a tab that is not selected",
+    '<aside aria-label=Tools><div role=tablist aria-label=Tools><p role=tab aria-selected=false aria-expanded=false>Files</div></aside>',
+    'complementary "Tools"\n  tablist\n    tab "Files" [e]',
+  ],
   ['a URL that leads nowhere', '<a href="#"><i class="fa fa-bars"></i></a>', 'link [e] hint="bars"'],
   [
     "a tooltip's wrapper",

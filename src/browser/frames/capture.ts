@@ -1,6 +1,7 @@
 import { ignore, withTimeout } from '../../common/waiting.js';
-import type { Handle, Reading } from '../../page/protocol.js';
+import type { Handle, Reading as SentReading } from '../../page/protocol.js';
 import { FRAME_MARK, INDENT, indentOf } from '../../snapshot/lines.js';
+import { applyPatch } from '../../snapshot/patch.js';
 import type { Snapshot } from '../../snapshot/view.js';
 import { readViewedPdf } from '../pdf/viewer.js';
 import type { Operation } from '../tab/operation.js';
@@ -12,8 +13,12 @@ const MAX_FRAMES = 100;
 /** A page that answers at all gets this many times the action's deadline for its walk: it may just be huge. */
 const WALK_ALLOWANCE = 6;
 
+type Reading = SentReading & { text: string };
+
 export interface CaptureOptions {
   urls?: boolean;
+  /** Walk the whole page, and use nothing of earlier readings. */
+  fresh?: boolean;
   /** Read this element alone. */
   root?: { world: IsolatedWorld; handle: Handle };
   /** Until when a frame that is seen for the first time may finish loading. */
@@ -72,8 +77,15 @@ class Reader {
 
   async #read(world: IsolatedWorld, root?: Handle): Promise<Reading> {
     const { refs, environment } = this.#operation.tab;
-    const request = { root, urls: this.#options.urls ?? false, protect: environment.protectsFields() };
-    const reading = await refs.number(world, (numbering) => world.call('read', numbering, request));
+    const { urls = false, fresh } = this.#options;
+    const request = { root, urls, fresh, protect: environment.protectsFields() };
+    const reading = await refs.number(world, async (numbering) => {
+      const { known } = world;
+      const { value, nextRef } = await world.call('read', numbering, { ...request, knownSerial: known.serial });
+      const text = applyPatch(known.text, value.patch);
+      if (root === undefined && !urls) world.known = { serial: numbering.serial, text };
+      return { value: { ...value, text }, nextRef };
+    });
     world.url = reading.url;
     if (request.protect) for (const entry of reading.protectedValues) environment.redactor.track(...entry);
     if (reading.text === '' && root === undefined) reading.text = await readViewedPdf(this.#operation.tab, world);

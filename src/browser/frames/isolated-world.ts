@@ -8,6 +8,7 @@ import type { Handle } from '../../page/protocol.js';
 
 export const SECRET = JSON.stringify(randomUUID());
 const DISPATCH = 'function(method, args) { return this(method, args) }';
+const DISPATCH_ALL = 'function(_, calls) { return Promise.all(calls.map(([method, ...args]) => this(method, args))) }';
 const CONTEXT_LOST =
   /find (?:context|object)|context was destroyed|navigated or closed|has been closed|No frame|with given id/i;
 
@@ -33,6 +34,10 @@ export function undefinedIfGone(error: unknown): undefined {
 
 export type EngineResult<Method extends keyof Engine> = Awaited<ReturnType<Engine[Method]>>;
 
+/** A method of the engine, followed by its arguments. */
+export type EngineCall = { [Method in keyof Engine]: readonly [Method, ...Parameters<Engine[Method]>] }[keyof Engine];
+export type EngineResults<Calls extends readonly EngineCall[]> = { [At in keyof Calls]: EngineResult<Calls[At][0]> };
+
 /** The engine in one document, as seen from Node. */
 export class IsolatedWorld {
   readonly session: CDPSession;
@@ -44,6 +49,8 @@ export class IsolatedWorld {
   url = '';
   /** The serial of the last answer that gave out refs. */
   acknowledged = 0;
+  /** The text of its last whole reading, against which the next is sent. */
+  known = { serial: 0, text: '' };
   isLost = false;
 
   private constructor(session: CDPSession, objectId: string) {
@@ -74,6 +81,13 @@ export class IsolatedWorld {
     ...args: Parameters<Engine[Method]>
   ): Promise<EngineResult<Method>> {
     return (await this.#send(method, args, true)).value;
+  }
+
+  /** Makes the calls in order, in one message. A message costs more than most calls do. */
+  async callAll<const Calls extends readonly EngineCall[]>(...calls: Calls): Promise<EngineResults<Calls>> {
+    const results: unknown[] = (await this.#send('', [...calls], true, DISPATCH_ALL)).value;
+    // JSON has no `undefined` in a list.
+    return results.map((result) => result ?? undefined) as EngineResults<Calls>;
   }
 
   /** Adds calls to the engine, once in each document. `bundle` is an expression for an object with `extend(state)`. */

@@ -26,25 +26,32 @@ export function aimAt(
   purpose: AimOptions['purpose'],
   offset?: Point,
 ): Promise<AimedPoint> {
-  return undoingScrollOnFailure(operation, [target], async () => {
-    let end: number | undefined;
-    let scroll: AimOptions['scroll'] = 'if-needed';
-    for (let attempt = 1; ; attempt++) {
-      const own: Aim = await operation.call(target.world, 'aim', target.handle, { purpose, scroll }, offset);
-      const isInFrame = target.world.owner !== undefined;
-      // A frame in another process learns of its new place on the screen only as both are drawn.
-      if (isInFrame && 'point' in own && own.scrolled) await nextFrame(operation, target.world, 2);
-      const aim = 'point' in own ? await toPageViewport(operation, target.world, own.point, true) : own;
-      if ('point' in aim && 'point' in own) return { ...aim.point, inFrame: own.point };
-      end ??= performance.now() + Math.min(OBSTACLE_MS, operation.limits.actionTimeoutMs);
-      if ('problem' in aim && performance.now() >= end && attempt > 2) throw obstructed(target, aim);
-      const hover =
-        'hoverAt' in aim && aim.hoverAt && (await toPageViewport(operation, target.world, aim.hoverAt, true));
-      if (hover && 'point' in hover) await movePointer(operation, hover.point);
-      if (isInFrame) scroll = 'always';
-      await nextFrame(operation, target.world);
-    }
-  });
+  return undoingScrollOnFailure(operation, [target], () => scrollAndAim(operation, target, { purpose }, offset));
+}
+
+/** As `aimAt`, for a caller that itself undoes the scrolling. */
+export async function scrollAndAim(
+  operation: Operation,
+  target: Target,
+  options: Omit<AimOptions, 'scroll'>,
+  offset?: Point,
+): Promise<AimedPoint> {
+  let end: number | undefined;
+  let scroll: AimOptions['scroll'] = 'if-needed';
+  for (let attempt = 1; ; attempt++) {
+    const own: Aim = await operation.call(target.world, 'aim', target.handle, { ...options, scroll }, offset);
+    const isInFrame = target.world.owner !== undefined;
+    // A frame in another process learns of its new place on the screen only as both are drawn.
+    if (isInFrame && 'point' in own && own.scrolled) await nextFrame(operation, target.world, 2);
+    const aim = 'point' in own ? await toPageViewport(operation, target.world, own.point, true) : own;
+    if ('point' in aim && 'point' in own) return { ...aim.point, inFrame: own.point };
+    end ??= performance.now() + Math.min(OBSTACLE_MS, operation.limits.actionTimeoutMs);
+    if ('problem' in aim && performance.now() >= end && attempt > 2) throw obstructed(target, aim);
+    const hover = 'hoverAt' in aim && aim.hoverAt && (await toPageViewport(operation, target.world, aim.hoverAt, true));
+    if (hover && 'point' in hover) await movePointer(operation, hover.point);
+    if (isInFrame) scroll = 'always';
+    await nextFrame(operation, target.world);
+  }
 }
 
 /** For work that scrolls to its targets, and that says "nothing was done" when it fails. */

@@ -23,6 +23,8 @@ export class FieldEntry {
   readonly operation: Operation;
   readonly text: string;
   readonly isSecret: boolean;
+  /** The field as it was found. */
+  readonly first: Field;
   /** Its handle changes if the page redraws the field. */
   target: Target;
   /** What the result is to say if a dialog comes of the last input. Unset when more is to follow. */
@@ -33,7 +35,8 @@ export class FieldEntry {
   /** Throws if the field is closed to this input. */
   constructor(operation: Operation, target: Target, input: FieldInput, field: Field) {
     this.operation = operation;
-    this.target = { ...target, handle: field.handle };
+    this.target = { world: target.world, label: target.label, handle: field.handle };
+    this.first = field;
     this.isSecret = 'secretFor' in input;
     this.#input = input;
     this.text = this.#admit(field);
@@ -101,9 +104,13 @@ export class FieldEntry {
       const field = await this.inspectIfPresent();
       if (!field) return undefined;
       if (!isRight(field.value)) throw this.notKept(field);
-      const isReformatted = exactly !== undefined && field.value !== exactly;
-      return !this.#isHidden(field) && (isReformatted || field.objection) ? this.account(field) : undefined;
+      return this.remarkOn(field, exactly);
     };
+  }
+
+  remarkOn(field: Field, exactly?: string): string | undefined {
+    const isReformatted = exactly !== undefined && field.value !== exactly;
+    return !this.#isHidden(field) && (isReformatted || field.objection) ? this.account(field) : undefined;
   }
 
   notKept(field: Field, advice?: string): ToolFailure {

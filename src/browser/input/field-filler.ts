@@ -8,7 +8,7 @@ import { enterInEditor, sendKeys } from './editor-entry.js';
 import { FieldEntry, type FieldInput, type ReadBack } from './field-entry.js';
 import { click } from './pointer.js';
 import { slideTo } from './slider.js';
-import type { Target } from './targets.js';
+import { fieldOf, type Target } from './targets.js';
 import { enterRichText, enterText, parsedValue } from './text-entry.js';
 
 export type { FieldInput, ReadBack };
@@ -26,12 +26,12 @@ const TRUTHS = new Map([
 
 /** Finds the field that the target stands for, and judges it without touching it. */
 export async function prepareField(operation: Operation, target: Target, input: FieldInput): Promise<FieldEntry> {
-  return new FieldEntry(operation, target, input, await operation.call(target.world, 'field', target.handle, true));
+  return new FieldEntry(operation, target, input, await fieldOf(operation, target));
 }
 
 /** Enters the text in the way that suits the field. It throws only before any text has gone in; the rest is read back. */
-export async function fillField(live: FieldEntry, mode: EntryMode): Promise<ReadBack> {
-  const field = await live.inspect();
+export async function fillField(live: FieldEntry, mode: EntryMode, justInspected?: Field): Promise<ReadBack> {
+  const field = justInspected ?? (await live.inspect());
   const { world, handle, label } = live.target;
   if (field.locked) {
     throw new ToolFailure('disabled', `The page has made ${label} ${field.locked}, so nothing was entered in it.`);

@@ -1,7 +1,7 @@
 import type { Locator, Page } from 'playwright-core';
 import { ignore } from '../../common/waiting.js';
-import type { Handle, Located, LocatorStep } from '../../page/protocol.js';
-import type { IsolatedWorld } from '../frames/isolated-world.js';
+import type { Field, Handle, Located, LocatorStep } from '../../page/protocol.js';
+import type { EngineResult, IsolatedWorld } from '../frames/isolated-world.js';
 import type { TracedTarget } from '../tab/action-trace.js';
 import type { Operation } from '../tab/operation.js';
 
@@ -17,11 +17,12 @@ export async function locatorOf(operation: Operation, { world, handle }: Element
 }
 
 /** What a test needs to act on the element as we are about to. */
-export async function traceTarget(operation: Operation, { world, handle }: Element): Promise<TracedTarget> {
-  const [{ located, select, revealedBy, ...facts }, field] = await Promise.all([
-    operation.call(world, 'locateForAction', handle),
-    operation.call(world, 'field', handle, true),
-  ]);
+export async function traceTarget(
+  operation: Operation,
+  world: IsolatedWorld,
+  { located, select, revealedBy, ...facts }: EngineResult<'locateForAction'>,
+  field: Field,
+): Promise<TracedTarget> {
   const locator = await sourceOf(operation, world, located);
   const other = (each: Handle): Promise<string | undefined> => locatorOf(operation, { world, handle: each });
   // Playwright goes from a label to its checkbox by itself, and an editor's own field is hidden.

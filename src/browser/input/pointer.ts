@@ -2,7 +2,7 @@ import { ToolFailure } from '../../common/failure.js';
 import { ignore } from '../../common/waiting.js';
 import { ContextDestroyed } from '../frames/isolated-world.js';
 import type { Operation } from '../tab/operation.js';
-import { aimAt, nextFrame, undoingScrollOnFailure } from './aim.js';
+import { aimAt, nextFrame, scrollAndAim, undoingScrollOnFailure } from './aim.js';
 import { type ClickOptions, sendClick } from './mouse.js';
 import type { Target } from './targets.js';
 
@@ -20,8 +20,9 @@ export function click(operation: Operation, target: Target, options: ClickOption
 async function clickUntilLanded(operation: Operation, target: Target, options: ClickOptions): Promise<void> {
   const { world, handle } = target;
   for (let attempt = 1; attempt <= PRESS_ATTEMPTS; attempt++) {
-    const point = await aimAt(operation, target, 'press');
-    await operation.call(world, 'guardPress', handle);
+    // In a frame the aim is not final until the frames around it agree.
+    const point = await scrollAndAim(operation, target, { purpose: 'press', guards: !world.owner });
+    if (world.owner) await operation.call(world, 'guardPress', handle);
     try {
       await sendClick(operation, point, options);
     } catch (error) {

@@ -1,8 +1,9 @@
 import type { ElementHandle, Frame, Locator } from 'playwright-core';
 import { invalidCall, messageOf, ToolFailure } from '../../common/failure.js';
 import { count, firstLine } from '../../common/text.js';
-import type { Handle } from '../../page/protocol.js';
+import type { Field, Handle } from '../../page/protocol.js';
 import { refsIn } from '../../snapshot/lines.js';
+import type { Sighting } from '../../snapshot/view.js';
 import { capture } from '../frames/capture.js';
 import { ContextDestroyed, type IsolatedWorld, undefinedIfGone } from '../frames/isolated-world.js';
 import type { Operation } from '../tab/operation.js';
@@ -14,6 +15,8 @@ export const REF_EXPECTED = 'must look like "e4", from a snapshot. For a selecto
 const LISTED_MATCHES = 10;
 /** How long a selector that matches nothing is given, in case the page is about to add its element. */
 const APPEAR_MS = 700;
+/** An answer that is no older than this is as good as one that is asked for now. */
+const FRESH_MS = 3;
 const REF_ATTRIBUTE = 'data-tabwarden-ref';
 
 export interface TargetArguments {
@@ -27,6 +30,8 @@ export interface Target {
   handle: Handle;
   /** How the result names it. It holds no text from the page. */
   label: string;
+  /** For `fieldOf`. */
+  field?: Field;
 }
 
 interface Picks {
@@ -47,17 +52,34 @@ export async function findTarget(
   const target = await (ref ? byRef(operation, ref) : bySelector(operation, name));
   if (!verify) return target;
   const { targets } = operation.trace;
+  const { world, handle } = target;
   const traceAndVerify = async (): Promise<Target> => {
-    // Playwright's generator can take a while, so it comes first: the check should be as near to the action as it can.
-    const traced = targets.get(name) ?? (await traceTarget(operation, target).catch(undefinedIfGone));
-    if (ref) await requireAsShown(operation, target);
+    const looks = [
+      ['locateForAction', handle],
+      ['field', handle, true],
+    ] as const;
+    const [place, field, isAsShown = true] = await (ref
+      ? operation.callAll(world, ...looks, ['verify', handle, sightingOf(operation, handle)])
+      : operation.callAll(world, ...looks));
+    if (!isAsShown) throw notAsShown(target);
+    const answeredAt = performance.now();
+    const traced = targets.get(name) ?? (await traceTarget(operation, world, place, field).catch(undefinedIfGone));
+    // Playwright's generator can take a while, and the check should be as near to the action as it can.
+    const isFresh = performance.now() - answeredAt < FRESH_MS;
+    if (ref && !isFresh) await requireAsShown(operation, target);
     if (traced) targets.set(name, traced);
-    return target;
+    return isFresh ? { ...target, field } : target;
   };
-  if (await traceAndVerify().catch(undefinedIfGone)) return target;
+  const found = await traceAndVerify().catch(undefinedIfGone);
+  if (found) return found;
   // The page may only have drawn the control again. A reading passes the ref on to the new element.
   await capture(operation);
   return traceAndVerify();
+}
+
+/** The field that the target stands for, as it was when the target was found a moment ago, or else as it is now. */
+export async function fieldOf(operation: Operation, { world, handle, field }: Target): Promise<Field> {
+  return field ?? operation.call(world, 'field', handle, true);
 }
 
 /** A Playwright locator for a ref. It marks the element with an attribute, since a locator needs a selector. */
@@ -102,11 +124,18 @@ async function byRef(operation: Operation, text: string): Promise<Target> {
   return { world, handle: ref, label: `e${ref}` };
 }
 
-async function requireAsShown(operation: Operation, { world, handle, label }: Target): Promise<void> {
-  const { tab, calledAt } = operation;
-  if (await operation.call(world, 'verify', handle, tab.snapshots.sightingOf(handle, calledAt))) return;
+async function requireAsShown(operation: Operation, target: Target): Promise<void> {
+  const { world, handle } = target;
+  if (!(await operation.call(world, 'verify', handle, sightingOf(operation, handle)))) throw notAsShown(target);
+}
+
+function sightingOf({ tab, calledAt }: Operation, handle: Handle): Sighting {
+  return tab.snapshots.sightingOf(handle, calledAt);
+}
+
+function notAsShown({ label }: Target): ToolFailure {
   const message = `${label} is no longer what you were shown, so nothing was done. Choose from the page as it is now.`;
-  throw new ToolFailure('stale_ref', message);
+  return new ToolFailure('stale_ref', message);
 }
 
 async function bySelector(operation: Operation, selector: string): Promise<Target> {

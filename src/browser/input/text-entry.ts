@@ -53,13 +53,12 @@ export async function enterText(live: FieldEntry, field: Field, append: boolean)
     isCode && after && !after.focused && after.value && text.startsWith(after.value) ? after.value : undefined;
 
   const retyped = isRetyped ? `${live.target.label} ${RETYPED}` : undefined;
-  const remarkOn = live.expecting(() => true, append || firstBox ? undefined : given);
   return async () => {
     const now = await live.inspectIfPresent();
     if (now && !isRight(now.value) && now.value !== firstBox) {
       throw live.notKept(now, isRetyped ? `It ${RETYPED}` : hasPageChanged ? ENTERED_ONCE : undefined);
     }
-    return [retyped, await remarkOn()].filter(Boolean).join('\n');
+    return [retyped, now && live.remarkOn(now, append || firstBox ? undefined : given)].filter(Boolean).join('\n');
   };
 }
 

@@ -4,7 +4,13 @@ import { ToolFailure } from '../../common/failure.js';
 import { CallHalted, CallProgress } from '../../common/progress.js';
 import { ignore, untilAborted, withTimeout } from '../../common/waiting.js';
 import type { Engine } from '../../page/engine.js';
-import { ContextDestroyed, type EngineResult, type IsolatedWorld } from '../frames/isolated-world.js';
+import {
+  ContextDestroyed,
+  type EngineCall,
+  type EngineResult,
+  type EngineResults,
+  type IsolatedWorld,
+} from '../frames/isolated-world.js';
 import type { ActionTrace } from './action-trace.js';
 import type { CdpLink } from './connection.js';
 import type { Limits } from './environment.js';
@@ -117,6 +123,13 @@ export class Operation {
     ...args: Parameters<Engine[Method]>
   ): Promise<EngineResult<Method>> {
     return this.step(() => world.call(method, ...args));
+  }
+
+  callAll<const Calls extends readonly EngineCall[]>(
+    world: IsolatedWorld,
+    ...calls: Calls
+  ): Promise<EngineResults<Calls>> {
+    return this.step(() => world.callAll(...calls));
   }
 
   link(): Promise<CdpLink> {

@@ -29,7 +29,9 @@ export class PointerCalls extends EngineMethodGroup {
     if (offset) return this.#aimer.aimAtOffset(element, offset, options);
     // The options of a closed select have no box.
     const isFolded = element instanceof HTMLOptionElement && element.getClientRects().length === 0;
-    return this.#aimer.aim(isFolded ? (element.closest('select') ?? element) : element, options);
+    const aim = this.#aimer.aim(isFolded ? (element.closest('select') ?? element) : element, options);
+    if (options.guards && 'point' in aim) this.guardPress(handle);
+    return aim;
   }
 
   lift(frame: wire.Handle, point: wire.Point, mustHit: boolean): wire.Aim {

@@ -5,22 +5,22 @@ import { watchSheets } from './sheets.js';
 
 const SWEEP_EVERY = 20_000;
 
-/** Tells our world what only the page's world can see: who listens for what, and the closed shadow roots. */
+/** Tells our world what only the page's world can see: who listens for what, and each new shadow root. */
 export function watchNodes(channel: CrossWorldChannel): void {
-  const unreported = new Set<{ node: WeakRef<Node>; fact: Fact | 'closed' }>();
-  const known: Record<Fact | 'closed', WeakSet<Node>> = {
+  const unreported = new Set<{ node: WeakRef<Node>; fact: Fact | 'shadow' }>();
+  const known: Record<Fact | 'shadow', WeakSet<Node>> = {
     press: new WeakSet(),
     hover: new WeakSet(),
     drop: new WeakSet(),
     scroll: new WeakSet(),
     root: new WeakSet(),
     edited: new WeakSet(),
-    closed: new WeakSet(),
+    shadow: new WeakSet(),
   };
   const jQueryRoots = new Set<WeakRef<Element>>();
   let hasReact = false;
   let noted = 0;
-  const note = (node: Node, fact: Fact | 'closed'): void => {
+  const note = (node: Node, fact: Fact | 'shadow'): void => {
     if (known[fact].has(node)) return;
     known[fact].add(node);
     unreported.add({ node: new WeakRef(node), fact });
@@ -62,7 +62,7 @@ export function watchNodes(channel: CrossWorldChannel): void {
   }
   intercept(Element.prototype, 'attachShadow', (proceed) => {
     const root = proceed() as ShadowRoot;
-    if (root.mode === 'closed') note(root, 'closed');
+    note(root, 'shadow');
     return root;
   });
 

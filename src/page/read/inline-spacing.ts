@@ -8,6 +8,11 @@ export class InlineSpacing {
   #before = '';
   #left: Element[] = [];
   #entered: Element[] = [];
+  readonly #onMeasure: () => void;
+
+  constructor(onMeasure: () => void) {
+    this.#onMeasure = onMeasure;
+  }
 
   enter(element: Element): void {
     if (this.#before) this.#entered.push(element);
@@ -33,6 +38,7 @@ export class InlineSpacing {
   #joint(text: string): string {
     // Run together, 10<sup>3</sup> would be another number.
     if (/^\d\d/.test(this.#before + text) && this.#entered.some(({ localName }) => localName === 'sup')) return '^';
+    this.#onMeasure();
     const isApart =
       this.#left.some((element) => keepsSpace(element, 'end')) ||
       this.#entered.some((element) => keepsSpace(element, 'start'));

@@ -22,6 +22,11 @@ export class DepthFirstScheduler {
   }
 }
 
+export interface Spending {
+  elements: number;
+  chars: number;
+}
+
 /** What one reading of one document may still take in. */
 export class Budget {
   #elements = MAX_ELEMENTS;
@@ -37,6 +42,23 @@ export class Budget {
     const room = this.#elements < 0 ? 0 : this.#chars;
     this.#chars -= text.length;
     return text.length <= room ? text : head(text, Math.max(room, 0));
+  }
+
+  get spent(): Spending {
+    return { elements: MAX_ELEMENTS - this.#elements, chars: MAX_CHARS - this.#chars };
+  }
+
+  since(earlier: Spending): Spending {
+    const { elements, chars } = this.spent;
+    return { elements: elements - earlier.elements, chars: chars - earlier.chars };
+  }
+
+  /** Takes all of it, or returns false and takes none. */
+  spend({ elements, chars }: Spending): boolean {
+    if (elements > this.#elements || chars > this.#chars) return false;
+    this.#elements -= elements;
+    this.#chars -= chars;
+    return true;
   }
 
   /** The line that marks the cut, if there was one. */

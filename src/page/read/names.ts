@@ -42,7 +42,7 @@ export function nameOf(element: Element, look: StyleInfo, fromContent: boolean, 
     tidy(element.getAttribute('aria-label')) ||
     tidy(fromLabels(element, trail)) ||
     tidy(fromMarkup(element, trail)) ||
-    tidy(fromContent ? fromChildren(element, look, trail) : '') ||
+    (fromContent && withoutEcho(element, tidy(fromChildren(element, look, trail)))) ||
     tidy(element.getAttribute('title')) ||
     tidy(element.getAttribute('placeholder') ?? element.getAttribute('aria-placeholder'))
   );
@@ -50,6 +50,12 @@ export function nameOf(element: Element, look: StyleInfo, fromContent: boolean, 
 
 export function tidy(text: string | null): string {
   return text ? oneLine(text.replace(MEANINGLESS, '')) : '';
+}
+
+/** An icon is often labelled with the very words that stand beside it. */
+function withoutEcho(element: Element, name: string): string {
+  const half = name.slice(0, name.length / 2);
+  return name === `${half} ${half}` && tidy(element.textContent) === half ? half : name;
 }
 
 function fromReferences(element: Element, trail: Trail): string {

@@ -16,6 +16,8 @@ export interface Place {
   owner?: Owner;
   /** The toolbar, menu bar or tab list that it is inside. */
   bar?: Element;
+  /** The name of the nearest group that it is inside. */
+  groupName?: string;
   /** Set on a flex box that holds a sentence, whose items are its words and not blocks. */
   isSentence?: boolean;
   /** Set inside a fixed box, where no scrolling moves it. */
@@ -34,8 +36,8 @@ export function placeBelow(
   visibility: Visibility,
   tree: ComposedTree,
 ): Place {
-  const { muted, isPart, owner, bar, depth } = above;
+  const { muted, isPart, owner, bar, groupName, depth } = above;
   const isFixed = look.position === 'fixed' || above.isPinned;
   const isPinned = isFixed && !look.mayScroll && !tree.bridge.knows(element, 'scroll');
-  return { element, look, visibility, muted, isPart, owner, bar, isPinned, depth: depth + 1 };
+  return { element, look, visibility, muted, isPart, owner, bar, groupName, isPinned, depth: depth + 1 };
 }

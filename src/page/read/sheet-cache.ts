@@ -5,7 +5,7 @@ const LISTS = ['singling', 'isolating', 'generating', 'captioning'] as const;
 
 /** A sheet whose text is replaced is another object, so only what a script does to its rules can outdate these. */
 const lasting = new WeakMap<CSSStyleSheet, SheetDigest>();
-const merged = new WeakMap<Node, { parts: SheetDigest[]; digest: Digest }>();
+const merged = new WeakMap<Node, { parts: SheetDigest[]; conditions: string; digest: Digest }>();
 
 /** Digests each sheet once in a reading, and not again at all while no script can have changed it. */
 export class SheetCache {
@@ -18,12 +18,16 @@ export class SheetCache {
     this.#isWatched = bridge.watchesSheets();
   }
 
+  /** The same object for as long as the same rules apply. */
   of(root: Document | ShadowRoot): Digest {
     const parts: SheetDigest[] = [];
+    let conditions = '';
     const add = (sheet: CSSStyleSheet | null, mayLast: boolean): void => {
       if (!sheet) return;
       const part = this.#digest(sheet, mayLast);
       parts.push(part);
+      const { mediaText } = sheet.media;
+      conditions += !sheet.disabled && (!mediaText || matchMedia(mediaText).matches) ? '1' : '0';
       for (const rule of part.imports) add(rule.styleSheet, mayLast);
     };
     for (const sheet of root.styleSheets) {
@@ -33,10 +37,9 @@ export class SheetCache {
     for (const sheet of root.adoptedStyleSheets) add(sheet, false);
 
     const known = merged.get(root);
-    if (known?.parts.length === parts.length && parts.every((part, at) => part === known.parts[at]))
-      return known.digest;
+    if (known?.conditions === conditions && parts.every((part, at) => part === known.parts[at])) return known.digest;
     const digest = merge(parts);
-    merged.set(root, { parts, digest });
+    merged.set(root, { parts, conditions, digest });
     return digest;
   }
 

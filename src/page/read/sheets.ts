@@ -34,9 +34,9 @@ export interface SheetDigest extends Digest {
   media: Map<string, boolean>;
 }
 
-/** Declarations that can change a `Look`. A custom property can stand for anything, and `float` changes `display`. */
+/** Declarations that can change a reading. A custom property can stand for anything, and `float` changes `display`. */
 const SHAPES_LOOK =
-  /(?:^|; )(?:--|(?:all|content|content-visibility|cursor|display|flex-direction|flex-flow|float|font|font-size|opacity|order|position|visibility):|overflow|text-decoration|white-space|-webkit-line-clamp)/;
+  /(?:^|; )(?:--|(?:all|content|content-visibility|cursor|display|flex-direction|flex-flow|float|font|font-size|opacity|order|position|visibility):|list-style|overflow|text-decoration|user-select|white-space|-webkit-line-clamp)/;
 /** What tags and classes alone do not decide: ids, attributes, siblings, and states such as `:hover` and `:nth-child`. */
 const CIRCUMSTANTIAL = /[#[+~]|(?<!:):(?!:|is\(|where\(|not\()/;
 const ESCAPE = /\\./g;

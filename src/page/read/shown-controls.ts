@@ -1,4 +1,4 @@
-import { formatControl } from '../../snapshot/lines.js';
+import { brief, formatControl } from '../../snapshot/lines.js';
 import type { ComposedTree } from '../composed-tree.js';
 import type { Editor } from '../editors/detect.js';
 import { printEditor } from '../editors/print.js';
@@ -12,6 +12,9 @@ import type { Place } from './place.js';
 import { statesOf } from './states.js';
 import { StyleInfo } from './style-info.js';
 import type { ShownControl } from './successors.js';
+
+/** Of a name that the control around it has just given, as with a button in a link. */
+const MAX_REPEATED_NAME = 40;
 
 export interface WalkTools {
   tree: ComposedTree;
@@ -32,7 +35,7 @@ export class ShownControls {
     this.#hover = hover;
   }
 
-  add({ element, visibility, bar }: Place, control: Control): { ref: number; markup: string } {
+  add({ element, visibility, bar, owner }: Place, control: Control): { ref: number; markup: string } {
     const { role, name } = control;
     const ref = this.#tools.refs.assign(element);
     this.all.push({ element, role, name, ref, bar });
@@ -40,7 +43,8 @@ export class ShownControls {
     const clues = cluesOf(element, control, this.#request.urls);
     const icons = control.icons?.filter((icon) => !this.#hover.revealed.has(icon));
     const icon = icons ? iconClue(element, role, icons, clues) : '';
-    return { ref, markup: formatControl(role, name, ref) + states + clues + icon };
+    const shown = name === owner?.name ? brief(name, MAX_REPEATED_NAME) : name;
+    return { ref, markup: formatControl(role, shown, ref) + states + clues + icon };
   }
 
   addEditor(editor: Editor): { markup: string; lines: string[]; widgets: Element[] } {

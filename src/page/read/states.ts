@@ -51,7 +51,9 @@ export function statesOf(element: Element, isProtected: boolean): string {
   if (native.selected || aria('selected') === 'true') states += ' selected';
   if (element instanceof HTMLMediaElement && !element.paused) states += ' playing';
   if (isActiveDescendant(element)) states += ' active';
-  if (expanded === 'true' || expanded === 'false') states += expanded === 'true' ? ' expanded' : ' collapsed';
+  const isIdleTab = expanded === 'false' && element.role === 'tab' && aria('selected') === 'false';
+  if (expanded === 'true' || (expanded === 'false' && !isIdleTab))
+    states += expanded === 'true' ? ' expanded' : ' collapsed';
   if (isSet(aria('current'))) states += ' current';
   if (native.required || aria('required') === 'true') states += ' required';
   if (native.readOnly || aria('readonly') === 'true') states += ' readonly';

@@ -5,7 +5,7 @@ import type { SelectorIndex } from './selectors.js';
 import type { Digest } from './sheets.js';
 
 /** For the elements that a rule singles out, which rules do. `ALONE` where even that does not settle the look. */
-type Singled = ReadonlyMap<Element, string>;
+export type Singled = ReadonlyMap<Element, string>;
 
 const ALONE = 'alone';
 const GENERATES = 'generates';
@@ -33,6 +33,8 @@ export class StyleInfo {
   readonly skipsContent: boolean;
   /** For a flex box its direction, `grid` for a grid, and otherwise nothing. */
   readonly arranges: string;
+  /** Whether its style can change only with markup, its own or an ancestor's, or with the rules that single them out. */
+  followsMarkup = false;
   readonly #style: CSSStyleDeclaration;
   #legible: boolean | undefined;
   #struck: boolean | undefined;
@@ -46,13 +48,16 @@ export class StyleInfo {
   #children: Map<string, StyleInfo> | undefined;
   #generated: [before: string, after: string] | undefined;
 
-  /** The look of the root element, below which looks are shared. */
-  static ofDocument(
-    tree: ComposedTree,
-    { singling, isolating, generating, complete }: Digest,
-    index: SelectorIndex,
-  ): StyleInfo {
-    if (!complete) return new StyleInfo(document.documentElement, tree);
+  /** The look of the root element. With `singled`, looks are shared below it. */
+  static ofDocument(tree: ComposedTree, singled: Singled | undefined): StyleInfo {
+    const look = new StyleInfo(document.documentElement, tree, singled);
+    look.followsMarkup = singled !== undefined && singled.get(document.documentElement) !== ALONE;
+    return look;
+  }
+
+  /** Nothing, if there are rules that we cannot follow. */
+  static singleOut({ singling, isolating, generating, complete }: Digest, index: SelectorIndex): Singled | undefined {
+    if (!complete) return undefined;
     const singled = new Map<Element, string>();
     const mark = (selector: string, rule: string | number): void => {
       for (const element of index.matching(selector)) singled.set(element, `${singled.get(element) ?? ''}\0${rule}`);
@@ -67,7 +72,7 @@ export class StyleInfo {
     ]) {
       if (element) singled.set(element, ALONE);
     }
-    return new StyleInfo(document.documentElement, tree, singled);
+    return singled;
   }
 
   /** Without `singled`, nothing below the element shares a look. */
@@ -107,6 +112,7 @@ export class StyleInfo {
     let look = this.#children.get(key);
     if (!look) {
       look = new StyleInfo(child, this.#tree, this.#singled);
+      look.followsMarkup = this.followsMarkup;
       this.#children.set(key, look);
     }
     return look;

@@ -8,8 +8,11 @@ export class Tables {
   /** For each group of rows, whether all, none or only some of them can be data. */
   readonly #sections = new Map<Element | null, 'all' | 'none' | 'some'>();
 
-  enter(table: HTMLTableElement): void {
-    if (table.querySelector('[rowspan],[colspan]')) this.#countBlanks(table);
+  /** Returns whether it has cells that span, so that one row can shift another. */
+  enter(table: HTMLTableElement): boolean {
+    const hasSpans = table.querySelector('[rowspan],[colspan]') !== null;
+    if (hasSpans) this.#countBlanks(table);
+    return hasSpans;
   }
 
   /** What begins a cell. One that a spanning cell has pushed along gets empty ones before it, to stay in its column. */

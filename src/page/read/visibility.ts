@@ -56,7 +56,7 @@ export function isOutOfSight(element: Element, look: StyleInfo, isPinned: boolea
   return element.offsetParent === document.body && box.right + scrollX <= 0 && document.dir !== 'rtl';
 }
 
-function isCollapsed(element: Element): boolean {
+export function isCollapsed(element: Element): boolean {
   // The overflow of the root and the body belongs to the viewport. A field of no size is operated through its label.
   if (element.matches('html,body,input')) return false;
   return element.clientHeight === 0 || element.clientWidth === 0;

@@ -1,6 +1,8 @@
 import { FRAME_MARK, formatControl } from '../../snapshot/lines.js';
 import { type Editor, editorsIn, surfaceOf } from '../editors/detect.js';
 import type { ReadRequest } from '../protocol.js';
+import type { BlockCache } from './block-cache.js';
+import { BlockReuse } from './block-reuse.js';
 import { eachChild, stepsFor } from './children.js';
 import { type Control, describeControl, isNameOf, kindOfControl } from './controls.js';
 import { describeOverlay, fillsViewport } from './cover.js';
@@ -37,7 +39,7 @@ export class DomWalker {
   targetLine: number | undefined;
   readonly #target = location.hash ? document.querySelector(':target') : null;
   readonly #out = new SnapshotWriter();
-  readonly #spacing = new InlineSpacing();
+  readonly #spacing = new InlineSpacing(() => this.#reuse?.doubt());
   readonly #budget = new Budget();
   readonly #agenda = new DepthFirstScheduler();
   readonly #styles: Styles;
@@ -50,11 +52,15 @@ export class DomWalker {
   /** Code editors and terminals, by their boxes. */
   readonly #editors = new Map<Element | undefined, Editor>();
   readonly #tools: WalkTools;
+  readonly #cache: BlockCache | undefined;
+  #reuse: BlockReuse | undefined;
   #modal: string | undefined;
   #mayBeCovered = false;
 
-  constructor(tools: WalkTools, request: ReadRequest) {
+  /** `cache` is for a whole reading, which then walks only what can have changed since the last. */
+  constructor(tools: WalkTools, request: ReadRequest, cache?: BlockCache) {
     this.#tools = tools;
+    this.#cache = cache;
     this.#styles = new Styles(tools.tree);
     this.controls = new ShownControls(tools, request, this.#styles.hover);
   }
@@ -67,7 +73,11 @@ export class DomWalker {
     const whole = root === document.documentElement;
     const { digest, index } = this.#styles.learn(root.getRootNode() as Document | ShadowRoot);
     const outer = new StyleInfo(tree.parentOf(root) ?? root, tree);
-    const look = whole ? StyleInfo.ofDocument(tree, digest, index) : new StyleInfo(root, tree);
+    const singled = whole ? StyleInfo.singleOut(digest, index) : undefined;
+    const look = whole ? StyleInfo.ofDocument(tree, singled) : new StyleInfo(root, tree);
+    const outputs = { writer: this.#out, controls: this.controls.all, budget: this.#budget };
+    const findings = { digest, singled, hover: this.#styles.hover, special: [this.#target, ...this.#editors.keys()] };
+    this.#reuse = this.#cache && BlockReuse.start(this.#cache, tree, outputs, findings);
     const above = topPlace(root, outer);
     this.#element(root, above, look);
     // A closed list names its first options only. Read by itself, it has them all.
@@ -99,17 +109,32 @@ export class DomWalker {
     if (UNREAD_TAGS.has(look.tag) && !(look.tag === 'script' && element.firstElementChild)) return;
     const isUnseen = look.box === 'none' || !look.visible || look.transparent;
     const awaitsHover = isUnseen ? this.#styles.hover.controls.has(element) : this.#styles.hover.offScreen.has(element);
-    if (look.box === 'none' && !awaitsHover && look.tag !== 'area') return;
+    if (look.box === 'none' && !awaitsHover && look.tag !== 'area') {
+      this.#reuse?.admitHidden(element, look);
+      return;
+    }
 
     const visibility = visibilityOf(element, look, awaitsHover && !above.visibility ? 'on-hover' : above.visibility);
     const here = placeBelow(above, element, look, visibility, this.#tools.tree);
     if (here.muted && this.#unsaid.has(element)) here.muted = false;
     const isPlaced = look.position === 'fixed' || look.position === 'absolute';
     this.#mayBeCovered ||= isPlaced && look.visible && fillsViewport(element.getBoundingClientRect());
+    const reuse = this.#reuse?.admit(here, above) && this.#reuse;
     if (above.depth > DEEPEST) this.#out.standalone('… nested too deeply to read');
     else if (!visibility && isOutOfSight(element, look, above.isPinned)) this.#outOfSight(here, above);
     else if (look.box === 'inline' && look.role === '' && look.tag !== 'br') this.#inText(here, above);
+    else if (reuse && look.box === 'block' && !above.isSentence) this.#block(reuse, here, above);
     else this.#apart(here, above);
+  }
+
+  #block(reuse: BlockReuse, here: Place, above: Place): void {
+    // The number of a list's item depends on those before it.
+    if (this.#out.inRow || this.#itemMarks.has(here.element)) this.#apart(here, above);
+    else {
+      this.#out.break();
+      this.#spacing.part();
+      reuse.write(here.element, above, () => this.#apart(here, above));
+    }
   }
 
   #inText(here: Place, above: Place): void {
@@ -195,7 +220,8 @@ export class DomWalker {
     const { element } = here;
     const out = this.#out;
     const children = (): void => this.#children(here);
-    if (here.look.tag === 'table') this.#tables.enter(element as HTMLTableElement);
+    const hasSpans = here.look.tag === 'table' && this.#tables.enter(element as HTMLTableElement);
+    if (hasSpans) this.#cache?.dropInside(element);
     if (role === '' || role === 'cell') this.#plain(here);
     else if (role === 'heading') out.line(here.muted ? '' : headingMark(element), children);
     else if (role === 'row' && this.#tables.isDataRow(element)) out.row(children);
@@ -203,6 +229,7 @@ export class DomWalker {
     else if (roles.PICTURE_ROLES.has(role)) this.#picture(here, role);
     else if (roles.GROUP_ROLES.has(role) || roles.NAMED_GROUP_ROLES.has(role)) this.#group(here, role);
     else children();
+    if (hasSpans) this.#cache?.dropInside(element);
   }
 
   #plain(here: Place): void {
@@ -219,6 +246,7 @@ export class DomWalker {
   }
 
   #picture(here: Place, role: string): void {
+    this.#reuse?.doubt();
     const name = here.muted || !here.look.role ? '' : this.#name(here);
     const markup = describePicture(here, role, name, this.#out.inRow);
     if (markup) this.#out.token(markup);
@@ -227,11 +255,13 @@ export class DomWalker {
 
   #group(here: Place, role: string): void {
     const name = this.#name(here);
-    const header = formatControl(role, name);
+    const bar = BAR_ROLES.has(role) ? here.element : undefined;
+    // A bar is often named after the panel that it is in.
+    const header = formatControl(role, bar && name === here.groupName ? '' : name);
     const modal = isModal(here.element, role);
     if (modal) this.#modal = header;
-    const bar = BAR_ROLES.has(role) ? here.element : undefined;
-    const children = (): void => this.#children({ ...here, muted: false, isPart: false, owner: undefined, bar });
+    const inside = { ...here, muted: false, isPart: false, owner: undefined, bar, groupName: name };
+    const children = (): void => this.#children(inside);
     if (name || roles.GROUP_ROLES.has(role)) this.#out.group(modal ? `${header} modal` : header, children, true);
     else children();
   }
@@ -285,6 +315,7 @@ export class DomWalker {
       this.#written.add(element);
     }
     const control = describeControl(element, as, look, this.#tools.tree);
+    this.#reuse?.admitControl(here, control);
     if (!visibility && isBareEdge(element, look, control)) return;
     for (const part of control.unsaid ?? []) this.#unsaid.add(part);
     if (here.owner && role !== 'written' && repeatsOwner(element, control, here.owner)) {

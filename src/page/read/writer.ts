@@ -37,6 +37,15 @@ export class SnapshotWriter {
     return this.#rows > 0;
   }
 
+  get indent(): string {
+    return this.#indent;
+  }
+
+  /** Whether what is written next owes nothing to what came before, but for its indent. */
+  get isAtLineStart(): boolean {
+    return this.#oneLine === 0 && this.#line === '' && this.#prose === '' && this.#mark === '';
+  }
+
   prose(text: string): void {
     this.#prose += text;
   }

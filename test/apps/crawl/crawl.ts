@@ -11,7 +11,8 @@ const AFTERWARDS_MS = 700;
 const AVOIDED =
   /log ?out|sign ?(out|in)|shut|quit|drop\b|delete|empty|admin(istration|\/)|privileges|password|health|migrat|replicat|help|documentation|website|github|copilot|chat|agent|extension|palette|plugin|update|publish|clone|remote|print|report/i;
 
-export type Check = 'lost text' | 'control without ref' | 'false refusal' | 'late change' | 'needless wait';
+export type Check =
+  'stale line' | 'lost text' | 'control without ref' | 'false refusal' | 'late change' | 'needless wait';
 
 export interface Finding {
   check: Check;
@@ -40,6 +41,17 @@ export async function crawl(page: Driver, tab: Page, { seed, steps }: { seed: st
     return snapshot;
   };
 
+  /** A read without `full` reuses earlier ones. Two fresh walks after it show whether the page is at rest. */
+  const compareWithFreshWalk = async () => {
+    const { text: reusing, data } = await page.attempt('read_page');
+    const [first, second] = [await page.read(), await page.read()];
+    const isComparable = (data as { kind?: string })?.kind === 'full' && first === second;
+    const shown = (text: string) => text.split('\n').filter((line) => !line.startsWith('!'));
+    const fresh = new Set(shown(first));
+    const stale = shown(reusing).filter((line) => !fresh.has(line));
+    if (isComparable && stale.length > 0) note('stale line', [stale.slice(0, 5).join('\n')]);
+  };
+
   let snapshot = await readAndCompare();
   let known = '';
   for (let step = 0; step < steps; step++) {
@@ -65,6 +77,7 @@ export async function crawl(page: Driver, tab: Page, { seed, steps }: { seed: st
 
     await sleep(AFTERWARDS_MS);
     if (!tab.url().startsWith(origin)) await page.goto(start.slice(origin.length));
+    await compareWithFreshWalk();
     snapshot = await readAndCompare();
     if (result.status !== 'ok') continue;
     const late = untoldLines(snapshot, `${known}\n${result.text}`);
