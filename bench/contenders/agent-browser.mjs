@@ -23,6 +23,7 @@ export const agentBrowser = (snapshotFlags) => async (folder) => {
     open: (url) => thenLook(['open', url]),
     read: () => run(['snapshot']),
     click: (ref) => thenLook(['click', `@${ref}`]),
+    fill: (ref, text) => run(['fill', `@${ref}`, text]),
     enter: (ref, text) => thenLook(['fill', `@${ref}`, text], ['press', 'Enter']),
     refPattern: (control) => `${control}.*?ref=(\\w+)`,
     definitions: () => readFile(peerFile('agent-browser/skill-data/core/SKILL.md'), 'utf8'),

@@ -24,6 +24,7 @@ export const devtoolsMcp = (flags) => async (folder) => {
     open: async (url) => `${await call('navigate_page', { url })}\n${await read()}`,
     read,
     click: (uid) => call('click', { uid, includeSnapshot: true }),
+    fill: (uid, value) => call('fill', { uid, value }),
     enter: async (uid, value) =>
       `${await call('fill', { uid, value })}\n${await call('press_key', { key: 'Enter', includeSnapshot: true })}`,
     refPattern: (control) => `uid=(\\w+) ${control}`,

@@ -15,7 +15,9 @@ import { tabwarden, tabwardenMcp } from './tabwarden.mjs';
  * @property {(url: string) => Promise<string>} open Loads a page and learns what is on it.
  * @property {() => Promise<string>} read Reads the whole page.
  * @property {(ref: string) => Promise<string>} click Clicks and learns the result.
- * @property {(ref: string, text: string) => Promise<string>} enter Types, presses Enter and learns the result.
+ * @property {(ref: string, text: string) => Promise<string>} fill Types, and need not learn the result.
+ * @property {(ref: string, text: string, secret?: string) => Promise<string>} enter Types, presses Enter and learns the
+ *   result. Tabwarden takes a password by the name of its secret.
  * @property {(steps: object[]) => Promise<string>} [runSteps] Does several steps in one call. Tabwarden's alone.
  * @property {(control: string) => string} refPattern A regular expression that captures the ref of `role "name"`.
  * @property {() => Promise<string>} definitions What the model must be told before it can use the tool.
@@ -64,13 +66,16 @@ export async function withDriver(contender, work) {
   let driver;
   try {
     driver = await contender.start(folder);
-    return await work(driver);
-  } catch (cause) {
-    throw new Error(`${contender.name} did not finish its work.`, { cause });
+    return await work({ ...driver, contender });
   } finally {
     await driver?.close();
     await rm(folder, { recursive: true, force: true, maxRetries: 5 });
   }
+}
+
+/** The same for several contenders at once, so that they can take turns. */
+export function withDrivers([first, ...rest], work, started = []) {
+  return first ? withDriver(first, (driver) => withDrivers(rest, work, [...started, driver])) : work(started);
 }
 
 /** Opens a page and returns all of it. A large one may still be loading when a tool gives its first snapshot. */

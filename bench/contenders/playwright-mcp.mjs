@@ -21,6 +21,7 @@ export const playwrightMcp = (flags) => async (folder) => {
     open: (url) => act('browser_navigate', { url }),
     read: () => server.call('browser_snapshot', {}),
     click: (target) => act('browser_click', { target }),
+    fill: (target, text) => server.call('browser_type', { target, text }),
     enter: (target, text) => act('browser_type', { target, text, submit: true }),
     refPattern: (control) => `${control}.*?ref=(\\w+)`,
   };

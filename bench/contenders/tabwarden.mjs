@@ -4,8 +4,11 @@ import { join } from 'node:path';
 import { executablePath, QUIET_ARGS } from '../support/machine.mjs';
 import { connect, describeTools } from './mcp.mjs';
 
-export async function tabwarden(folder) {
-  const host = fork(join(import.meta.dirname, 'tabwarden-host.mjs'), { cwd: folder, serialization: 'advanced' });
+export async function tabwarden(folder, options = {}) {
+  const host = fork(join(import.meta.dirname, 'tabwarden-host.mjs'), [JSON.stringify(options)], {
+    cwd: folder,
+    serialization: 'advanced',
+  });
   const exited = once(host, 'exit');
   const reply = () =>
     Promise.race([once(host, 'message'), exited.then(() => Promise.reject(new Error('The host process ended.')))]);
@@ -48,14 +51,16 @@ export function browse(call) {
   let pageId;
   return {
     async open(url) {
-      if (pageId) await call('close_page', { pageId });
+      if (pageId) return call('navigate_page', { pageId, type: 'url', url });
       const text = await call('open_browser_page', { url, forceNew: true });
       pageId = text.match(/pageId\W+(\w+)/)[1];
       return text;
     },
     read: () => call('read_page', { pageId, full: true }),
     click: (ref) => call('click_element', { pageId, ref }),
-    enter: (ref, text) => call('type_in_page', { pageId, ref, text, submit: true }),
+    fill: (ref, text) => call('type_in_page', { pageId, ref, text }),
+    enter: (ref, text, secret) =>
+      call('type_in_page', { pageId, ref, ...(secret ? { secret } : { text }), submit: true }),
     runSteps: (steps) => call('run_steps', { pageId, steps }),
     refPattern: (control) => `${control} \\[(\\w+)`,
   };

@@ -13,7 +13,7 @@ const CONTROLS = `
 <p><button onclick="this.nextSibling.textContent = 'Saved ' + ++saves + ' times'">Save</button><span>Not saved</span></p>
 <script>
   var saves = 0;
-  new EventSource('/rebuilds').onmessage = () => {
+  new EventSource('/rebuilds' + location.search).onmessage = () => {
     document.body.replaceWith(document.body.cloneNode(true));
     requestAnimationFrame(() => requestAnimationFrame(() => fetch('/rebuilt')));
   };
@@ -35,13 +35,13 @@ export async function withSite(work) {
   };
   const todoApp = await bundle('todo.jsx');
   const documentFiles = existsSync(PYTHON_DOCS) ? sirv(PYTHON_DOCS, { dev: true }) : undefined;
-  let newestPage;
+  const openPages = new Map();
 
   const server = createServer(async (request, response) => {
     const { pathname, searchParams } = new URL(request.url, 'http://localhost');
     if (pathname === '/rebuilds') {
-      newestPage = response.writeHead(200, { 'content-type': 'text/event-stream' });
-      newestPage.flushHeaders();
+      openPages.set(searchParams.get('for'), response);
+      response.writeHead(200, { 'content-type': 'text/event-stream' }).flushHeaders();
     } else if (pathname in routes) {
       response.setHeader('content-type', `text/${pathname.endsWith('.js') ? 'javascript' : 'html'}; charset=utf-8`);
       response.end(await routes[pathname](searchParams));
@@ -62,9 +62,12 @@ export async function withSite(work) {
         if (!documentFiles) throw new Error('Install python3.11-doc, or set PYTHON_DOCS to the folder of its HTML.');
         return `${origin}/document/library/stdtypes.html`;
       },
-      /** Replaces every element of the newest large page with a copy, so that nothing a tool has cached is of use. */
-      async rebuild() {
-        newestPage.write('data: now\n\n');
+      /**
+       * Replaces every element of a large page with a copy, so that nothing a tool has cached is of use. It is the newest
+       * page whose URL has `name` as its `for` parameter.
+       */
+      async rebuild(name = null) {
+        openPages.get(name).write('data: now\n\n');
         await once(signals, 'rebuilt', { signal: AbortSignal.timeout(120_000) });
       },
     });

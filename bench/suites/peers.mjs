@@ -1,15 +1,26 @@
 import assert from 'node:assert/strict';
-import { installPeers, OURS, openWhole, PEERS, refOf, takesPart, withDriver } from '../contenders/index.mjs';
+import {
+  installPeers,
+  OURS,
+  openWhole,
+  PEERS,
+  refOf,
+  takesPart,
+  withDriver,
+  withDrivers,
+} from '../contenders/index.mjs';
 import { withSite } from '../site/server.mjs';
 import { number, spread, table } from '../support/format.mjs';
-import { median, repeat, timed, tokens } from '../support/measure.mjs';
+import { alternate, median, timed, tokens } from '../support/measure.mjs';
 import { treeMemory } from '../support/memory.mjs';
+
+const ROUNDS = { small: 9, large: 5 };
 
 export const title = 'Beside the peers';
 
 export const method = `
-The contenders run in turn on the same Chromium and the same loopback pages, each in a process of its own, with no limit
-on the size of a result. The peers are pinned in [bench/package.json](../bench/package.json). "Tuned" is Playwright MCP
+The contenders alternate on the same Chromium and the same loopback pages, each in a process of its own, with no limit on
+the size of a result: ${ROUNDS.large} rounds on the large pages, and ${ROUNDS.small} for the rest. The peers are pinned in [bench/package.json](../bench/package.json). "Tuned" is Playwright MCP
 with \`--timeout-settle=0 --codegen=none\`, DevTools MCP without its optional tool categories, and agent-browser with
 \`snapshot --delta\`. A step counts every call, and every token, that a model needs to know the result.
 
@@ -20,8 +31,6 @@ with \`--timeout-settle=0 --codegen=none\`, DevTools MCP without its optional to
 - The task is ten steps in a React to-do list: add four tasks, tick two, filter twice, delete one and clear the done.
   Through \`run_steps\` it is one call, by selectors and with each outcome as \`expect\`, beside the peers' ten calls.
 - Memory is the proportional set size of the tool and its browser after the work on the table.`;
-
-const ROUNDS = 3;
 
 /** The control to use, the text to enter if any, and what the page says afterwards. */
 const TASK = [
@@ -41,51 +50,64 @@ const TASK = [
 const ROWS = {
   readDocument: { label: 'read the document', speed: 8, share: 0.42 },
   readTable: { label: 'read the table', speed: 8, share: 0.42 },
-  clickDocument: { label: 'click on the document', speed: 12, under: 100 },
-  clickTable: { label: 'click on the table', speed: 12, under: 100 },
-  task: { label: 'ten-step task', speed: 1, share: 0.4 },
-  steps: { label: 'ten-step task in one call', against: 'task', speed: 1, share: 0.4 },
-  start: { label: 'cold start to first snapshot', speed: 1, peers: PEERS.filter(({ mcp }) => mcp) },
+  clickDocument: { label: 'click on the document', speed: 15, under: 100 },
+  clickTable: { label: 'click on the table', speed: 25, under: 100 },
+  task: { label: 'ten-step task', speed: 1.2, share: 0.4 },
+  steps: { label: 'ten-step task in one call', against: 'task', speed: 1.2, share: 0.4 },
+  start: { label: 'cold start to first snapshot', speed: 1.1, peers: PEERS.filter(({ mcp }) => mcp) },
   definitions: { label: 'tool definitions', under: 2600 },
 };
 
 export async function run() {
   await installPeers();
-  const results = new Map();
+  const contenders = [...OURS, ...PEERS];
+  const results = new Map(contenders.map((contender) => [contender, {}]));
   await withSite(async (site) => {
-    for (const contender of [...OURS, ...PEERS]) {
-      console.error(`Measuring ${contender.name}.`);
-      results.set(contender, await measure(contender, site));
-    }
+    const starting = contenders.filter((contender) => takesPart(contender, 'start'));
+    const starts = await alternate(ROUNDS.small, starting, (contender) => coldStart(contender, site));
+    for (const [at, ms] of starts.entries()) results.get(starting[at]).start = { ms };
+    await withDrivers(contenders, (drivers) => measure(drivers, site, results));
   });
   return [againstTheBest(results), details(results), memory(results)].join('\n\n');
 }
 
-async function measure(contender, site) {
-  const result = {};
-  if (takesPart(contender, 'start')) result.start = { ms: await repeat(ROUNDS, () => coldStart(contender, site)) };
-  await withDriver(contender, async (driver) => {
-    if (takesPart(contender, 'definitions')) result.definitions = { tokens: tokens(await driver.definitions()) };
-    if (takesPart(contender, 'task')) result.task = summarize(await repeat(ROUNDS, () => task(driver, site)));
-    if (driver.runSteps) result.steps = summarize(await repeat(ROUNDS, () => taskInOneCall(driver, site)));
-    if (!takesPart(contender, 'click')) return;
-    const pages = [
-      [
-        'Document',
-        site.document,
-        ['Truth Value Testing', 'Integer string conversion length limitation', 'Found a bug'],
-      ],
-      ['Table', site.table(5000), ['Boris Orlov', '4999', 'End of orders']],
-    ];
-    for (const [page, url, texts] of pages) {
-      const snapshot = await openWhole(driver, url, texts.at(-1));
-      const save = refOf(driver, snapshot, 'button "Save"');
-      result[`click${page}`] = summarize(await repeat(ROUNDS, (round) => click(driver, save, round + 1)));
-      if (takesPart(contender, 'read')) result[`read${page}`] = await read(driver, site, snapshot, texts);
+async function measure(all, site, results) {
+  const driversFor = (work) => all.filter(({ contender }) => takesPart(contender, work));
+  const record = async (key, drivers, rounds, work) => {
+    console.error(`Measuring: ${ROWS[key].label}.`);
+    const samples = await alternate(rounds, drivers, work);
+    for (const [at, { contender }] of drivers.entries()) results.get(contender)[key] = summarize(samples[at]);
+  };
+  for (const driver of driversFor('definitions')) {
+    results.get(driver.contender).definitions = { tokens: tokens(await driver.definitions()) };
+  }
+  await record('task', driversFor('task'), ROUNDS.small, (driver) => task(driver, site));
+  const batching = all.filter(({ runSteps }) => runSteps);
+  await record('steps', batching, ROUNDS.small, (driver) => taskInOneCall(driver, site));
+
+  const pages = [
+    ['Document', site.document, ['Truth Value Testing', 'Integer string conversion length limitation', 'Found a bug']],
+    ['Table', site.table(5000), ['Boris Orlov', '4999', 'End of orders']],
+  ];
+  for (const [page, address, texts] of pages) {
+    const snapshots = new Map();
+    for (const driver of driversFor('click')) {
+      const url = new URL(address);
+      url.searchParams.set('for', all.indexOf(driver));
+      snapshots.set(driver, await openWhole(driver, url.href, texts.at(-1)));
     }
-    if (takesPart(contender, 'read')) result.memory = await treeMemory(await driver.pid());
-  });
-  return result;
+    await record(`click${page}`, driversFor('click'), ROUNDS.large, (driver, round) =>
+      click(driver, refOf(driver, snapshots.get(driver), 'button "Save"'), round + 1),
+    );
+    await record(`read${page}`, driversFor('read'), ROUNDS.large, async (driver) => {
+      await site.rebuild(String(all.indexOf(driver)));
+      const { ms, value } = await timed(driver.read);
+      for (const text of texts) assert(value.includes(text), `The read of ${driver.contender.name} lacks "${text}".`);
+      // Rebuilding the page drives the refs up, so tokens are those of the page as it was opened.
+      return { ms, texts: [snapshots.get(driver)] };
+    });
+  }
+  for (const driver of driversFor('read')) results.get(driver.contender).memory = await treeMemory(await driver.pid());
 }
 
 function coldStart(contender, site) {
@@ -129,17 +151,6 @@ async function click(driver, ref, count) {
   const { ms, value } = await timed(() => driver.click(ref));
   assert(value.includes(`Saved ${count} times`), `Click ${count} is not in its result.`);
   return { ms, texts: [value] };
-}
-
-async function read(driver, site, firstSnapshot, texts) {
-  const ms = await repeat(ROUNDS, async () => {
-    await site.rebuild();
-    const { ms, value } = await timed(driver.read);
-    for (const text of texts) assert(value.includes(text), `The read lacks "${text}".`);
-    return ms;
-  });
-  // Rebuilding the page drives the refs up, so tokens are those of the page as it was opened.
-  return { ms, tokens: tokens(firstSnapshot) };
 }
 
 /** The rounds differ only in their refs, and counting a peer's tokens takes seconds, so the first stands for all. */

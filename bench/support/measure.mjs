@@ -14,6 +14,15 @@ export async function repeat(times, work) {
   return values;
 }
 
+/** Gives each contender a turn in each round, so that a slow spell of the machine falls on all. Returns each one's values. */
+export async function alternate(rounds, contenders, work) {
+  const values = contenders.map(() => []);
+  for (let round = 0; round < rounds; round++) {
+    for (const [at, contender] of contenders.entries()) values[at].push(await work(contender, round));
+  }
+  return values;
+}
+
 export function median(values) {
   const sorted = values.toSorted((a, b) => a - b);
   const middle = (sorted.length - 1) / 2;

@@ -1,0 +1,91 @@
+// Tasks on the real applications that every contender can do: links, buttons and plain fields, found by role and name.
+import assert from 'node:assert/strict';
+import { PASSWORD, USER } from './apps.mjs';
+
+/** The contenders differ in the spaces and marks around a name, so only its start is given. */
+const named = (role, name) => `${role} " ?${name}[^"\\n]*"`;
+const exactly = (role, name) => `${role} " ?${name} ?"`;
+
+const open = (path, shows) => ({ path, shows });
+const click = (control, shows) => ({ control, shows, act: (driver, ref) => driver.click(ref) });
+const fill = (control, text) => ({ control, act: (driver, ref) => driver.fill(ref, text) });
+const signIn = (path, shows) => [
+  open(path, 'Password'),
+  fill(named('textbox', 'Username'), USER),
+  { control: named('textbox', 'Password'), shows, act: (driver, ref) => driver.enter(ref, PASSWORD, 'PASSWORD') },
+];
+
+/** `id` is new for each run. A step's `shows` is the text by which a model would know that it has worked. */
+export const APP_TASKS = {
+  gitea: {
+    signIn: signIn('/user/login', 'contributions in the last 12 months'),
+    tasks: {
+      'file an issue and close it': {
+        steps: (id) => [
+          open('/ann/shop/pulls/1/files', 'item.count'),
+          click(named('link', 'Issues \\d'), 'New Issue'),
+          click(exactly('link', 'New Issue'), 'Create Issue'),
+          fill(exactly('textbox', 'Title'), `Paid twice ${id}`),
+          fill(exactly('textbox', 'Leave a comment'), 'Open the cart, and press Pay twice.'),
+          click(exactly('button', 'Create Issue'), 'Close Issue'),
+          click(exactly('button', 'Close Issue'), 'Reopen Issue'),
+        ],
+        async judge({ shop }, id) {
+          const issue = (await shop('/issues?state=closed')).find(({ title }) => title === `Paid twice ${id}`);
+          assert.equal(issue?.body, 'Open the cart, and press Pay twice.');
+        },
+      },
+      'find a file and read it': {
+        steps: () => [
+          open('/ann/shop', 'config.yml'),
+          click(exactly('link', 'src'), 'prices.py'),
+          click(exactly('link', 'prices.py'), '5 lines'),
+        ],
+      },
+    },
+  },
+  wordpress: {
+    signIn: signIn('/wp-login.php', 'At a Glance'),
+    tasks: {
+      'change a setting': {
+        steps: (id) => [
+          open('/wp-admin/edit.php', 'Spring sale'),
+          click(exactly('link', 'Settings'), 'Tagline'),
+          fill(exactly('textbox', 'Tagline'), `Light ${id}`),
+          click(exactly('button', 'Save Changes'), 'Settings saved'),
+        ],
+        async judge({ sql }, id) {
+          const rows = await sql("SELECT option_value FROM wp_options WHERE option_name = 'blogdescription'");
+          assert.deepEqual(rows, [[`Light ${id}`]]);
+        },
+      },
+      'add a category': {
+        steps: (id) => [
+          open('/wp-admin/edit-tags.php?taxonomy=category', 'Add New Category'),
+          fill(exactly('textbox', 'Name'), `Lamps ${id}`),
+          click(exactly('button', 'Add New Category'), `lamps-${id}`),
+        ],
+        judge: async ({ sql }, id) =>
+          assert.deepEqual(await sql(`SELECT name FROM wp_terms WHERE slug = 'lamps-${id}'`), [[`Lamps ${id}`]]),
+      },
+    },
+  },
+  tiddlywiki: {
+    tasks: {
+      'follow links and look up a value': {
+        steps: () => [
+          open('/', 'Running the shop'),
+          click(exactly('link', 'Returns'), '14 days'),
+          click(exactly('link', 'Suppliers'), 'Messing AS'),
+        ],
+      },
+    },
+  },
+  maildev: {
+    tasks: {
+      'read a code in a message': {
+        steps: () => [open('/', 'Invoice 17'), click(named('button', '[^"\\n]*Your sign-in code'), '481 516')],
+      },
+    },
+  },
+};
