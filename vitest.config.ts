@@ -4,8 +4,8 @@ import { BUNDLE_SUFFIX, bundleForPage } from './scripts/page-bundle.js';
 
 const source = (path: string): string => resolve(import.meta.dirname, 'src', path);
 
-/** `npm run test:slow`: differential, footprint and fuzzing runs, large libraries and large data. */
-const SLOW = ['test/**/*.slow.test.ts'];
+/** `npm run test:slow`: differential and fuzzing runs, large inputs, real deadlines, and processes of their own. */
+const SLOW = ['{test,examples}/**/*.slow.test.ts'];
 /** `npm run test:unit`: these need no browser, and take seconds. */
 const UNIT = [
   'test/policy/{domains,engine,files,settings}.test.ts',
