@@ -24,7 +24,6 @@ type Step = (typeof STEPS)[number];
 const KNOWN_FAILURES: Record<string, Step[]> = {
   Angular: ["a CSS rule's line"],
   Astro: ["a component's file", "a CSS rule's line"],
-  Nuxt: ["a thrown error's line"],
 };
 
 /** Vite passes plain JavaScript through, so there it is the browser that objects. */

@@ -97,7 +97,8 @@ export class SourceResolver {
     const library = libraryAt(source);
     if (library) return library;
     const isSame = (text: string): boolean => content === undefined || normalized(text) === normalized(content);
-    const file = await this.files?.find(source, isSame);
+    const file =
+      (await this.files?.find(source, isSame)) ?? (content ? await this.files?.findCopy(source, isSame) : undefined);
     if (file?.text === undefined) {
       const path = file?.path ?? pathOf(source).replace(/^\//, '');
       const isQuotable = !file && !this.tab.environment.sources.isProtected(path);

@@ -7,6 +7,7 @@ import { ignore } from '../../common/waiting.js';
 
 const MAX_FILE_BYTES = 2_000_000;
 const MAX_FOLDERS = 2000;
+const MAX_CANDIDATES = 20;
 const SKIPPED_FOLDER = /^(?:\.|node_modules$)/;
 
 export interface WorkspaceFile {
@@ -45,9 +46,18 @@ export class WorkspaceFiles {
     const tail = `/${path.replace(/^(?:\.{0,2}\/)+/, '')}`;
     this.#index ??= listFiles(this.#root);
     const similar = (await this.#index).filter((file) => `/${file}`.endsWith(tail) || tail.endsWith(`/${file}`));
-    const found = await this.#readAll(similar.slice(0, 20).map((file) => join(this.#root, file)));
+    const found = await this.#readAll(similar.slice(0, MAX_CANDIDATES).map((file) => join(this.#root, file)));
     const fitting = found.filter(fits);
     return fitting.length === 1 ? fitting[0] : (first ?? found.find(({ text }) => text === undefined));
+  }
+
+  /** The one file with this very content and the same name, whatever folder a server has put it in. */
+  async findCopy(name: string, isSame: (text: string) => boolean): Promise<WorkspaceFile | undefined> {
+    this.#index ??= listFiles(this.#root);
+    const namesakes = (await this.#index).filter((file) => basename(file) === basename(pathOf(name)));
+    const found = await this.#readAll(namesakes.slice(0, MAX_CANDIDATES).map((file) => join(this.#root, file)));
+    const [copy, ...others] = found.filter(({ text }) => text !== undefined && isSame(text));
+    return others.length === 0 ? copy : undefined;
   }
 
   /** A file by its path from the workspace's root. */
