@@ -74,7 +74,8 @@ export class RequestTracker extends Emitter<RequestEvents> {
     this.#shorten = shorten;
   }
 
-  followPage(target: CdpTarget, mainFrameId: string): void {
+  /** Resolves when the page has begun to report its requests, which a stuck page never does. */
+  followPage(target: CdpTarget, mainFrameId: string): Promise<void> {
     // A document that is replaced does not always report the end of its requests.
     target.on('Page.frameNavigated', ({ frame }) => {
       if (frame.parentId) return;
@@ -82,7 +83,7 @@ export class RequestTracker extends Emitter<RequestEvents> {
         if (loaderId !== frame.loaderId && !request.isMainDocument) this.#end(id, ABORTED);
       }
     });
-    void this.#follow(target, mainFrameId);
+    return this.#follow(target, mainFrameId);
   }
 
   followChild(target: CdpTarget, { type, targetId }: ChildTargetInfo): void {

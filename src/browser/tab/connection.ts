@@ -1,6 +1,6 @@
 import type { CDPSession, Download, Page } from 'playwright-core';
 import { Disposables } from '../../common/disposables.js';
-import { ignore } from '../../common/waiting.js';
+import { ignore, withTimeout } from '../../common/waiting.js';
 import type { ProtectedValue } from '../../page/protocol.js';
 import { PageCollectors } from '../collectors/page-collectors.js';
 import type { RequestTracker } from '../collectors/request-tracker.js';
@@ -19,6 +19,8 @@ import { listenersOn, type OnPageEvent } from './page-listeners.js';
 
 /** There is an entry for each keystroke. */
 const MAX_WITHHELD = 2000;
+/** A page that is stuck never starts to report, and must still be left. */
+const REPORTING_STARTS_MS = 1000;
 
 export interface CdpLink {
   session: CDPSession;
@@ -46,6 +48,7 @@ export class Connection {
   readonly #isPrivate: () => boolean;
   /** Typed while the tab was private. Redacting them would tell the agent of them, so that waits until it is shared. */
   #withheld: [...ProtectedValue, pageUrl: string][] = [];
+  #reportsRequests: Promise<void> = Promise.resolve();
   #session: Promise<CDPSession> | undefined;
   #link: Promise<CdpLink> | undefined;
 
@@ -95,6 +98,12 @@ export class Connection {
     return this.#link;
   }
 
+  /** A document that loads before this has resolved can make its first requests unheard. */
+  async whenReportingRequests(): Promise<void> {
+    await this.#mainFrameId;
+    await withTimeout(this.#reportsRequests, REPORTING_STARTS_MS, ignore);
+  }
+
   /** Starts to follow what is typed into password and card fields, in this document and the next ones. */
   async followFields(): Promise<void> {
     await (await this.link()).worlds.main();
@@ -122,7 +131,7 @@ export class Connection {
     const session = await this.#attach();
     // A page's target and its main frame have one id, and the browser tells it even while the page is stuck.
     const mainFrameId = (await session.send('Target.getTargetInfo')).targetInfo.targetId;
-    this.requests.followPage(session, mainFrameId);
+    this.#reportsRequests = this.requests.followPage(session, mainFrameId);
     return mainFrameId;
   }
 

@@ -10,7 +10,9 @@ const PROBE_SHARE = 1 / 8;
 export async function goTo(operation: Operation, url: string): Promise<void> {
   operation.trace.url = url;
   const { session } = await operation.link();
-  const { activity } = operation.tab.connection;
+  const { connection } = operation.tab;
+  const { activity } = connection;
+  await operation.step(() => connection.whenReportingRequests());
   activity.expect('navigation');
   const { errorText, isDownload } = await operation.input(() => session.send('Page.navigate', { url }));
   if (errorText === 'net::ERR_ABORTED' || isDownload) activity.met('navigation');
