@@ -76,6 +76,15 @@ test("http and https each go through the environment's proxy for that scheme", a
   expect(new Set(secure.seen)).toEqual(new Set([`CONNECT site.test:${site.port}`]));
 });
 
+test("Chromium's check for a captive portal does not leave the machine", async () => {
+  const upstream = await httpProxy('ann:p@ss');
+  vi.stubEnv('all_proxy', upstream.server.replace('//', '//ann:p%40ss@'));
+  const { call } = await guarded();
+  const { text } = await call('open_browser_page', { url: 'http://connectivitycheck.gstatic.com/generate_204' });
+  expect(text).toContain('check for a captive portal is turned off');
+  expect(upstream.seen).toEqual([]);
+});
+
 test.each([
   ['socks4', '127.0.0.1 '],
   ['socks4a', '0.0.0.1 shop.localhost'],

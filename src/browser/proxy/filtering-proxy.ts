@@ -38,6 +38,8 @@ interface Connection {
 
 const HANDSHAKE_MS = 30_000;
 const MAX_FAILURES = 200;
+/** After a failed TLS handshake Chromium asks this host whether it is behind a captive portal. No switch stops that. */
+const CAPTIVE_PORTAL_PROBE = 'http://connectivitycheck.gstatic.com:80/';
 const NOT_FOUND = 'the host name was not found (net::ERR_NAME_NOT_RESOLVED)';
 const UNREACHABLE = 'there is no route to the host (net::ERR_ADDRESS_UNREACHABLE)';
 const IN_PLAIN_WORDS: Readonly<Record<string, string>> = {
@@ -144,6 +146,8 @@ export class FilteringProxy {
     try {
       const decision = this.#decide(urlOf(endpoint));
       if (decision.effect === 'deny') return void client.end(SOCKS_REPLY.denied, () => client.destroy());
+      if (urlOf(endpoint) === CAPTIVE_PORTAL_PROBE)
+        throw new Error("the browser's check for a captive portal is turned off");
       await this.#relay(connection, endpoint, decision.rule === PREVIEW_RULE ? {} : this.#router(endpoint));
       this.#failures.delete(urlOf(endpoint));
     } catch (error) {
