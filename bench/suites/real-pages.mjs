@@ -32,7 +32,7 @@ export async function run() {
 }
 
 async function measure(app, url) {
-  const session = await launchSession({ secrets: SESSION_OPTIONS.secrets });
+  const session = await launchSession(SESSION_OPTIONS);
   try {
     const page = new Driver(session, url);
     await app.signIn?.(page);
