@@ -21,8 +21,8 @@ const MAX_OBJECTIONS = 5;
 export interface WatchResult extends Settled {
   /** Whether the time ran out while there was still work to wait for. */
   isCutShort: boolean;
-  /** For a load: whether the page shows its interface yet, and how long ago it last got any further. */
-  startup?: { isShown: boolean; idleMs: number };
+  /** For a load: whether the page shows its interface yet, has rested for long enough, and when it last got any further. */
+  startup?: { isShown: boolean; hasRested: boolean; idleMs: number };
 }
 
 /** A request as the page gave it, with its URL made whole. */
@@ -97,14 +97,18 @@ export class ActionWatcher {
       // Work that has just ended gets one more frame, in which to draw its outcome.
       const drawing = wasBusy || (this.#dirty && performance.now() - lastWork < MAX_CHURN_MS);
       wasBusy = busy;
-      const isTooSoon = performance.now() - lastWork < (startup?.quietMs ?? 0);
+      const isTooSoon = !!startup && Math.min(performance.now() - lastWork, startup.idleMs) < startup.quietMs;
       if ((busy || drawing || isTooSoon) && performance.now() < end && !this.#stop.signal.aborted) continue;
       return {
         pending: [...(loading ? ['the document'] : []), ...new Set(work.requests.map(describeRequest))],
         appeared: startup ? [] : this.#messages.vanished(),
         objections: this.#objections(),
         isCutShort: busy,
-        startup: startup && { isShown: startup.stage() === 'shown', idleMs: Math.min(startup.idleMs, work.idleMs) },
+        startup: startup && {
+          isShown: startup.stage() === 'shown',
+          hasRested: !isTooSoon,
+          idleMs: Math.min(startup.idleMs, work.idleMs),
+        },
       };
     }
   }

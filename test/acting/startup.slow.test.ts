@@ -43,6 +43,23 @@ test.each([
   expect(text).not.toContain('pending');
 });
 
+test('a slow start is not taken for over when settleMs runs out in one of its short pauses', async () => {
+  // No hook sees the wait for an image.
+  const boot = `for (let n = 0; n < 8; n++) await import('/slow.js?' + n);
+    document.body.innerHTML = '<button>Menu</button>';
+    for (let n = 0; n < 25; n++) {
+      await import('/part.js?' + n);
+      await new Promise((failed) => Object.assign(new Image(), { src: '/pause?' + n, onerror: failed }));
+    }`;
+  const routes = {
+    '/': `<script type=module>${START} ${boot}; start()</script>`,
+    '/slow.js': script('', 500),
+    '/part.js': script(''),
+    '/pause': slow(150, ''),
+  };
+  expect((await open(routes, { limits: { settleMs: 1000 } })).text).toContain('button "New file"');
+});
+
 test('a splash screen that gets no further is given up on, and what it waits for is named', async () => {
   const routes = { '/': `Loading…<script>fetch('/hang')</script>`, '/hang': () => {} };
   const { text, server } = await open(routes, { limits: { settleMs: 200, navigationTimeoutMs: 120_000 } });

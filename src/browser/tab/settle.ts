@@ -70,7 +70,9 @@ export async function settle(operation: Operation, { keepWatching = false } = {}
     const hasMoved = activity.navigation !== undefined || tab.document !== document;
     if (hasMoved && freshWaits <= MAX_FRESH_WAITS) continue;
     const isCutShort = results.some((result) => result.isCutShort);
-    if (left() === 0 || !(results[0]?.isCutShort || activity.isBusy(startedAt))) {
+    // A round can run out in a pause of an app's start, which is not its end.
+    const goesOn = results[0]?.isCutShort || results[0]?.startup?.hasRested === false;
+    if (left() === 0 || !(goesOn || activity.isBusy(startedAt))) {
       if (!keepWatching) endWatch(worlds).catch(ignore);
       requireLoaded(operation);
       const pending = [...results.flatMap((result) => result.pending), ...activity.underway(startedAt)];
