@@ -34,6 +34,11 @@ test.each([
     '<aside aria-label=Tools><div role=tablist aria-label=Tools><p role=tab aria-selected=false aria-expanded=false>Files</div></aside>',
     'complementary "Tools"\n  tablist\n    tab "Files" [e]',
   ],
+  [
+    'the toolbar around the buttons of a tab',
+    '<div role=tablist><div role=tab aria-label=a.py aria-selected=true>a.py<div role=toolbar aria-label="Tab actions"><button>Close</button></div></div></div>',
+    'tablist\n  tab "a.py" [e] selected\n    button "Close" [e]',
+  ],
   ['a URL that leads nowhere', '<a href="#"><i class="fa fa-bars"></i></a>', 'link [e] hint="bars"'],
   [
     "a tooltip's wrapper",

@@ -258,11 +258,13 @@ export class DomWalker {
     const bar = BAR_ROLES.has(role) ? here.element : undefined;
     // A bar is often named after the panel that it is in.
     const header = formatControl(role, bar && name === here.groupName ? '' : name);
+    // The buttons of a tab or a row are known by that, and need no toolbar around them.
+    const isShown = (name || roles.GROUP_ROLES.has(role)) && !(role === 'toolbar' && here.isPart && here.owner);
     const modal = isModal(here.element, role);
     if (modal) this.#modal = header;
     const inside = { ...here, muted: false, isPart: false, owner: undefined, bar, groupName: name };
     const children = (): void => this.#children(inside);
-    if (name || roles.GROUP_ROLES.has(role)) this.#out.group(modal ? `${header} modal` : header, children, true);
+    if (isShown) this.#out.group(modal ? `${header} modal` : header, children, true);
     else children();
   }
 
