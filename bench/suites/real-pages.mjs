@@ -34,10 +34,13 @@ export async function run() {
 async function measure(app, url) {
   const session = await launchSession(SESSION_OPTIONS);
   try {
-    const page = new Driver(session, url);
-    await app.signIn?.(page);
+    const first = new Driver(session, url);
+    await app.signIn?.(first);
+    if (first.pageId) await first.call('close_page');
     const results = [];
     for (const [path, landmarks] of Object.entries(app.pages)) {
+      // In a tab that has navigated, Playwright's refs are longer.
+      const page = new Driver(session, url);
       await page.goto(path);
       for (const text of landmarks) await page.waitFor(text);
       const reads = [() => page.read(), () => session.page(page.pageId).ariaSnapshot({ mode: 'ai' })];
@@ -47,6 +50,7 @@ async function measure(app, url) {
       const [size, theirSize] = samples.map((each) => tokens(each.at(-1).value));
       const name = `${app.name} \`${path}\``;
       results.push({ name, ours, theirs, speed: median(theirs) / median(ours), size, share: size / theirSize });
+      await page.call('close_page');
     }
     return results;
   } finally {

@@ -64,7 +64,7 @@ async function perform(driver, url, steps) {
   for (const { path, control, act, shows } of steps) {
     texts.push(await (path ? driver.open(`${url}${path}`) : act(driver, refOf(driver, texts.join('\n'), control))));
     for (const end = performance.now() + PATIENCE_MS; shows && !texts.at(-1).includes(shows); ) {
-      if (performance.now() > end) throw new Error(`"${shows}" did not appear.`);
+      if (performance.now() > end) throw new Error(`"${shows}" did not appear in:\n${texts.at(-1)}`);
       texts.push(await driver.read());
     }
   }

@@ -28,7 +28,7 @@ export const APP_TASKS = {
           fill(exactly('textbox', 'Title'), `Paid twice ${id}`),
           fill(exactly('textbox', 'Leave a comment'), 'Open the cart, and press Pay twice.'),
           click(exactly('button', 'Create Issue'), 'Close Issue'),
-          click(exactly('button', 'Close Issue'), 'Reopen Issue'),
+          click(exactly('button', 'Close Issue'), 'closed this issue'),
         ],
         async judge({ shop }, id) {
           const issue = (await shop('/issues?state=closed')).find(({ title }) => title === `Paid twice ${id}`);
@@ -39,7 +39,7 @@ export const APP_TASKS = {
         steps: () => [
           open('/ann/shop', 'config.yml'),
           click(exactly('link', 'src'), 'prices.py'),
-          click(exactly('link', 'prices.py'), '5 lines'),
+          click(exactly('link', 'prices.py'), '6 lines'),
         ],
       },
     },
