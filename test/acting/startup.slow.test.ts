@@ -60,6 +60,12 @@ test('a slow start is not taken for over when settleMs runs out in one of its sh
   expect((await open(routes, { limits: { settleMs: 1000 } })).text).toContain('button "New file"');
 });
 
+test('a clock is known by its second tick, though the page sends a request after the first is set', async () => {
+  const clock = `let ticks = 0; (function tick() { out.textContent = 'Tick ' + ticks++; setTimeout(tick, 1000) })()`;
+  const { text } = await open({ '/': `<p id=out></p><script>${clock}; fetch('/data')</script>`, '/data': '' });
+  expect(text).toContain('Tick 1');
+});
+
 test('a splash screen that gets no further is given up on, and what it waits for is named', async () => {
   const routes = { '/': `Loading…<script>fetch('/hang')</script>`, '/hang': () => {} };
   const { text, server } = await open(routes, { limits: { settleMs: 200, navigationTimeoutMs: 120_000 } });

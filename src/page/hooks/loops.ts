@@ -42,9 +42,12 @@ export class LoopDetector {
    * Counts work that is not a request, and says whether it is a loop's. An app that is starting schedules much through
    * one helper, so only work that schedules itself is given up on as quickly as a load's requests are.
    */
-  repeats({ exact, family }: Signature, parent: Signature | undefined): boolean {
+  repeats({ exact, family }: Signature, parent: { signature: Signature; startedAt: number } | undefined): boolean {
     this.#families.add(family);
-    return this.#count(this.#others, exact, parent?.exact === exact ? this.#loop : LOOP.action);
+    if (parent?.signature.exact !== exact) return this.#count(this.#others, exact, LOOP.action);
+    // A request between two ticks of a clock has cleared the first one's count.
+    if (!this.#others.has(exact)) this.#others.set(exact, { first: parent.startedAt, times: 1 });
+    return this.#count(this.#others, exact, this.#loop);
   }
 
   /** The same for a request. Those that are sent side by side are one round. */

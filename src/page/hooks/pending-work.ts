@@ -16,6 +16,7 @@ export interface Patience {
 export interface Work {
   signature: Signature;
   watch: number;
+  startedAt: number;
   /** After these moments it no longer holds the result back. Zero for work that never does. */
   until: number;
   busyUntil: number;
@@ -156,15 +157,16 @@ export class PendingWork {
 
   #repeats(kind: WorkKind, signature: Signature): boolean {
     if (kind === 'request') return this.#loops.repeatsRequest(signature, this.#isOpen(signature.family));
-    const repeats = this.#loops.repeats(signature, this.#running?.cause?.signature);
+    const repeats = this.#loops.repeats(signature, this.#running?.cause);
     // A body goes with its request, which has been judged already.
     return repeats && kind !== 'slice' && !(kind === 'body' && this.currentRequest);
   }
 
   #add(signature: Signature, { usual, busy = usual, splash }: Patience, request?: string): Work {
-    const until = usual && now() + usual;
-    const busyUntil = busy && now() + busy;
-    const work = { signature, watch: this.#watch, until, busyUntil, holdsSplash: splash ?? false, request };
+    const startedAt = now();
+    const until = usual && startedAt + usual;
+    const busyUntil = busy && startedAt + busy;
+    const work = { signature, watch: this.#watch, startedAt, until, busyUntil, holdsSplash: splash ?? false, request };
     this.#open.add(work);
     return work;
   }
