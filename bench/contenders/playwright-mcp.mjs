@@ -12,7 +12,9 @@ export const playwrightMcp = (flags) => async (folder) => {
 
   // An action saves the page to a file, which the model has to read to know the result.
   const act = async (tool, input) => {
-    const text = await server.call(tool, input);
+    let text = await server.call(tool, input);
+    // A page that is still saving asks before it is left, which the other peers accept by themselves.
+    if (text.includes('"beforeunload" dialog')) text += await server.call('browser_handle_dialog', { accept: true });
     const file = text.match(/\[Snapshot\]\((.+)\)/)?.[1];
     return `${text}\n${file ? await readFile(join(folder, file), 'utf8') : await server.call('browser_snapshot', {})}`;
   };

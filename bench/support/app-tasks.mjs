@@ -22,7 +22,7 @@ export const APP_TASKS = {
     tasks: {
       'file an issue and close it': {
         steps: (id) => [
-          open('/ann/shop/pulls/1/files', 'item.count'),
+          open('/ann/shop/pulls/1/files', 'prices.py'),
           click(named('link', 'Issues \\d'), 'New Issue'),
           click(exactly('link', 'New Issue'), 'Create Issue'),
           fill(exactly('textbox', 'Title'), `Paid twice ${id}`),
