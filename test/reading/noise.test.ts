@@ -39,6 +39,11 @@ test.each([
     '<div role=tablist><div role=tab aria-label=a.py aria-selected=true>a.py<div role=toolbar aria-label="Tab actions"><button>Close</button></div></div></div>',
     'tablist\n  tab "a.py" [e] selected\n    button "Close" [e]',
   ],
+  [
+    "a landmark's name that is only its role",
+    '<nav aria-label="Navigation Bar">One</nav><nav aria-label="Post navigation">Two</nav>',
+    'navigation\n  One\nnavigation "Post navigation"\n  Two',
+  ],
   ['a URL that leads nowhere', '<a href="#"><i class="fa fa-bars"></i></a>', 'link [e] hint="bars"'],
   [
     "a tooltip's wrapper",

@@ -29,6 +29,11 @@ export function isBareEdge(element: Element, look: StyleInfo, { role, name, text
   return thickness <= MAX_SCROLL_BAR_PX && length > 10 * MAX_SCROLL_BAR_PX;
 }
 
+/** Whether a landmark's name is only its role again, as in `navigation "Navigation Bar"`. */
+export function repeatsRole(name: string, role: string): boolean {
+  return name.toLowerCase().replace(/ (?:area|bar|content)$/, '') === role;
+}
+
 /** Whether a part of a control only stands for that control once more. */
 export function repeatsOwner(part: Element, { role, name, text }: Control, owner: Owner): boolean {
   const isDisowned = /^(?:none|presentation)$/.test(part.role ?? '') && (role === 'button' || role === 'link');

@@ -10,7 +10,7 @@ import { childrenAsDrawn } from './drawn-order.js';
 import { InlineSpacing } from './inline-spacing.js';
 import { Budget, DEEPEST, DEEPEST_BY_RECURSION, DepthFirstScheduler } from './limits.js';
 import { nameOf, tidy, UNREAD_TAGS } from './names.js';
-import { isBareEdge, repeatsOwner } from './noise.js';
+import { isBareEdge, repeatsOwner, repeatsRole } from './noise.js';
 import { operableAs, wrapsControls } from './operable.js';
 import { describeEmbed, describePicture, holdsDocument } from './pictures.js';
 import { type Place, placeBelow, topPlace } from './place.js';
@@ -257,7 +257,8 @@ export class DomWalker {
     const name = this.#name(here);
     const bar = BAR_ROLES.has(role) ? here.element : undefined;
     // A bar is often named after the panel that it is in.
-    const header = formatControl(role, bar && name === here.groupName ? '' : name);
+    const isRepeat = (bar && name === here.groupName) || repeatsRole(name, role);
+    const header = formatControl(role, isRepeat ? '' : name);
     // The buttons of a tab or a row are known by that, and need no toolbar around them.
     const isShown = (name || roles.GROUP_ROLES.has(role)) && !(role === 'toolbar' && here.isPart && here.owner);
     const modal = isModal(here.element, role);
