@@ -21,8 +21,8 @@ const MAX_OBJECTIONS = 5;
 export interface WatchResult extends Settled {
   /** Whether the time ran out while there was still work to wait for. */
   isCutShort: boolean;
-  /** For a load: whether the page shows its interface yet, has rested for long enough, and when it last got any further. */
-  startup?: { isShown: boolean; hasRested: boolean; idleMs: number };
+  /** Set for a load. `idleMs` counts from when the page last got any further, and `bareMs` is how long it showed nothing. */
+  startup?: { isShown: boolean; hasRested: boolean; idleMs: number; bareMs: number };
 }
 
 /** A request as the page gave it, with its URL made whole. */
@@ -108,6 +108,7 @@ export class ActionWatcher {
           isShown: startup.stage() === 'shown',
           hasRested: !isTooSoon,
           idleMs: Math.min(startup.idleMs, work.idleMs),
+          bareMs: startup.bareMs,
         },
       };
     }

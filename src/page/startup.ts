@@ -28,8 +28,8 @@ export class StartupProgress {
   #stage: Stage | undefined;
   #lookedAt = Number.NEGATIVE_INFINITY;
   #progressAt = performance.now();
-  /** How long the page must have been at rest before it counts as started. */
-  quietMs = 0;
+  /** For how long the page was blank or showed a splash screen. */
+  bareMs = 0;
 
   /** `onGrowth` is called when the scripts of a page that came bare add elements to it. */
   constructor(tree: ComposedTree, onGrowth: () => void) {
@@ -41,6 +41,12 @@ export class StartupProgress {
   /** How long ago a script of the app last arrived or ran for long, or the splash screen went. */
   get idleMs(): number {
     return performance.now() - this.#progressAt;
+  }
+
+  /** How long the page must have been at rest before it counts as started. */
+  get quietMs(): number {
+    const { ms, quietShare, maxQuietMs } = SLOW_START;
+    return this.bareMs > ms ? Math.min(this.bareMs * quietShare, maxQuietMs) : 0;
   }
 
   /** Returns whether the frame shows that the app is still starting. */
@@ -60,10 +66,7 @@ export class StartupProgress {
     const wasBare = this.#stage !== undefined && this.#stage !== 'shown';
     if (stage !== 'shown') this.#building.observe(document, { subtree: true, childList: true });
     else if (wasBare) this.#progressAt = this.#lookedAt;
-    const { ms, quietShare, maxQuietMs } = SLOW_START;
-    if ((wasBare || stage !== 'shown') && this.#lookedAt > ms) {
-      this.quietMs = Math.min(this.#lookedAt * quietShare, maxQuietMs);
-    }
+    if (wasBare || stage !== 'shown') this.bareMs = this.#lookedAt;
     this.#stage = stage;
     return stage;
   }

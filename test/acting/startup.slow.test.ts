@@ -27,6 +27,11 @@ test.each([
     'await sleep(1500)',
   ],
   [
+    'a shell that was slow to come, and one slow request',
+    '',
+    `for (const part of 'ab') await fetch('/slow?' + part); document.body.innerHTML = '<button>Menu</button>'; await fetch('/slow?c')`,
+  ],
+  [
     'a shell, and a chain of scripts and requests',
     '<button>Menu</button>',
     `for (const part of 'abc') { await import('/part.js?' + part); await fetch('/step?' + part) }`,

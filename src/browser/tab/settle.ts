@@ -56,8 +56,11 @@ export async function settle(operation: Operation, { keepWatching = false } = {}
     );
     const top = await operation.step(() => main.call('settle', ms), Math.max(ms + 1000, limits.actionTimeoutMs));
     if (top.startup) {
-      const { isShown, idleMs } = top.startup;
-      const stalled = performance.now() - idleMs + limits.settleMs * (isShown ? 1 : STARTUP_ALLOWANCE);
+      const { isShown, idleMs, bareMs } = top.startup;
+      const longest = limits.settleMs * STARTUP_ALLOWANCE;
+      // An app that was slow to show its shell is as slow to fill it.
+      const allowance = isShown ? Math.min(Math.max(bareMs, limits.settleMs), longest) : longest;
+      const stalled = performance.now() - idleMs + allowance;
       deadline = Math.max(waitingSince + limits.settleMs, Math.min(stalled, waitingSince + limits.navigationTimeoutMs));
     }
     const rest = await untilAborted(Promise.all(children), operation.signal);
