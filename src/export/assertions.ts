@@ -5,6 +5,8 @@ import { stringLiteral } from './source-text.js';
 import { isStable, textMatcher, urlMatcher } from './varying-text.js';
 
 const MAX_SHOWN = 2;
+/** Fewer may be a toast that ran out. This many are a list that shrank, which the next locator may count on. */
+const MANY_GONE = 3;
 
 /** Web-first assertions on what a call changed, as expressions to await. `entered` is all that the agent has typed. */
 export function assertionsFor({ url, shown, gone }: Outcome, page: string, entered: string[]): string[] {
@@ -19,14 +21,9 @@ export function assertionsFor({ url, shown, gone }: Outcome, page: string, enter
     if (!matcher || earlier.has(matcher)) return [];
     return visibleText(page, matcher, isRepeated || !isStable(text, entered));
   });
-  if (ofShown.length > 0) return [...ofUrl, ...ofShown.slice(0, MAX_SHOWN)];
-  const went = usable(gone).find(({ text }) => isStable(text, entered));
-  if (!went) return ofUrl;
-  const matches = `${page}.getByText(${stringLiteral(went.text)})`;
-  return [
-    ...ofUrl,
-    went.isRepeated ? `expect(${matches}.filter({ visible: true })).toHaveCount(0)` : `expect(${matches}).toBeHidden()`,
-  ];
+  const went = usable(gone).filter(({ text }) => isStable(text, entered));
+  const ofGone = ofShown.length === 0 || went.length >= MANY_GONE ? went.slice(0, 1) : [];
+  return [...ofUrl, ...ofShown.slice(0, MAX_SHOWN), ...ofGone.map(({ text }) => hiddenText(page, text))];
 }
 
 /** For text that the agent expected. It may run across elements, so it is looked for in the page's text as a whole. */
@@ -36,4 +33,9 @@ export function expectationFor(text: string, page: string): string {
 
 function visibleText(page: string, matcher: string, mayRepeat: boolean): string {
   return `expect(${page}.getByText(${matcher})${mayRepeat ? '.filter({ visible: true }).first()' : ''}).toBeVisible()`;
+}
+
+/** `toBeHidden` would fail at once while several elements still hold the text. */
+function hiddenText(page: string, text: string): string {
+  return `expect(${page}.getByText(${stringLiteral(text)}).filter({ visible: true })).toHaveCount(0)`;
 }

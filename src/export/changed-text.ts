@@ -9,8 +9,13 @@ export interface ChangedText {
 const MAX_LINES = 150;
 const MAX_CANDIDATES = 8;
 const MAX_TEXT = 80;
-const CONTROL = /\b([a-z]+) (?:("(?:\\.|[^"\\])*") )?\[e\d+\]((?: \w+="(?:\\.|[^"\\])*"| (?:[a-z-]+)\b(?! ["[]))*)/g;
+/** `getByText` matches a part, so initials and the like are found all over a page. */
+const SHORT_TEXT = 4;
+const CONTROL =
+  /\b([a-z]+) (?:("(?:\\.|[^"\\])*") )?\[e\d+\](?: \w+=(?:"(?:\\.|[^"\\])*"|\((?:"(?:\\.|[^"\\])*"|[^")])*\)|[\w-]+)| [a-z-]+\b(?! ["[]))*/g;
 const GROUP_LINE = /^[a-z]+(?: "(?:\\.|[^"\\])*")?(?: modal)?$/;
+/** What a snapshot holds that is no text on the page: the values of fields, and the backslashes that escape. */
+const NOT_TEXT = / value="(?:\\.|[^"\\])*"|\\/g;
 const MESSAGE_GROUP = /^\s*(?:alert|status)\b/;
 /** The name of a field is its label, which was there before it was filled. */
 const SHOWS_ITS_NAME = /^(?:button|link|tab|treeitem|menuitem|option|clickable|checkbox|radio)$/;
@@ -19,7 +24,9 @@ const SHOWS_ITS_NAME = /^(?:button|link|tab|treeitem|menuitem|option|clickable|c
 export function changedText(before: string, after: string, entered: readonly string[]): ChangedText {
   if (before === after) return { added: [], removed: [] };
   const [oldLines, newLines] = differingLines(before.split('\n'), after.split('\n'));
-  return { added: pieces(newLines, before, entered), removed: pieces(oldLines, after, entered) };
+  // A lone word may be a group's role. What came is looked for in the page, but what went no longer can be.
+  const removed = pieces(oldLines, after, entered).filter((text) => !GROUP_LINE.test(text));
+  return { added: pieces(newLines, before, entered), removed };
 }
 
 function differingLines(before: string[], after: string[]): [string[], string[]] {
@@ -28,23 +35,31 @@ function differingLines(before: string[], after: string[]): [string[], string[]]
   let end = 0;
   while (start + end < Math.min(before.length, after.length) && before.at(-1 - end) === after.at(-1 - end)) end++;
   const [oldLines, newLines] = [before.slice(start, before.length - end), after.slice(start, after.length - end)];
-  const without = (lines: string[], others: Set<string>): string[] => lines.filter((line) => !others.has(line));
-  return [without(oldLines, new Set(newLines)), without(newLines, new Set(oldLines))];
+  return [without(oldLines, newLines), without(newLines, oldLines)];
+}
+
+/** Refs are left aside, since the same menu has new ones on every page. */
+function without(lines: string[], others: string[]): string[] {
+  const withoutRefs = (line: string): string => line.replace(/\[e\d+\]/g, '');
+  const known = new Set(others.map(withoutRefs));
+  return lines.filter((line) => !known.has(withoutRefs(line)));
 }
 
 function pieces(lines: string[], other: string, entered: readonly string[]): string[] {
   const ranked = lines.slice(0, MAX_LINES).flatMap((line, at) => {
     const lineRank =
       MESSAGE_GROUP.test(lines[at - 1] ?? '') || MESSAGE_GROUP.test(line) ? 3 : Number(isHeading(line)) * 2;
-    return piecesOf(line).map(({ text, isName }) => {
+    return piecesOf(line).flatMap(({ text, isName }) => {
+      if (!/[\p{L}\p{N}].*[\p{L}\p{N}]/u.test(text)) return [];
       const echoesInput = entered.some((each) => each.length > 2 && text.includes(each));
-      return { text, rank: (echoesInput ? 4 : 0) + lineRank + (isName ? 0 : 1) };
+      return { text, rank: (echoesInput ? 4 : 0) + lineRank + (isName || text.length < SHORT_TEXT ? 0 : 1) };
     });
   });
+  if (ranked.length === 0) return [];
+  const otherText = other.replace(NOT_TEXT, '');
   const found = new Set<string>();
-  for (const { text } of ranked.sort((a, b) => b.rank - a.rank).slice(0, MAX_CANDIDATES * 5)) {
-    if (found.size < MAX_CANDIDATES && /[\p{L}\p{N}].*[\p{L}\p{N}]/u.test(text) && !other.includes(text))
-      found.add(text);
+  for (const { text } of ranked.sort((a, b) => b.rank - a.rank).slice(0, MAX_LINES)) {
+    if (found.size < MAX_CANDIDATES && !otherText.includes(text.replaceAll('\\', ''))) found.add(text);
   }
   return [...found];
 }

@@ -13,7 +13,7 @@ export interface Outcome {
   gone: FoundText[];
 }
 
-/** A call that succeeded. */
+/** A call that succeeded, or the part of a failed one that took effect. */
 export interface RecordedCall {
   kind: 'call';
   pageId: string;

@@ -48,12 +48,15 @@ export class Recorder {
     });
   }
 
-  /** Call it before the work. What it returns records the call, once that has succeeded. */
-  begin(operation: Operation, { tool, args }: Pick<RecordedCall, 'tool' | 'args'>): () => void {
+  /** Call it before the work. What it returns records the call. Of one that failed, only the fields that it filled count. */
+  begin(operation: Operation, given: Pick<RecordedCall, 'tool' | 'args'>): (end: 'ok' | 'failed') => void {
     const { tab, trace } = operation;
     const before = tab.snapshots.latest;
     const startUrl = tab.url;
-    return () => {
+    return (end) => {
+      if (end === 'failed' && trace.filledFields === 0) return;
+      const { tool } = given;
+      const args = end === 'ok' ? given.args : fillsOnly(given.args, trace.filledFields);
       // Its steps are recorded one by one, and a tab that was open already has not moved.
       if (tool === 'run_steps' || (tool.startsWith('open_') && trace.url === undefined)) return;
       trace.viewport = tab.page.viewportSize() ?? undefined;
@@ -105,6 +108,10 @@ export class Recorder {
     });
     return kept;
   }
+}
+
+function fillsOnly({ fields, ...args }: RecordedCall['args'], filled: number): RecordedCall['args'] {
+  return { ...args, submit: false, fields: (fields as unknown[] | undefined)?.slice(0, filled) };
 }
 
 /** The result does not wait for this. Messages to a page keep their order, so it is answered before the next action. */

@@ -10,6 +10,7 @@ const VARYING = new RegExp(
     `\\b(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?(?:${MONTH} \\d{1,2}(?:st|nd|rd|th)?|\\d{1,2} ${MONTH})(?:,? \\d{4})?\\b`,
     '\\b\\d{1,2}:\\d\\d(?::\\d\\d(?:\\.\\d+)?)?(?:\\s?[ap]m\\b)?',
     `\\b(?:\\d+(?:\\.\\d+)?\\s?|an? |a few )${UNIT}\\b(?: ago)?`,
+    '^(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|mon|tue|wed|thu|fri|sat|sun)$',
     '\\b(?:just now|right now|now$|today|yesterday)\\b',
     '\\b(?=[a-z_-]*\\d)(?=[\\d_-]*[a-z])[a-z\\d_-]{6,}\\b',
     '\\b\\d*\\.\\d{4,}',

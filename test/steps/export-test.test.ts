@@ -66,3 +66,70 @@ test('nothing of a site that has since been denied is exported', async () => {
   expect(text).toContain('/next');
   expect(text).not.toMatch(/Ann|Salary/);
 });
+
+const statementsOf = (source: string) => source.match(/(?<=^ {2}await ).+(?=;$)/gm) ?? [];
+
+test('a message is asserted on a page of many controls, and the names of months are not', async () => {
+  const menu = Array.from({ length: 200 }, (_, at) => `<p><a href=#${at}>Section ${at}</a>`).join('');
+  const { session, call, pageId } = await open({
+    '/': `${menu}<a id=save href=/saved>Save</a>`,
+    '/saved': `${menu}<p>Jan<p>Feb<p>Settings saved.`,
+  });
+  await call('click_element', { selector: '#save' });
+  expect(statementsOf(await session.exportTest(pageId)).slice(-2)).toEqual([
+    expect.stringContaining('toHaveURL'),
+    "expect(page.getByText('Settings saved.')).toBeVisible()",
+  ]);
+});
+
+test('text that moves from a field to the page is asserted, and what was there or is our markup is not', async () => {
+  const { session, call, pageId } = await open(
+    `<input id=reply aria-label=Reply><input id=day type=date aria-label=Day>
+      <label><input id=tick type=checkbox>Keep "draft"</label>
+      <button onclick="this.after(reply.value); reply.value = ''">Send</button>`,
+  );
+  await call('type_in_page', { selector: '#reply', text: 'It takes a week' });
+  await call('type_in_page', { selector: '#day', text: '2031-05-06' });
+  await call('click_element', { selector: '#tick' });
+  await call('click_element', { selector: 'button' });
+  const statements = statementsOf(await session.exportTest(pageId));
+  const sinceTyping = statements.slice(statements.findIndex((line) => line.includes('.fill(')));
+  expect(sinceTyping.filter((line) => line.startsWith('expect'))).toEqual([
+    "expect(page.getByText('It takes a week')).toBeVisible()",
+  ]);
+});
+
+test('a list that a search has shortened is waited for', async () => {
+  const { session, call, pageId } = await open(
+    `<input oninput="found.innerHTML = '<li>Prize<li>One match'">
+      <ul id=found><li>Prize<li>Receipt<li>Welcome<li>Reminder</ul>`,
+  );
+  await call('type_in_page', { selector: 'input', text: 'pri' });
+  expect(statementsOf(await session.exportTest(pageId)).slice(-2)).toEqual([
+    "expect(page.getByText('One match')).toBeVisible()",
+    "expect(page.getByText('Receipt').filter({ visible: true })).toHaveCount(0)",
+  ]);
+});
+
+test('the fields that a failed call had filled are exported, and its submit is not', async () => {
+  const { session, call, pageId } = await open(
+    `<form><input id=who aria-label=Name><select id=plan aria-label=Plan><option>Free</select><input id=city aria-label=City></form>`,
+  );
+  const fields = Object.entries({ '#who': 'Ann', '#plan': 'Gold', '#city': 'Oslo' }).map(([selector, value]) => ({
+    selector,
+    value,
+  }));
+  expect((await call('fill_form', { fields, submit: true })).code).toBe('value_rejected');
+  expect(statementsOf(await session.exportTest(pageId)).filter((line) => line.startsWith('page.getBy'))).toEqual([
+    "page.getByRole('textbox', { name: 'Name' }).fill('Ann')",
+  ]);
+});
+
+test('a number that ends an id stays in a locator only where it tells elements apart', async () => {
+  const { call } = await open(
+    `<form id=results_703868826><input class=a></form><form id=post-10001><input class=b></form><form id=post-10002><input></form>`,
+  );
+  const locatorOf = async (selector: string) => (await call('click_element', { selector })).data.locator;
+  expect(await locatorOf('.a')).toBe(`locator('[id^="results_"]').getByRole('textbox')`);
+  expect(await locatorOf('.b')).toBe("locator('#post-10001').getByRole('textbox')");
+});

@@ -31,7 +31,12 @@ export async function prepareField(operation: Operation, target: Target, input: 
 
 /** Enters the text in the way that suits the field. It throws only before any text has gone in; the rest is read back. */
 export async function fillField(live: FieldEntry, mode: EntryMode, justInspected?: Field): Promise<ReadBack> {
-  const field = justInspected ?? (await live.inspect());
+  const readBack = await enter(live, justInspected ?? (await live.inspect()), mode);
+  live.operation.trace.filledFields++;
+  return readBack;
+}
+
+async function enter(live: FieldEntry, field: Field, mode: EntryMode): Promise<ReadBack> {
   const { world, handle, label } = live.target;
   if (field.locked) {
     throw new ToolFailure('disabled', `The page has made ${label} ${field.locked}, so nothing was entered in it.`);

@@ -49,7 +49,15 @@ async function sourceOf(
   if (path === undefined) return undefined;
   const byPlace = await inFrameOf(operation, world, path);
   const generated = byPlace && (await operation.step(() => byPlace.normalize().catch(ignore)));
-  return generated && String(generated);
+  return generated && (world.owner ? String(generated) : withoutSerialNumber(operation, String(generated)));
+}
+
+/** A long number that ends an id is most often new at each load, so the start alone is used if that is enough. */
+async function withoutSerialNumber(operation: Operation, source: string): Promise<string> {
+  const [call, start] = /^locator\('#([\w-]*[A-Za-z_-])\d{4,}'\)/.exec(source) ?? [];
+  if (!call) return source;
+  const byStart = operation.tab.page.locator(`[id^="${start}"]`);
+  return (await operation.step(() => byStart.count())) === 1 ? `${byStart}${source.slice(call.length)}` : source;
 }
 
 function follow(from: Page | Locator, step: LocatorStep): Locator {

@@ -17,6 +17,8 @@ export interface ActionTrace {
   targets: Map<string, TracedTarget>;
   /** The options that were clicked in lists that the page draws, with what was typed to find each. */
   choices: { value: string; opensList: boolean; typed: string | undefined; option: string | undefined }[];
+  /** How many fields took input, which they keep though the call may fail later. */
+  filledFields: number;
   /** The URL that was asked for. */
   url?: string;
   /** As the call left it. */

@@ -44,7 +44,7 @@ export class Operation {
   readonly limits: Limits;
   readonly calledAt: number;
   readonly progress: CallProgress;
-  readonly trace: ActionTrace = { targets: new Map(), choices: [] };
+  readonly trace: ActionTrace = { targets: new Map(), choices: [], filledFields: 0 };
   readonly startedAt = performance.now();
   readonly #options: OperationOptions;
   readonly #disposables = new Disposables();

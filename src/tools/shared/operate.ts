@@ -45,7 +45,7 @@ export async function operate<Output extends BrowserOutput>(
   const record = context.recorder.begin(operation, context.call);
   const recorded = <Result extends BrowserOutput>(output: Result): Result => {
     if (!progress.hasStarted) return output;
-    record();
+    record('ok');
     return withLocators(output, operation);
   };
   try {
@@ -55,10 +55,10 @@ export async function operate<Output extends BrowserOutput>(
     // Playwright's own error, or the loss of the document, can come before what halted the tab, and says less.
     const isSymptom = !(error instanceof ToolFailure) || error instanceof ContextDestroyed;
     const cause = operation.signal.aborted && isSymptom ? operation.signal.reason : error;
-    if (cause instanceof DialogOpened) {
-      if (progress.isComplete || reportsDialog) return recorded(report(tab, { text: progress.summary }));
-      throw new DialogOpened(report(tab, {}).content);
-    }
+    if (cause instanceof DialogOpened && (progress.isComplete || reportsDialog))
+      return recorded(report(tab, { text: progress.summary }));
+    record('failed');
+    if (cause instanceof DialogOpened) throw new DialogOpened(report(tab, {}).content);
     if (cause instanceof CallHalted && progress.isComplete)
       context.recorder.noteGap(tab, 'an action whose end was not seen');
     if (await diedWithBrowser(tab)) context.tabs.get(tab.id);
