@@ -3,6 +3,7 @@ import {
   type LoggedRequest,
   type RequestDetails,
   readResponseBody,
+  readUnfinishedBody,
 } from '../browser/collectors/network-log.js';
 import { ABORTED, type HttpHeaders, MAX_BODY_BYTES } from '../browser/collectors/request-tracker.js';
 import { blockingRule, causeOf } from '../browser/tab/page-events.js';
@@ -134,7 +135,11 @@ async function receivedOf(tab: Tab, { request, pageUrl }: LoggedRequest, details
   if (redirectedTo || request.type === 'websocket') return headers;
   if (bytes > MAX_BODY_BYTES)
     return described(`${sizeOf(bytes)}, more than the ${sizeOf(MAX_BODY_BYTES)} that are shown`);
-  if (durationMs === undefined) return described('it is still arriving, or the page has not read it');
+  if (durationMs === undefined) {
+    const part = isTextType(mimeType) && (await withTimeout(readUnfinishedBody(request), BODY_WAIT_MS, ignore));
+    if (!part) return described('it is still arriving, or the page has not read it');
+    return [...headers, 'Response body so far:', bodyText(tab, part, pageUrl)];
+  }
   const body = details?.responseBody ?? (await withTimeout(readResponseBody(request), BODY_WAIT_MS, ignore));
   const isBinary =
     body === undefined ? bytes > 0 && !isTextType(mimeType) : !isTextType(mimeType) && NOT_TEXT.test(body);

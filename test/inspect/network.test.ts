@@ -60,3 +60,24 @@ test('a flood of requests is capped and counted, and pushes out no failure', asy
   expect(text).toContain('dropped 21 older requests');
   expect((await session.readNetwork({ pageId, id: data.requests[0]?.id })).text).toContain('broke');
 });
+
+test('a body that the page never reads is shown, and so is the start of a stream', async () => {
+  const { page, call } = await open({
+    '/': 'Page',
+    '/refused': reply(422, 'application/json', '{"error":"too short","password":"dummy-password"}', {
+      'cache-control': 'no-store',
+    }),
+    '/stream': (_request, response) =>
+      response.writeHead(200, { 'content-type': 'text/plain' }).write('first part'.repeat(200)),
+  });
+  await page.evaluate(async () => {
+    window.kept = [await fetch('/refused'), await fetch('/stream')];
+  });
+  const details = async (query: string) => {
+    const [request] = (await call('read_network', { query })).data.requests;
+    return (await call('read_network', { id: request.id })).text;
+  };
+  await expect.poll(() => details('refused')).toContain('{"error":"too short","password":"[redacted]"}');
+  expect(await details('refused')).toContain('too short');
+  await expect.poll(() => details('stream')).toContain('Response body so far:\n  first part');
+});

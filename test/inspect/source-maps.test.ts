@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { build } from 'esbuild';
+import { build, transform } from 'esbuild';
 import { expect, test } from 'vitest';
 import { previewOf } from '../preview/session-support.js';
 import { folder } from '../support/folder.js';
@@ -104,4 +104,22 @@ test('a static page needs no map, and a message from before a save is not given 
   expect(text).toMatch(/log: old \(at http.*app\.js:1 \[not mapped\]\)/);
   expect(text).toContain('at js/app.js:3:1 | missing();');
   expect(text).toContain('log: new (at js/app.js:2)');
+});
+
+test('a source whose folder the server has renamed is found though it was edited since, and a namesake is not', async () => {
+  const source = [
+    'const a = 1;',
+    'const b = 2;',
+    'const c = 3;',
+    'const title = "First";',
+    'throw new Error("No stock");',
+  ];
+  const { code } = await transform(source.join('\n'), { sourcefile: '/_built/shop.js', sourcemap: 'inline' });
+  const { url } = await serve({ '/': '<script src="/app.js"></script>', '/app.js': script(code) });
+  const errorWith = async (lines: string[]) => {
+    const session = await launch({ workspace: { root: await folder({ 'app/shop.js': lines.join('\n') }) } });
+    return (await session.openBrowserPage({ url })).text;
+  };
+  expect(await errorWith(['// New', ...source.with(3, 'const title = "Second";')])).toContain('at app/shop.js:6:');
+  expect(await errorWith(source.slice(-1))).toMatch(/_built\/shop\.js:5:\d+ \[not in the workspace\]/);
 });

@@ -111,6 +111,18 @@ export async function readResponseBody({ source, bytes }: TrackedRequest): Promi
   }
 }
 
+/** What has come so far. A response that may not be stored stays unfinished for as long as the page does not read it. */
+export async function readUnfinishedBody(request: TrackedRequest): Promise<string | undefined> {
+  const { target, requestId } = request.source;
+  try {
+    const { bufferedData } = await target.send('Network.streamResourceContent', { requestId });
+    return Buffer.from(bufferedData, 'base64').toString();
+  } catch {
+    // It has finished meanwhile.
+    return readResponseBody(request);
+  }
+}
+
 /** Credentials are dropped before they are stored, so no later mistake can show them. */
 export function withoutCredentials(headers: HttpHeaders): HttpHeaders {
   const isHidden = (name: string): boolean => CREDENTIAL_HEADER.test(name) && !/^access-control-/i.test(name);

@@ -9,6 +9,7 @@ import { type Script, ScriptCache } from './script-cache.js';
 import type { OriginalPosition, Position } from './source-map.js';
 import { linesOf, pathOf, type WorkspaceFile, WorkspaceFiles } from './workspace-files.js';
 
+const MIN_SHARED_LINES = 0.75;
 /** A longer line is minified code, which tells nobody anything. */
 const MAX_QUOTED_CHARS = 240;
 const MAX_SOURCES_CHECKED = 200;
@@ -98,7 +99,8 @@ export class SourceResolver {
     if (library) return library;
     const isSame = (text: string): boolean => content === undefined || normalized(text) === normalized(content);
     const file =
-      (await this.files?.find(source, isSame)) ?? (content ? await this.files?.findCopy(source, isSame) : undefined);
+      (await this.files?.find(source, isSame)) ??
+      (content ? await this.files?.findCopy(source, (text) => isVersionOf(content, text)) : undefined);
     if (file?.text === undefined) {
       const path = file?.path ?? pathOf(source).replace(/^\//, '');
       const isQuotable = !file && !this.tab.environment.sources.isProtected(path);
@@ -178,6 +180,13 @@ export function placeIn({ path, text }: WorkspaceFile, line?: number, column?: n
 function quoted(text: string | undefined, line: number): { code?: string } {
   const code = linesOf(text ?? '')[line - 1]?.trim();
   return code && code.length <= MAX_QUOTED_CHARS ? { code } : {};
+}
+
+/** A hot update of a template leaves the script, and so its map, from before the edit. */
+function isVersionOf(content: string, text: string): boolean {
+  const known = new Set(linesOf(text));
+  const lines = linesOf(content).filter((line) => /\w/.test(line));
+  return lines.filter((line) => known.has(line)).length > lines.length * MIN_SHARED_LINES;
 }
 
 function normalized(text: string): string {

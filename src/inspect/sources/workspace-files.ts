@@ -51,12 +51,12 @@ export class WorkspaceFiles {
     return fitting.length === 1 ? fitting[0] : (first ?? found.find(({ text }) => text === undefined));
   }
 
-  /** The one file with this very content and the same name, whatever folder a server has put it in. */
-  async findCopy(name: string, isSame: (text: string) => boolean): Promise<WorkspaceFile | undefined> {
+  /** The one file of the same name that `matches`, whatever folder a server has put it in. */
+  async findCopy(name: string, matches: (text: string) => boolean): Promise<WorkspaceFile | undefined> {
     this.#index ??= listFiles(this.#root);
     const namesakes = (await this.#index).filter((file) => basename(file) === basename(pathOf(name)));
     const found = await this.#readAll(namesakes.slice(0, MAX_CANDIDATES).map((file) => join(this.#root, file)));
-    const [copy, ...others] = found.filter(({ text }) => text !== undefined && isSame(text));
+    const [copy, ...others] = found.filter(({ text }) => text !== undefined && matches(text));
     return others.length === 0 ? copy : undefined;
   }
 
