@@ -5,7 +5,7 @@ import { UNREAD_TAGS } from './read/names.js';
 const MAX_CLIMB = 4;
 const MAX_MATCHES = 20;
 
-/** For each text, how Playwright's `getByText` would find it: by the smallest elements that hold it. */
+/** For each text, how Playwright's `getByText` would find it: by the smallest elements that hold it, or by a button's value. */
 export function findTexts(texts: string[], roots: (Document | ShadowRoot)[]): TextMatches[] {
   const searches = texts.map((text) => ({
     wanted: text.toLowerCase(),
@@ -29,6 +29,10 @@ export function findTexts(texts: string[], roots: (Document | ShadowRoot)[]): Te
         const holder = holders.size < MAX_MATCHES && holderOf(parent, wanted, textOf);
         if (holder) holders.add(holder);
       }
+    }
+    for (const button of root.querySelectorAll<HTMLInputElement>('input:is([type=submit],[type=button])')) {
+      for (const { wanted, holders } of searches)
+        if (oneLine(button.value).toLowerCase().includes(wanted)) holders.add(button);
     }
   }
   return searches.map(({ holders }) => {

@@ -127,9 +127,14 @@ test('the fields that a failed call had filled are exported, and its submit is n
 
 test('a number that ends an id stays in a locator only where it tells elements apart', async () => {
   const { call } = await open(
-    `<form id=results_703868826><input class=a></form><form id=post-10001><input class=b></form><form id=post-10002><input></form>`,
+    `<form id=results_703868826><input class=a><b id=results_703868826_count>1</b></form><form id=post-10001><input class=b></form><form id=post-10002><input></form>`,
   );
   const locatorOf = async (selector: string) => (await call('click_element', { selector })).data.locator;
-  expect(await locatorOf('.a')).toBe(`locator('[id^="results_"]').getByRole('textbox')`);
+  expect(await locatorOf('.a')).toBe(`locator('form[id^="results_"]').getByRole('textbox')`);
   expect(await locatorOf('.b')).toBe("locator('#post-10001').getByRole('textbox')");
+});
+
+test("a text that is also a button's value counts as repeated", async () => {
+  const { session, pageId } = await open('<h1>Search comments</h1><input type=submit value="Search comments">');
+  expect(await session.exportTest(pageId)).toContain("getByText('Search comments').filter({ visible: true }).first()");
 });

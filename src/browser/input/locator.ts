@@ -54,9 +54,14 @@ async function sourceOf(
 
 /** A long number that ends an id is most often new at each load, so the start alone is used if that is enough. */
 async function withoutSerialNumber(operation: Operation, source: string): Promise<string> {
-  const [call, start] = /^locator\('#([\w-]*[A-Za-z_-])\d{4,}'\)/.exec(source) ?? [];
+  const [call, id, start] = /^locator\('#(([\w-]*[A-Za-z_-])\d{4,})'\)/.exec(source) ?? [];
   if (!call) return source;
-  const byStart = operation.tab.page.locator(`[id^="${start}"]`);
+  const { page } = operation.tab;
+  // The parts of a widget often have ids that start with its own.
+  const [tag] = await operation.step(() =>
+    page.locator(`#${id}`).evaluateAll((all) => all.map((one) => one.localName)),
+  );
+  const byStart = page.locator(`${/^[a-z][\w-]*$/.exec(tag ?? '') ?? ''}[id^="${start}"]`);
   return (await operation.step(() => byStart.count())) === 1 ? `${byStart}${source.slice(call.length)}` : source;
 }
 
