@@ -9,6 +9,8 @@ export interface FoundText {
 /** What a call changed. */
 export interface Outcome {
   url?: string;
+  /** Words of that URL which the page does not show, and which may be ids without a digit. */
+  unshownWords?: string[];
   shown: FoundText[];
   gone: FoundText[];
 }

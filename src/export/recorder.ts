@@ -130,5 +130,8 @@ async function outcomeOf(operation: Operation, before: Snapshot | undefined, ent
       const match = matches?.[from + at];
       return match && match.visible > 0 === isShown ? { text, isRepeated: match.total > 1 } : [];
     });
-  return { url, shown: found(0, added.length, true), gone: found(added.length, texts.length, false) };
+  const unshownWords = url
+    ?.match(/(?<=\w\/)[a-z]{6,}(?=[/?#]|$)/gi)
+    ?.filter((word) => !new RegExp(word, 'i').test(after.text));
+  return { url, unshownWords, shown: found(0, added.length, true), gone: found(added.length, texts.length, false) };
 }

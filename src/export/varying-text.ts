@@ -42,12 +42,15 @@ export function textMatcher(text: string, entered: readonly string[]): string | 
 }
 
 /** The same for a URL, of which the path counts, and the fragment if it is a route. */
-export function urlMatcher(url: URL, entered: readonly string[]): string {
+export function urlMatcher(url: URL, entered: readonly string[], unshownWords: readonly string[]): string {
   const route = /^#[/!]/.test(url.hash) ? url.hash.replace(/\?.*/s, '') : '';
+  // The first part of a path names a route, never a record.
+  const isId = (part: string, at: number): boolean =>
+    /^\d+$/.test(part) ||
+    !isStable(part, entered) ||
+    (at > 1 && unshownWords.includes(part) && !entered.includes(part));
   const segments = (path: string): string[] =>
-    path
-      .split('/')
-      .map((part) => (/^\d+$/.test(part) || stableParts(part, entered).length > 1 ? '[^/]+' : regexText(part)));
+    path.split('/').map((part, at) => (isId(part, at) ? '[^/]+' : regexText(part)));
   const path = segments(url.pathname).join('\\/');
   return `/${url.pathname === '/' ? '\\/\\/[^/]+' : ''}${path}${route ? `.*${segments(route).join('\\/')}` : ''}([?#]|$)/`;
 }

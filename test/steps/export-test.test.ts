@@ -138,3 +138,18 @@ test("a text that is also a button's value counts as repeated", async () => {
   const { session, pageId } = await open('<h1>Search comments</h1><input type=submit value="Search comments">');
   expect(await session.exportTest(pageId)).toContain("getByText('Search comments').filter({ visible: true }).first()");
 });
+
+test('an id of letters alone is a wildcard, and a count is asserted only where nothing else appeared', async () => {
+  const { session, call, pageId } = await open(
+    `<p id=count>3 items</p><button id=less onclick="count.textContent = '2 items'">Less</button>
+      <button id=more onclick="count.textContent = '5 items'; this.after('Your drafts'); location.hash = '/mailbox/drafts/nsrdtpro'">More</button>`,
+  );
+  await call('click_element', { selector: '#less' });
+  await call('click_element', { selector: '#more' });
+  expect(statementsOf(await session.exportTest(pageId)).slice(-4)).toEqual([
+    "expect(page.getByText('2 items')).toBeVisible()",
+    "page.getByRole('button', { name: 'More' }).click()",
+    expect.stringContaining(String.raw`#\/mailbox\/drafts\/[^/]+([?#]|$)`),
+    "expect(page.getByText('Your drafts')).toBeVisible()",
+  ]);
+});

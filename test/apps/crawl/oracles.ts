@@ -24,6 +24,9 @@ function textsOnTop() {
       const parent = node.parentElement;
       if (!(node instanceof Text) || !node.data.trim() || !parent) continue;
       if (!parent.checkVisibility({ opacityProperty: true, visibilityProperty: true })) continue;
+      // A snapshot leaves out an editor's line numbers by design.
+      if (parent.closest('.cm-lineNumbers, .monaco-editor .line-numbers, .ace_gutter, .CodeMirror-linenumber'))
+        continue;
       const range = new Range();
       range.selectNode(node);
       const [box] = range.getClientRects();
