@@ -20,7 +20,8 @@ const CLOSES = 3;
 export const title = 'Saving site data';
 export const method = `A site holds 20 MB in one IndexedDB database (${number(RECORDS)} records), and adds one small record a second
 to another. Two hosts show it at the same time, one with \`fileStorage\` and one \`ephemeral\`. After ${WARM_UP_S} s, the CPU time of each
-host and its browser is taken over ${WINDOWS} windows of ${WINDOW_S} s, and the ratio is that of their sums. \`close()\` follows a small write, ${CLOSES} times by turns with that store and with an
+host and its browser is taken over ${WINDOWS} windows of ${WINDOW_S} s. The target is at most twice the CPU in all; the browser's own
+bursts of work count in that, and not in the median window. \`close()\` follows a small write, ${CLOSES} times by turns with that store and with an
 empty one. The first visit is timed in a browser that is already running.`;
 
 const PAGE = `<title>Mail</title><script>
@@ -127,7 +128,8 @@ export async function run() {
       table(
         ['one write a second', 'kept', 'ephemeral', 'ratio'],
         [
-          ['CPU, ms a second', ...cpu.map(spread), sum(cpu[0]) / sum(cpu[1])],
+          ['CPU, ms a second', ...cpu.map((rates) => sum(rates) / WINDOWS), sum(cpu[0]) / sum(cpu[1])],
+          ['the same in the median window', ...cpu.map(spread), median(cpu[0]) / median(cpu[1])],
           ['written, KB a second', ...bytes.map((rates) => sum(rates) / WINDOWS / 1000), ''],
         ],
       ),

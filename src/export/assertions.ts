@@ -6,7 +6,7 @@ import { isStable, textMatcher, urlMatcher } from './varying-text.js';
 
 const MAX_SHOWN = 2;
 /** Fewer may be a toast that ran out. This many are a list that shrank, which the next locator may count on. */
-const MANY_GONE = 3;
+export const MANY_GONE = 3;
 
 /** Web-first assertions on what a call changed, as expressions to await. `entered` is all that the agent has typed. */
 export function assertionsFor(outcome: Outcome, page: string, entered: string[]): string[] {
@@ -22,7 +22,10 @@ export function assertionsFor(outcome: Outcome, page: string, entered: string[])
   const earlier = new Set(gone.map(({ text }) => textMatcher(text, entered)));
   const ofShown = usable(shown).flatMap(({ text, isRepeated }) => {
     const matcher = textMatcher(text, entered);
-    if (!matcher || earlier.has(matcher)) return [];
+    const isImplied = shown.some(
+      (other) => other.text !== text && other.text.includes(text) && isStable(other.text, entered),
+    );
+    if (!matcher || earlier.has(matcher) || isImplied) return [];
     return visibleText(page, matcher, isRepeated || !isStable(text, entered));
   });
   const went = usable(gone).filter(({ text }) => isStable(text, entered));

@@ -10,6 +10,8 @@ export interface Scope {
   url(url: string): string;
   /** Asks for the function that pastes text, and returns its name. */
   paste(): string;
+  /** Whether the call follows a search that shortened a list. Until that is done, a locator may match several rows. */
+  followsSearch: boolean;
 }
 
 /** Thrown for a call that a test cannot repeat. Its message says why, in our own words. */
@@ -122,7 +124,7 @@ class CallWriter {
       modifiers: modifiers?.length ? listLiteral(modifiers) : undefined,
       position: positionOf(x, y),
     };
-    return [...this.#reveal(target), `${this.#source(target.locator)}.${method}(${optionsLiteral(options)})`];
+    return [...this.#approach(target), `${this.#source(target.locator)}.${method}(${optionsLiteral(options)})`];
   }
 
   hover(): string[] {
@@ -130,7 +132,7 @@ class CallWriter {
     const target = this.#target(this.#args);
     if (!target) return [`${this.#page}.mouse.move(${x}, ${y})`];
     const options = optionsLiteral({ position: positionOf(x, y) });
-    return [...this.#reveal(target), `${this.#source(target.locator)}.hover(${options})`];
+    return [...this.#approach(target), `${this.#source(target.locator)}.hover(${options})`];
   }
 
   drag(): string[] {
@@ -221,8 +223,10 @@ class CallWriter {
     }
   }
 
-  #reveal({ revealedBy }: TracedTarget): string[] {
-    return revealedBy ? [`${this.#source(revealedBy)}.hover()`] : [];
+  /** An action waits for its element to show, but fails at once if there are several. */
+  #approach({ locator, revealedBy }: TracedTarget): string[] {
+    const single = this.#scope.followsSearch ? [`expect(${this.#source(revealedBy ?? locator)}).toHaveCount(1)`] : [];
+    return revealedBy ? [...single, `${this.#source(revealedBy)}.hover()`] : single;
   }
 
   #target({ ref, selector }: Arguments): TracedTarget | undefined {

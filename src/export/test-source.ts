@@ -1,6 +1,6 @@
 import { count } from '../common/text.js';
 import { parseUrl } from '../common/url.js';
-import { assertionsFor, expectationFor } from './assertions.js';
+import { assertionsFor, expectationFor, MANY_GONE } from './assertions.js';
 import type { Recorded, RecordedCall, Recording } from './recorded-call.js';
 import { comment, listLiteral, stringLiteral } from './source-text.js';
 import { enteredTexts, expressionsFor, NotExportable, type Scope } from './statements.js';
@@ -48,6 +48,7 @@ class TestWriter {
   #gaps = 0;
   #choosers = 0;
   #usesPaste = false;
+  #followsSearch = false;
 
   constructor(recording: Recording, options: ExportOptions) {
     this.#recording = recording;
@@ -91,6 +92,7 @@ class TestWriter {
     // An answer is written with the call that raised its dialog.
     if (!entry.trace.answered) this.#action(entry, page, answersAmong(later));
     const outcome = await entry.outcome;
+    this.#followsSearch = enteredTexts(entry.args).length > 0 && outcome.gone.length >= MANY_GONE;
     const isAsked = entry.trace.url !== undefined;
     const assertions = assertionsFor(isAsked ? { ...outcome, url: undefined } : outcome, page, this.#entered);
     for (const assertion of assertions) this.#statement(`await ${assertion};`);
@@ -106,6 +108,7 @@ class TestWriter {
   #action(call: RecordedCall, page: string, answers: RecordedCall[]): void {
     const scope: Scope = {
       page,
+      followsSearch: this.#followsSearch,
       url: (url) => this.#url(url),
       paste: () => {
         this.#usesPaste = true;

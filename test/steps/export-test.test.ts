@@ -101,13 +101,16 @@ test('text that moves from a field to the page is asserted, and what was there o
 
 test('a list that a search has shortened is waited for', async () => {
   const { session, call, pageId } = await open(
-    `<input oninput="found.innerHTML = '<li>Prize<li>One match'">
+    `<input oninput="found.innerHTML = '<li data-testid=row>Prize<li>One match<li>match'">
       <ul id=found><li>Prize<li>Receipt<li>Welcome<li>Reminder</ul>`,
   );
   await call('type_in_page', { selector: 'input', text: 'pri' });
-  expect(statementsOf(await session.exportTest(pageId)).slice(-2)).toEqual([
+  await call('click_element', { selector: '[data-testid]' });
+  expect(statementsOf(await session.exportTest(pageId)).slice(-4)).toEqual([
     "expect(page.getByText('One match')).toBeVisible()",
     "expect(page.getByText('Receipt').filter({ visible: true })).toHaveCount(0)",
+    "expect(page.getByTestId('row')).toHaveCount(1)",
+    "page.getByTestId('row').click()",
   ]);
 });
 
