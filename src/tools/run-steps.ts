@@ -94,13 +94,17 @@ async function runAll(
     for (const [at, { tool, args, expect }] of steps.entries()) {
       try {
         progress.start(`${doneSteps(at)} Step ${at + 1} may be partly done, and none after it was run.`);
+        const before = tab.snapshots.latest;
         outputs.push(await context.steps.call(tool, { ...args, pageId: tab.id }, signal));
         const next = steps[at + 1];
         if (tab.modal && (expect || (next && next.tool !== 'handle_dialog'))) {
           throw new ToolFailure('dialog_open', 'Answer the dialog with handle_dialog, and then go on with the rest.');
         }
         if (!expect) continue;
-        await expectText(expect, outputs[at] ?? {}, operation);
+        const read = tab.snapshots.latest === before ? '' : (tab.snapshots.latest?.text ?? '');
+        // A toast can be gone by the time that the step has settled.
+        const seen = [read, ...(outputs[at]?.appeared ?? [])];
+        if (!showsText(seen.join('\n'), expect)) await expectText(expect, operation);
         context.recorder.noteExpectation(tab, expect);
       } catch (error) {
         if (!(error instanceof ToolFailure)) throw error;
@@ -113,9 +117,7 @@ async function runAll(
   }
 }
 
-async function expectText(text: string, { appeared = [] }: BrowserOutput, operation: Operation): Promise<void> {
-  // A toast can be gone by the time that the step has settled.
-  if (showsText(appeared.join('\n'), text)) return;
+async function expectText(text: string, operation: Operation): Promise<void> {
   const ms = operation.limits.actionTimeoutMs;
   operation.resume();
   const waited = await waitForText(operation, text, ms, true);
