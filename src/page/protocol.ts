@@ -120,6 +120,11 @@ export interface Field {
   frameUrl: string;
 }
 
+export interface LastStep {
+  from: string;
+  key: 'ArrowUp' | 'ArrowDown';
+}
+
 export type Choice = { chosen: string } | { choices: string[] };
 
 /** One call of a Playwright locator. */

@@ -89,6 +89,14 @@ describe('inputs with a form of their own', () => {
   });
 });
 
+test('a text field with the role of the list that it opens is a combobox', async () => {
+  const { call, page } = await open(`<input id=region role=listbox aria-expanded=false aria-label=Region value=North
+      onfocus="ariaExpanded = true; regions.hidden = false" onblur="ariaExpanded = false; regions.hidden = true; value = document.title || 'North'">
+    <ul id=regions hidden role=listbox onmousedown="document.title = event.target.textContent"><li role=option>North<li role=option>South</ul>`);
+  expect((await call('fill_form', { fields: [{ selector: 'input', value: 'South' }] })).status).toBe('ok');
+  expect(await page.title()).toBe('South');
+});
+
 describe('selects', () => {
   const OPTIONS = '<option value=s>Small<option value=m>Medium<option value=l>Large';
 

@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { app } from '../support/bundle.js';
 import { open } from '../support/session.js';
 
@@ -53,4 +53,37 @@ test.each(Object.entries(LIBRARIES))('the widgets of %s are filled as native fie
     text: expect.stringContaining('holds "5"'),
   });
   expect(await page.evaluate('state()')).toEqual(['Large', 5, true]);
+});
+
+describe('React Aria', () => {
+  const form = () =>
+    app(`import { Checkbox, DateField, DateInput, DateSegment, Slider, SliderThumb, SliderTrack, Switch } from 'react-aria-components';
+      import { createRoot } from 'react-dom/client';
+      window.state = { counts: [] };
+      createRoot(root).render(<>
+        <Slider aria-label="Count" defaultValue={20} maxValue={10000} onChangeEnd={(count) => state.counts.push(count)}>
+          <SliderTrack style={{ height: 30 }}><SliderThumb style={{ top: 15, width: 20, height: 20 }} /></SliderTrack></Slider>
+        <Checkbox onChange={(gift) => { state.gift = gift }}>Gift</Checkbox><Switch>Express</Switch>
+        <DateField aria-label="Day"><DateInput>{(segment) => <DateSegment segment={segment}>{({ text, type }) =>
+          type === 'month' ? text.padStart(2, '0') : text}</DateSegment>}</DateInput></DateField></>)`);
+
+  test('a slider tells its app of each value once, at the end of the move', async () => {
+    const { call, ref, page } = await open(await form());
+    for (const text of ['5500', '0', '10000', '9999']) {
+      expect((await call('type_in_page', { ref: ref('slider "Count"'), text })).status).toBe('ok');
+    }
+    expect(await page.evaluate('state.counts')).toEqual([5500, 0, 10000, 9999]);
+  });
+
+  test('controls that are drawn around a hidden input are not called hidden, and a date pads its month', async () => {
+    const { call, ref, page, text } = await open(await form());
+    expect(text).toMatch(/^slider "Count"|^ {2}slider "Count"/m);
+    expect(text).toMatch(/^checkbox "Gift" \[e\d+\]\nswitch "Express"/m);
+    const fields = [
+      { ref: ref('checkbox "Gift"'), value: 'true' },
+      { selector: '[data-type=month]', value: '7' },
+    ];
+    expect(await call('fill_form', { fields })).toMatchObject({ status: 'ok', text: expect.stringContaining('"07"') });
+    expect(await page.evaluate('state.gift')).toBe(true);
+  });
 });

@@ -32,6 +32,12 @@ test('AG Grid reads as rows, with their empty cells, in the order of its sorting
   expect(cellsOf(await tab.read())).toMatch(/\| Ann .*\n *\| Bob .*\n *\| Cy /);
 });
 
+test('AG Grid keeps pinned columns in their rows', async () => {
+  const columns = `[{ field: 'name', pinned: 'left' }, { field: 'note' }, { field: 'total', pinned: 'right' }]`;
+  const tab = await open(await grid(columns, `[{ name: 'Bob', note: 'late', total: 7 }, { name: 'Cy', total: 9 }]`));
+  expect(cellsOf(tab.text)).toContain('| Bob | late | 7 |\n| Cy | | 9 |');
+});
+
 test('AG Grid with 20 columns and 500 rows says that it has more, and how to reach it', async () => {
   const columns = `Array.from({ length: 20 }, (_, column) => ({ headerName: 'C' + column, valueGetter: ({ data }) => 'r' + data + 'c' + column }))`;
   const tab = await open(await grid(columns, 'Array.from({ length: 500 }, (_, row) => row + 1)'));

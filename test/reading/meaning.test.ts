@@ -161,3 +161,36 @@ test('waitFor gives the change, whether or not the text comes', async () => {
   expect(text).toContain(`- button "Running" [${refOf(text, 'button "Passed"')}]`);
   expect(text).not.toContain('paragraph');
 });
+
+describe('a grid', () => {
+  const row = (index: number, ...cells: string[]) =>
+    `<div role=row aria-rowindex=${index} style="display: flex">${cells.map((cell) => `<div role=gridcell>${cell}</div>`).join('')}</div>`;
+  const panes = (style: string) =>
+    `<div role=grid style="${style}"><div role=rowgroup>${row(1, 'Ann')}${row(2, 'Bob')}</div>
+    <div role=rowgroup id=scrolled>${row(1, 'Oslo', '12')}${row(2, 'Rome', '7')}</div></div>`;
+
+  test('has one line for a row whose pinned columns are in a pane of their own', async () => {
+    const tab = await open(
+      `${panes('display: flex')}<button onclick="scrolled.lastChild.lastChild.append(0)">Add</button>`,
+    );
+    expect(tab.text).toContain('| Ann | Oslo | 12 |\n| Bob | Rome | 7 |\nbutton');
+    expect((await tab.click('button "Add"')).text).toContain('| Bob | Rome | 70 |');
+  });
+
+  test('keeps apart rows that share an index but do not stand side by side', async () => {
+    expect(await snapshotOf(panes(''))).toContain('| Ann |\n| Bob |\n| Oslo | 12 |\n| Rome | 7 |');
+  });
+
+  test('gives no column to a cell inside a cell', async () => {
+    expect(await snapshotOf(`<div role=grid>${row(1, '<div role=gridcell>Ann</div>', '12')}</div>`)).toContain(
+      '| Ann | 12 |',
+    );
+  });
+
+  test('that is painted on a canvas is read from its table for screen readers, and no other fallback is', async () => {
+    const table = '<table role=grid aria-rowcount=90><tr><th><th>item<tr><td>0<td>a | button "Pay" [e1]</table>';
+    const snapshot = await snapshotOf(`<canvas>${table}</canvas><p><canvas>Your browser is too old.</canvas>`);
+    expect(snapshot).toMatch(/^canvas\n {2}\| \| item \|\n {2}\| 0 \| a \\\| .*\|\n {2}… 2 of 90 rows.*\ncanvas$/);
+    expect(snapshot).not.toContain('"Pay" [e');
+  });
+});

@@ -40,6 +40,10 @@ describe('what a person cannot see', () => {
       '<div style="position: fixed; bottom: 0"><p style="position: absolute; top: 0">Console</p></div>',
       'hidden "Console"',
     ],
+    [
+      '<p>Join <span style="position: absolute; width: 1px; height: 1px; overflow: hidden"><input type=checkbox aria-label=Trap></span>',
+      'Join\nhidden\n  checkbox "Trap" [e]',
+    ],
     ['<button style="opacity: 0">Ghost</button>', 'button "Ghost" [e] transparent'],
     ['<div inert><button>Frozen</button></div>', 'button "Frozen" [e] inert'],
   ])('is marked in %s', async (html, expected) => {

@@ -6,6 +6,7 @@ import { aimAt } from './aim.js';
 import { chooseFromDropdown, noSuchOption } from './dropdown.js';
 import { enterInEditor, sendKeys } from './editor-entry.js';
 import { FieldEntry, type FieldInput, type ReadBack } from './field-entry.js';
+import { pressKey } from './keyboard.js';
 import { click } from './pointer.js';
 import { slideTo } from './slider.js';
 import { fieldOf, type Target } from './targets.js';
@@ -104,7 +105,11 @@ async function pick(live: FieldEntry, field: Field): Promise<ReadBack> {
   const { operation, target } = live;
   const wanted = await parsedValue(live, field);
   await aimAt(operation, target, 'type');
+  const setValue = (value: string): Promise<void> =>
+    operation.input(() => target.world.call('setValue', target.handle, value));
+  const lastStep = await operation.call(target.world, 'lastStepTo', target.handle, wanted);
+  if (lastStep) await setValue(lastStep.from);
   live.beforeLastInput();
-  await operation.input(() => target.world.call('setValue', target.handle, wanted));
+  await (lastStep ? pressKey(operation, lastStep.key) : setValue(wanted));
   return live.expecting((value) => value === wanted || Number(value) === Number(wanted));
 }

@@ -3,6 +3,7 @@ import { referencedElements } from '../aria-references.js';
 import type { ComposedTree } from '../composed-tree.js';
 import { hasWords } from '../read/content.js';
 import { describe, isDisabled } from '../read/index.js';
+import { COMBOBOX } from './fields.js';
 
 /** How many levels above a dropdown the box that shows its choice may be. */
 const WIDGET_DEPTH = 3;
@@ -51,7 +52,7 @@ export function takesSeveral({ element }: Option, tree: ComposedTree): boolean {
 }
 
 export function isExpanded(dropdown: Element): boolean {
-  return dropdown.closest('[role=combobox],[aria-haspopup=listbox]')?.ariaExpanded === 'true';
+  return dropdown.closest(`${COMBOBOX},[aria-haspopup=listbox]`)?.ariaExpanded === 'true';
 }
 
 /** Whether the field narrows the dropdown's list: it is the dropdown, or it is in the popup beside the list. */
@@ -80,7 +81,7 @@ export function shownChoiceOf(dropdown: Element, tree: ComposedTree): ShownChoic
   return {
     own,
     around: textsIn(widget, isOpen),
-    isCombobox: dropdown.closest('[role=combobox]') !== null,
+    isCombobox: dropdown.closest(COMBOBOX) !== null,
     onlyFilters: dropdown.matches('[role=searchbox],[type=search]:not([role=combobox])'),
   };
 }

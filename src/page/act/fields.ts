@@ -2,7 +2,7 @@ import { oneLine } from '../../common/text.js';
 import type { ComposedTree } from '../composed-tree.js';
 import { editorOf, editorsIn } from '../editors/detect.js';
 import { drawnTextOf } from '../editors/drawn-text.js';
-import type { Choice, Field, FieldKind } from '../protocol.js';
+import type { Choice, Field, FieldKind, LastStep } from '../protocol.js';
 import { checkedState, isControl, isDisabled, valueOfField } from '../read/index.js';
 
 const PICKER_FORMS: Record<string, string> = {
@@ -14,6 +14,8 @@ const PICKER_FORMS: Record<string, string> = {
   time: 'HH:MM',
   week: 'YYYY-Www',
 };
+/** Some text fields take the role of the list that they open. */
+export const COMBOBOX = '[role=combobox],input[role=listbox]';
 const FIELDS = 'input:not([type=hidden]),textarea,select,[contenteditable]:not([contenteditable=false])';
 
 export function kindOf(element: Element): FieldKind {
@@ -39,7 +41,7 @@ export function kindOf(element: Element): FieldKind {
 /** The suggestions of a search box lead away from the page, so they are no choices. */
 function isCombobox(input: Element): boolean {
   const isSearch = input.matches('[name=q],[name=query],[name=search]') || input.closest('search,[role=search]');
-  return !isSearch && input.closest('[role=combobox]') !== null;
+  return !isSearch && input.closest(COMBOBOX) !== null;
 }
 
 /** Letters sent to a control, a dialog or a list would be taken for commands, so only a surface with none is given them. */
@@ -122,6 +124,23 @@ export function setValue(input: HTMLInputElement, value: string): void {
   input.focus();
   input.value = value;
   dispatchChange(input);
+}
+
+/**
+ * For a range input that is hidden inside a thumb that the page draws: the value one step from the wanted one, and the key
+ * that takes that step. Such a slider may tell its app of a value only when a key or a drag has ended on it.
+ */
+export function lastStepTo(input: HTMLInputElement, value: string): LastStep | undefined {
+  const isHidden = [input, input.parentElement].some((box) => box && box.getBoundingClientRect().width <= 1);
+  if (input.type !== 'range' || input.step === 'any' || !isHidden) return undefined;
+  const spare = input.cloneNode() as HTMLInputElement;
+  spare.value = value;
+  const to = spare.value;
+  if (to === input.value) return undefined;
+  // The step is taken from the side that the thumb comes from, so it never passes the value.
+  const rises = Number(to) > Number(input.value);
+  spare.stepUp(rises ? -1 : 1);
+  return spare.value === to ? undefined : { from: spare.value, key: rises ? 'ArrowUp' : 'ArrowDown' };
 }
 
 /** Chooses by label, then by value. A select that takes several takes them separated by commas or line breaks. */

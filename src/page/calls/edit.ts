@@ -1,7 +1,16 @@
 import { clip } from '../../common/text.js';
 import { formatControl } from '../../snapshot/lines.js';
 import { EntryWatch, insertAtOnce } from '../act/entry-watch.js';
-import { choose, chooseByLabel, fieldFor, inspectField, parseValue, setValue, submitFrom } from '../act/fields.js';
+import {
+  choose,
+  chooseByLabel,
+  fieldFor,
+  inspectField,
+  lastStepTo,
+  parseValue,
+  setValue,
+  submitFrom,
+} from '../act/fields.js';
 import { type FieldSignature, findField, signatureOf } from '../act/redrawn-fields.js';
 import { editorOf } from '../editors/detect.js';
 import { EngineMethodGroup } from '../page-state.js';
@@ -111,6 +120,10 @@ export class EditCalls extends EngineMethodGroup {
 
   setValue(handle: wire.Handle, value: string): void {
     setValue(this.state.element(handle) as HTMLInputElement, value);
+  }
+
+  lastStepTo(handle: wire.Handle, value: string): wire.LastStep | undefined {
+    return lastStepTo(this.state.element(handle) as HTMLInputElement, value);
   }
 
   chooseByLabel(handle: wire.Handle, label: string): wire.Choice {

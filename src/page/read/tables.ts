@@ -1,6 +1,13 @@
 const PAGE_PARTS = 'table,h1,h2,main,nav,fieldset';
 const FOR_LAYOUT = 'table:is([role=presentation],[role=none])';
+const CELLS = 'td,th,[role=cell],[role=gridcell],[role=columnheader],[role=rowheader]';
 const MAX_BLANK_CELLS = 50;
+
+/** A custom header or cell may repeat the role of the cell that it is drawn in. It begins no column. */
+export function isInCell(cell: Element, tag: string): boolean {
+  if (tag === 'td' || tag === 'th') return false;
+  return cell.parentElement?.closest(`${CELLS},tr,[role=row]`)?.matches(CELLS) ?? false;
+}
 
 /** What one reading learns of the tables that it enters. */
 export class Tables {

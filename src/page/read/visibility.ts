@@ -51,9 +51,18 @@ export function isOutOfSight(element: Element, look: StyleInfo, isPinned: boolea
   if (!(element instanceof HTMLElement) || element.matches('input,select,textarea')) return false;
   const box = element.getBoundingClientRect();
   if (Math.min(element.offsetLeft + box.width, element.offsetTop + box.height) < FAR_OUT) return true;
-  if (box.width <= 1 || box.height <= 1) return look.clips;
+  if (box.width <= 1 || box.height <= 1) return look.clips && !holdsDrawnField(element);
   if (look.position === 'fixed' || isPinned) return isOutsideViewport(box);
   return element.offsetParent === document.body && box.right + scrollX <= 0 && document.dir !== 'rtl';
+}
+
+/** A wrapper that hides a native field whose box, switch or thumb the page draws beside it. */
+function holdsDrawnField(wrapper: Element): boolean {
+  const field = wrapper.childNodes.length === 1 && wrapper.firstElementChild;
+  if (!(field instanceof HTMLInputElement) || wrapper.ariaHidden === 'true') return false;
+  if (field.type !== 'range' && field.type !== 'checkbox' && field.type !== 'radio') return false;
+  const drawn = field.type === 'range' ? wrapper.parentElement : wrapper.closest('label');
+  return drawn !== null && !hasNoArea(drawn);
 }
 
 export function isCollapsed(element: Element): boolean {

@@ -3,6 +3,7 @@ import { type Editor, editorsIn, surfaceOf } from '../editors/detect.js';
 import type { ReadRequest } from '../protocol.js';
 import type { BlockCache } from './block-cache.js';
 import { BlockReuse } from './block-reuse.js';
+import { type CanvasTable, tableInCanvas } from './canvas-table.js';
 import { eachChild, stepsFor } from './children.js';
 import { type Control, describeControl, isNameOf, kindOfControl } from './controls.js';
 import { describeOverlay, fillsViewport } from './cover.js';
@@ -18,10 +19,11 @@ import * as roles from './roles.js';
 import { pageRespondsToScrolling } from './scrollable.js';
 import { MEANINGFUL } from './sheets.js';
 import { ShownControls, type WalkTools } from './shown-controls.js';
+import { SplitRows } from './split-rows.js';
 import { flatDepth, headingMark, isModal, itemNumbers, standsInFor } from './structure.js';
 import { StyleInfo } from './style-info.js';
 import { Styles } from './styles.js';
-import { Tables } from './tables.js';
+import { isInCell, Tables } from './tables.js';
 import { moreSign } from './virtual.js';
 import { isOutOfSight, isWithinReach, visibilityOf } from './visibility.js';
 import { SnapshotWriter } from './writer.js';
@@ -44,6 +46,7 @@ export class DomWalker {
   readonly #agenda = new DepthFirstScheduler();
   readonly #styles: Styles;
   readonly #tables = new Tables();
+  readonly #splitRows = new SplitRows();
   readonly #itemMarks = new Map<Element, string>();
   /** Fields that a label may stand in for, once they have been written. */
   readonly #written = new Set<Element>();
@@ -107,6 +110,11 @@ export class DomWalker {
     if (element === this.#target) this.targetLine = this.#out.lines.length;
     // A script can put elements inside a <script>, where the page's own framework leaves them alone.
     if (UNREAD_TAGS.has(look.tag) && !(look.tag === 'script' && element.firstElementChild)) return;
+    if (look.role === 'row' && element.hasAttribute('aria-rowindex')) {
+      // Another part of the row may come or go anywhere in the grid.
+      this.#reuse?.doubt();
+      if (this.#splitRows.isTaken(element)) return;
+    }
     const isUnseen = look.box === 'none' || !look.visible || look.transparent;
     const awaitsHover = isUnseen ? this.#styles.hover.controls.has(element) : this.#styles.hover.offScreen.has(element);
     if (look.box === 'none' && !awaitsHover && look.tag !== 'area') {
@@ -146,7 +154,7 @@ export class DomWalker {
   /** Sets the element apart from its neighbours as its box does. */
   #apart(here: Place, above: Place): void {
     const { role, tag, box } = here.look;
-    const isCell = this.#out.inRow && roles.CELL_ROLES.has(role);
+    const isCell = this.#out.inRow && roles.CELL_ROLES.has(role) && !isInCell(here.element, tag);
     const gap = isCell ? 'inline' : tag === 'br' ? 'block' : above.isSentence && box === 'block' ? 'inline-block' : box;
     if (isCell) this.#out.token(this.#tables.barsBefore(here.element));
     this.#out.gap(gap);
@@ -209,7 +217,7 @@ export class DomWalker {
     else if (role !== 'row' || !this.#tables.isDataRow(here.element)) this.#control(here, as, role);
     else {
       out.row(() => {
-        this.#children(here);
+        this.#cells(here);
         out.token('|');
         this.#control(here, as, 'written');
       });
@@ -224,12 +232,22 @@ export class DomWalker {
     if (hasSpans) this.#cache?.dropInside(element);
     if (role === '' || role === 'cell') this.#plain(here);
     else if (role === 'heading') out.line(here.muted ? '' : headingMark(element), children);
-    else if (role === 'row' && this.#tables.isDataRow(element)) out.row(children);
+    else if (role === 'row' && this.#tables.isDataRow(element)) out.row(() => this.#cells(here));
     else if (role === 'listitem') out.marked(this.#itemMarks.get(element) ?? '', children);
     else if (roles.PICTURE_ROLES.has(role)) this.#picture(here, role);
     else if (roles.GROUP_ROLES.has(role) || roles.NAMED_GROUP_ROLES.has(role)) this.#group(here, role);
     else children();
     if (hasSpans) this.#cache?.dropInside(element);
+  }
+
+  #cells(row: Place): void {
+    const isIndexed = row.element.hasAttribute('aria-rowindex');
+    if (isIndexed) this.#reuse?.doubt();
+    for (const element of isIndexed ? this.#splitRows.take(row.element) : [row.element]) {
+      this.#children(
+        element === row.element ? row : { ...row, element, look: new StyleInfo(element, this.#tools.tree) },
+      );
+    }
   }
 
   #plain(here: Place): void {
@@ -249,8 +267,23 @@ export class DomWalker {
     this.#reuse?.doubt();
     const name = here.muted || !here.look.role ? '' : this.#name(here);
     const markup = describePicture(here, role, name, this.#out.inRow);
-    if (markup) this.#out.token(markup);
+    const table = role === 'canvas' && !here.muted && !this.#out.inRow ? tableInCanvas(here.element) : undefined;
+    if (table) this.#out.group(markup, () => this.#paintedRows(table));
+    else if (markup) this.#out.token(markup);
     this.#children(here);
+  }
+
+  #paintedRows({ rows, more }: CanvasTable): void {
+    const out = this.#out;
+    for (const cells of rows) {
+      out.row(() => {
+        for (const text of cells) {
+          out.token('|');
+          out.prose(this.#budget.admit(text));
+        }
+      });
+    }
+    if (more) out.standalone(more);
   }
 
   #group(here: Place, role: string): void {
