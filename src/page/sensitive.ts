@@ -84,7 +84,10 @@ export function fieldsIn(roots: ParentNode[]): Element[] {
 function looksSensitive(element: Element): boolean {
   if (!FIELD_TAGS.includes(element.localName)) return false;
   const { type } = element as Field;
-  if (type === 'password' || AUTOCOMPLETE.test(element.getAttribute('autocomplete') ?? '')) return true;
+  const autocomplete = element.getAttribute('autocomplete') ?? '';
+  // A combobox claims to be a new password only to keep the browser's suggestions off its own list.
+  const isDisguised = autocomplete === 'new-password' && element.role === 'combobox';
+  if (type === 'password' || (AUTOCOMPLETE.test(autocomplete) && !isDisguised)) return true;
   if (HOLDS_NO_TEXT.test(type)) return false;
   if (!['none', ''].includes(getComputedStyle(element).getPropertyValue('-webkit-text-security'))) return true;
   return element instanceof HTMLInputElement && type !== 'email' && isWordedAsSensitive(element);

@@ -97,6 +97,21 @@ test('a text field with the role of the list that it opens is a combobox', async
   expect(await page.title()).toBe('South');
 });
 
+test.each([
+  ['left to right', '{ ArrowRight: 1, ArrowLeft: -1 }'],
+  ['right to left', '{ ArrowRight: -1, ArrowLeft: 1 }'],
+])('a slider that takes only the keys along its track, %s, is moved', async (_name, steps) => {
+  const { call, page } = await open(`<div role=slider tabindex=0 aria-valuenow=2
+    onkeydown="ariaValueNow = Math.min(Number(ariaValueNow) + (${steps}[event.key] ?? 0), 5)">Count</div>`);
+  const slide = async (text: string) => [
+    (await call('type_in_page', { selector: 'div', text })).status,
+    await page.getAttribute('div', 'aria-valuenow'),
+  ];
+  expect(await slide('1')).toEqual(['ok', '1']);
+  expect(await slide('5')).toEqual(['ok', '5']);
+  expect(await slide('9')).toEqual(['failed', '5']);
+});
+
 describe('selects', () => {
   const OPTIONS = '<option value=s>Small<option value=m>Medium<option value=l>Large';
 

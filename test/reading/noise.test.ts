@@ -129,3 +129,10 @@ describe('a diff leaves out', () => {
     });
   });
 });
+
+test("an input that only holds a drawn widget's value is left out, unless nothing stands in for it", async () => {
+  const holder = 'aria-hidden=true tabindex=-1 style="width: 1px; height: 1px; padding: 0; border: 0"';
+  const widget = `<p><button role=combobox aria-label=Region></button><input ${holder}></p>`;
+  expect(await snapshotOf(widget)).toBe('combobox "Region" [e]');
+  expect(await snapshotOf(`<label><input type=checkbox ${holder}>Gift</label>`)).toBe('checkbox "Gift" [e]');
+});

@@ -5,6 +5,8 @@ import { pressKey } from './keyboard.js';
 import type { Target } from './targets.js';
 
 const MAX_PRESSES = 300;
+const RISING_KEYS = ['ArrowUp', 'ArrowRight', 'ArrowLeft'] as const;
+const FALLING_KEYS = ['ArrowDown', 'ArrowLeft', 'ArrowRight'] as const;
 
 /** Moves a slider that the page draws itself by its arrow keys, until it reaches the value, passes it or stops. */
 export async function slideTo(operation: Operation, slider: Target, wanted: number): Promise<void> {
@@ -14,13 +16,20 @@ export async function slideTo(operation: Operation, slider: Target, wanted: numb
   if (!(await operation.prepare(() => world.call('focus', handle)))) return;
   let now = await position();
   const direction = Math.sign(wanted - now);
+  const [vertical, across, acrossReversed] = direction > 0 ? RISING_KEYS : FALLING_KEYS;
+  let key: string = vertical;
   for (let press = 0; press < MAX_PRESSES && (wanted - now) * direction > 0; press++) {
     const before = now;
-    await pressKey(operation, direction > 0 ? 'ArrowUp' : 'ArrowDown');
+    await pressKey(operation, key);
     now = await position();
-    if (now !== before) continue;
-    await settle(operation, { keepWatching: true });
-    now = await position();
-    if (now === before) return;
+    if (now === before) {
+      await settle(operation, { keepWatching: true });
+      now = await position();
+    }
+    if ((now - before) * direction > 0) continue;
+    // Some sliders take only the keys along their track, which may run from right to left.
+    if (press === 0 && now === before) key = across;
+    else if (key === across && now !== before) key = acrossReversed;
+    else return;
   }
 }

@@ -10,6 +10,9 @@ const MAX_SCROLL_BAR_PX = 17;
 /** A part that is this wide, and at the middle of its control, is where a press on the control lands. */
 const MIN_SHARE_OF_OWNER = 0.3;
 
+const WIDGETS =
+  ':is(input:not([type=hidden]),[role=combobox],[role=checkbox],[role=switch],[role=radio],[role=slider]):not([aria-hidden=true])';
+
 /** The control that an element is a part of. */
 export interface Owner {
   element: Element;
@@ -27,6 +30,12 @@ export function isBareEdge(element: Element, look: StyleInfo, { role, name, text
   const [thickness, length] = [Math.min(width, height), Math.max(width, height)];
   if (thickness <= MAX_EDGE_PX) return length > 3 * MAX_EDGE_PX;
   return thickness <= MAX_SCROLL_BAR_PX && length > 10 * MAX_SCROLL_BAR_PX;
+}
+
+/** Whether an input only holds a form's value for a widget that is drawn beside it. Text put into it would not reach the widget. */
+export function isValueHolder(input: Element): boolean {
+  if (!input.matches('input[aria-hidden=true][tabindex="-1"]:not([type=file])')) return false;
+  return input.getBoundingClientRect().width <= 1 && Boolean(input.parentElement?.querySelector(WIDGETS));
 }
 
 /** Whether a landmark's name is only its role again, as in `navigation "Navigation Bar"`. */

@@ -11,7 +11,7 @@ import { childrenAsDrawn } from './drawn-order.js';
 import { InlineSpacing } from './inline-spacing.js';
 import { Budget, DEEPEST, DEEPEST_BY_RECURSION, DepthFirstScheduler } from './limits.js';
 import { nameOf, tidy, UNREAD_TAGS } from './names.js';
-import { isBareEdge, repeatsOwner, repeatsRole } from './noise.js';
+import { isBareEdge, isValueHolder, repeatsOwner, repeatsRole } from './noise.js';
 import { operableAs, wrapsControls } from './operable.js';
 import { describeEmbed, describePicture, holdsDocument } from './pictures.js';
 import { type Place, placeBelow, topPlace } from './place.js';
@@ -347,7 +347,7 @@ export class DomWalker {
   #control(here: Place, as: string, role = ''): void {
     const { element, look, visibility } = here;
     if (look.tag === 'input') {
-      if (this.#written.has(element)) return;
+      if (this.#written.has(element) || isValueHolder(element)) return;
       this.#written.add(element);
     }
     const control = describeControl(element, as, look, this.#tools.tree);
@@ -390,7 +390,7 @@ export class DomWalker {
   /** Whether the element is a label whose words are read as the name of its field. */
   #namesShownField({ element, look }: Place): boolean {
     const field = element instanceof HTMLLabelElement && element.control;
-    if (!field) return false;
+    if (!field || isValueHolder(field)) return false;
     const isShown = field.checkVisibility({ visibilityProperty: true }) && roles.isControl(field);
     return (isShown || this.#written.has(field)) && isNameOf(field, element, look, this.#tools.tree);
   }
