@@ -17,6 +17,11 @@ const LIBRARIES = {
     mui(`<Autocomplete multiple options={languages} value={value} onChange={(_, next) => setValue(next)}
       filterOptions={(all, { inputValue }) => all.filter((name) => name.startsWith(inputValue)).slice(0, 2)}
       renderInput={(props) => <TextField {...props} label="Languages" />} />`),
+  'Ant Design': () =>
+    app(`import { Select } from 'antd'; import { createRoot } from 'react-dom/client'; ${LANGUAGES}
+      let chosen = []; window.state = () => chosen;
+      createRoot(root).render(<Select mode="multiple" style={{ width: 400 }} onChange={(next) => { chosen = next }}
+        options={languages.map((value) => ({ value }))} />)`),
   'Element Plus': () =>
     app(`import { ElOption, ElSelect } from 'element-plus'; import 'element-plus/dist/index.css';
       import { createApp, h, ref } from 'vue'; ${LANGUAGES} const chosen = ref([]); window.state = () => [...chosen.value];
@@ -34,4 +39,20 @@ test.each(Object.entries(LIBRARIES))('%s takes several values', async (_name, si
   expect(await page.evaluate('state()')).toEqual(['Node', 'Rust']);
   expect(await fill('Bash, POSIX')).toMatchObject({ status: 'ok' });
   expect(await page.evaluate('state()')).toContain('Bash, POSIX');
+});
+
+test("Ant Design's virtual list is searched where it can be, and otherwise says that it has more", async () => {
+  const { call, page } = await open(
+    await app(`import { Select } from 'antd'; import { createRoot } from 'react-dom/client';
+      const options = Array.from({ length: 200 }, (_, value) => ({ value, label: 'City ' + value })); window.state = {};
+      const select = (id, props) => <p><Select id={id} style={{ width: 200 }} options={options} onChange={(value) => { state[id] = value }} {...props} /></p>;
+      createRoot(root).render(<>{select('plain')}{select('searched', { showSearch: { optionFilterProp: 'label' } })}</>)`),
+  );
+  const fill = (selector: string, value: string) => call('fill_form', { fields: [{ selector, value }] });
+  expect(await fill('#plain', 'City 5')).toMatchObject({ status: 'ok' });
+  expect(await fill('#searched', 'City 150')).toMatchObject({ status: 'ok' });
+  const { text } = await fill('#plain', 'City 150');
+  expect(text).toMatch(/scroll to the 1\d\d others/);
+  expect(text).not.toContain('expanded');
+  expect(await page.evaluate('state')).toEqual({ plain: 5, searched: 150 });
 });

@@ -29,7 +29,7 @@ export async function chooseFromDropdown(live: FieldEntry, isEditable: boolean):
   }
   if (!wanted) {
     await dropdown.close();
-    throw noSuchOption(live, first.labels);
+    throw first.undrawn > 0 ? notAmongDrawn(live, first) : noSuchOption(live, first.labels);
   }
 
   const isSeveral = first.takesSeveral || first.selected.length > 1 || wanted.length > 1;
@@ -68,6 +68,11 @@ export function noSuchOption(live: FieldEntry, labels: string[]): ToolFailure {
   const more = labels.length > LISTED_OPTIONS ? `, ${labels.length - LISTED_OPTIONS} more` : '';
   const listed = labels.slice(0, LISTED_OPTIONS).map(quote).join(', ') || 'none; click it, and use what appears';
   return live.rejected('has no such option. Use one of its labels', `options: ${listed}${more}`);
+}
+
+function notAmongDrawn(live: FieldEntry, { labels, undrawn }: OptionList): ToolFailure {
+  const problem = `has no such option among those that its list draws. Click it, and scroll to the ${undrawn} others`;
+  return live.rejected(problem, noSuchOption(live, labels).content);
 }
 
 class Dropdown {
@@ -160,7 +165,10 @@ class Dropdown {
   }
 
   async close(): Promise<void> {
-    if (await this.#isExpanded()) await pressKey(this.#live.operation, 'Escape');
+    if (!(await this.#isExpanded())) return;
+    await pressKey(this.#live.operation, 'Escape');
+    // A list that is still fading out would be read as open.
+    await settle(this.#live.operation, { keepWatching: true });
   }
 
   async #findWhole(): Promise<string[] | undefined> {

@@ -3,6 +3,7 @@ import { referencedElements } from '../aria-references.js';
 import type { ComposedTree } from '../composed-tree.js';
 import { hasWords } from '../read/content.js';
 import { describe, isDisabled } from '../read/index.js';
+import { hasNoArea } from '../read/visibility.js';
 import { COMBOBOX } from './fields.js';
 
 /** How many levels above a dropdown the box that shows its choice may be. */
@@ -12,6 +13,8 @@ const FIELDS = 'input,textarea,select,[role=combobox]';
 export interface Option {
   element: Element;
   label: string;
+  /** The unseen list that it is drawn for, if it has no role of its own. */
+  list?: Element;
 }
 
 /** The texts by which a dropdown shows its choice. Libraries draw it in the dropdown, in its input, or beside it. */
@@ -31,9 +34,30 @@ export function optionsOf(dropdown: Element, tree: ComposedTree): Option[] {
     .flatMap((root) => [...root.querySelectorAll('[role=option]')])
     .filter((option) => option.checkVisibility({ visibilityProperty: true }) && !isDisabled(option));
   const lists = dropdown.ariaControlsElements ?? referencedElements(dropdown, 'aria-controls');
+  const drawn = lists.flatMap(drawnFor);
+  if (drawn.length > 0) return drawn;
   const own = shown.filter((option) => lists.some((list) => tree.contains(list, option)));
   const namesItsList = own.length > 0 || lists.some(({ role }) => role === 'listbox');
   return (namesItsList ? own : shown).map((element) => ({ element, label: labelOf(element, tree) }));
+}
+
+/** A virtual list may keep a few options for screen readers in a box of no size, and draw its rows, with no role, after it. */
+function drawnFor(list: Element): Option[] {
+  const isUnseen = list.checkVisibility() && hasNoArea(list) && getComputedStyle(list).overflow === 'hidden';
+  const drawing = isUnseen && list.querySelector('[role=option]') && list.nextElementSibling;
+  if (!drawing) return [];
+  const partsOf = (box: Element): Element[] => [...box.children].filter((part) => part.textContent.trim());
+  let rows = partsOf(drawing);
+  // The rows are the first parts that are several, or the one that says whether it is disabled.
+  while (rows.length === 1 && rows[0]?.ariaDisabled === null && partsOf(rows[0]).length > 0) rows = partsOf(rows[0]);
+  return rows
+    .filter((row) => row.checkVisibility({ visibilityProperty: true }) && !isDisabled(row))
+    .map((element) => ({ element, label: oneLine((element as HTMLElement).innerText), list }));
+}
+
+/** How many options the list says that it has, which is more than are drawn if it is virtual. */
+export function sizeOfList({ element, list }: Option): number {
+  return Number((list?.querySelector('[role=option]') ?? element).ariaSetSize);
 }
 
 /** A style sheet may add a hint to the highlighted option, such as "Press to select". */
@@ -43,12 +67,13 @@ function labelOf(option: Element, tree: ComposedTree): string {
   return text && name.startsWith(text) ? text : name;
 }
 
-export function isSelected({ element }: Option): boolean {
+export function isSelected({ element, list }: Option): boolean {
+  if (list && element.matches('[class*=selected]')) return true;
   return element.ariaSelected === 'true' || element.ariaChecked === 'true';
 }
 
-export function takesSeveral({ element }: Option, tree: ComposedTree): boolean {
-  return [...tree.lineage(element)].some(({ ariaMultiSelectable }) => ariaMultiSelectable === 'true');
+export function takesSeveral({ element, list }: Option, tree: ComposedTree): boolean {
+  return [...tree.lineage(list ?? element)].some(({ ariaMultiSelectable }) => ariaMultiSelectable === 'true');
 }
 
 export function isExpanded(dropdown: Element): boolean {

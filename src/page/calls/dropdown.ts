@@ -5,6 +5,7 @@ import {
   optionsOf,
   type ShownChoice,
   shownChoiceOf,
+  sizeOfList,
   takesSeveral,
 } from '../act/dropdown.js';
 import { byLabel } from '../act/fields.js';
@@ -14,6 +15,8 @@ import type * as wire from '../protocol.js';
 /** The list of an open dropdown, by its labels. */
 export interface OptionList {
   labels: string[];
+  /** How many more options a virtual list has than it draws. */
+  undrawn: number;
   selected: string[];
   takesSeveral: boolean;
   /** For each text that was asked about, the label that it means. */
@@ -32,6 +35,7 @@ export class DropdownCalls extends EngineMethodGroup {
     const options = optionsOf(this.state.element(dropdown), this.state.tree);
     return {
       labels: options.map(({ label }) => label),
+      undrawn: Math.max((options[0] ? sizeOfList(options[0]) - options.length : 0) || 0, 0),
       selected: options.filter(isSelected).map(({ label }) => label),
       takesSeveral: options[0] !== undefined && takesSeveral(options[0], this.state.tree),
       matches: texts.map((text) => byLabel(options, text)?.label ?? null),
