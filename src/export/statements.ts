@@ -209,6 +209,8 @@ class CallWriter {
       case 'rich':
       case 'picker':
         return [`${this.#source(field.locator)}.fill(${text})`];
+      case 'segment':
+        return [`${this.#source(field.locator)}.pressSequentially(${text})`];
       case 'editor':
         return [
           `${this.#source(locator)}.click({ force: true })`,

@@ -83,10 +83,12 @@ export type PressVerdict = 'unseen' | 'landed' | 'missed' | 'replaced';
 /**
  * A `dropdown` and a `slider` are drawn by the page, where a `select` and a `picker` are the browser's own. A `combobox`
  * is a text field with a list of options. `keys` is no field, but takes the focus and may listen to keys, as a canvas does.
+ * A `segment` is one part of a date or a time that the page draws.
  */
 export type FieldKind =
   | 'text'
   | 'rich'
+  | 'segment'
   | 'editor'
   | 'terminal'
   | 'keys'

@@ -93,7 +93,9 @@ test('a text field with the role of the list that it opens is a combobox', async
   const { call, page } = await open(`<input id=region role=listbox aria-expanded=false aria-label=Region value=North
       onfocus="ariaExpanded = true; regions.hidden = false" onblur="ariaExpanded = false; regions.hidden = true; value = document.title || 'North'">
     <ul id=regions hidden role=listbox onmousedown="document.title = event.target.textContent"><li role=option>North<li role=option>South</ul>`);
-  expect((await call('fill_form', { fields: [{ selector: 'input', value: 'South' }] })).status).toBe('ok');
+  expect((await call('fill_form', { fields: [{ selector: 'input', value: 'South' }] })).text).toMatch(
+    /^Filled 1 field/,
+  );
   expect(await page.title()).toBe('South');
 });
 
@@ -110,6 +112,17 @@ test.each([
   expect(await slide('1')).toEqual(['ok', '1']);
   expect(await slide('5')).toEqual(['ok', '5']);
   expect(await slide('9')).toEqual(['failed', '5']);
+});
+
+test('a combobox whose input lets the pointer through is opened by its box, which has the role too', async () => {
+  const { call, page } = await open(`<div role=combobox onclick="region.ariaExpanded = true; regions.hidden = false">
+      <input id=region role=combobox aria-expanded=false style="pointer-events: none"></div>
+    <ul id=regions hidden role=listbox onclick="document.title = region.value = event.target.textContent; hidden = true; region.ariaExpanded = false">
+      <li role=option>North</li><li role=option>South</li></ul>`);
+  expect((await call('fill_form', { fields: [{ selector: 'input', value: 'South' }] })).text).toMatch(
+    /^Filled 1 field/,
+  );
+  expect(await page.title()).toBe('South');
 });
 
 describe('selects', () => {

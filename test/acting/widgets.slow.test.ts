@@ -87,3 +87,17 @@ describe('React Aria', () => {
     expect(await page.evaluate('state.gift')).toBe(true);
   });
 });
+
+test("the parts of Material UI's date field are filled one by one, and one that is out of range is refused", async () => {
+  const { call, ref, page } = await open(
+    await app(`import { DateField, LocalizationProvider } from '@mui/x-date-pickers';
+      import { AdapterDayjs } from '@mui/x-date-pickers/AdapterDayjs'; import { createRoot } from 'react-dom/client';
+      createRoot(root).render(<LocalizationProvider dateAdapter={AdapterDayjs}>
+        <DateField label="Due" onChange={(day) => { window.due = day?.format('YYYY-MM-DD') }} /></LocalizationProvider>)`),
+  );
+  const parts = { Month: '3', Day: '14', Year: '2026' };
+  const fields = Object.entries(parts).map(([name, value]) => ({ ref: ref(`spinbutton "${name}"`), value }));
+  expect((await call('fill_form', { fields })).status).toBe('ok');
+  expect(await page.evaluate('due')).toBe('2026-03-14');
+  expect(await call('type_in_page', { ref: fields[1].ref, text: '45' })).toMatchObject({ code: 'value_rejected' });
+});

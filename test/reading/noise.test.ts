@@ -136,3 +136,8 @@ test("an input that only holds a drawn widget's value is left out, unless nothin
   expect(await snapshotOf(widget)).toBe('combobox "Region" [e]');
   expect(await snapshotOf(`<label><input type=checkbox ${holder}>Gift</label>`)).toBe('checkbox "Gift" [e]');
 });
+
+test('the icon that draws a checkbox in a cell is left out', async () => {
+  const box = '<span><input type=checkbox aria-label=Select><svg class=icon-box width=12 height=12></svg></span>';
+  expect(await snapshotOf(`<table><tr><td>${box}<td>Ann</table>`)).toBe('| checkbox "Select" [e] | Ann |');
+});

@@ -25,7 +25,7 @@ export async function chooseFromDropdown(live: FieldEntry, isEditable: boolean):
   const wanted = await dropdown.resolve(first, before?.around.filter((piece) => !before.own.includes(piece)) ?? []);
   if (!wanted && isEditable && !before?.onlyFilters) {
     await dropdown.filter(live.text);
-    return freeTextReadBack(live, dropdown, first.labels);
+    return freeTextReadBack(live, dropdown, first);
   }
   if (!wanted) {
     await dropdown.close();
@@ -195,7 +195,7 @@ class Dropdown {
 }
 
 /** On leaving it, a combobox keeps the text, chooses its best match, or drops it. */
-async function freeTextReadBack(live: FieldEntry, dropdown: Dropdown, labels: string[]): Promise<ReadBack> {
+async function freeTextReadBack(live: FieldEntry, dropdown: Dropdown, list: OptionList): Promise<ReadBack> {
   const { operation, target, text } = live;
   await operation.input(() => target.world.call('blur'));
   return async () => {
@@ -204,7 +204,8 @@ async function freeTextReadBack(live: FieldEntry, dropdown: Dropdown, labels: st
     if (isFormOf(text, field.value)) return live.account(field);
     const account = `${target.label} shows ${quoted(live, shown)}`;
     if (shown.around.some((piece) => isFormOf(text, piece))) return account;
-    const { content } = noSuchOption(live, labels);
+    if (list.undrawn > 0) throw notAmongDrawn(live, list);
+    const { content } = noSuchOption(live, list.labels);
     throw live.rejected(
       'has no such option, and did not keep the text. Use one of its labels',
       `${account}\n${content}`,

@@ -10,7 +10,7 @@ import { pressKey } from './keyboard.js';
 import { click } from './pointer.js';
 import { slideTo } from './slider.js';
 import { fieldOf, type Target } from './targets.js';
-import { enterRichText, enterText, parsedValue } from './text-entry.js';
+import { enterRichText, enterSegment, enterText, parsedValue } from './text-entry.js';
 
 export type { FieldInput, ReadBack };
 
@@ -70,6 +70,7 @@ function type(live: FieldEntry, field: Field, mode: EntryMode): Promise<ReadBack
   const append = mode === 'append';
   if (field.kind === 'terminal' || field.kind === 'keys') return sendKeys(live, field, append);
   if (field.kind === 'editor') return enterInEditor(live, append);
+  if (field.kind === 'segment') return enterSegment(live, append);
   if (field.kind === 'rich') return enterRichText(live, field, append);
   const isChoice = field.kind === 'combobox' && mode === 'set' && live.text !== '' && !live.isSecret;
   return isChoice ? chooseFromDropdown(live, true) : enterText(live, field, append);

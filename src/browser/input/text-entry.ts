@@ -96,6 +96,17 @@ export async function enterRichText(live: FieldEntry, field: Field, append: bool
   };
 }
 
+/** A segment of a date or a time starts afresh with the first key. Select-all would take in the other segments. */
+export async function enterSegment(live: FieldEntry, append: boolean): Promise<ReadBack> {
+  const text = live.text.trim();
+  if (text === '') throw live.rejected('is one part of a date or a time. Press Backspace in it to clear it');
+  if (!append) await live.focus();
+  await live.typeKeyByKey(text);
+  const unpadded = (written: string): string => bare(written).replace(/^0+(?=.)/, '');
+  // At the focus the keys may run on into the next segments, and the result shows them all.
+  return live.expecting((value) => append || unpadded(value) === unpadded(text), text);
+}
+
 /** Editors take pasted text as it is, where they indent or join typed lines. Others get it as from an input method. */
 export async function pasteOrInsert(live: FieldEntry, text: string, tryPaste = true): Promise<void> {
   const { operation } = live;

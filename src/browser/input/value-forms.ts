@@ -23,8 +23,6 @@ export function isFormOf(text: string, value: string): boolean {
 export function isRichFormOf(text: string, value: string): boolean {
   const [wanted, held] = [bare(text), bare(value)];
   if (wanted === '') return value.includes(text.trim());
-  // A segment of a date or a time pads its number.
-  if (/^\d+$/.test(text) && value.trim() === text.padStart(held.length, '0')) return true;
   if (held.length > DRAWN_CHARS && held.length < wanted.length) return wanted.endsWith(held.slice(-DRAWN_CHARS));
   return held === wanted && linesOf(text).length === linesOf(value).length;
 }

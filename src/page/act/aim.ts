@@ -116,7 +116,8 @@ export class PointFinder {
     let nested = false;
     for (const current of this.#tree.lineage(hit)) {
       if (current === element || labels.includes(current)) return nested ? 'nested' : 'direct';
-      nested ||= isControl(current);
+      // A dropdown may have the role both on its box and on the input in it.
+      nested ||= isControl(current) && !(current.role === 'combobox' && current.contains(element));
     }
     // The input of a dropdown lies under what is drawn for it, which takes the click on its behalf.
     if (!nested && element.matches('input[role=combobox]') && this.#isOwnWidget(element, hit)) return 'direct';

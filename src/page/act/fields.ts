@@ -34,7 +34,8 @@ export function kindOf(element: Element): FieldKind {
   if (element instanceof HTMLOptionElement) return 'option';
   if (element.matches('iframe,frame')) return 'frame';
   if (element.matches('[role=slider][aria-valuenow]')) return 'slider';
-  if (element instanceof HTMLElement && element.isContentEditable) return 'rich';
+  if (element instanceof HTMLElement && element.isContentEditable)
+    return element.role === 'spinbutton' ? 'segment' : 'rich';
   return takesKeys(element) ? 'keys' : 'other';
 }
 

@@ -9,6 +9,8 @@ const STATE_ICON = words(STATES);
 /** Outside a control, where a cross is no button that closes. */
 const STATUS_ICON = words(`${STATES} yes no x xmark cross times lock pending`);
 const TELLS_ITS_STATE = '[aria-expanded],[aria-checked],[aria-pressed],[aria-selected=true],summary';
+/** An icon beside one of these only draws it. */
+const TOGGLE = ':scope > input:is([type=checkbox],[type=radio])';
 const CELL = 'td,[role=cell],[role=gridcell]';
 
 /** For each control, its icons at the first reading, and whether they have changed since. */
@@ -53,7 +55,8 @@ export function statusOf(icon: Element, inRow: boolean): string | undefined {
   const name = iconName(icon);
   if (STATUS_ICON.test(spelled(name))) return name;
   const cell = inRow ? icon.closest(CELL) : null;
-  return cell?.textContent.trim() === '' && icon.getBoundingClientRect().width > 1 ? name : undefined;
+  const isAlone = cell?.textContent.trim() === '' && !icon.parentElement?.querySelector(TOGGLE);
+  return isAlone && icon.getBoundingClientRect().width > 1 ? name : undefined;
 }
 
 /** `CheckIcon` and `check_circle` both hold the word "check". */
