@@ -110,4 +110,21 @@ describe('xterm.js', () => {
     expect((await call('read_page', { ref: 'e1' })).text).toContain('$ ls\n  done');
     expect(await page.evaluate('[sent, terminal.hasSelection()]')).toEqual(['ls\r', false]);
   });
+
+  test('a hint that lies over its canvas is read, with its links', async () => {
+    const { call, page } = await open(TERMINAL);
+    await page.addScriptTag({ url: '/@xterm/addon-webgl/lib/addon-webgl.js' });
+    await page.evaluate(`terminal.loadAddon(new WebglAddon.WebglAddon());
+      document.querySelector('.xterm-screen').insertAdjacentHTML('beforeend',
+        '<div style="position: absolute; z-index: 9; font-family: monospace">Start typing, or <a onclick="remove()">dismiss this</a></div>')`);
+    expect((await call('read_page')).text).toMatch(/drawn on a canvas.*Start typing, or \w+ "dismiss this" \[e\d+\]/s);
+  });
+});
+
+test('an editor is clicked in its text, though a toolbar lies over its gutter', async () => {
+  const { call, page } = await open(await EDITORS['CodeMirror 6']());
+  await page.evaluate(`document.body.insertAdjacentHTML('beforeend',
+    '<button style="position: fixed; z-index: 999; top: 0; left: 0; width: 300px; height: 400px">Move</button>')`);
+  expect((await call('click_element', { ref: 'e1' })).status).toBe('ok');
+  expect(await page.evaluate('document.activeElement.className')).toContain('cm-content');
 });

@@ -1,6 +1,7 @@
 import { clip, oneLine } from '../../common/text.js';
 import { formatControl } from '../../snapshot/lines.js';
 import type { ComposedTree } from '../composed-tree.js';
+import { surfaceOf } from '../editors/detect.js';
 import { labelsOf } from '../labels.js';
 import type { Aim, AimOptions, Point } from '../protocol.js';
 import { describe, isControl, isDisabled } from '../read/index.js';
@@ -116,8 +117,7 @@ export class PointFinder {
     let nested = false;
     for (const current of this.#tree.lineage(hit)) {
       if (current === element || labels.includes(current)) return nested ? 'nested' : 'direct';
-      // A dropdown may have the role both on its box and on the input in it.
-      nested ||= isControl(current) && !(current.role === 'combobox' && current.contains(element));
+      nested ||= isControl(current) && !isSameWidget(current, element);
     }
     // The input of a dropdown lies under what is drawn for it, which takes the click on its behalf.
     if (!nested && element.matches('input[role=combobox]') && this.#isOwnWidget(element, hit)) return 'direct';
@@ -195,4 +195,9 @@ export class PointFinder {
 
 function clips(box: Element, point: Point): boolean {
   return !box.matches('html,body') && getComputedStyle(box).overflow !== 'visible' && !holds(viewOf(box), point);
+}
+
+/** An editor's box holds its input, and a dropdown may have its role both on a box and on the input in that. */
+function isSameWidget(control: Element, element: Element): boolean {
+  return control.role === 'combobox' ? control.contains(element) : surfaceOf(control) === element;
 }

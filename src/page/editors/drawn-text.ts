@@ -36,15 +36,21 @@ export function drawnTextOf({ kind, input, box }: Editor): DrawnText {
   });
   const last = rows.at(-1);
   const isFull = last !== undefined && last.rect.bottom + 3 * lineHeight > box.getBoundingClientRect().bottom;
+  // A hint may lie over a terminal's canvas, where an editor may have a canvas beside its lines.
+  const isPainted =
+    (kind === 'terminal' || rows.length === 0) &&
+    [box, ...box.querySelectorAll('canvas')].some((part) => isScreen(part, box));
+  const hints = isPainted ? rows.map(({ element }) => element).filter((hint) => !hint.contains(input)) : [];
   return {
     lines,
     isPartial: last !== undefined && hasMoreToScroll(input, box, last.element, lineHeight, isFull),
-    // A hint may lie over a terminal's canvas, where an editor may have a canvas beside its lines.
-    isPainted:
-      (kind === 'terminal' || rows.length === 0) &&
-      [box, ...box.querySelectorAll('canvas')].some((part) => isScreen(part, box)),
-    widgets,
+    isPainted,
+    widgets: hints.length > 0 ? outermost([...widgets, ...hints]) : widgets,
   };
+}
+
+function outermost(elements: Element[]): Element[] {
+  return elements.filter((element) => !elements.some((other) => other !== element && other.contains(element)));
 }
 
 /** Sorts what is in an editor's box into the text of its lines, and everything else that a person may need. */
