@@ -29,13 +29,13 @@ export interface ShownChoice {
 
 /** The options on show: those of the list that the dropdown names, or failing that of any list that is open. */
 export function optionsOf(dropdown: Element, tree: ComposedTree): Option[] {
+  const lists = dropdown.ariaControlsElements ?? referencedElements(dropdown, 'aria-controls');
+  const drawn = lists.flatMap(drawnFor);
+  if (drawn.length > 0) return drawn;
   const shown = tree
     .roots()
     .flatMap((root) => [...root.querySelectorAll('[role=option]')])
     .filter((option) => option.checkVisibility({ visibilityProperty: true }) && !isDisabled(option));
-  const lists = dropdown.ariaControlsElements ?? referencedElements(dropdown, 'aria-controls');
-  const drawn = lists.flatMap(drawnFor);
-  if (drawn.length > 0) return drawn;
   const own = shown.filter((option) => lists.some((list) => tree.contains(list, option)));
   const namesItsList = own.length > 0 || lists.some(({ role }) => role === 'listbox');
   return (namesItsList ? own : shown).map((element) => ({ element, label: labelOf(element, tree) }));
@@ -55,9 +55,11 @@ function drawnFor(list: Element): Option[] {
     .map((element) => ({ element, label: oneLine((element as HTMLElement).innerText), list }));
 }
 
-/** How many options the list says that it has, which is more than are drawn if it is virtual. */
-export function sizeOfList({ element, list }: Option): number {
-  return Number((list?.querySelector('[role=option]') ?? element).ariaSetSize);
+/** How many more options the list says that it has than these. A virtual list draws only some. */
+export function countUndrawn(options: Option[]): number {
+  const [first] = options;
+  const size = Number((first?.list?.querySelector('[role=option]') ?? first?.element)?.ariaSetSize);
+  return size > options.length ? size - options.length : 0;
 }
 
 /** A style sheet may add a hint to the highlighted option, such as "Press to select". */

@@ -1,11 +1,11 @@
 import {
+  countUndrawn,
   isExpanded,
   isSearchBoxOf,
   isSelected,
   optionsOf,
   type ShownChoice,
   shownChoiceOf,
-  sizeOfList,
   takesSeveral,
 } from '../act/dropdown.js';
 import { byLabel } from '../act/fields.js';
@@ -35,7 +35,7 @@ export class DropdownCalls extends EngineMethodGroup {
     const options = optionsOf(this.state.element(dropdown), this.state.tree);
     return {
       labels: options.map(({ label }) => label),
-      undrawn: Math.max((options[0] ? sizeOfList(options[0]) - options.length : 0) || 0, 0),
+      undrawn: countUndrawn(options),
       selected: options.filter(isSelected).map(({ label }) => label),
       takesSeveral: options[0] !== undefined && takesSeveral(options[0], this.state.tree),
       matches: texts.map((text) => byLabel(options, text)?.label ?? null),

@@ -11,7 +11,7 @@ export class SplitRows {
 
   /** Whether the element has been read with another part of its row. */
   isTaken(element: Element): boolean {
-    return this.#taken.size > 0 && this.#taken.has(element);
+    return this.#taken.has(element);
   }
 
   /** The elements that make up the row, in the order of their panes. The others then count as read. */

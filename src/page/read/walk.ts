@@ -3,7 +3,7 @@ import { type Editor, editorsIn, surfaceOf } from '../editors/detect.js';
 import type { ReadRequest } from '../protocol.js';
 import type { BlockCache } from './block-cache.js';
 import { BlockReuse } from './block-reuse.js';
-import { type CanvasTable, tableInCanvas } from './canvas-table.js';
+import { tableInCanvas, writeCanvasTable } from './canvas-table.js';
 import { eachChild, stepsFor } from './children.js';
 import { type Control, describeControl, isNameOf, kindOfControl } from './controls.js';
 import { describeOverlay, fillsViewport } from './cover.js';
@@ -268,22 +268,9 @@ export class DomWalker {
     const name = here.muted || !here.look.role ? '' : this.#name(here);
     const markup = describePicture(here, role, name, this.#out.inRow);
     const table = role === 'canvas' && !here.muted && !this.#out.inRow ? tableInCanvas(here.element) : undefined;
-    if (table) this.#out.group(markup, () => this.#paintedRows(table));
+    if (table) this.#out.group(markup, () => writeCanvasTable(table, this.#out, this.#budget));
     else if (markup) this.#out.token(markup);
     this.#children(here);
-  }
-
-  #paintedRows({ rows, more }: CanvasTable): void {
-    const out = this.#out;
-    for (const cells of rows) {
-      out.row(() => {
-        for (const text of cells) {
-          out.token('|');
-          out.prose(this.#budget.admit(text));
-        }
-      });
-    }
-    if (more) out.standalone(more);
   }
 
   #group(here: Place, role: string): void {
