@@ -10,6 +10,7 @@ const SLOW = ['{test,examples}/**/*.slow.test.ts'];
 const UNIT = [
   'test/policy/{domains,engine,files,settings}.test.ts',
   'test/snapshot/*.test.ts',
+  'test/waiting/traces.test.ts',
   'test/host-tools/{arguments,commands,mcp-schemas,summary}.test.ts',
   'test/workspace/{files,review}.test.ts',
 ];
@@ -22,8 +23,13 @@ export const base = defineConfig({
     {
       name: 'page-bundle',
       enforce: 'pre',
+      // A bundle depends on many files, which the cache of transformed modules knows nothing of.
+      configureVitest: (context) =>
+        context.experimental_defineCacheKeyGenerator(({ id }) => (BUNDLE_SUFFIX.test(id) ? false : undefined)),
       resolveId: (id, importer = '') =>
-        BUNDLE_SUFFIX.test(id) ? `\0${id.startsWith('.') ? resolve(dirname(importer), id) : id}` : null,
+        BUNDLE_SUFFIX.test(id)
+          ? `\0${id.startsWith('.') ? resolve(dirname(importer), id) : id.replace('\0', '')}`
+          : null,
       load: (id) => (BUNDLE_SUFFIX.test(id) ? bundleForPage(id.slice(1)) : null),
     },
   ],
@@ -38,6 +44,7 @@ export const base = defineConfig({
   test: {
     setupFiles: ['test/support/each-file.ts'],
     maxWorkers: 2,
+    experimental: { fsModuleCache: true },
     testTimeout: 60_000,
     hookTimeout: 60_000,
     expect: { requireAssertions: true, poll: { timeout: 15_000 } },

@@ -1,12 +1,11 @@
-import { installPeers, PEERS, refOf, takesPart, withDrivers } from '../contenders/index.mjs';
+import { installPeers, PEERS, takesPart, withDrivers } from '../contenders/index.mjs';
 import { tabwarden } from '../contenders/tabwarden.mjs';
-import { APP_TASKS } from '../support/app-tasks.mjs';
+import { APP_TASKS, perform } from '../support/app-tasks.mjs';
 import { APPS, SESSION_OPTIONS, withApp } from '../support/apps.mjs';
 import { spread, table } from '../support/format.mjs';
 import { alternate, median, timed, tokens } from '../support/measure.mjs';
 
 const ROUNDS = 5;
-const PATIENCE_MS = 10_000;
 
 export const title = 'Tasks on real applications';
 
@@ -14,7 +13,9 @@ export const method = `
 The contenders take turns at [tasks](../bench/support/app-tasks.mjs) on the real applications, ${ROUNDS} times each, signed in
 and with one call a step. Where a result does not yet show the step's outcome, the page is read again until it does, as a
 model would; those calls count, but the model's own time for them does not. A task that changes something is judged by the
-app's API or database. The target is 1.5 times as fast as the quickest peer that ends right every time, in 0.4 of its tokens.`;
+app's API or database. The first table sets Tabwarden against the quicker of DevTools MCP and Playwright MCP as they ship, on
+the first run of a task and on the median of the later ones; the target is never under 1, and a median of 1.5. The second
+sets it against the quickest of all peers that ends right every time, tuned ones too; the target is 0.4 of its tokens.`;
 
 const CONTENDERS = [
   { name: 'Tabwarden', start: (folder) => tabwarden(folder, { secrets: SESSION_OPTIONS.secrets }) },
@@ -29,7 +30,7 @@ export async function run() {
     const work = (running) => withDrivers(CONTENDERS, (drivers) => measure(name, suite, running, drivers));
     results.push(...(await withApp(app, work)));
   }
-  return [againstTheQuickest(results), details(results)].join('\n\n');
+  return [againstTheServers(results), againstTheQuickest(results), details(results)].join('\n\n');
 }
 
 async function measure(app, { signIn = [], tasks }, { url, backend }, drivers) {
@@ -58,24 +59,22 @@ async function measure(app, { signIn = [], tasks }, { url, backend }, drivers) {
   return results;
 }
 
-/** Returns all that a model would have read. */
-async function perform(driver, url, steps) {
-  const texts = [];
-  for (const { path, control, act, shows } of steps) {
-    texts.push(await (path ? driver.open(`${url}${path}`) : act(driver, refOf(driver, texts.join('\n'), control))));
-    for (const end = performance.now() + PATIENCE_MS; shows && !texts.at(-1).includes(shows); ) {
-      if (performance.now() > end) throw new Error(`"${shows}" did not appear in:\n${texts.at(-1)}`);
-      texts.push(await driver.read());
-    }
-  }
-  return texts;
-}
-
 function summarize(samples, at) {
   const right = samples.filter(Boolean);
   const middle = (key) => (right.length > 0 ? median(right.map((sample) => sample[key])) : '');
   const ms = right.map((sample) => sample.ms);
   return { name: CONTENDERS[at].name, ms, calls: middle('calls'), tokens: middle('tokens') };
+}
+
+function againstTheServers(results) {
+  const rows = results.map(({ task, contenders }) => {
+    const servers = contenders.filter(({ ms }, at) => CONTENDERS[at].mcp && ms.length === ROUNDS);
+    const ratio = (timeOf) => Math.min(...servers.map(({ ms }) => timeOf(ms))) / timeOf(contenders[0].ms);
+    return servers.length > 0 ? [task, ratio((ms) => ms[0]), ratio((ms) => median(ms.slice(1)))] : [task, '', ''];
+  });
+  const compared = rows.filter((row) => row[1] !== '');
+  const middle = ['median', ...[1, 2].map((column) => median(compared.map((row) => row[column])))];
+  return table(['task', 'times as fast, first visit', 'later visits'], [...rows, middle]);
 }
 
 function againstTheQuickest(results) {

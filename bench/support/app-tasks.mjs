@@ -1,6 +1,9 @@
 // Tasks on the real applications that every contender can do: links, buttons and plain fields, found by role and name.
 import assert from 'node:assert/strict';
+import { refOf } from '../contenders/index.mjs';
 import { PASSWORD, USER } from './apps.mjs';
+
+const PATIENCE_MS = 10_000;
 
 /** The contenders differ in the spaces and marks around a name, so only its start is given. */
 const named = (role, name) => `${role} " ?${name}[^"\\n]*"`;
@@ -89,3 +92,20 @@ export const APP_TASKS = {
     },
   },
 };
+
+/** Returns all that a model would have read. */
+export async function perform(driver, url, steps) {
+  const texts = [];
+  driver.earlier ??= [];
+  // A result may say that a part of the page is as before, and a model then uses the refs that it has read.
+  const read = () => [...(texts.some((text) => text.includes('as before')) ? driver.earlier : []), ...texts].join('\n');
+  for (const { path, control, act, shows } of steps) {
+    texts.push(await (path ? driver.open(`${url}${path}`) : act(driver, refOf(driver, read(), control))));
+    for (const end = performance.now() + PATIENCE_MS; shows && !texts.at(-1).includes(shows); ) {
+      if (performance.now() > end) throw new Error(`"${shows}" did not appear in:\n${texts.at(-1)}`);
+      texts.push(await driver.read());
+    }
+  }
+  driver.earlier.push(...texts);
+  return texts;
+}

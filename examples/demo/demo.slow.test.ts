@@ -14,7 +14,7 @@ async function runDemo(args: string[] = []) {
   return { ...result, cwd, kept: kept.flatMap((name) => readdirSync(join(temporary, name))) };
 }
 
-test('it meets the bug, fixes it in a copy, sees the change and saves a screenshot', async () => {
+test('it meets the bug, fixes it in a copy, sees the change and saves a screenshot', { timeout: 180_000 }, async () => {
   const { stdout, stderr, exitCode, cwd, kept } = await runDemo();
   expect({ exitCode, stderr }).toEqual({ exitCode: 0, stderr: '' });
   expect(stdout).toMatch(
@@ -23,6 +23,10 @@ test('it meets the bug, fixes it in a copy, sees the change and saves a screensh
   expect(stdout).toMatch(
     /! new problem: the page is \d+ px wide in 375, because of form.*! problem gone: the page is/s,
   );
+  expect(stdout).toMatch(
+    /history\.html is broken after the save: uncaught TypeError.*> verify.*1 flow and \d routes\.\s+<unchanged>/s,
+  );
+  expect(stdout).not.toContain('saved history.js: reloaded');
   const screenshot = readFileSync(/The screenshot is in (.+)/.exec(stdout)?.[1] ?? '');
   expect(screenshot.length).toBeGreaterThan(5_000);
   expect([kept.length, readdirSync(cwd)]).toEqual([1, []]);

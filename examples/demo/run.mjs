@@ -10,6 +10,7 @@ import { join, resolve } from 'node:path';
 import { BrowserSession, memoryStorage } from 'tabwarden';
 import { workspaceTools } from 'tabwarden/workspace';
 import { breakAndFixLayout } from './layout.mjs';
+import { breakAndFixOtherRoute } from './other-route.mjs';
 
 const [target] = process.argv.slice(2);
 const scratch = await mkdtemp(join(tmpdir(), 'tabwarden-demo-'));
@@ -48,9 +49,10 @@ async function fixTheApp() {
   const { pageId } = page;
   mustShow(await splitBill(page), 'app.js:20:');
 
-  heading('2. The error is traced to line 20 of app.js. Fix it; the next read shows the saved version');
+  heading('2. The error is traced to line 20 of app.js. Fix it; the page reloads, and its refs still work');
   await call('edit_file', { path: 'app.js', oldText: 'bill.lines', newText: 'bill.items' });
-  mustShow(await splitBill(await call('read_page', { pageId })), 'Each pays $15.00');
+  await call('read_page', { pageId });
+  mustShow(await splitBill(page), 'Each pays $15.00');
 
   heading('3. Find the rule behind a colour, and change it. The styles are swapped, and the page keeps its state');
   mustShow(
@@ -62,6 +64,9 @@ async function fixTheApp() {
 
   heading('4. Break the layout. The next result says so, unasked');
   await breakAndFixLayout({ call, mustShow }, pageId);
+
+  heading('5. Keep the flow, and break another page. That is told too, and verify confirms the fix');
+  await breakAndFixOtherRoute({ session, call, mustShow }, pageId);
   return pageId;
 }
 

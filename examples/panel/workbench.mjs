@@ -113,7 +113,9 @@ export async function startWorkbench({ pauseMs = 900 } = {}) {
       const page = session.pages().find((one) => one.pageId === pageId);
       if (page?.shared && !session.isTakenOver && input?.type !== 'release')
         throw new Error('Take over to use this tab.');
-      await [...views].find(([, viewed]) => viewed === pageId)?.[0].input(input);
+      const sent = [...views].find(([, viewed]) => viewed === pageId)?.[0].input(input);
+      // The view keeps their order, so a slow page need not hold up the panel. Bad input is refused at once.
+      await Promise.race([sent, new Promise(setImmediate)]);
     },
   };
   for (const [name, action] of Object.entries(actions)) {

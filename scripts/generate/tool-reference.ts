@@ -1,6 +1,7 @@
-import { BrowserSession, type Mode, memoryStorage, type ToolInfo } from 'tabwarden';
+import { BrowserSession, type Mode, memoryStorage } from 'tabwarden';
 import { workspaceTools } from 'tabwarden/workspace';
 import { isBrowserToolName, rulesOf } from '../../src/policy/tool-rules.js';
+import type { ToolInfo } from '../../src/session/pipeline/tool-registry.js';
 import { literal, table } from './markdown.js';
 
 interface Schema {
@@ -36,7 +37,9 @@ export async function toolReference(): Promise<string> {
     const entries = [...found.values()].filter(({ tool }) => isBrowserToolName(tool.name) === isBrowser);
     const rows = entries.map(({ tool: { name, effect }, modes }) => {
       const { access, asks } = isBrowserToolName(name) ? rulesOf(name) : {};
-      const asking = asks ? { always: 'yes', 'for-url': 'for `url`' }[asks] : 'no';
+      const asking = asks
+        ? { always: 'yes', 'for-url': 'for `url`', 'for-new-server': 'for `url` or `command`' }[asks]
+        : 'no';
       return [`[\`${name}\`](#${name})`, modes.join(', '), ...(isBrowser ? [`${access}`, asking] : [effect])];
     });
     const headings = ['Tool', 'Modes', ...(isBrowser ? ['Least `browserAccess`', 'Asks'] : ['Effect'])];

@@ -1,6 +1,7 @@
 import * as ai from 'ai';
 import type { ToolImage, ToolResult } from '../common/result.js';
 import type { BrowserSession } from '../session/browser-session.js';
+import { conversationOf } from './shared/conversation.js';
 import { asksToStop, isOffered, type OfferedTool, offeredTools } from './shared/tools.js';
 
 type SdkTool = ai.Tool<unknown, ToolResult>;
@@ -49,7 +50,16 @@ function toSdkTool(session: BrowserSession, { name, description, inputSchema }: 
     // With no `validate`, the arguments reach the session as sent. It forgives more, and explains the rest.
     inputSchema: ai.jsonSchema(inputSchema as ai.JSONSchema7),
     strict: false,
-    execute: (input, { abortSignal }) => session.call(name, input, { signal: abortSignal }),
+    execute(input, { abortSignal, messages = [], toolCallId }): Promise<ToolResult> {
+      const conversation = conversationOf(session);
+      const parts = messages.flatMap((message) => (message.role === 'tool' ? message.content : []));
+      conversation.check(
+        messages,
+        parts.flatMap((part) => (part.type === 'tool-result' ? part.toolCallId : [])),
+      );
+      conversation.add(toolCallId);
+      return session.call(name, input, { signal: abortSignal });
+    },
     toModelOutput: ({ output }) => toModelOutput(output),
   };
 }

@@ -13,7 +13,7 @@ import { ToolsetDriver } from './native/toolset-driver.js';
 import { MEMBERS, type MemberName, runMember } from './native/toolset-members.js';
 
 /** `configs` can turn members off, but cannot turn on one that the policy forbids. */
-export type BrowserToolsetOptions = Pick<BetaBrowserToolsetOptions, 'configs' | 'toolConfigs'>;
+type BrowserToolsetOptions = Pick<BetaBrowserToolsetOptions, 'configs' | 'toolConfigs'>;
 
 /**
  * The session as Anthropic's browser toolset, for the `tools` of the SDK's tool runner. The members that the policy

@@ -1,18 +1,18 @@
 import type { ToolImage, ToolResult } from '../common/result.js';
 import type { BrowserSession } from '../session/browser-session.js';
-import { type ObjectSchema, offeredTools } from './shared/tools.js';
+import { type ObjectSchema, offeredTools, runCalls, type TurnResults } from './shared/tools.js';
 
 const IMAGE_TYPES = ['image/png', 'image/jpeg', 'image/gif', 'image/webp'] as const;
 
 /** An entry of a request's `tools`. */
-export interface AnthropicTool {
+interface AnthropicTool {
   name: string;
   description: string;
   input_schema: ObjectSchema;
 }
 
 /** The block that answers a `tool_use` block. */
-export interface ToolResultBlock {
+interface ToolResultBlock {
   type: 'tool_result';
   tool_use_id: string;
   is_error: boolean;
@@ -49,15 +49,10 @@ export async function runToolUses(
   session: BrowserSession,
   content: readonly { type: string }[],
   options: { signal?: AbortSignal } = {},
-): Promise<{ results: ToolResultBlock[]; stop: boolean }> {
+): Promise<TurnResults<ToolResultBlock>> {
   const uses = content.filter((block): block is ToolUse => block.type === 'tool_use');
-  const answered = await Promise.all(
-    uses.map(async ({ id, name, input }) => ({ id, result: await session.call(name, input, options) })),
-  );
-  return {
-    results: answered.map(({ id, result }) => toToolResult(id, result)),
-    stop: answered.some(({ result }) => result.stop),
-  };
+  const calls = uses.map(({ id, name, input }) => ({ id, name, args: input }));
+  return runCalls(session, calls, options, (answered) => answered.map(({ id, result }) => toToolResult(id, result)));
 }
 
 /** One result as a `tool_result` block, for a loop that calls the session itself. */

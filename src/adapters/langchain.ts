@@ -3,6 +3,7 @@ import { DynamicStructuredTool, type StructuredTool, type ToolRunnableConfig } f
 import type { AgentMiddleware } from 'langchain';
 import type { ToolResult } from '../common/result.js';
 import type { BrowserSession } from '../session/browser-session.js';
+import { conversationOf } from './shared/conversation.js';
 import { asksToStop, imageParts, isResult, type OfferedTool, offeredTools } from './shared/tools.js';
 
 /**
@@ -17,6 +18,13 @@ export function browserMiddleware(session: BrowserSession): AgentMiddleware {
       hook: ({ messages }) => (stopRequested(messages) ? { jumpTo: 'end' } : undefined),
     },
     wrapModelCall(request, handler) {
+      const results = request.messages.filter(
+        (message) => ToolMessage.isInstance(message) && isResult(message.artifact),
+      );
+      conversationOf(session).check(
+        results,
+        (results as ToolMessage[]).map((message) => message.tool_call_id),
+      );
       const listed = new Set(request.tools.map((tool) => tool.name));
       const tools = [...request.tools, ...browserTools(session).filter((tool) => !listed.has(tool.name))];
       const separator = request.systemMessage.text === '' ? '' : '\n\n';
@@ -78,6 +86,7 @@ class SessionTool extends DynamicStructuredTool {
       async func(args, _run, config?: ToolRunnableConfig): Promise<ToolMessage | ToolMessage['content']> {
         const result = await session.call(name, args, { signal: config?.signal });
         const id = config?.toolCall?.id;
+        if (id !== undefined) conversationOf(session).add(id);
         return id === undefined ? toContent(result) : toMessage(name, id, result);
       },
     });

@@ -13,7 +13,7 @@ import type { ToolResult } from '../common/result.js';
 import type { BrowserSession } from '../session/browser-session.js';
 import { dataUrl, imageCaption, isOffered, offeredTools } from './shared/tools.js';
 
-export { type BrowserComputer, browserComputer } from './native/agents-computer.js';
+export { browserComputer } from './native/agents-computer.js';
 
 type Output = (ToolOutputText | ToolOutputImage)[];
 type NonStrictSchema = { type: 'object'; properties: Record<string, never>; required: []; additionalProperties: true };

@@ -1,11 +1,19 @@
 import type { ToolResult } from '../common/result.js';
 import type { BrowserSession } from '../session/browser-session.js';
-import { dataUrl, imageParts, type ObjectSchema, offeredTools } from './shared/tools.js';
+import {
+  type AnsweredCall,
+  dataUrl,
+  imageParts,
+  type ObjectSchema,
+  offeredTools,
+  runCalls,
+  type TurnResults,
+} from './shared/tools.js';
 
-export { type ComputerCallOutput, runComputerCalls } from './native/responses-computer.js';
+export { runComputerCalls } from './native/responses-computer.js';
 
 /** A function, as both of OpenAI's APIs describe it. */
-export interface OpenAiFunction {
+interface OpenAiFunction {
   name: string;
   description: string;
   parameters: ObjectSchema;
@@ -13,24 +21,20 @@ export interface OpenAiFunction {
 }
 
 /** The Responses item that answers a `function_call`. */
-export interface FunctionCallOutput {
+interface FunctionCallOutput {
   type: 'function_call_output';
   call_id: string;
   output: string | ({ type: 'input_text'; text: string } | { type: 'input_image'; image_url: string })[];
 }
 
 /** A Chat Completions message that carries a result. */
-export type ChatResultMessage =
+type ChatResultMessage =
   | { role: 'tool'; tool_call_id: string; content: string }
   | { role: 'user'; content: ({ type: 'text'; text: string } | { type: 'image_url'; image_url: { url: string } })[] };
 
-/** A result, with the id of the call that it answers. */
-export interface AnsweredCall {
-  id: string;
-  result: ToolResult;
-}
-
 interface FunctionCall {
+  type: 'function_call';
+  call_id: string;
   name: string;
   arguments: string;
 }
@@ -48,15 +52,13 @@ export async function runResponsesCalls(
   session: BrowserSession,
   output: readonly { type: string }[],
   options: { signal?: AbortSignal } = {},
-): Promise<{ results: FunctionCallOutput[]; stop: boolean }> {
-  const calls = output.filter(
-    (item): item is FunctionCall & { type: string; call_id: string } => item.type === 'function_call',
+): Promise<TurnResults<FunctionCallOutput>> {
+  const calls = output
+    .filter((item): item is FunctionCall => item.type === 'function_call')
+    .map(({ call_id: id, name, arguments: args }) => ({ id, name, args }));
+  return runCalls(session, calls, options, (answered) =>
+    answered.map(({ id, result }) => toFunctionCallOutput(id, result)),
   );
-  const answered = await Promise.all(calls.map((call) => answer(session, call.call_id, call, options)));
-  return {
-    results: answered.map(({ id, result }) => toFunctionCallOutput(id, result)),
-    stop: answered.some(({ result }) => result.stop),
-  };
 }
 
 /** One result as a Responses item, for a loop that calls the session itself. */
@@ -83,13 +85,11 @@ export async function runChatCalls(
   session: BrowserSession,
   message: { tool_calls?: readonly { id: string; function?: { name: string; arguments: string } }[] | null },
   options: { signal?: AbortSignal } = {},
-): Promise<{ results: ChatResultMessage[]; stop: boolean }> {
-  const answered = await Promise.all(
-    (message.tool_calls ?? []).flatMap((call) =>
-      call.function ? [answer(session, call.id, call.function, options)] : [],
-    ),
+): Promise<TurnResults<ChatResultMessage>> {
+  const calls = (message.tool_calls ?? []).flatMap(({ id, function: call }) =>
+    call ? { id, name: call.name, args: call.arguments } : [],
   );
-  return { results: toChatMessages(answered), stop: answered.some(({ result }) => result.stop) };
+  return runCalls(session, calls, options, toChatMessages);
 }
 
 /**
@@ -111,14 +111,4 @@ function functionsOf(session: BrowserSession): OpenAiFunction[] {
     parameters: inputSchema,
     strict: false,
   }));
-}
-
-async function answer(
-  session: BrowserSession,
-  id: string,
-  call: FunctionCall,
-  options: { signal?: AbortSignal },
-): Promise<AnsweredCall> {
-  // The session reads JSON text itself, and answers `invalid_call` when it is broken.
-  return { id, result: await session.call(call.name, call.arguments, options) };
 }

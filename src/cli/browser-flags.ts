@@ -9,6 +9,7 @@ export const BROWSER_FLAGS = {
   },
   'browser-arg': { value: 'switch', repeats: true, help: 'A switch for the browser, as in --browser-arg=--lang=de.' },
   headed: { help: "Show the browser's window." },
+  'allow-no-sandbox': { help: "Where Chromium's sandbox cannot start, open pages beyond loopback all the same." },
   viewport: { value: 'WxH', help: 'The size of pages, as in 1280x720.' },
   proxy: { value: 'url', help: 'A proxy for what the domain rules let through.' },
   cdp: { value: 'url', help: 'Attach to a running browser at this CDP endpoint, and start none.' },
@@ -26,6 +27,7 @@ export function browserOptions(flags: Values<typeof BROWSER_FLAGS>): BrowserOpti
     viewport: flags.viewport === undefined ? undefined : parseViewport(flags.viewport),
     proxy: flags.proxy === undefined ? undefined : { server: flags.proxy },
     cdpEndpoint: flags.cdp,
+    allowNoSandbox: flags['allow-no-sandbox'],
   };
 }
 

@@ -4,10 +4,12 @@ import { access, readFile, stat } from 'node:fs/promises';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { dirname, resolve } from 'node:path';
+import type { Browser } from 'playwright-core';
 import { VERSION } from '../adapters/shared/version.js';
 import { findBrowser } from '../browser/launch/find-browser.js';
 import type { BrowserOptions } from '../browser/launch/options.js';
 import { playwrightCommand } from '../browser/launch/playwright.js';
+import { acceptsNoSandbox, isRoot, wasSandboxRefused } from '../browser/launch/sandbox.js';
 import { MIN_CHROMIUM_VERSION } from '../browser/launch/version.js';
 import { errorCode, messageOf } from '../common/failure.js';
 import { parseUrl } from '../common/url.js';
@@ -19,23 +21,32 @@ import type { Values } from './flags.js';
 interface Finding {
   subject: string;
   ok: boolean;
+  /** It is as it must be here, but the person should know. */
+  isNote?: boolean;
   text: string;
   /** A command that fixes it. */
   fix?: string;
 }
+
+/** Kernel settings that forbid user namespaces: each with the value that does, and one that does not. */
+const NAMESPACE_SETTINGS = [
+  ['kernel.apparmor_restrict_unprivileged_userns', '1', '0'],
+  ['kernel.unprivileged_userns_clone', '0', '1'],
+  ['user.max_user_namespaces', '0', '15000'],
+] as const;
 
 /** Prints what it finds, and changes nothing. */
 export async function doctor(flags: Values<typeof BROWSER_FLAGS>): Promise<number> {
   const options = browserOptions(flags);
   console.log(`Tabwarden ${VERSION} on Node ${process.versions.node}, ${process.platform} ${process.arch}\n`);
   const browser = print(await examineBrowser(options));
-  const starts = browser && print(await examineStart(options));
+  const starts = browser && (await examineStart(options)).map(print).every(Boolean);
   const data = print(await examineData(resolve(flags['data-dir'] ?? defaultDataDir())));
   return starts && data ? 0 : 1;
 }
 
-function print({ subject, ok, text, fix }: Finding): boolean {
-  console.log(`${ok ? 'ok  ' : 'FAIL'}  ${subject.padEnd(8)} ${text}`);
+function print({ subject, ok, isNote, text, fix }: Finding): boolean {
+  console.log(`${isNote ? 'note' : ok ? 'ok  ' : 'FAIL'}  ${subject.padEnd(8)} ${text}`);
   if (fix) console.log(`      ${'Fix'.padEnd(8)} ${fix}`);
   return ok;
 }
@@ -58,7 +69,7 @@ async function examineBrowser({ cdpEndpoint, executablePath }: BrowserOptions): 
 }
 
 /** Goes the whole way that an agent's first call does, to a page that is served here. */
-async function examineStart(browser: BrowserOptions): Promise<Finding> {
+async function examineStart(browser: BrowserOptions): Promise<Finding[]> {
   const subject = 'Start';
   const server = createServer((_request, response) =>
     response.setHeader('content-type', 'text/html').end('<h1>Well</h1>'),
@@ -69,22 +80,41 @@ async function examineStart(browser: BrowserOptions): Promise<Finding> {
     const policy = new PolicyEngine({ allowEverything: true });
     session = await BrowserSession.launch({ browser, policy, storage: memoryStorage(), dataStorage: 'ephemeral' });
     // A borrowed browser may be on another machine, and a proxy may not reach this one.
-    if (browser.cdpEndpoint) return { subject, ok: true, text: 'attached' };
+    if (browser.cdpEndpoint) return [{ subject, ok: true, text: 'attached' }];
     const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/`;
     const { pageId, text } = await session.openBrowserPage({ url });
     if (!text.includes('# Well')) throw new Error('it started, but did not show the test page.');
-    const version = session.page(pageId).context().browser()?.version();
-    return {
-      subject,
-      ok: true,
-      text: `version ${version} started, opened a page and read it (${MIN_CHROMIUM_VERSION} or newer is supported)`,
-    };
+    const started = session.page(pageId).context().browser() as Browser;
+    const said = `version ${started.version()} started, opened a page and read it (${MIN_CHROMIUM_VERSION} or newer is supported)`;
+    return [{ subject, ok: true, text: said }, await examineSandbox(started, browser)];
   } catch (error) {
-    return { subject, ok: false, text: messageOf(error), fix: fixForStart(messageOf(error), browser) };
+    return [{ subject, ok: false, text: messageOf(error), fix: fixForStart(messageOf(error), browser) }];
   } finally {
     await session?.close();
     server.close();
   }
+}
+
+async function examineSandbox(browser: Browser, options: BrowserOptions): Promise<Finding> {
+  const subject = 'Sandbox';
+  const none = (why: string): Finding => ({ subject, ok: true, isNote: true, text: `there is no sandbox: ${why}` });
+  if (isRoot()) return none('Chromium has none for root. Run as another user to have it.');
+  if (options.args?.includes('--no-sandbox')) return none('--no-sandbox was given.');
+  if (!wasSandboxRefused(browser)) return { subject, ok: true, text: 'on' };
+  if (acceptsNoSandbox(options)) return none('it cannot start, and --allow-no-sandbox accepts that.');
+  const text = "Chromium's sandbox cannot start, so only loopback pages open. --allow-no-sandbox accepts the risk.";
+  return { subject, ok: false, text, fix: await fixForSandbox() };
+}
+
+/** The sandbox needs user namespaces, or else a setuid helper. */
+async function fixForSandbox(): Promise<string> {
+  const isSet = async (name: string, value: string): Promise<boolean> =>
+    (await readFile(`/proc/sys/${name.replace('.', '/')}`, 'utf8').catch(() => '')).trim() === value;
+  for (const [name, bad, good] of NAMESPACE_SETTINGS) {
+    if (await isSet(name, bad)) return `sudo sysctl -w ${name}=${good}`;
+  }
+  const inContainer = '# in a container: a seccomp profile that allows user namespaces';
+  return `${(await isDebian()) ? 'sudo apt install chromium-sandbox' : 'unshare --user true   # must succeed'}   ${inContainer}`;
 }
 
 function fixForStart(problem: string, { cdpEndpoint }: BrowserOptions): string | undefined {
@@ -117,8 +147,11 @@ async function examineData(folder: string, nearest: string = folder): Promise<Fi
 
 /** Debian's own package brings the libraries that Playwright's download would lack. */
 async function installCommand(): Promise<string> {
-  const system = await readFile('/etc/os-release', 'utf8').catch(() => '');
-  return /^ID=debian$/m.test(system) ? 'sudo apt install chromium' : playwrightCommand('install chromium');
+  return (await isDebian()) ? 'sudo apt install chromium' : playwrightCommand('install chromium');
+}
+
+async function isDebian(): Promise<boolean> {
+  return /^ID=debian$/m.test(await readFile('/etc/os-release', 'utf8').catch(() => ''));
 }
 
 function quoted(path: string): string {

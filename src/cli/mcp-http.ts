@@ -11,7 +11,7 @@ import {
 } from '@modelcontextprotocol/server';
 import { closeBrowser } from '../browser/launch/close-browser.js';
 import { openBrowser } from '../browser/launch/open-browser.js';
-import { type BrowserOptions, isBorrowed } from '../browser/launch/options.js';
+import type { BrowserOptions } from '../browser/launch/options.js';
 import { digest } from '../common/digest.js';
 import { errorCode, messageOf } from '../common/failure.js';
 import { ignore } from '../common/waiting.js';
@@ -22,43 +22,43 @@ import { type ClientsOptions, McpClients, refusal } from './mcp-clients.js';
 export interface HttpOptions extends Omit<ClientsOptions, 'launch'> {
   port: number;
   browser: BrowserOptions;
-  launch(browser: BrowserOptions): Promise<BrowserSession>;
+  launch(browser: BrowserOptions, pageIdSuffix?: string): Promise<BrowserSession>;
 }
 
-const PATH = /^\/mcp(?:\/([\w.-]{1,64}))?\/?$/;
+/** What follows `/mcp/` means nothing: a client could choose another's name. */
+const PATH = /^\/mcp(?:\/|$)/;
 
 /** Serves MCP on loopback until the returned function is called. */
 export async function serveHttp({
   port,
   browser: options,
   launch,
-  serve,
-  onError,
+  ...rest
 }: HttpOptions): Promise<() => Promise<void>> {
   const given = process.env.TABWARDEN_MCP_TOKEN;
   const token = given || randomBytes(24).toString('base64url');
   let shared: ReturnType<typeof openBrowser> | undefined;
   const sharedBrowser = async (): Promise<BrowserOptions> => {
-    if (isBorrowed(options)) return options;
     shared ??= openBrowser(options).then((browser) =>
       // Its sessions cannot start another, so they end, and their clients connect again.
       browser.once('disconnected', () => {
         shared = undefined;
-        clients.close().catch(onError);
+        clients.pool.close().catch(rest.onError);
       }),
     );
     const instance = await shared.catch((error: unknown) => {
       shared = undefined;
       throw error;
     });
-    return { ...options, instance };
+    // With a connection each, sessions would take each other's tabs for the person's, and offer to share them.
+    return { ...options, cdpEndpoint: undefined, instance };
   };
-  const clients = new McpClients({ launch: async () => launch(await sharedBrowser()), serve, onError });
+  const clients = new McpClients({ ...rest, launch: async (suffix) => launch(await sharedBrowser(), suffix) });
 
   const handle = async (request: Request): Promise<Response> => {
-    const path = PATH.exec(new URL(request.url).pathname);
-    const refused = refuse(request, token) ?? (path ? undefined : refusal(404, 'The endpoint is /mcp.'));
-    return refused ?? clients.handle(request, path?.[1]).catch((error: unknown) => refusal(500, messageOf(error)));
+    const isEndpoint = PATH.test(new URL(request.url).pathname);
+    const refused = refuse(request, token) ?? (isEndpoint ? undefined : refusal(404, 'The endpoint is /mcp.'));
+    return refused ?? clients.handle(request).catch((error: unknown) => refusal(500, messageOf(error)));
   };
   const server = createServer(getRequestListener(handle, { overrideGlobalObjects: false }));
   await once(server.listen(port, '127.0.0.1'), 'listening').catch((error: unknown) => {

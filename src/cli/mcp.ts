@@ -4,12 +4,13 @@ import type { BrowserOptions } from '../browser/launch/options.js';
 import { messageOf } from '../common/failure.js';
 import { deferred } from '../common/waiting.js';
 import type { BrowserSession, ConfirmRequest } from '../index.js';
-import { createMcpServer } from '../mcp/index.js';
+import { askMcpClient } from '../mcp/server/questions.js';
+import { type Served, SessionServer } from '../mcp/server/server.js';
 import { endpointOf } from '../policy/domains.js';
 import { browserOptions } from './browser-flags.js';
 import { UsageError, type Values } from './flags.js';
-import type { MCP_FLAGS } from './mcp-flags.js';
-import { launchFromFlags } from './mcp-session.js';
+import type { MCP_FLAGS } from './session-flags.js';
+import { launchFromFlags } from './session-from-flags.js';
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'];
 const DEFAULT_PORT = 8931;
@@ -18,17 +19,29 @@ const DEFAULT_PORT = 8931;
 export async function mcp(flags: Values<typeof MCP_FLAGS>): Promise<number> {
   if (flags.port !== undefined && !flags.http) throw new UsageError('--port goes with --http.');
   const browser = browserOptions(flags);
-  const launch = async (options: BrowserOptions): Promise<BrowserSession> => {
-    const session = await launchFromFlags(flags, options);
+  const launch = async (options: BrowserOptions, pageIdSuffix?: string): Promise<BrowserSession> => {
+    const session = await launchFromFlags(flags, {
+      browser: options,
+      confirm: askMcpClient,
+      pageIdSuffix,
+      isOneOfMany: flags.http,
+    });
     session.on('error', report);
     return session;
   };
   const session = await launch(browser);
   if (flags.http) {
-    // That session has shown that the flags are sound. Each client gets its own.
+    // That session has shown that the flags are sound, and tells which tools there are. Each client gets its own.
     await session.close();
     const { serveHttp } = await import('./mcp-http.js');
-    const close = await serveHttp({ port: parsePort(flags.port), browser, launch, serve, onError: report });
+    const close = await serveHttp({
+      port: parsePort(flags.port),
+      browser,
+      template: session,
+      launch,
+      serve,
+      onError: report,
+    });
     await new Promise((resolve) => SIGNALS.map((signal) => process.once(signal, resolve)));
     await close();
     return 0;
@@ -43,8 +56,8 @@ export async function mcp(flags: Values<typeof MCP_FLAGS>): Promise<number> {
   return 0;
 }
 
-function serve(session: BrowserSession): Server {
-  return createMcpServer(session, { howToAllow });
+function serve(session: Served): Server {
+  return new SessionServer(session, { howToAllow });
 }
 
 function report(error: unknown): void {

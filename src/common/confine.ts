@@ -1,5 +1,6 @@
 import { readlink, realpath } from 'node:fs/promises';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { dataFolders, PRIVATE_DOWNLOADS } from './data-folders.js';
 import { denial, errorCode, invalidCall, ToolFailure } from './failure.js';
 import { ignore } from './waiting.js';
 
@@ -55,5 +56,17 @@ export async function confine(
   if ([real, named].some((each) => isInside(realRoot, each) && isProtected(relative(realRoot, each)))) {
     throw denial('protected_file', `${shown} is a protected file. Ask the user for what you need from it.`);
   }
+  if (dataFolderMatcher(realRoot)(real)) {
+    throw denial(
+      'protected_file',
+      `${shown} is in the folder where the user's logins are kept, which is closed to you.`,
+    );
+  }
   return real;
+}
+
+/** Tells whether a real path is in a data folder. A host that puts a workspace inside one means it to be used. */
+export function dataFolderMatcher(realRoot: string): (path: string) => boolean {
+  const closed = dataFolders().map((folder) => (isInside(folder, realRoot) ? join(folder, PRIVATE_DOWNLOADS) : folder));
+  return (path) => closed.some((folder) => isInside(folder.toLowerCase(), path.toLowerCase()));
 }

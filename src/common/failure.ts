@@ -1,4 +1,5 @@
 import { inspect } from 'node:util';
+import type { FailureCode } from './failure-codes.js';
 import type { ToolStatus } from './result.js';
 
 /** The optional parts of a {@link ToolFailure}. */
@@ -13,11 +14,11 @@ export interface ToolFailureOptions {
 /** Thrown inside a tool to end the call with a code, and a message that says what to try next. */
 export class ToolFailure extends Error {
   override readonly name = 'ToolFailure';
-  readonly code: string;
+  readonly code: FailureCode;
   readonly status: Exclude<ToolStatus, 'ok'>;
   readonly content: string | undefined;
 
-  constructor(code: string, message: string, options: ToolFailureOptions = {}) {
+  constructor(code: FailureCode, message: string, options: ToolFailureOptions = {}) {
     super(message, { cause: options.cause });
     this.code = code;
     this.status = options.status ?? 'failed';
@@ -29,7 +30,7 @@ export function invalidCall(message: string): ToolFailure {
   return new ToolFailure('invalid_arguments', message, { status: 'invalid_call' });
 }
 
-export function denial(code: string, message: string, content?: string): ToolFailure {
+export function denial(code: FailureCode, message: string, content?: string): ToolFailure {
   return new ToolFailure(code, message, { status: 'denied_by_policy', content });
 }
 

@@ -2,13 +2,12 @@ import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import type { Readable } from 'node:stream';
+import { childEnvironment, type EnvironmentOptions } from './child-environment.js';
 import { reportRootExit, startWatchdog } from './process-tree-watchdog.js';
 import { deferred, ignore, withTimeout } from './waiting.js';
 
-export interface ProcessTreeOptions {
+export interface ProcessTreeOptions extends EnvironmentOptions {
   cwd: string;
-  /** Laid over the host's environment; `undefined` removes a variable. */
-  env?: NodeJS.ProcessEnv;
   /** `/bin/sh`, or `cmd.exe` on Windows, by default. */
   shell?: string;
   /** Leaves the input open and silent, for servers that quit when it closes. Otherwise it is empty. */
@@ -23,8 +22,11 @@ export interface ProcessExit {
 }
 
 export interface ProcessTree {
+  pid: number | undefined;
   stdout: Readable;
   stderr: Readable;
+  /** The names of the host's credentials that it did not get. */
+  heldBack: string[];
   /** When the command itself ends; what it started may live on. Never rejects. */
   exited: Promise<ProcessExit>;
   /** Ends every process of the tree, and resolves once their output has been delivered. Call it after `exited` too. */
@@ -42,9 +44,10 @@ export function startProcessTree(command: string, options: ProcessTreeOptions): 
   watchdog.stdin.on('error', ignore);
   watchdog.unref();
 
+  const { env, heldBack } = childEnvironment(options);
   let child: ChildProcessWithoutNullStreams;
   try {
-    child = spawnShell(command, options, marker);
+    child = spawnShell(command, { ...options, env: { ...env, [marker]: '1' } });
   } catch (error) {
     watchdog.stdin.end();
     throw error;
@@ -72,13 +75,20 @@ export function startProcessTree(command: string, options: ProcessTreeOptions): 
     for (const stream of [child.stdin, child.stdout, child.stderr]) stream.destroy();
   };
   let ending: Promise<void> | undefined;
-  return { stdout: child.stdout, stderr: child.stderr, exited: exit.promise, stop: () => (ending ??= end()) };
+  return {
+    pid,
+    stdout: child.stdout,
+    stderr: child.stderr,
+    heldBack,
+    exited: exit.promise,
+    stop: () => (ending ??= end()),
+  };
 }
 
-function spawnShell(command: string, options: ProcessTreeOptions, marker: string): ChildProcessWithoutNullStreams {
+function spawnShell(command: string, options: ProcessTreeOptions): ChildProcessWithoutNullStreams {
   return spawn(command, {
     cwd: options.cwd,
-    env: { ...process.env, ...options.env, [marker]: '1' },
+    env: options.env,
     shell: options.shell ?? true,
     // A process group of its own. On Windows the same option would open console windows.
     detached: process.platform !== 'win32',

@@ -1,3 +1,5 @@
+import type { AnyFailureCode } from './failure-codes.js';
+
 /** How a call ended. */
 export type ToolStatus =
   'ok' | 'failed' | 'invalid_call' | 'denied_by_rule' | 'denied_by_policy' | 'declined' | 'interrupted';
@@ -19,7 +21,7 @@ export interface ToolResult<Data = unknown> {
   /** The host's loop should wait for the person's next message. */
   stop: boolean;
   /** The kind of failure, such as `stale_ref` or `timeout`. */
-  code?: string;
+  code?: AnyFailureCode;
   pageId?: string;
   image?: ToolImage;
   /** The same result, typed. */

@@ -9,3 +9,7 @@ export function parseUrl(address: string, base?: string): URL | undefined {
     return undefined;
   }
 }
+
+export function withoutHash(url: string): string {
+  return url.replace(/#.*/s, '');
+}

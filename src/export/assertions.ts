@@ -1,57 +1,117 @@
-import { REDACTED } from '../common/redaction-constants.js';
+import { holdsMark } from '../common/redaction-constants.js';
 import { parseUrl } from '../common/url.js';
-import type { FoundText, Outcome } from './recorded-call.js';
-import { stringLiteral } from './source-text.js';
+import type { ExpectedText, FoundText, Outcome, Write } from './recorded-call.js';
+import { checkedLocator, regexText, stringLiteral } from './source-text.js';
 import { isStable, textMatcher, urlMatcher } from './varying-text.js';
 
 const MAX_SHOWN = 2;
+const MAX_ECHOED = 6;
 /** Fewer may be a toast that ran out. This many are a list that shrank, which the next locator may count on. */
 export const MANY_GONE = 3;
 
 /** Web-first assertions on what a call changed, as expressions to await. `entered` is all that the agent has typed. */
 export function assertionsFor(outcome: Outcome, page: string, entered: string[]): string[] {
-  const { url, unshownWords = [] } = outcome;
-  const { shown, gone } = withoutCounters(outcome);
-  const usable = (texts: FoundText[]): FoundText[] => texts.filter(({ text }) => !text.includes(REDACTED));
-  const parsed = url === undefined || url.includes(REDACTED) ? undefined : parseUrl(url);
+  const { url, unshownWords = [], order } = outcome;
+  const usable = (texts: FoundText[]): FoundText[] =>
+    texts.filter(({ text, frame }) => !holdsMark(text) && isUsable(frame));
+  const echoed = usable(outcome.echoed).slice(0, MAX_ECHOED);
+  const hasOwnEffect = echoed.length > 0 || order !== undefined || outcome.writes.length > 0;
+  const { shown, gone } = withoutCounts(outcome, hasOwnEffect, entered);
+  const parsed = url === undefined || holdsMark(url) ? undefined : parseUrl(url);
   const ofUrl =
     parsed && /^https?:/.test(parsed.protocol)
       ? [`expect(${page}).toHaveURL(${urlMatcher(parsed, entered, unshownWords)})`]
       : [];
   // What changed only in the part that varies, as a clock does, was showing before.
   const earlier = new Set(gone.map(({ text }) => textMatcher(text, entered)));
-  const ofShown = usable(shown).flatMap(({ text, isRepeated }) => {
-    const matcher = textMatcher(text, entered);
-    const isImplied = shown.some(
-      (other) => other.text !== text && other.text.includes(text) && isStable(other.text, entered),
-    );
-    if (!matcher || earlier.has(matcher) || isImplied) return [];
-    return visibleText(page, matcher, isRepeated || !isStable(text, entered));
-  });
+  const stable = shown.filter(({ text }) => isStable(text, entered));
+  const isImplied = ({ text }: FoundText, by: FoundText[]): boolean =>
+    by.some((other) => other.text !== text && other.text.includes(text));
+  const news = usable(shown)
+    .filter(
+      (found) =>
+        !isImplied(found, stable) && !earlier.has(textMatcher(found.text, entered)) && textMatcher(found.text, entered),
+    )
+    .slice(0, MAX_SHOWN);
+  const ofText = [
+    ...echoed
+      .filter((found) => found.atLeast || !isImplied(found, news))
+      .map((found) => visibleText(page, found, stringLiteral(found.text), false)),
+    ...news.map((found) =>
+      visibleText(page, found, textMatcher(found.text, entered) ?? '', !isStable(found.text, entered)),
+    ),
+  ];
   const went = usable(gone).filter(({ text }) => isStable(text, entered));
-  const ofGone = ofShown.length === 0 || went.length >= MANY_GONE ? went.slice(0, 1) : [];
-  return [...ofUrl, ...ofShown.slice(0, MAX_SHOWN), ...ofGone.map(({ text }) => hiddenText(page, text))];
+  const ofGone = (ofText.length === 0 && !order) || went.length >= MANY_GONE ? went.slice(0, 1) : [];
+  const ofOrder =
+    order && isUsable(order.frame)
+      ? [`expect(${page}.${order.frame}locator('body')).toHaveText(/${order.texts.map(spacedPattern).join('[^]*')}/)`]
+      : [];
+  return [...ofUrl, ...ofOrder, ...ofText, ...ofGone.map((found) => hiddenText(page, found))];
 }
 
-/** A count depends on the data that a run starts with, so it is asserted only where nothing else appeared. */
-function withoutCounters(outcome: Outcome): Outcome {
-  const shapeOf = ({ text }: FoundText): string => text.replace(/\d+/g, '0');
+/** The arguments of `expectWrite`, if the request can be told again. */
+export function writeArguments({ method, url, fields }: Write, entered: string[]): string | undefined {
+  const parsed = parseUrl(url);
+  if (!parsed || holdsMark(url)) return undefined;
+  const sources = Object.entries(fields).map(([name, value]) => {
+    const key = /^[a-z]\w*$/i.test(name) ? name : `[${stringLiteral(name)}]`;
+    return `${key}: ${typeof value === 'string' ? stringLiteral(value) : `expect.stringContaining(${stringLiteral(value.part)})`}`;
+  });
+  return [
+    stringLiteral(method),
+    urlMatcher(parsed, entered, []),
+    ...(sources.length > 0 ? [`{ ${sources.join(', ')} }`] : []),
+  ].join(', ');
+}
+
+/** A count depends on the data that a run starts with, so it is asserted only where the step did nothing else. */
+function withoutCounts(outcome: Outcome, hasOwnEffect: boolean, entered: string[]): Pick<Outcome, 'shown' | 'gone'> {
+  const shapeOf = ({ text }: FoundText): string => text.replace(/\d+/g, '0').replace(/s\b/g, '');
+  const holdsCount = ({ text }: FoundText): boolean =>
+    /(?<![\w$€£₽.,:#/-])\d{1,2}(?![\w.,:/-])/.test(entered.reduce((rest, each) => rest.replace(each, ''), text));
   const without = (texts: FoundText[], others: FoundText[]): FoundText[] =>
-    texts.filter((one) => !others.some((other) => shapeOf(other) === shapeOf(one)));
-  const shown = without(outcome.shown, outcome.gone);
-  return shown.length > 0 ? { shown, gone: without(outcome.gone, outcome.shown) } : outcome;
+    texts.filter(
+      (one) => !others.some((other) => shapeOf(other) === shapeOf(one)) && !(hasOwnEffect && holdsCount(one)),
+    );
+  const [shown, gone] = [without(outcome.shown, outcome.gone), without(outcome.gone, outcome.shown)];
+  return hasOwnEffect || shown.length + gone.length > 0 ? { shown, gone } : outcome;
 }
 
-/** For text that the agent expected. It may run across elements, so it is looked for in the page's text as a whole. */
-export function expectationFor(text: string, page: string): string {
-  return `expect(${page}.locator('body')).toContainText(${stringLiteral(text)}, { ignoreCase: true, useInnerText: true })`;
+/** For text that the agent expected, wherever it was found. */
+export function expectationFor(text: string, place: ExpectedText, page: string): string | undefined {
+  if (!isUsable(place.frame)) return undefined;
+  const [scope, literal] = [`${page}.${place.frame}`, stringLiteral(text)];
+  const values = `${scope}locator('input,textarea').evaluateAll((all) => all.map((one) => (one as HTMLInputElement).value).join())`;
+  return {
+    element: `expect(${scope}getByText(${literal}).filter({ visible: true }).first()).toBeVisible()`,
+    body: `expect(${scope}locator('body')).toContainText(${literal}, { ignoreCase: true, useInnerText: true })`,
+    label: `expect(${scope}getByLabel(${literal}).filter({ visible: true }).first()).toBeVisible()`,
+    value: `expect.poll(() => ${values}).toMatch(/${regexText(text)}/i)`,
+  }[place.in];
 }
 
-function visibleText(page: string, matcher: string, mayRepeat: boolean): string {
-  return `expect(${page}.getByText(${matcher})${mayRepeat ? '.filter({ visible: true }).first()' : ''}).toBeVisible()`;
+function visibleText(
+  page: string,
+  { frame, isRepeated, atLeast }: FoundText,
+  matcher: string,
+  mayRepeat: boolean,
+): string {
+  const which = atLeast ? `nth(${atLeast - 1})` : 'first()';
+  const one = isRepeated || mayRepeat ? `.filter({ visible: true }).${which}` : '';
+  return `expect(${page}.${frame}getByText(${matcher})${one}).toBeVisible()`;
 }
 
 /** `toBeHidden` would fail at once while several elements still hold the text. */
-function hiddenText(page: string, text: string): string {
-  return `expect(${page}.getByText(${stringLiteral(text)}).filter({ visible: true })).toHaveCount(0)`;
+function hiddenText(page: string, { text, frame }: FoundText): string {
+  return `expect(${page}.${frame}getByText(${stringLiteral(text)}).filter({ visible: true })).toHaveCount(0)`;
+}
+
+function spacedPattern(text: string): string {
+  return regexText(text).replaceAll(' ', '\\s+');
+}
+
+/** A frame's locator quotes the page, like any other. */
+function isUsable(frame: string): boolean {
+  return frame === '' || checkedLocator(frame.slice(0, -1)) === frame.slice(0, -1);
 }

@@ -1,26 +1,32 @@
+import { emulationOf } from '../browser/emulation/emulation.js';
+import type { ActionRecord } from '../browser/tab/action-record.js';
+import type { Ending, FeatureCall, TabFeature } from '../browser/tab/feature.js';
 import type { Operation } from '../browser/tab/operation.js';
 import type { Tab } from '../browser/tab/tab.js';
 import { ToolFailure } from '../common/failure.js';
 import { parseUrl } from '../common/url.js';
-import { ignore, withTimeout } from '../common/waiting.js';
-import type { Snapshot } from '../snapshot/view.js';
-import { changedText } from './changed-text.js';
-import type { FoundText, Outcome, Recorded, RecordedCall, Recording } from './recorded-call.js';
-import { enteredTexts } from './statements.js';
-import type { ExportedTest, ExportOptions } from './test-source.js';
+import { ignore } from '../common/waiting.js';
+import { showsText } from '../snapshot/query.js';
+import { outcomeOf, placeOfExpected, rememberText } from './outcome.js';
+import type { Recorded, Recording } from './recorded-call.js';
+import { enteredTexts, isExported } from './statements.js';
+import type { ExportOptions, WrittenTest } from './test-source.js';
+import { withOtherUsers } from './users.js';
 
 /** A test is of use only from its start, so it is the later calls that are dropped. */
 const MAX_ENTRIES = 500;
 const MAX_CHARS = 1_000_000;
 const MAX_CLOSED_RECORDINGS = 10;
+/** What was entered this many calls ago may still be sent or shown by this one. */
+const RECENT_CALLS = 15;
 
-export interface RecorderSession extends Omit<ExportOptions, 'title' | 'isPrivate'> {
+export interface RecorderSession extends Omit<ExportOptions, 'title' | 'steps' | 'isPrivate'> {
   tabs(): Tab[];
   isPreview(url: string): boolean;
 }
 
 /** Keeps what the agent does on each tab, with the popups of a tab in the same record. */
-export class Recorder {
+export class Recorder implements TabFeature {
   readonly #recordings = new Map<string, { recording: Recording; chars: number; root: Tab | undefined }>();
   /** The record that each tab's calls go to. */
   readonly #rootIds = new WeakMap<Tab, string>();
@@ -31,7 +37,7 @@ export class Recorder {
   }
 
   /** A popup's test is that of the tab that opened it. */
-  async export(pageId: string, title?: string): Promise<ExportedTest> {
+  async export(pageId: string, title?: string, steps?: number[]): Promise<WrittenTest> {
     const tab = this.#session.tabs().find(({ id }) => id === pageId);
     const kept = this.#recordings.get((tab && this.#rootIds.get(tab)) ?? pageId);
     if (!kept)
@@ -41,27 +47,40 @@ export class Recorder {
       );
     const isPrivate = (id: string): boolean => this.#session.tabs().some((each) => each.id === id && !each.isVisible);
     const { exportTest } = await import('./test-source.js');
-    return exportTest(kept.recording, {
-      ...this.#session,
-      isPrivate,
-      title: title ?? (tab && this.#session.mayShow(tab.url) ? tab.title : undefined),
-    });
+    return exportTest(
+      withOtherUsers(
+        kept.recording,
+        [...this.#recordings.values()].map(({ recording }) => recording),
+      ),
+      {
+        ...this.#session,
+        isPrivate,
+        steps,
+        title: title ?? (tab && this.#session.mayShow(tab.url) ? tab.title : undefined),
+      },
+    );
   }
 
-  /** Call it before the work. What it returns records the call. Of one that failed, only the fields that it filled count. */
-  begin(operation: Operation, given: Pick<RecordedCall, 'tool' | 'args'>): (end: 'ok' | 'failed') => void {
+  /** A call that failed counts for the inputs that it had sent, since the page has had them. */
+  onOperation(operation: Operation, { call: given }: FeatureCall): (end: Ending, record: ActionRecord) => void {
     const { tab, trace } = operation;
-    const before = tab.snapshots.latest;
     const startUrl = tab.url;
-    return (end) => {
-      if (end === 'failed' && trace.filledFields === 0) return;
-      const { tool } = given;
-      const args = end === 'ok' ? given.args : fillsOnly(given.args, trace.filledFields);
+    const isOpening = given.tool.startsWith('open_');
+    if (!isOpening && isExported(given.tool)) rememberText(operation);
+    const signedInAt = isOpening && !this.#rootIds.has(tab) ? hostsWithSession(tab) : undefined;
+    return (end, record) => {
+      const { tool, args } = given;
+      if (end !== 'ok' && trace.inputs.length === 0) {
+        if (end === 'unseen') this.noteGap(tab, 'an action whose end was not seen');
+        return;
+      }
       // Its steps are recorded one by one, and a tab that was open already has not moved.
-      if (tool === 'run_steps' || (tool.startsWith('open_') && trace.url === undefined)) return;
+      if (tool === 'run_steps' || (isOpening && trace.url === undefined)) return;
       trace.viewport = tab.page.viewportSize() ?? undefined;
+      const { device } = emulationOf(tab).screen;
+      trace.device = device && { userAgent: device.userAgent, hasTouch: device.hasTouch };
       const popups = this.#session.tabs().filter((each) => each.opener === tab && !this.#rootIds.has(each));
-      const outcome = outcomeOf(operation, before, enteredTexts(args));
+      const outcome = outcomeOf(operation, record, [...this.#recentlyEntered(tab), ...enteredTexts(args)]);
       const call = {
         kind: 'call',
         pageId: tab.id,
@@ -70,15 +89,23 @@ export class Recorder {
         trace,
         urls: [startUrl, tab.url],
         popups: popups.map(({ id }) => id),
+        appeared: record.appeared,
         outcome,
       } as const;
-      this.#add(tab, call, startUrl);
+      const recording = this.#add(tab, call, startUrl);
+      recording.signedInAt ??= signedInAt;
       for (const popup of popups) this.#rootIds.set(popup, this.#rootIds.get(tab) ?? tab.id);
     };
   }
 
   noteExpectation(tab: Tab, text: string): void {
-    this.#add(tab, { kind: 'expectation', pageId: tab.id, text }, tab.url);
+    const last = this.#entriesOf(tab).findLast((entry) => entry.kind === 'call');
+    // A toast may have come and gone during the last action.
+    const toast = last?.appeared.some((each) => showsText(each, text))
+      ? ({ frame: '', in: 'element' } as const)
+      : undefined;
+    const place = placeOfExpected(tab, text).then((found) => found ?? toast);
+    this.#add(tab, { kind: 'expectation', pageId: tab.id, text, place }, tab.url);
   }
 
   /** For what happened on a tab that has a record, and that a test cannot repeat. */
@@ -86,18 +113,40 @@ export class Recorder {
     if (this.#rootIds.has(tab)) this.#add(tab, { kind: 'gap', pageId: tab.id, note }, tab.url);
   }
 
-  #add(tab: Tab, entry: Recorded, startUrl: string): void {
+  #entriesOf(tab: Tab): Recorded[] {
+    return this.#recordings.get(this.#rootIds.get(tab) ?? tab.id)?.recording.entries ?? [];
+  }
+
+  #recentlyEntered(tab: Tab): string[] {
+    return this.#entriesOf(tab)
+      .slice(-RECENT_CALLS)
+      .flatMap((entry) => (entry.kind === 'call' ? enteredTexts(entry.args) : []));
+  }
+
+  #add(tab: Tab, entry: Recorded, startUrl: string): Recording {
     const pageId = this.#rootIds.get(tab) ?? tab.id;
     const kept = this.#recordings.get(pageId) ?? this.#start(tab, startUrl);
     const { recording } = kept;
     kept.chars += JSON.stringify(entry).length;
     if (recording.entries.length >= MAX_ENTRIES || kept.chars > MAX_CHARS) recording.dropped++;
-    else recording.entries.push(entry);
+    else {
+      recording.entries.push(entry);
+      recording.times.push(performance.now());
+    }
     if (this.#session.isPreview(tab.url)) recording.previewOrigins.add(parseUrl(tab.url)?.origin ?? '');
+    return recording;
   }
 
   #start(tab: Tab, startUrl: string): { recording: Recording; chars: number } {
-    const recording: Recording = { pageId: tab.id, startUrl, entries: [], previewOrigins: new Set(), dropped: 0 };
+    const recording: Recording = {
+      pageId: tab.id,
+      identity: tab.identity,
+      startUrl,
+      entries: [],
+      times: [],
+      previewOrigins: new Set(),
+      dropped: 0,
+    };
     const kept = { recording, chars: 0, root: tab as Tab | undefined };
     this.#recordings.set(tab.id, kept);
     this.#rootIds.set(tab, tab.id);
@@ -110,28 +159,8 @@ export class Recorder {
   }
 }
 
-function fillsOnly({ fields, ...args }: RecordedCall['args'], filled: number): RecordedCall['args'] {
-  return { ...args, submit: false, fields: (fields as unknown[] | undefined)?.slice(0, filled) };
-}
-
-/** The result does not wait for this. Messages to a page keep their order, so it is answered before the next action. */
-async function outcomeOf(operation: Operation, before: Snapshot | undefined, entered: string[]): Promise<Outcome> {
-  const { tab, limits } = operation;
-  const after = tab.snapshots.latest;
-  if (!after || after === before) return { shown: [], gone: [] };
-  const url = after.url === before?.url ? undefined : after.url;
-  const { added, removed } = changedText(before?.text ?? '', after.text, entered);
-  const texts = [...added, ...(after.document === before?.document ? removed : [])];
-  const search = async (): Promise<{ total: number; visible: number }[]> =>
-    (await (await tab.connection.link()).worlds.main()).call('findTexts', texts);
-  const matches = texts.length > 0 ? await withTimeout(search().catch(ignore), limits.actionTimeoutMs, ignore) : [];
-  const found = (from: number, to: number, isShown: boolean): FoundText[] =>
-    texts.slice(from, to).flatMap((text, at) => {
-      const match = matches?.[from + at];
-      return match && match.visible > 0 === isShown ? { text, isRepeated: match.total > 1 } : [];
-    });
-  const unshownWords = url
-    ?.match(/(?<=\w\/)[a-z]{6,}(?=[/?#]|$)/gi)
-    ?.filter((word) => !new RegExp(word, 'i').test(after.text));
-  return { url, unshownWords, shown: found(0, added.length, true), gone: found(added.length, texts.length, false) };
+/** A test starts with no cookies. One that scripts cannot read is most often a login. */
+async function hostsWithSession({ page }: Tab): Promise<string[]> {
+  const cookies = (await page.context().cookies().catch(ignore)) ?? [];
+  return [...new Set(cookies.filter(({ httpOnly }) => httpOnly).map(({ domain }) => domain.replace(/^\./, '')))];
 }

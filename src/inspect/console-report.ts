@@ -33,6 +33,8 @@ export interface ConsoleData {
   dropped: number;
   /** Pass it with the same arguments for the entries before these. */
   cursor?: string;
+  /** Pass it as `cursor` for the messages that come after these. */
+  next?: string;
 }
 
 export interface ConsoleQuery {
@@ -53,12 +55,18 @@ export async function reportConsole(
   signal: AbortSignal,
 ): Promise<LogReport<ConsoleData>> {
   const { limits } = tab.environment;
-  const before = parseCursor(query.cursor, 'm') ?? Number.POSITIVE_INFINITY;
+  const [, lastId, lastCount = 0] = /^a(\d+)-(\d+)$/.exec(query.cursor ?? '')?.map(Number) ?? [];
+  const before = (lastId === undefined ? parseCursor(query.cursor, 'm') : undefined) ?? Number.POSITIVE_INFINITY;
   // What is secret depends on the site, and the tab may have left the one that logged it.
   const redact = (text: string, { pageUrl }: LoggedMessage): string => tab.environment.redactor.text(text, pageUrl);
   const matches = matcherOf(query.query);
   await waitForExpansions(tab, signal);
-  const { entries, dropped } = tab.logs.console.read();
+  const { entries: all, dropped } = tab.logs.console.read();
+  const next = `a${all.at(-1)?.id ?? 0}-${all.at(-1)?.count ?? 0}`;
+  // A repeat only raises the count of the last message.
+  const entries = all
+    .map((entry) => (entry.id === lastId ? { ...entry, count: entry.count - lastCount } : entry))
+    .filter(({ id, count }) => id >= (lastId ?? 0) && count > 0);
   const visible = entries.filter((entry) => entry.id < before && mayShow(tab, entry) && reaches(entry.level, query));
   const allowed = visible.filter((entry) => isProblem(entry) || mayInspect(tab, entry));
   const found = allowed.filter(
@@ -90,6 +98,7 @@ export async function reportConsole(
     data: {
       entries: rows.map(({ entry }) => entry),
       dropped,
+      next,
       ...(rows.length < found.length && { cursor: `m${rows[0]?.id}` }),
     },
   };
@@ -97,17 +106,17 @@ export async function reportConsole(
 
 export function reportServerOutput(
   { environment }: Tab,
-  { lines, dropped }: { lines: readonly string[]; dropped: number },
+  { lines, dropped }: { lines: readonly { text: string; process?: string | undefined }[]; dropped: number },
   query: ConsoleQuery,
 ): LogReport<ConsoleData> {
   const before = parseCursor(query.cursor, 's') ?? Number.POSITIVE_INFINITY;
   const matches = matcherOf(query.query);
   let level: ConsoleLevel = 'log';
-  const all = lines.map((line, at) => {
+  const all = lines.map(({ text: line, process }, at) => {
     // An indented line, such as a frame of a stack, belongs to the one before it.
     const continues = /^\s+at |^\s{2,}|^>?\s*\d+ \|/.test(line);
     level = SERVER_LEVELS.find(([, words]) => words.test(line))?.[0] ?? (continues ? level : 'log');
-    return { id: dropped + at, level, text: environment.redactor.text(line) };
+    return { id: dropped + at, level, text: environment.redactor.text(process ? `[${process}] ${line}` : line) };
   });
   const found = all.filter(({ id, level, text }) => id < before && reaches(level, query) && matches(text));
   const rows = lastFitting(lastOf(found), roomFor(environment.limits.resultChars), ({ text }) => text.length);

@@ -1,32 +1,20 @@
-import {
-  isTextType,
-  type LoggedRequest,
-  type RequestDetails,
-  readResponseBody,
-  readUnfinishedBody,
-} from '../browser/collectors/network-log.js';
-import { ABORTED, type HttpHeaders, MAX_BODY_BYTES } from '../browser/collectors/request-tracker.js';
+import type { LoggedRequest } from '../browser/collectors/network-log.js';
+import { ABORTED, type TrackedRequest } from '../browser/collectors/request-tracker.js';
 import { blockingRule, causeOf } from '../browser/tab/page-events.js';
 import type { Tab } from '../browser/tab/tab.js';
 import { invalidCall, ToolFailure } from '../common/failure.js';
-import { clip, head } from '../common/text.js';
+import { clip, count, head } from '../common/text.js';
 import { parseUrl } from '../common/url.js';
-import { ignore, withTimeout } from '../common/waiting.js';
-import { withoutProtectedFields } from '../redaction/named-fields.js';
-import { inert, inertLine } from '../snapshot/escape.js';
+import { inertLine } from '../snapshot/escape.js';
 import { type LogReport, summaryOf } from './console-report.js';
 import { lastFitting, lastOf, matcherOf, parseCursor, roomFor, withDocumentMark } from './latest-entries.js';
+import { bodiesOf, describeRequest, sizeOf } from './request-details.js';
 
 const LISTED_URL_CHARS = 300;
-const HEADER_CHARS = 300;
 const PART_CHARS = 8000;
-const BODY_WAIT_MS = 2000;
 /** A development build loads hundreds of these, which would bury the requests that the app itself makes. */
 const ASSET_TYPES = new Set(['script', 'stylesheet', 'image', 'font', 'media', 'manifest', 'worker']);
 const MAX_LISTED_ASSETS = 20;
-/** The browser adds these to every request. */
-const ROUTINE_HEADER = /^(?:sec-ch-|user-agent$|upgrade-insecure-requests$|accept-language$|keep-alive$|connection$)/i;
-const NOT_TEXT = /[^\P{Cc}\t\n\r]|\uFFFD/u;
 
 /** One request of a page. */
 export interface NetworkEntry {
@@ -44,6 +32,12 @@ export interface NetworkEntry {
   bytes: number;
   /** Missing while it is under way. */
   durationMs?: number;
+  /** The name of a GraphQL or RPC call, from its body. */
+  operation?: string;
+  /** How many messages a socket or an event stream has carried. */
+  messages?: number;
+  /** What `set_conditions` did to it: `mocked`, `delayed` or `offline`. */
+  mock?: TrackedRequest['mock'];
 }
 
 /** What `read_network` found. With an `id`, the headers and bodies are in the result's text. */
@@ -69,12 +63,15 @@ export function reportRequests(
     .map((row) => ({ ...row, line: lineOf(tab, row, row.entry, LISTED_URL_CHARS) }));
   const assets = new Set(all.filter(({ entry }) => ASSET_TYPES.has(entry.type) && !hasFailed(entry)));
   const foldsAssets = !query && assets.size > MAX_LISTED_ASSETS;
-  const found = all.filter(
-    (row) =>
-      row.id < before &&
-      !(foldsAssets && assets.has(row)) &&
-      matches(`${row.line} ${row.entry.url} ${row.entry.type} ${hasFailed(row.entry) ? 'failed' : ''}`),
-  );
+  const isFound = (row: (typeof all)[number]): boolean => {
+    const listed = `${row.line} ${row.entry.url} ${row.entry.type} ${hasFailed(row.entry) ? 'failed' : ''}`;
+    if (matches(listed)) return true;
+    const bodies = query?.trim() !== 'failed' && mayInspect(tab, row) ? bodiesOf(tab, row) : [];
+    const holds = (texts: string[]): boolean => matches([listed, ...texts].join('\n'));
+    // Only the redacted text counts, or a query could spell out a secret.
+    return holds(bodies) && holds(bodies.map((body) => tab.environment.redactor.body(body, row.pageUrl)));
+  };
+  const found = all.filter((row) => row.id < before && !(foldsAssets && assets.has(row)) && isFound(row));
   const rows = lastFitting(lastOf(found), roomFor(tab.environment.limits.resultChars), ({ line }) => line.length);
   const folded = foldsAssets
     ? ` ${assets.size} scripts, styles, images and fonts that loaded are listed only by query.`
@@ -108,62 +105,15 @@ export async function reportRequest(tab: Tab, id: string, cursor?: string): Prom
   if (!mayInspect(tab, logged)) {
     return { text: 'The inspect policy hides the headers and bodies of this request.', content: line, data };
   }
-  const details = tab.logs.network.detailsOf(logged);
-  const sections = [
-    ...(details ? sentOf(tab, logged, details) : ['Its headers and what it sent have been dropped from the buffer.']),
-    ...(entry.status === undefined ? [] : await receivedOf(tab, logged, details)),
-  ];
-  const whole = [line, ...sections].join('\n');
+  const whole = [line, ...(await describeRequest(tab, logged))].join('\n');
   const content = head(whole.slice(start), Math.min(roomFor(limits.resultChars), PART_CHARS));
   const end = start + content.length;
   return { text: '', content, data: { ...data, ...(end < whole.length && { cursor: `b${end}` }) } };
 }
 
-function sentOf(tab: Tab, { request, pageUrl }: LoggedRequest, details: RequestDetails): string[] {
-  const { requestHeaders, hasRequestBody, requestBody } = details;
-  const size = request.sentBytes ?? (requestBody && Buffer.byteLength(requestBody));
-  const isText = requestBody !== undefined && !NOT_TEXT.test(requestBody);
-  const described = `Request body: ${size ? `${sizeOf(size)}, ` : ''}not shown because it is large, binary or a file.`;
-  const body = isText ? ['Request body:', bodyText(tab, requestBody, pageUrl)] : [described];
-  return [...headerLines(tab, pageUrl, 'Request', requestHeaders), ...(hasRequestBody ? body : [])];
-}
-
-async function receivedOf(tab: Tab, { request, pageUrl }: LoggedRequest, details?: RequestDetails): Promise<string[]> {
-  const { bytes, mimeType, durationMs, redirectedTo } = request;
-  const headers = headerLines(tab, pageUrl, 'Response', details?.responseHeaders);
-  const described = (why: string): string[] => [...headers, `Response body: ${why}.`];
-  if (redirectedTo || request.type === 'websocket') return headers;
-  if (bytes > MAX_BODY_BYTES)
-    return described(`${sizeOf(bytes)}, more than the ${sizeOf(MAX_BODY_BYTES)} that are shown`);
-  if (durationMs === undefined) {
-    const part = isTextType(mimeType) && (await withTimeout(readUnfinishedBody(request), BODY_WAIT_MS, ignore));
-    if (!part) return described('it is still arriving, or the page has not read it');
-    return [...headers, 'Response body so far:', bodyText(tab, part, pageUrl)];
-  }
-  const body = details?.responseBody ?? (await withTimeout(readResponseBody(request), BODY_WAIT_MS, ignore));
-  const isBinary =
-    body === undefined ? bytes > 0 && !isTextType(mimeType) : !isTextType(mimeType) && NOT_TEXT.test(body);
-  if (isBinary) return described(`${sizeOf(bytes)} of binary data`);
-  if (body === undefined) return described(bytes > 0 ? 'the browser has not kept it' : 'none was read');
-  return body === '' ? described('empty') : [...headers, 'Response body:', bodyText(tab, body, pageUrl)];
-}
-
-function headerLines({ environment }: Tab, pageUrl: string, title: string, headers: HttpHeaders = {}): string[] {
-  const lines = Object.entries(headers)
-    .filter(([name]) => !ROUTINE_HEADER.test(name))
-    .map(
-      ([name, value]) => `  ${clip(inertLine(environment.redactor.text(`${name}: ${value}`, pageUrl)), HEADER_CHARS)}`,
-    );
-  return lines.length > 0 ? [`${title} headers:`, ...lines] : [];
-}
-
-function bodyText({ environment }: Tab, body: string, pageUrl: string): string {
-  const redacted = environment.redactor.text(body, pageUrl);
-  return inert(environment.protectsFields() ? withoutProtectedFields(redacted) : redacted).replace(/^/gm, '  ');
-}
-
-function entryOf({ environment }: Tab, { id, request, pageUrl }: LoggedRequest): NetworkEntry {
-  const { method, type, status, mimeType, bytes, durationMs } = request;
+function entryOf(tab: Tab, logged: LoggedRequest): NetworkEntry {
+  const [{ environment }, { id, request, pageUrl }] = [tab, logged];
+  const { method, type, status, mimeType, bytes, durationMs, operation, messages, mock } = request;
   const rule = request.error && blockingRule(request.url, environment);
   const error = rule ? `blocked (${rule})` : request.error && causeOf(request.url, request.error, environment);
   return {
@@ -173,7 +123,11 @@ function entryOf({ environment }: Tab, { id, request, pageUrl }: LoggedRequest):
     type,
     bytes,
     ...(status !== undefined && { status }),
-    ...(error && { error: error === ABORTED ? 'canceled' : error }),
+    // An answer that the page stopped reading, or left unread, was still an answer.
+    ...(error && !(error === ABORTED && status) && { error: error === ABORTED ? 'canceled' : error }),
+    ...(operation && mayInspect(tab, logged) && { operation: environment.redactor.text(operation.name, pageUrl) }),
+    ...(messages && { messages }),
+    ...(mock && { mock }),
     ...(mimeType && { mimeType }),
     ...(durationMs !== undefined && { durationMs: Math.round(durationMs) }),
   };
@@ -181,24 +135,27 @@ function entryOf({ environment }: Tab, { id, request, pageUrl }: LoggedRequest):
 
 /** `r7 POST /api/signup 422 application/json 41 B 12 ms` */
 function lineOf(tab: Tab, { request, pageUrl }: LoggedRequest, entry: NetworkEntry, urlChars: number): string {
-  const { id, method, url, status, error, mimeType, bytes, durationMs } = entry;
+  const { id, method, url, status, error, mimeType, bytes, operation, messages, mock } = entry;
   const origin = parseUrl(tab.url)?.origin;
   const short = (whole: string): string =>
     clip(whole.startsWith(`${origin}/`) ? whole.slice(origin?.length) : whole, urlChars);
   const outcome = request.redirectedTo
     ? [`to ${short(tab.environment.redactor.text(request.redirectedTo, pageUrl))}`]
     : [error, mimeType, bytes > 0 && sizeOf(bytes), request.servedBy && `from the ${request.servedBy}`];
-  const time = durationMs === undefined ? request.type !== 'worker' && 'pending' : `${durationMs} ms`;
-  return inertLine([id, method, short(url), status, ...outcome, time].filter(Boolean).join(' '));
+  const what = [id, method, short(url), operation && `(${operation})`];
+  const rest = [status, mock, ...outcome, messages && count(messages, 'message'), timeOf(entry)];
+  return inertLine([...what, ...rest].filter(Boolean).join(' '));
+}
+
+/** The browser reports no end for a body that the page does not read. */
+function timeOf({ durationMs, status, type, mimeType }: NetworkEntry): string | undefined {
+  if (durationMs !== undefined) return `${durationMs} ms`;
+  if (status === undefined) return type === 'worker' ? undefined : 'pending';
+  return mimeType === 'text/event-stream' ? 'open' : 'body not read to its end';
 }
 
 function hasFailed({ status = 0, error }: NetworkEntry): boolean {
   return status >= 400 || (error !== undefined && error !== 'canceled');
-}
-
-function sizeOf(bytes: number): string {
-  if (bytes < 1024) return `${bytes} B`;
-  return bytes < 1024 ** 2 ? `${Math.round(bytes / 1024)} KB` : `${(bytes / 1024 ** 2).toFixed(1)} MB`;
 }
 
 /** A blob belongs to the site that made it. Any other frame is judged with its page. */

@@ -1,2 +1,2 @@
 export { askMcpClient } from './server/questions.js';
-export { createMcpServer, type McpServerOptions } from './server/server.js';
+export { createMcpServer } from './server/server.js';

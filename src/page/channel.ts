@@ -1,13 +1,15 @@
+import type { Fact } from './waiting/facts.js';
+
 /**
- * `action` starts a watch and `rest` ends it.
- * `status` and `cause` are answered by `answer`; `nodes` by `carrier` and `node`. `hello` and `sheets` are claimed.
+ * `action` announces input. Each `fact` is sent once our world is `listening`.
+ * `cause` is answered by `answer`; `nodes` by `carrier` and `node`. `hello` and `sheets` are claimed.
  * `declining` turns the browser's own dialogs off or on; `declined` reports one, and answers `missed`.
  */
 type Topic =
   | 'hello'
   | 'action'
-  | 'rest'
-  | 'status'
+  | 'listening'
+  | 'fact'
   | 'cause'
   | 'answer'
   | 'nodes'
@@ -46,6 +48,15 @@ export class CrossWorldChannel {
   /** Returns whether a listener claimed the message with `preventDefault`. */
   send(topic: Topic, detail = ''): boolean {
     return this.dispatch(this.event(topic, detail));
+  }
+
+  /** The other world gets a copy. */
+  sendFact(fact: Fact): void {
+    this.dispatch(new this.#CustomEvent(this.name('fact'), { detail: fact }));
+  }
+
+  onFact(listener: (fact: Fact) => void): void {
+    this.#listen(this.#bus, this.name('fact'), ({ detail }: CustomEvent<Fact>) => listener(detail));
   }
 
   dispatch(event: Event, target: EventTarget = this.#bus): boolean {

@@ -3,17 +3,17 @@ import type { Point } from './protocol.js';
 
 /** The document as it is drawn: through shadow roots, closed ones too, with slotted nodes where their slots are. */
 export class ComposedTree {
-  readonly bridge: HooksClient;
+  readonly hooks: HooksClient;
 
-  constructor(bridge: HooksClient) {
-    this.bridge = bridge;
+  constructor(hooks: HooksClient) {
+    this.hooks = hooks;
   }
 
   parentOf(element: Element): Element | null {
     const parent = element.parentNode;
     if (parent instanceof ShadowRoot) return parent.host;
     if (!(parent instanceof Element)) return null;
-    const root = this.bridge.shadowRootOf(parent);
+    const root = this.hooks.shadowRootOf(parent);
     if (!root) return parent;
     // `assignedSlot` is null for a slot in a closed root.
     const slots = [...root.querySelectorAll('slot')];
@@ -44,7 +44,7 @@ export class ComposedTree {
     for (const root of roots) {
       const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT);
       while (walker.nextNode()) {
-        const shadow = this.bridge.shadowRootOf(walker.currentNode as Element);
+        const shadow = this.hooks.shadowRootOf(walker.currentNode as Element);
         if (shadow) roots.push(shadow);
       }
     }
@@ -54,7 +54,7 @@ export class ComposedTree {
   #descend(find: (root: DocumentOrShadowRoot) => Element | null): Element | null {
     let element = find(document);
     while (element) {
-      const root = this.bridge.shadowRootOf(element);
+      const root = this.hooks.shadowRootOf(element);
       const inner = root && find(root);
       if (!inner || inner.getRootNode() !== root) break;
       element = inner;

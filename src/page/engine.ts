@@ -9,6 +9,7 @@ import { PromptCalls } from './calls/prompts.js';
 import { ProtectedFieldCalls } from './calls/protected-fields.js';
 import { ReadCalls } from './calls/read.js';
 import { ScreenshotCalls } from './calls/screenshot.js';
+import { SelectionCalls } from './calls/selection.js';
 import { WaitCalls } from './calls/wait.js';
 import type { CheckCalls } from './checks/index.js';
 import { PageState } from './page-state.js';
@@ -20,6 +21,7 @@ export type Engine = ReadCalls &
   WaitCalls &
   PointerCalls &
   EditCalls &
+  SelectionCalls &
   PromptCalls &
   EditorCalls &
   DropdownCalls &
@@ -41,6 +43,7 @@ export function start(secret: string): (method: keyof Engine | 'load', args: unk
     WaitCalls,
     PointerCalls,
     EditCalls,
+    SelectionCalls,
     PromptCalls,
     EditorCalls,
     DropdownCalls,

@@ -6,17 +6,18 @@ const MAX_CLIMB = 4;
 const MAX_MATCHES = 20;
 
 /** For each text, how Playwright's `getByText` would find it: by the smallest elements that hold it, or by a button's value. */
-export function findTexts(texts: string[], roots: (Document | ShadowRoot)[]): TextMatches[] {
+export function findTexts(texts: string[], roots: (Document | ShadowRoot)[]): Omit<TextMatches, 'earlier'>[] {
   const searches = texts.map((text) => ({
     wanted: text.toLowerCase(),
-    word: text.split(' ').reduce((a, b) => (b.length > a.length ? b : a)),
+    // Markup may split a text at any punctuation.
+    word: text.split(/[^\p{L}\p{N}]/u).reduce((a, b) => (b.length > a.length ? b : a)),
     holders: new Set<Element>(),
   }));
   const anyWord = new RegExp(searches.map(({ word }) => word.replace(/[^\p{L}\p{N}]/gu, '.')).join('|'), 'iu');
   // Every cell of a table has the same box a little above it, whose text is that of the whole table.
   const known = new Map<Element, string>();
   const textOf = (element: Element): string => {
-    const text = known.get(element) ?? element.textContent;
+    const text = known.get(element) ?? textWithoutCode(element);
     known.set(element, text);
     return text;
   };
@@ -37,8 +38,18 @@ export function findTexts(texts: string[], roots: (Document | ShadowRoot)[]): Te
   }
   return searches.map(({ holders }) => {
     const smallest = [...holders].filter((one) => ![...holders].some((other) => other !== one && one.contains(other)));
-    return { total: smallest.length, visible: smallest.filter(isVisible).length };
+    const visible = smallest.filter(isVisible);
+    return {
+      total: smallest.length,
+      visible: visible.length,
+      edited: visible.filter((one) => one.matches(':read-write')).length,
+    };
   });
+}
+
+function textWithoutCode(element: Element): string {
+  const code = Array.from(element.querySelectorAll('script,style'), ({ textContent }) => textContent);
+  return code.reduce((text, source) => text.replace(source, ''), element.textContent);
 }
 
 function holderOf(start: Element, wanted: string, textOf: (element: Element) => string): Element | undefined {

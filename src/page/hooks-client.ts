@@ -1,15 +1,6 @@
 import { CrossWorldChannel } from './channel.js';
 import type { Fact } from './hooks/handlers.js';
-
-/** What the page has under way for the action or the load. */
-export interface WorkStatus {
-  /** How much holds the result back: as usual, if the page says that it is busy, and behind a splash screen. */
-  awaited: { usual: number; busy: number; splash: number };
-  /** How long ago the page last asked its server for something of a new kind. */
-  idleMs: number;
-  /** The method and URL of each open request, as the page gave them. */
-  requests: string[];
-}
+import type { Caller } from './waiting/facts.js';
 
 /** Our world's end of the channel: what the hooks in the page's world know. Without hooks, it knows nothing. */
 export class HooksClient {
@@ -56,34 +47,27 @@ export class HooksClient {
     return this.#facts.get(element)?.includes(fact) ?? false;
   }
 
+  noteShadowRoot(root: ShadowRoot): void {
+    this.onLearn?.(root.host);
+    if (root.mode === 'open') return;
+    this.#closedRoots.set(root.host, root);
+    this.#hasClosedRoots = true;
+  }
+
   shadowRootOf(element: Element): ShadowRoot | null {
     return element.shadowRoot ?? (this.#hasClosedRoots ? (this.#closedRoots.get(element) ?? null) : null);
   }
 
-  work(): WorkStatus {
-    const [counts = '', ...requests] = this.#ask('status').split('\n');
-    const [usual = 0, busy = 0, splash = 0, idleMs = performance.now()] = counts.split(' ').filter(Boolean).map(Number);
-    return { awaited: { usual, busy, splash }, idleMs, requests };
-  }
-
-  /** Whether the page's code that has just run was going on before the action. */
-  inBackground(): boolean {
-    return this.#ask('cause') === 'background';
-  }
-
-  #ask(topic: 'status' | 'cause'): string {
-    this.#answer = '';
-    this.channel.send(topic);
-    return this.#answer;
+  /** What called the page's code that has just run. */
+  caller(): Caller {
+    this.#answer = 'unknown';
+    this.channel.send('cause');
+    return this.#answer as Caller;
   }
 
   #learn(node: EventTarget | null | undefined, fact: string): void {
-    if (node instanceof ShadowRoot) {
-      this.onLearn?.(node.host);
-      if (node.mode === 'open') return;
-      this.#closedRoots.set(node.host, node);
-      this.#hasClosedRoots = true;
-    } else if (node instanceof Element) {
+    if (node instanceof ShadowRoot) this.noteShadowRoot(node);
+    else if (node instanceof Element) {
       this.onLearn?.(node);
       this.#facts.set(node, [...(this.#facts.get(node) ?? []), fact]);
     }

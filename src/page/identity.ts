@@ -1,3 +1,4 @@
+import type { Anchor } from '../snapshot/succession.js';
 import type { Sighting } from '../snapshot/view.js';
 import { editorOf } from './editors/detect.js';
 import { nextFrame } from './frames.js';
@@ -19,6 +20,12 @@ interface Fingerprint {
   heading: string;
 }
 
+/** What a redrawn control must have in common with the one that it replaces. */
+interface Traits {
+  anchor: Anchor;
+  signature: string;
+}
+
 const ROW = 'tr,li,[role=row],[role=listitem]';
 const ROW_TEXT_CHARS = 400;
 const MAX_HISTORY = 8;
@@ -29,7 +36,9 @@ const TIME =
 
 /** Knows whether an element is still what the model was shown. A list that reuses its rows keeps the elements. */
 export class ElementIdentity {
-  readonly #history = new WeakMap<Element, Fingerprint[]>();
+  readonly #history = new WeakMap<Element, (Fingerprint & Traits)[]>();
+  /** The reading that the model must have seen before it may act on the element. */
+  readonly #required = new WeakMap<Element, number>();
   readonly #nameOf: (element: Element) => string;
 
   constructor(nameOf: (element: Element) => string) {
@@ -41,7 +50,7 @@ export class ElementIdentity {
     let twins: Map<Element, Element[]> | undefined;
     let headings: Headings | undefined;
     const rowTexts = new Map<Element, string>();
-    for (const { element, name } of controls) {
+    for (const { element, role, name } of controls) {
       const history = this.#history.get(element);
       const last = history?.at(-1);
       const lastRow = last?.depth ? ancestor(element, last.depth) : undefined;
@@ -51,21 +60,34 @@ export class ElementIdentity {
       const depth = isLink ? 0 : rowDepth(element, twins?.get(element));
       const row = rowOf(element, depth, rowTexts);
       if (!row) headings ??= new Headings();
-      const fingerprint = { serial, name, depth, row, heading: row ? '' : (headings?.textAbove(element) ?? '') };
+      const heading = row ? '' : (headings?.textAbove(element) ?? '');
+      if (last?.name === name && last.row === row && last.heading === heading) continue;
+      const fingerprint = { serial, name, depth, row, heading, ...traitsOf(element, `${role} ${name}`, depth, row) };
       if (!history) this.#history.set(element, [fingerprint]);
-      else if (last?.name !== name || last.row !== row || last.heading !== fingerprint.heading)
-        history.push(fingerprint);
-      if (history && history.length > MAX_HISTORY) history.splice(1, 1);
+      else if (history.push(fingerprint) > MAX_HISTORY) history.splice(1, 1);
     }
+  }
+
+  /** As of the last reading that showed the element. */
+  traitsOf(element: Element): Traits {
+    return this.#history.get(element)?.at(-1) ?? { anchor: 'none', signature: '' };
   }
 
   /** Gives a redrawn control the history of the one that it replaces. */
   inherit(from: Element, to: Element): void {
-    const history = this.#history.get(from);
-    if (history) this.#history.set(to, history);
+    const history = [from, to].flatMap((element) => this.#history.get(element) ?? []);
+    const [before, now] = history.slice(-2);
+    const isSame =
+      before?.signature === now?.signature && before?.heading === now?.heading && before?.depth === now?.depth;
+    this.#history.set(to, isSame ? history.slice(0, -1) : history.slice(-MAX_HISTORY));
+  }
+
+  requireReading(element: Element, serial: number): void {
+    this.#required.set(element, serial);
   }
 
   async holds(element: Element, { whenCalled, latest }: Sighting): Promise<boolean> {
+    if (whenCalled < (this.#required.get(element) ?? 0)) return false;
     const shown = this.#fingerprintAt(element, latest);
     // A terminal is named after whatever runs in it.
     if (!shown || editorOf(element)?.kind === 'terminal') return true;
@@ -167,10 +189,31 @@ function rowOf(element: Element, depth: number, known = new Map<Element, string>
   return text;
 }
 
+function traitsOf(element: Element, control: string, depth: number, row: string): Traits {
+  // A fragment that is no route is often only a hook for a script.
+  if (depth === 0 && row && !/^#(?![/!])/.test(row)) {
+    return { anchor: 'link', signature: hash(`${control}\n${(element as HTMLAnchorElement).href}`) };
+  }
+  const { form, type, value } = element as Partial<HTMLInputElement>;
+  const sends = form && [element.getAttribute('name'), Element.prototype.getAttribute.call(form, 'action')];
+  const choice = type === 'radio' || type === 'checkbox' || type === 'submit' ? value : '';
+  return { anchor: depth > 0 ? 'row' : 'none', signature: hash(`${control}\n${row}\n${sends ?? ''}\n${choice}`) };
+}
+
+/** Two 32-bit FNV-style hashes side by side, since one would collide among the rows of a large table. */
+function hash(text: string): string {
+  let [first, second] = [0x811c9dc5, 0];
+  for (let index = 0; index < text.length; index++) {
+    first = Math.imul(first ^ text.charCodeAt(index), 0x01000193);
+    second = Math.imul(second ^ first, 0x5bd1e995) ^ (second >>> 15);
+  }
+  return (first >>> 0).toString(36) + (second >>> 0).toString(36);
+}
+
 /** Where a link leads says which link it is. */
 function hrefOf(element: Element): string {
   const href = element.localName === 'a' ? (element.getAttribute('href') ?? '') : '';
-  return href.length > 2 && !href.startsWith('javascript:') ? href : '';
+  return /^(?:#[!/]?$|javascript:)/.test(href) ? '' : href;
 }
 
 function textOf(row: Element): string {

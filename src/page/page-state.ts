@@ -9,7 +9,7 @@ import { fieldsIn, SensitiveFields } from './sensitive.js';
 
 /** What the engine knows of its document. */
 export class PageState {
-  readonly bridge: HooksClient;
+  readonly hooks: HooksClient;
   readonly tree: ComposedTree;
   readonly refs = new Refs();
   readonly sensitive = new SensitiveFields();
@@ -19,8 +19,8 @@ export class PageState {
   pressGuard: PressGuard | undefined;
 
   constructor(secret: string) {
-    this.bridge = new HooksClient(secret);
-    this.tree = new ComposedTree(this.bridge);
+    this.hooks = new HooksClient(secret);
+    this.tree = new ComposedTree(this.hooks);
     const onInput = (event: Event): void => this.sensitive.noteInput(this.tree.focused() ?? (event.target as Element));
     addEventListener('input', onInput, true);
   }

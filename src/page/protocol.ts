@@ -56,34 +56,44 @@ export interface Settled {
   /** Texts that came and went during the wait. */
   appeared: string[];
   /** The fields for which the browser refused to submit a form, each with its reason. */
-  objections: string[];
+  invalidFields: string[];
 }
 
 export type Aim =
-  | { point: Point; scrolled: boolean }
-  | { problem: 'hidden' | 'disabled'; hoverAt?: Point }
-  | { problem: 'covered'; by: string }
-  | { problem: 'offscreen' };
+  /** `offset` is from the element's corner, where its middle would not do. `isCovered`: another element takes its input. */
+  | { point: Point; scrolled: boolean; isTouch?: boolean; offset?: Point; isCovered?: boolean }
+  /** `clipped`: a box around it cuts it off, and does not scroll. */
+  | { problem: 'hidden' | 'disabled' | 'clipped'; hoverAt?: Point }
+  /** `leaveTo` is where to move the pointer, in case the cover is there only because of it. */
+  | { problem: 'covered'; by: string; leaveTo?: Point }
+  /** `tiny`: it is there for screen readers. `outside`: the point that was asked for is not in its box. */
+  | { problem: 'offscreen' | 'tiny' | 'outside' };
 
 export interface AimOptions {
   /**
    * `press` needs the element enabled, and to be the first control under the point. `reach` needs it uncovered.
-   * `type` lets its own widget cover it.
+   * `type` lets its own widget cover it. `drop` is as `reach`, but its point may lie outside the element.
    */
-  purpose: 'press' | 'reach' | 'type';
+  purpose: 'press' | 'reach' | 'type' | 'drop';
   /** `always` is for an element that is in its own frame's viewport, but not in the page's. */
   scroll: 'always' | 'if-needed' | 'never';
   /** Once it has a point, it guards the press that is to follow. */
   guards?: boolean;
 }
 
-/** `replaced`: the element had been given to another row. `missed`: something else was under the pointer. */
-export type PressVerdict = 'unseen' | 'landed' | 'missed' | 'replaced';
+/**
+ * `replaced`: the element had been given to another row. `missed`: something else was under the pointer. `slipped`: the
+ * press landed, but the element had moved or been redrawn by the release, so it got no click.
+ */
+export type PressVerdict = 'unseen' | 'landed' | 'missed' | 'replaced' | 'slipped';
+
+/** What a drag did. `moved` is of the dragged element, `changed` of anything else. A `canvas` keeps its state to itself. */
+export type DragOutcome = 'moved' | 'dropped' | 'changed' | 'canvas' | 'selected' | 'nothing';
 
 /**
  * A `dropdown` and a `slider` are drawn by the page, where a `select` and a `picker` are the browser's own. A `combobox`
  * is a text field with a list of options. `keys` is no field, but takes the focus and may listen to keys, as a canvas does.
- * A `segment` is one part of a date or a time that the page draws.
+ * A `segment` is one part of a date or a time that the page draws. A `cell` is text that may become a field on a click.
  */
 export type FieldKind =
   | 'text'
@@ -92,6 +102,7 @@ export type FieldKind =
   | 'editor'
   | 'terminal'
   | 'keys'
+  | 'cell'
   | 'picker'
   | 'slider'
   | 'select'
@@ -109,6 +120,10 @@ export interface Field {
   kind: FieldKind;
   /** The text, the chosen labels, or `true` or `false` for a toggle. */
   value: string;
+  /** Whether it is a paragraph, a cell or the like in a larger rich editor. */
+  isPart: boolean;
+  /** A text field that no form sends and the browser does not complete, as is one that only narrows a list. */
+  mayOpenList: boolean;
   protected: boolean;
   locked?: 'disabled' | 'readonly';
   multiline: boolean;
@@ -116,8 +131,8 @@ export interface Field {
   maxLength?: number;
   /** The form that values take, for inputs that have one. */
   expects?: string;
-  /** The browser's objection to the present value. */
-  objection?: string;
+  /** Why the browser takes the present value for invalid. */
+  validationMessage?: string;
   /** The URL of the field's own frame. */
   frameUrl: string;
 }
@@ -127,13 +142,43 @@ export interface LastStep {
   key: 'ArrowUp' | 'ArrowDown';
 }
 
-export type Choice = { chosen: string } | { choices: string[] };
+/** Stands between a group and a label, where an option is named by both. */
+export const GROUP_SEPARATOR = ' > ';
+
+export interface ChosenOption {
+  label: string;
+  value: string;
+  index: number;
+  uniqueBy: 'label' | 'value' | 'index';
+}
+
+/** The options that a text means; or all the labels, if it means none; or those that it could equally mean. */
+export type Choice = { options: ChosenOption[] } | { labels: string[] } | { ambiguous: AmbiguousOption[] };
+
+export interface AmbiguousOption {
+  /** With its group, if it has one. */
+  label: string;
+  value?: string;
+}
+
+export interface TextSpan {
+  start: number;
+  end: number;
+}
+
+/** A text, cut at the selection. */
+export interface TextSurroundings {
+  before: string;
+  selected: string;
+  after: string;
+}
 
 /** One call of a Playwright locator. */
 export type LocatorStep = { testId: string } | { role: string; name?: string; hasText?: string };
 
 /** Ways for Playwright to find an element. There is no path into a closed shadow root. */
 export interface Located {
+  handle: Handle;
   steps?: LocatorStep[];
   path?: string;
 }
@@ -142,4 +187,8 @@ export interface Located {
 export interface TextMatches {
   total: number;
   visible: number;
+  /** How many of the visible ones are in an editor. */
+  edited: number;
+  /** How often the document had it before the action, outside editors. */
+  earlier: number;
 }

@@ -1,4 +1,5 @@
 import { oneLine } from '../common/text.js';
+import type { Scene } from './waiting/facts.js';
 
 const MAX_KEPT = 40;
 const MAX_MESSAGE = 300;
@@ -6,7 +7,7 @@ const MAX_MESSAGE = 300;
 const MAX_LINES = 4;
 const IN_OR_AROUND_LIST = '[role=listbox],[role=listbox] *,:has(> [role=listbox])';
 export const BUSY_TEXT = /\p{L}\s?(?:…|\.{3})$|^(?:loading|загрузка)$/iu;
-export const BUSY_MARK = '[aria-busy=true],[role=progressbar],progress,[class*=spinner i]';
+export const BUSY_MARK = '[aria-busy=true],[role=progressbar]:not([aria-valuenow="100"]),progress,[class*=spinner i]';
 
 /** What a page says while it works: short texts that come and go, and signs that it is busy. */
 export class TransientMessages {
@@ -52,6 +53,14 @@ export class TransientMessages {
     );
   }
 
+  /** The kind of message that came and is still there. */
+  get shown(): Scene['message'] {
+    const elements = [...this.#appeared]
+      .filter(([line, element]) => shows(element, line))
+      .map(([, element]) => element);
+    return elements.length === 0 ? undefined : elements.some(isToast) ? 'toast' : 'plain';
+  }
+
   vanished(): string[] {
     return [...this.#appeared].flatMap(([line, element]) => (shows(element, line) ? [] : line));
   }
@@ -65,6 +74,17 @@ function isShort(element: Element): boolean {
     if (!text.parentElement?.matches('script,style,noscript')) length += text.nodeValue?.trim().length || 1;
   }
   return length <= MAX_MESSAGE;
+}
+
+/** A dialog or a menu floats too, but stays until it is closed. */
+function isToast(element: HTMLElement): boolean {
+  if (element.closest('dialog,[role*=dialog],[role=menu],nav,header')) return false;
+  let box: Element | null = element;
+  while (box instanceof HTMLElement && isShort(box)) {
+    if (/fixed|absolute/.test(getComputedStyle(box).position) || box.role === 'alert') return true;
+    box = box.parentElement;
+  }
+  return false;
 }
 
 function isSeen(element: Element): boolean {

@@ -17,7 +17,7 @@ export interface PolicyOptions {
   /** Answers every question with yes. It lifts no denial. */
   allowEverything?: boolean;
   network?: {
-    /** The lists apply only while this is on. */
+    /** Whether the lists apply. Until it is set, they do whenever one has an entry. */
     filter?: boolean;
     allowedDomains?: readonly string[];
     /** Beats `allowedDomains`. */
@@ -27,6 +27,8 @@ export interface PolicyOptions {
   sensitiveFields?: 'protect' | 'allow';
   /** Where the agent may see bodies, headers and log lines: `local` (previews and loopback; the default), `all` or `off`. */
   inspect?: 'local' | 'all' | 'off';
+  /** Where `set_conditions` works: `local` (previews and loopback; the default) or `all`. */
+  conditions?: 'local' | 'all';
   commands?: {
     /** These run unasked. */
     allowed?: readonly string[];
@@ -53,6 +55,7 @@ export const DEFAULT_CONFIG: PolicyConfig = {
   network: { filter: false, allowedDomains: [], deniedDomains: [] },
   sensitiveFields: 'protect',
   inspect: 'local',
+  conditions: 'local',
   commands: { allowed: [], denied: [] },
   files: { protected: [], exempt: [], confirmEdits: false },
 };
@@ -78,6 +81,7 @@ const optionsSchema = exactly({
   }).partial(),
   sensitiveFields: z.enum(['protect', 'allow']),
   inspect: z.enum(['local', 'all', 'off']),
+  conditions: z.enum(['local', 'all']),
   commands: exactly({ allowed: z.array(commandEntry), denied: z.array(commandEntry) }).partial(),
   files: exactly({ protected: z.array(fileGlob), exempt: z.array(fileGlob), confirmEdits: z.boolean() }).partial(),
 }).partial();
@@ -92,6 +96,13 @@ function overlay<T extends object>(base: T, changes: object | undefined): T {
   return Object.freeze(Object.fromEntries(entries));
 }
 
-export function applyOptions(base: PolicyConfig, options: PolicyOptions): PolicyConfig {
-  return overlay(base, validate(optionsSchema, options, 'policy'));
+/** `earlierFilter` is what `network.filter` was last set to, if it ever was. */
+export function applyOptions(base: PolicyConfig, options: PolicyOptions, earlierFilter?: boolean): PolicyConfig {
+  const config = overlay(base, validate(optionsSchema, options, 'policy'));
+  const filter = options.network?.filter ?? earlierFilter ?? hasDomains(config.network);
+  return overlay(config, { network: { filter } });
+}
+
+export function hasDomains({ allowedDomains, deniedDomains }: Omit<PolicyConfig['network'], 'filter'>): boolean {
+  return allowedDomains.length + deniedDomains.length > 0;
 }

@@ -6,11 +6,13 @@ import { type PolicyRequest, Rules } from './rules.js';
 /** The rules that an agent works under. It needs no browser, so a policy can be unit-tested. */
 export class PolicyEngine {
   #rules: Rules;
+  #givenFilter: boolean | undefined;
   readonly #events = new Emitter<{ change: PolicyConfig }>();
 
   /** Throws on a bad configuration, naming the entry. */
   constructor(options: PolicyOptions = {}) {
     this.#rules = new Rules(applyOptions(DEFAULT_CONFIG, options));
+    this.#givenFilter = options.network?.filter;
   }
 
   /** The settings in force. Frozen: change them with {@link update}. */
@@ -49,7 +51,8 @@ export class PolicyEngine {
    * A bad configuration throws and changes nothing.
    */
   update(options: PolicyOptions): void {
-    this.#rules = new Rules(applyOptions(this.config, options));
+    this.#rules = new Rules(applyOptions(this.config, options, this.#givenFilter));
+    this.#givenFilter = options.network?.filter ?? this.#givenFilter;
     this.#events.emit('change', this.config);
   }
 

@@ -1,4 +1,4 @@
-export type { BrowserAccess, Mode, PolicyConfig, PolicyOptions } from './config.js';
+export type { Mode, PolicyOptions } from './config.js';
 export type { Decision } from './decision.js';
 export { PolicyEngine } from './engine.js';
 export type { PolicyRequest } from './rules.js';

@@ -23,10 +23,8 @@ export interface PolicyRequest {
   command?: string;
   /** Relative to the workspace. It is judged as text here; a session also follows links. */
   path?: string;
-  /** What a host's tool does. A tool that the policy does not know counts as `change`. */
+  /** What a host's tool does. With this, the tool is judged by the request alone, whatever its name. */
   effect?: 'read' | 'edit' | 'change';
-  /** Judges the tool by what this request states, and never by its name. A session sets it for each of the host's tools. */
-  isHostTool?: boolean;
   /** The only modes that a host's tool is offered in. */
   modes?: readonly Mode[];
   /** Whether a host's tool makes, merges or removes worktrees, and so needs none in `builder` mode. */
@@ -100,14 +98,15 @@ export class Rules {
     return this.#isProtected(path) || this.#isProtected(tidy(path).replace(WORKTREE, ''));
   }
 
-  #browserTool({ tool, url }: PolicyRequest, { modes, access, asks }: BrowserToolRules): Decision {
+  #browserTool({ tool, url, preview }: PolicyRequest, { modes, access, asks }: BrowserToolRules): Decision {
     const { mode, browserAccess } = this.config;
     if (!modes.includes(mode)) return denyByRule(`mode: ${mode}`, `${tool} is not available in ${mode} mode.`);
     if (browserAccess === 'off') return deny('browserAccess: off', 'Browser access is turned off.');
     if (browserAccess === 'view' && access === 'act') {
       return deny('browserAccess: view', `Browser access is view-only, and ${tool} acts on the page.`);
     }
-    if (asks === 'always' || (asks === 'for-url' && url !== undefined)) {
+    const isNewServer = asks === 'for-new-server' && !preview && /^https?:/.test(parseUrl(url ?? '')?.protocol ?? '');
+    if (asks === 'always' || (asks === 'for-url' && url !== undefined) || isNewServer) {
       return ask('confirm', `${tool} needs the user's approval.`);
     }
     return allow(`mode: ${mode}`, `${tool} is available in ${mode} mode.`);
@@ -170,16 +169,12 @@ function mayBeInWorktree({ inWorktree, path, command, url }: PolicyRequest): boo
   return inWorktree ?? (path === undefined ? command === undefined && url === undefined : WORKTREE.test(tidy(path)));
 }
 
-/** Only a host's tool has a stated effect, so with one a replaceable name is the host's. */
-function browserRulesOf({ tool, effect, isHostTool }: PolicyRequest): BrowserToolRules | undefined {
-  const rules = !isHostTool && isBrowserToolName(tool) ? rulesOf(tool) : undefined;
-  return rules?.isReplaceable && effect !== undefined ? undefined : rules;
+function browserRulesOf({ tool, effect }: PolicyRequest): BrowserToolRules | undefined {
+  return effect === undefined && isBrowserToolName(tool) ? rulesOf(tool) : undefined;
 }
 
-/** A name stands for the workspace's tool only if nothing in the request says otherwise. */
-function hostRulesOf({ tool, effect, isHostTool, modes, managesWorktree }: PolicyRequest): HostToolRules {
-  const named = isHostTool ? undefined : WORKSPACE_TOOLS.get(tool);
-  return named && (effect ?? named.effect) === named.effect
-    ? named
-    : { effect: effect ?? 'change', modes, managesWorktree };
+/** With no stated effect, a name stands for the workspace's tool, and an unknown one counts as `change`. */
+function hostRulesOf({ tool, effect, modes, managesWorktree }: PolicyRequest): HostToolRules {
+  const named = effect === undefined ? WORKSPACE_TOOLS.get(tool) : undefined;
+  return named ?? { effect: effect ?? 'change', modes, managesWorktree };
 }

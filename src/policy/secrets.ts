@@ -6,9 +6,11 @@ import { domainPattern, exactly, validate } from './validation.js';
 /** A value that the agent may enter by name, and never sees. */
 export interface Secret {
   value: string;
-  /** The domain patterns of the frames in which it may be entered. */
+  /** The domain patterns of the frames in which it may be entered. Off loopback, plain HTTP needs `http://` before one. */
   domains: readonly string[];
 }
+
+const LOOPBACK = /^(?:(?:.+\.)?localhost|127(?:\.\d+){3}|\[::1\])$/;
 
 const secretsSchema = z.record(
   z.string().min(1),
@@ -19,11 +21,13 @@ const secretsSchema = z.record(
 );
 
 export class Secrets {
-  readonly #byName = new Map<string, { value: string; domains: DomainPattern[] }>();
+  readonly #byName = new Map<string, { value: string; domains: (DomainPattern & { allowsHttp: boolean })[] }>();
 
   constructor(option: Readonly<Record<string, Secret>> = {}) {
     for (const [name, { value, domains }] of Object.entries(validate(secretsSchema, option, 'secrets'))) {
-      this.#byName.set(name, { value, domains: domains.map(parseDomainPattern) });
+      const allowsHttp = (at: number): boolean => /^\s*http:\/\//i.test(option[name]?.domains[at] ?? '');
+      const patterns = domains.map((domain, at) => ({ ...parseDomainPattern(domain), allowsHttp: allowsHttp(at) }));
+      this.#byName.set(name, { value, domains: patterns });
     }
   }
 
@@ -45,7 +49,13 @@ export class Secrets {
       });
     }
     const endpoint = endpointOf(frameUrl);
-    if (endpoint && secret.domains.some((domain) => domain.matches(endpoint))) return secret.value;
+    const matching = secret.domains.filter((domain) => endpoint && domain.matches(endpoint));
+    const isExposed = frameUrl.startsWith('http:') && !LOOPBACK.test(endpoint?.host ?? '');
+    if (matching.some(({ allowsHttp }) => allowsHttp || !isExposed)) return secret.value;
+    if (matching.length > 0) {
+      const advice = `Use the https:// address, or ask the user to list "http://${endpoint?.host}" among its domains.`;
+      throw denial('secret_domain', `${name} is not entered over plain HTTP, where others can read it. ${advice}`);
+    }
     const domains = secret.domains.map(({ text }) => text).join(', ');
     throw denial('secret_domain', `${name} may be entered only on ${domains}, and this field is elsewhere.`);
   }

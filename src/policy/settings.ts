@@ -1,7 +1,7 @@
 import iconv from 'iconv-lite';
 import { type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
 import { messageOf } from '../common/failure.js';
-import type { PolicyConfig } from './config.js';
+import { hasDomains, type PolicyConfig } from './config.js';
 import { parseDomainPattern } from './domains.js';
 
 const DATA_STORAGE = ['default', 'global', 'workspace', 'ephemeral'] as const;
@@ -97,11 +97,12 @@ function readSettings(text: string): Settings {
     return first?.value;
   }
 
-  const network = {
-    filter: setting('chat.agent.networkFilter', (node, key) => readChoice(node, key, ['true', 'false'])) === 'true',
+  const filter = setting('chat.agent.networkFilter', (node, key) => readChoice(node, key, ['true', 'false']));
+  const lists = {
     allowedDomains: setting('chat.agent.allowedNetworkDomains', readDomains) ?? [],
     deniedDomains: setting('chat.agent.deniedNetworkDomains', readDeniedDomains) ?? [],
   };
+  const network = { filter: filter === undefined ? hasDomains(lists) : filter === 'true', ...lists };
   const dataStorage = setting('workbench.browser.dataStorage', (node, key) => readChoice(node, key, DATA_STORAGE));
   return { policy: { network }, dataStorage: dataStorage ?? 'default' };
 }

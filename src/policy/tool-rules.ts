@@ -7,28 +7,26 @@ export interface BrowserToolRules {
   access: 'view' | 'act';
   /** What `url` is: a place to go to, a page that is only managed, or a page whose content is used. */
   url: 'destination' | 'managed' | 'content';
-  asks?: 'always' | 'for-url';
-  /** Whether a host's tool may have this name, and then replaces ours. */
-  isReplaceable?: boolean;
+  /** `for-new-server`: for a web URL that is not yet a preview's. */
+  asks?: 'always' | 'for-url' | 'for-new-server';
 }
 
 const AGENT: readonly Mode[] = ['agent'];
 const READ: BrowserToolRules = { modes: AGENT, access: 'view', url: 'content' };
 const ACT: BrowserToolRules = { modes: AGENT, access: 'act', url: 'content' };
 
-/** A name that is added here must be replaceable, since a released program may have a tool of that name. */
 export const BROWSER_TOOL_RULES = {
-  open_local_preview: { modes: ['agent', 'builder', 'learn'], access: 'view', url: 'managed' },
+  open_local_preview: { modes: ['agent', 'builder', 'learn'], access: 'view', url: 'managed', asks: 'for-new-server' },
   open_browser_page: { ...READ, url: 'destination', asks: 'always' },
   navigate_page: { ...READ, url: 'destination', asks: 'for-url' },
   list_browser_pages: { ...READ, url: 'managed' },
   close_page: { ...READ, url: 'managed' },
   read_page: READ,
   screenshot_page: { ...READ, modes: ['agent', 'builder'] },
-  check_page: { ...READ, isReplaceable: true },
-  inspect_element: { ...READ, isReplaceable: true },
-  read_console: { ...READ, isReplaceable: true },
-  read_network: { ...READ, isReplaceable: true },
+  check_page: READ,
+  inspect_element: READ,
+  read_console: READ,
+  read_network: READ,
   click_element: ACT,
   type_in_page: ACT,
   fill_form: ACT,
@@ -36,13 +34,16 @@ export const BROWSER_TOOL_RULES = {
   drag_element: ACT,
   handle_dialog: ACT,
   run_playwright_code: { ...ACT, asks: 'always' },
-  run_steps: { ...ACT, isReplaceable: true },
-  export_test: { ...READ, isReplaceable: true },
-  native_mouse: { ...ACT, isReplaceable: true },
-  native_hold_key: { ...ACT, isReplaceable: true },
-  native_scroll_to: { ...ACT, isReplaceable: true },
-  native_zoom: { ...READ, modes: ['agent', 'builder'], isReplaceable: true },
-  native_safety_check: { ...READ, modes: ['agent', 'builder'], url: 'managed', isReplaceable: true },
+  set_conditions: ACT,
+  run_steps: ACT,
+  export_test: READ,
+  save_flow: ACT,
+  verify: { ...ACT, url: 'managed' },
+  native_mouse: ACT,
+  native_hold_key: ACT,
+  native_scroll_to: ACT,
+  native_zoom: { ...READ, modes: ['agent', 'builder'] },
+  native_safety_check: { ...READ, modes: ['agent', 'builder'], url: 'managed' },
 } satisfies Record<string, BrowserToolRules>;
 
 /** A browser tool can have no other name, so one without a row does not compile. */

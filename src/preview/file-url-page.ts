@@ -2,11 +2,12 @@ import { readFile, stat } from 'node:fs/promises';
 import { pathToFileURL } from 'node:url';
 import { confine, slashed } from '../common/confine.js';
 import { ignore } from '../common/waiting.js';
+import { importsOf, parseSheets, urlsOf } from '../inspect/sources/parse-css.js';
+import { parseTags } from '../inspect/sources/parse-html.js';
 import { fileAt, type Workspace } from './paths.js';
 import { SaveWatcher } from './save-watcher.js';
 import type { PreviewChange } from './types.js';
 
-const REFERENCE = /(?:\b(?:src|href|poster)\s*=|\burl\(|@import(?!\s*url))\s*(?:"([^"]+)"|'([^']+)'|([^\s"'()>]+))/gi;
 const MAX_REFERENCES = 500;
 
 /** A page opened as `file://`. No server sees what it loads, so its markup and sheets are read for references. */
@@ -22,9 +23,9 @@ export class FileUrlPage {
     this.#workspace = workspace;
     this.#page = page;
     this.#onChange = onChange;
-    this.#watcher = new SaveWatcher((files) => {
+    this.#watcher = new SaveWatcher(workspace.root, (saves) => {
       void this.watchReferences();
-      this.reload(files);
+      this.reload(saves.map(({ file }) => file));
     });
   }
 
@@ -42,11 +43,11 @@ export class FileUrlPage {
     for (const file of files) {
       const real = await confine(this.#workspace.root, file, this.#workspace.isProtected).catch(ignore);
       if (!real) continue;
-      this.#watcher.add(file);
+      for (const each of [file, real]) this.#watcher.add(each);
       const hasReferences = file === this.#page || /\.css$/i.test(file);
       if (!hasReferences || !(await stat(real).catch(ignore))?.isFile()) continue;
-      for (const match of (await readFile(real, 'utf8').catch(() => '')).matchAll(REFERENCE)) {
-        const target = fileAt(match[1] ?? match[2] ?? match[3] ?? '', pathToFileURL(file));
+      for (const reference of referencesIn(await readFile(real, 'utf8').catch(() => ''))) {
+        const target = fileAt(reference, pathToFileURL(file));
         if (target && files.size < MAX_REFERENCES) files.add(target);
       }
     }
@@ -56,7 +57,18 @@ export class FileUrlPage {
     this.#watcher.check();
   }
 
-  close(): Promise<void> {
-    return this.#watcher.close();
+  sync(): Promise<void> {
+    return this.#watcher.sync();
   }
+
+  close(): void {
+    this.#watcher.close();
+  }
+}
+
+function referencesIn(source: string): string[] {
+  const tags = parseTags(source).map(({ attributes }) => attributes);
+  const sheets = [source, ...tags.flatMap(({ style }) => style ?? [])].flatMap(parseSheets);
+  const ofTags = tags.flatMap(({ src, href, poster }) => src ?? href ?? poster ?? []);
+  return [...ofTags, ...importsOf(sheets), ...urlsOf(sheets)];
 }

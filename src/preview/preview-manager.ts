@@ -2,20 +2,22 @@ import { realpath } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import { slashed } from '../common/confine.js';
 import { Emitter } from '../common/emitter.js';
-import { ToolFailure } from '../common/failure.js';
+import { invalidCall, ToolFailure } from '../common/failure.js';
 import { protectedFileMatcher } from '../common/protected-files.js';
 import { untilAborted } from '../common/waiting.js';
-import { DevServers } from './dev/dev-servers.js';
-import { namedServersIn, requireNamedServers } from './dev/named-servers.js';
+import { findDeclaredProject } from './dev/declared-project.js';
+import { DevServers, type WatchedServer } from './dev/dev-servers.js';
+import { loopbackUrl, namedServersIn, requireNamedServers } from './dev/named-servers.js';
 import { pageUrl } from './dev/page-url.js';
 import { withDeadline } from './dev/probe.js';
-import type { Project } from './dev/project.js';
+import { frameworkName, type Project, projectIn } from './dev/project.js';
+import type { SourceSave } from './dev/server-saves.js';
 import { StartFailure } from './dev/start-failure.js';
 import type { FileUrlPage } from './file-url-page.js';
 import { isOn, type Workspace } from './paths.js';
 import { refuseProtectedRoute, requireRoute, routeUrl } from './route.js';
 import type { StaticServer } from './static/static-server.js';
-import { findTarget, type Target } from './target.js';
+import { findPath, findTarget, refuseFolder, type Target } from './target.js';
 import type { Preview, PreviewChange, PreviewEvents, PreviewManagerOptions, PreviewOpenOptions } from './types.js';
 
 /** @internal */
@@ -27,7 +29,12 @@ export interface OpenedPreview {
 
 interface OpenRequest extends PreviewOpenOptions {
   restart?: boolean;
+  /** Judges a command as one for a terminal, and asks the person if need be. Rejects with a `ToolFailure`. */
+  permit?(command: string): Promise<void>;
 }
+
+/** A launch file that fails in one of these ways gives way to the project's own script or page. */
+const UNUSABLE = new Set(['broken_launch_file', 'program_missing', 'denied', 'no_confirm', 'confirm_failed']);
 
 const START_TIMEOUT_MS = 120_000;
 
@@ -39,20 +46,27 @@ export class PreviewManager {
   /** @internal */
   readonly devServers: DevServers;
   /** @internal What a session needs to hear beyond the public events. */
-  readonly sessionEvents = new Emitter<{ openedByHost: OpenedPreview; notice: { origin: string; text: string } }>();
+  readonly sessionEvents = new Emitter<{
+    openedByHost: OpenedPreview;
+    notice: { origin: string; text: string };
+    saved: { watched: WatchedServer; saves: SourceSave[] };
+  }>();
   readonly #options: PreviewManagerOptions & { startTimeoutMs: number };
   readonly #events = new Emitter<PreviewEvents>();
   /** By the folder of their pages. */
   readonly #staticServers = new Map<string, StaticServer>();
   /** By the page's file. */
   readonly #plainFiles = new Map<string, FileUrlPage>();
+  /** The `command` and `url` that each folder was last opened by. */
+  readonly #given = new Map<string, Pick<OpenRequest, 'command' | 'url'>>();
+  readonly #permitted = new Set<string>();
   readonly #onChange = (change: PreviewChange): void => this.#events.emit('change', change);
   readonly #closed = new AbortController();
   #closing: Promise<void> | undefined;
 
   constructor(options: PreviewManagerOptions) {
     if (typeof options?.root !== 'string') throw new TypeError('PreviewManager needs "root", the workspace folder.');
-    const { startTimeoutMs = START_TIMEOUT_MS, servers = {} } = options;
+    const { startTimeoutMs = START_TIMEOUT_MS, servers = {}, redact = String } = options;
     if (!(startTimeoutMs > 0))
       throw new RangeError(`"startTimeoutMs" must be a positive number, not ${startTimeoutMs}.`);
     requireNamedServers(servers);
@@ -60,8 +74,9 @@ export class PreviewManager {
     this.devServers = new DevServers({
       ...this.#options,
       closed: this.#closed.signal,
-      onProgress: (progress) => this.#events.emit('progress', progress),
-      onProblem: (problem) => this.#events.emit('problem', problem),
+      onProgress: (progress) => this.#events.emit('progress', { ...progress, line: redact(progress.line) }),
+      onSaved: (watched, saves) => this.sessionEvents.emit('saved', { watched, saves }),
+      onProblem: (problem) => this.#events.emit('problem', { ...problem, logTail: redact(problem.logTail) }),
     });
   }
 
@@ -87,6 +102,12 @@ export class PreviewManager {
   /** Emits, before it returns, the events for saves and errors that have happened but are not yet reported. */
   flush(): void {
     for (const source of this.#sources) source.check();
+  }
+
+  /** @internal As `flush`, but it looks only at the files that the system's events name. */
+  async sync(): Promise<void> {
+    await Promise.all(this.#sources.map((source) => source.sync()));
+    this.devServers.check();
   }
 
   /** Returns a function that removes the listener. */
@@ -117,9 +138,12 @@ export class PreviewManager {
 
   /** @internal As `open`, for a caller that takes a tab there itself. */
   async prepare(path: string, request: OpenRequest): Promise<OpenedPreview> {
-    const { signal, route } = request;
+    const { signal, route, url, command } = request;
     signal?.throwIfAborted();
     if (route !== undefined) requireRoute(route);
+    if (url !== undefined && !loopbackUrl(url)) throw invalidCall('"url" must be an http or https URL on localhost.');
+    if (command !== undefined && !(typeof command === 'string' && command.trim()))
+      throw invalidCall('"command" is empty.');
     const opening = this.#open(path, request).then((opened) => {
       this.#events.emit('open', opened.preview);
       return opened;
@@ -139,19 +163,85 @@ export class PreviewManager {
 
   async #open(path: string, request: OpenRequest): Promise<OpenedPreview> {
     const workspace = await this.#workspace();
-    const target = await findTarget(workspace, path);
-    const known = { path: slashed(workspace.root, target.path) || '.' };
-    if (!target.project) {
-      const url = await this.#serveStatic(workspace, target.page, request);
-      return { subject: target.page, preview: { ...known, kind: 'static', url } };
+    const { real, isFolder } = await findPath(workspace, path);
+    const folder = isFolder ? real : dirname(real);
+    const { command, url } = request.command || request.url ? request : (this.#given.get(folder) ?? {});
+    if (command || url) {
+      const processes = command ? [{ name: 'command', command, cwd: folder, url, isArgument: true }] : [];
+      const project = { ...(await projectIn(folder)), ...(command && { declared: { top: folder, processes } }) };
+      const target = { path: real, project, ...(!isFolder && { page: real }) };
+      const opened = await this.#openTarget(workspace, target, { ...request, command, url }).catch((error: unknown) => {
+        this.#given.delete(folder);
+        throw error;
+      });
+      // The URL of a server that we started is only a place in it.
+      if (command || opened.preview.runBy) this.#given.set(folder, { command, url });
+      return opened;
     }
+    const target = await findTarget(workspace, real, isFolder);
+    const home = target?.project?.folder ?? (isFolder ? real : undefined);
+    let note: string | undefined;
+    try {
+      const isLookedFor = home !== undefined && !workspace.namedServers.has(home) && this.#options.trusted !== false;
+      const project = isLookedFor ? await findDeclaredProject(workspace.root, home) : undefined;
+      if (project) {
+        const path = real === home ? project.folder : real;
+        const { subject, preview } = await this.#openTarget(workspace, { path, page: target?.page, project }, request);
+        return { subject, preview: { ...preview, path: slashed(workspace.root, real) || '.' } };
+      }
+    } catch (error) {
+      if (!(error instanceof StartFailure || error instanceof ToolFailure) || !UNUSABLE.has(error.code)) throw error;
+      if (!target) throw error instanceof StartFailure ? new ToolFailure(error.code, error.message) : error;
+      note = `The project's launch file was not used. ${error.message}`;
+    }
+    const opened = await this.#openTarget(workspace, target ?? (await refuseFolder(workspace, real)), request);
+    if (note) opened.preview.notes = [note, ...(opened.preview.notes ?? [])];
+    return opened;
+  }
+
+  async #openTarget(workspace: Workspace, target: Target, request: OpenRequest): Promise<OpenedPreview> {
+    const known = { path: slashed(workspace.root, target.path) || '.' };
+    const asStatic = async (page: string, notes?: string[]): Promise<OpenedPreview> => {
+      const url = await this.#serveStatic(workspace, page, request);
+      return { subject: page, preview: { ...known, kind: 'static', url, ...(notes && { notes }) } };
+    };
+    if (!target.project) return asStatic(target.page);
     const { project, page } = target;
-    const served = await this.#serveProject(workspace, project, target, request).catch((error: unknown) => {
-      if (!(error instanceof StartFailure)) throw error;
-      return this.#fallBack(workspace, page, error, request);
-    });
-    const framework = project.framework && { framework: project.framework.name };
-    return { subject: project.folder, preview: { ...known, ...framework, ...served } };
+    try {
+      return {
+        subject: project.folder,
+        preview: { ...known, ...(await this.#serveProject(workspace, project, target, request)) },
+      };
+    } catch (error) {
+      if (!(error instanceof StartFailure) || (project.declared?.source && UNUSABLE.has(error.code))) throw error;
+      const framework = frameworkName(project);
+      // A page that no bundler makes can be shown without the server that lies beside it.
+      if (
+        page &&
+        !project.framework &&
+        !project.script &&
+        !workspace.namedServers.has(project.folder) &&
+        !request.command &&
+        !request.url
+      ) {
+        return asStatic(page, [`No ${framework ?? 'dev'} server runs, so this is the file as it is. ${error.message}`]);
+      }
+      const fallback = await this.#fallBack(workspace, page, error, request);
+      return { subject: project.folder, preview: { ...known, ...(framework && { framework }), ...fallback } };
+    }
+  }
+
+  /** With no one to ask, a launch file's command runs if the rules allow it, or if it was approved before. */
+  async #permit(command: string, request: OpenRequest): Promise<void> {
+    if (request.permit) {
+      await request.permit(command);
+      return void this.#permitted.add(command);
+    }
+    if (command === request.command || this.#permitted.has(command)) return;
+    const decision = this.#options.policy?.decide({ tool: 'run_in_terminal', command });
+    if (decision && decision.effect !== 'allow') {
+      throw new ToolFailure(decision.effect === 'deny' ? 'denied' : 'no_confirm', decision.reason);
+    }
   }
 
   async #serveStatic(workspace: Workspace, page: string, { route, restart }: OpenRequest): Promise<string> {
@@ -174,18 +264,32 @@ export class PreviewManager {
     workspace: Workspace,
     project: Project,
     { path, page }: Target,
-    { route, restart = false }: OpenRequest,
+    request: OpenRequest,
   ): Promise<Omit<Preview, 'path'>> {
-    const { server, home } = await this.devServers.open(workspace, project, restart);
+    const { route, restart } = request;
+    const { server, home } = await this.devServers.open(workspace, project, {
+      restart,
+      url: loopbackUrl(request.url ?? ''),
+      permit: (command) => this.#permit(command, request),
+    });
     const isHome = path === project.folder || (route !== undefined && /^[^?#]/.test(route));
     const timeoutMs = Math.min(this.#options.startTimeoutMs, START_TIMEOUT_MS);
     const found = isHome
       ? home
-      : page && (await withDeadline(timeoutMs, (signal) => pageUrl(home, project.folder, page, signal)));
+      : page && (await withDeadline(timeoutMs, (signal) => pageUrl(home, server.folder, page, signal)));
     const url = route ? routeUrl(route, found || home, home) : found || home;
-    if (route) await refuseProtectedRoute(workspace, project.folder, url);
+    for (const folder of route || request.url ? new Set([project.folder, server.folder]) : []) {
+      await refuseProtectedRoute(workspace, folder, url);
+    }
     this.#closed.signal.throwIfAborted();
-    return { kind: 'dev-server', url: url.href, ...server.source, ...(!found && { homeInstead: true }) };
+    const { framework } = server;
+    return {
+      kind: 'dev-server',
+      url: url.href,
+      ...(framework && { framework }),
+      ...server.source,
+      ...(!found && { homeInstead: true }),
+    };
   }
 
   async #fallBack(
@@ -201,7 +305,13 @@ export class PreviewManager {
     this.#plainFiles.set(page, file);
     await file.watchReferences();
     if (restart) file.reload();
-    return { kind: 'file', url: file.url, reason, code, ...(logTail !== undefined && { logTail }) };
+    return {
+      kind: 'file',
+      url: file.url,
+      reason,
+      code,
+      ...(logTail !== undefined && { logTail: this.#options.redact?.(logTail) ?? logTail }),
+    };
   }
 
   async #workspace(): Promise<Workspace> {

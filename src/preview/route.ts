@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { unescape as decoded } from 'node:querystring';
 import { confine } from '../common/confine.js';
 import { invalidCall } from '../common/failure.js';
+import { requireNoKeys } from '../redaction/workspace-secrets.js';
 import type { Workspace } from './paths.js';
 
 const MAX_ROUTE_CHARS = 8_000;
@@ -34,7 +35,7 @@ export async function refuseProtectedRoute(workspace: Workspace, project: string
   const tails = path.split('/').map((_, start, parts) => parts.slice(start).join('/'));
   const files = ['', 'public', 'static'].flatMap((folder) => tails.map((tail) => join(project, folder, tail)));
   for (const file of absolute ? [absolute] : files) {
-    if (existsSync(file)) await confine(workspace.root, file, workspace.isProtected);
+    if (existsSync(file)) await requireNoKeys(await confine(workspace.root, file, workspace.isProtected), path);
   }
 }
 
@@ -43,6 +44,8 @@ const PAGE_FILES: Record<string, RegExp> = {
   'Next.js': /^(?:src\/)?(?:app(.*)\/page|pages(?!\/_|\/api\/)(\/.*))\.(?:[jt]sx?|mdx)$/,
   SvelteKit: /^src\/routes(.*)\/\+page\.[\w.]+$/,
   Nuxt: /^(?:app\/)?pages(\/.*)\.vue$/,
+  Hugo: /^content(\/.*?)(?:\/_index)?\.md$/,
+  PHP: /^(?:public\/|public_html\/|web\/)?(.*\.php)$/,
   Astro: /^src\/pages(\/.*)\.(?:astro|mdx?)$/,
 };
 

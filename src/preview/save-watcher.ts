@@ -1,76 +1,251 @@
 import { createHash } from 'node:crypto';
-import { readFileSync, statSync } from 'node:fs';
-import { sep } from 'node:path';
-import { type FSWatcher, watch } from 'chokidar';
+import { type FSWatcher, lstatSync, readdirSync, readFileSync, type Stats, statfsSync, statSync, watch } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { setImmediate as nextTurn, setTimeout as pause } from 'node:timers/promises';
+import { isInside } from '../common/confine.js';
+import { Mutex } from '../common/mutex.js';
 import { ignore } from '../common/waiting.js';
 
+/** A file whose content changed, or that came or went. */
+export interface Save {
+  file: string;
+  /** When it was written, by `Date.now()`. */
+  at: number;
+}
+
+/** Which entries of a folder belong to a watched tree. */
+export interface TreeFilter {
+  file(name: string): boolean;
+  folder(path: string): boolean;
+}
+
 interface Version {
+  /** Empty for a missing file. */
   stamp: string;
-  /** Kept for a file so fresh that a second write could get the same time stamp. */
+  changedAt?: number;
+  /** Tells a write that left the stamp as it was from a `chmod`. */
   hash?: string | undefined;
 }
 
+interface Folder {
+  /** The entries that are watched. */
+  names: Set<string>;
+  tree?: TreeFilter | undefined;
+  watcher?: FSWatcher | undefined;
+}
+
+/** Why a path is to be looked at. The first listing of a tree is no save. */
+type Cause = 'event' | 'poll' | 'listing';
+
 /** A page can ask for missing files without end. Those that exist are bounded by the disk. */
 const MAX_MISSING = 2_000;
-const POLL_MS = 1_000;
-const COARSEST_CLOCK_MS = 2_000;
+const MAX_FOLDERS = 20_000;
 const MAX_HASHED_BYTES = 1_000_000;
+const POLL_MS = 1_000;
+/** Saves that follow each other this closely are told together, but no later than `most`. The more there are, the likelier is another. */
+const GATHER_MS = { each: 2, quiet: 200, most: 2_000 };
+/** How long the host's thread is held at a time. */
+const SLICE_MS = 10;
+/** Linux drops events past 16,384 that are unread, and Node does not tell: `max_queued_events` in inotify(7). */
+const MANY_EVENTS = 8_000;
+/** macOS hands its events over in batches. */
+const EVENT_DELAY_MS = process.platform === 'darwin' ? 100 : 0;
+/** NFS, 9P, SMB and FUSE send no events for what another machine writes. The numbers are those of statfs(2). */
+const REMOTE_DISKS = new Set([0x6969, 0x01021997, 0xff534d42, 0xfe534d42, 0x65735546]);
 
 /**
- * Tells when given files differ from how they were. It compares the files themselves, and a system event only
- * prompts that: so `check` finds a save whose event is still on its way, and a slow poll covers disks that send none.
+ * Tells when files differ from how they were. It watches folders, and looks only at what their events name, so its work
+ * goes by the number of saves and not by the size of the project. A folder that sends no events is polled.
  */
 export class SaveWatcher {
+  readonly #root: string;
+  readonly #onSaved: (saves: Save[]) => void;
+  readonly #onDropped: (file: string) => void;
   readonly #versions = new Map<string, Version>();
+  readonly #folders = new Map<string, Folder>();
+  /** Those that are to be polled. */
+  readonly #silentFolders = new Set<string>();
   /** Oldest first. */
   readonly #missing = new Set<string>();
-  readonly #onSaved: (files: string[]) => void;
-  readonly #onDropped: (file: string) => void;
-  readonly #fileEvents: FSWatcher = watch([], { ignoreInitial: true, depth: 0 });
-  readonly #poll = setInterval(() => this.check(), POLL_MS).unref();
+  readonly #suspects = new Map<string, Cause>();
+  readonly #found = new Map<string, Save>();
+  readonly #examining = new Mutex();
+  readonly #poll = setInterval(() => this.#silentFolders.size > 0 && this.sync().catch(ignore), POLL_MS).unref();
+  #gathering: { timer: NodeJS.Timeout; since: number } | undefined;
+  #events = 0;
   #closed = false;
 
   /** `onDropped` hears of each missing file that is no longer watched, because too many are. */
-  constructor(onSaved: (files: string[]) => void, onDropped: (file: string) => void = ignore) {
+  constructor(root: string, onSaved: (saves: Save[]) => void, onDropped: (file: string) => void = ignore) {
+    this.#root = root;
     this.#onSaved = onSaved;
     this.#onDropped = onDropped;
-    // The raw event comes first, and is not dropped when it follows another closely.
-    this.#fileEvents
-      .on('raw', () => this.check())
-      .on('all', () => this.check())
-      .on('error', ignore);
   }
 
-  /** Call it before the file is read. The file need not exist. */
-  add(file: string): void {
-    if (this.#closed || this.#versions.has(file)) return;
-    const version = versionOf(file);
+  /** Call it before the file is read. The file need not exist. True if it does, and was not watched until now. */
+  add(file: string): boolean {
+    if (this.#closed || this.#versions.has(file)) return false;
+    this.#link(file);
+    const version = versionOf(file, statOf(file), true);
     this.#versions.set(file, version);
-    // Packages and missing files are left to the poll: watching a missing one means listing the folders above it.
     if (!version.stamp) this.#noteMissing(file);
-    else if (!file.includes(`${sep}node_modules${sep}`)) this.#fileEvents.add(file);
+    return version.stamp !== '';
   }
 
+  /** Watches all that the filter lets through under a folder, now and later. */
+  async addTree(path: string, tree: TreeFilter): Promise<void> {
+    if (this.#closed || this.#folders.get(path)?.tree) return;
+    this.#folders.set(path, { names: new Set(), ...this.#folders.get(path), tree });
+    this.#suspects.set(path, 'listing');
+    await this.#examineAll();
+  }
+
+  /** Resolves when every save made before the call has been told. */
+  async sync(): Promise<void> {
+    if (EVENT_DELAY_MS > 0) await pause(EVENT_DELAY_MS);
+    // The system queues an event as the file is written, and Node reads the queue once in each whole turn.
+    await nextTurn();
+    await nextTurn();
+    for (const path of this.#silentFolders) this.#suspectEntries(path, 'poll');
+    await this.#examineAll();
+  }
+
+  /** As `sync`, for a caller that cannot wait for events. It looks at every file. */
   check(): void {
-    const saved: string[] = [];
-    for (const [file, before] of this.#versions) {
-      const now = versionOf(file);
-      const rewritten = before.hash !== undefined && before.hash !== (now.hash ?? hashOf(file));
-      if (now.stamp !== before.stamp || rewritten) saved.push(file);
-      if (now.stamp && !before.stamp) {
-        this.#missing.delete(file);
-        this.#fileEvents.add(file);
-      }
-      this.#versions.set(file, now);
-    }
-    if (saved.length > 0) this.#onSaved(saved);
+    for (const file of this.#versions.keys()) this.#examineFile(file, statOf(file), 'event');
+    this.#tell();
   }
 
-  close(): Promise<void> {
+  close(): void {
     this.#closed = true;
-    this.#versions.clear();
     clearInterval(this.#poll);
-    return this.#fileEvents.close();
+    clearTimeout(this.#gathering?.timer);
+    for (const { watcher } of this.#folders.values()) watcher?.close();
+    for (const each of [this.#folders, this.#silentFolders, this.#versions, this.#suspects, this.#found]) each.clear();
+  }
+
+  /** Watches each folder on the way to a path, since any of them may be made, replaced or removed. */
+  #link(path: string): void {
+    const parent = dirname(path);
+    if (!this.#folders.has(parent)) {
+      if (parent !== this.#root && isInside(this.#root, parent)) this.#link(parent);
+      this.#folders.set(parent, { names: new Set() });
+      this.#listen(parent);
+    }
+    this.#folders.get(parent)?.names.add(basename(path));
+  }
+
+  #unlink(path: string): void {
+    const parent = dirname(path);
+    const folder = this.#folders.get(parent);
+    if (!folder || this.#folders.has(path) || this.#versions.has(path)) return;
+    folder.names.delete(basename(path));
+    if (folder.names.size > 0 || folder.watcher || folder.tree) return;
+    this.#folders.delete(parent);
+    this.#silentFolders.delete(parent);
+    this.#unlink(parent);
+  }
+
+  #listen(path: string): void {
+    const folder = this.#folders.get(path);
+    if (!folder) return;
+    // The old one goes last, so that no event falls between them.
+    const old = folder.watcher;
+    folder.watcher = undefined;
+    this.#silentFolders.delete(path);
+    try {
+      folder.watcher = watch(path, (_kind, name) => this.#hear(path, folder, name));
+      folder.watcher.on('error', () => this.#silentFolders.add(path));
+      if (REMOTE_DISKS.has(statfsSync(path).type)) this.#silentFolders.add(path);
+    } catch {
+      // The folder above tells when a missing one comes. One that is there has met the system's limit on watches.
+      if (statOf(path)?.isDirectory()) this.#silentFolders.add(path);
+    }
+    old?.close();
+  }
+
+  #hear(path: string, folder: Folder, name: string | null): void {
+    if (name === null) this.#suspectEntries(path, 'poll');
+    else if (folder.tree || folder.names.has(name)) this.#suspects.set(join(path, name), 'event');
+    if (this.#events++ === 0) setImmediate(() => this.#afterEvents());
+  }
+
+  #afterEvents(): void {
+    if (this.#events > MANY_EVENTS) for (const path of this.#folders.keys()) this.#suspects.set(path, 'event');
+    this.#events = 0;
+    if (this.#closed || this.#suspects.size === 0) return;
+    const since = this.#gathering?.since ?? Date.now();
+    if (Date.now() - since > GATHER_MS.most) return;
+    clearTimeout(this.#gathering?.timer);
+    const ms = Math.min(this.#suspects.size * GATHER_MS.each, GATHER_MS.quiet);
+    this.#gathering = { since, timer: setTimeout(() => this.#examineAll().catch(ignore), ms) };
+  }
+
+  #suspectEntries(path: string, cause: Cause): void {
+    const { names = [], tree } = this.#folders.get(path) ?? {};
+    for (const name of [...names, ...(tree ? namesIn(path) : [])]) {
+      const entry = join(path, name);
+      if (cause === 'event' || !this.#suspects.has(entry)) this.#suspects.set(entry, cause);
+    }
+  }
+
+  #examineAll(): Promise<void> {
+    clearTimeout(this.#gathering?.timer);
+    this.#gathering = undefined;
+    return this.#examining.run(async () => {
+      let sliceEnd = performance.now() + SLICE_MS;
+      // Examining a folder adds its entries, which this loop then comes to.
+      for (const [path, cause] of this.#suspects) {
+        this.#suspects.delete(path);
+        this.#examine(path, cause);
+        if (performance.now() < sliceEnd) continue;
+        await nextTurn();
+        sliceEnd = performance.now() + SLICE_MS;
+      }
+      this.#tell();
+    });
+  }
+
+  #examine(path: string, cause: Cause): void {
+    const parent = this.#folders.get(dirname(path));
+    const stats = statOf(path);
+    const known = this.#folders.get(path);
+    const joinsTree =
+      !known?.tree && stats?.isDirectory() && this.#folders.size < MAX_FOLDERS && parent?.tree?.folder(path);
+    // A link may lead in a circle.
+    if (joinsTree && !lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()) {
+      this.#folders.set(path, { names: new Set(), ...known, tree: parent?.tree });
+      parent?.names.add(basename(path));
+    }
+    const folder = this.#folders.get(path);
+    if (folder && (cause !== 'poll' || !folder.watcher)) {
+      this.#listen(path);
+      this.#suspectEntries(path, cause);
+    }
+    if (this.#versions.has(path) || (stats?.isFile() && parent?.tree?.file(basename(path)))) {
+      parent?.names.add(basename(path));
+      this.#examineFile(path, stats, cause);
+    }
+  }
+
+  #examineFile(file: string, stats: Stats | undefined, cause: Cause): void {
+    const before = this.#versions.get(file);
+    if (cause === 'listing' && before) return;
+    if (cause === 'poll' && before?.changedAt === stats?.ctimeMs) return;
+    const now = versionOf(file, stats, cause !== 'listing');
+    this.#versions.set(file, now);
+    if (now.stamp) this.#missing.delete(file);
+    const isRewritten = before?.hash !== undefined && before.hash !== now.hash;
+    if (cause === 'listing' || (now.stamp === before?.stamp && !isRewritten)) return;
+    // The clock of a network disk may run ahead of ours.
+    const at = Math.min(now.changedAt ?? statOf(dirname(file))?.ctimeMs ?? Infinity, Date.now());
+    this.#found.set(file, { file, at: Math.floor(at) });
+  }
+
+  #tell(): void {
+    const saves = [...this.#found.values()];
+    this.#found.clear();
+    if (saves.length > 0) this.#onSaved(saves);
   }
 
   #noteMissing(file: string): void {
@@ -78,27 +253,36 @@ export class SaveWatcher {
     if (this.#missing.size <= MAX_MISSING) return;
     this.#missing.delete(oldest);
     this.#versions.delete(oldest);
+    this.#unlink(oldest);
     this.#onDropped(oldest);
   }
 }
 
-function versionOf(file: string): Version {
-  try {
-    const stats = statSync(file, { throwIfNoEntry: false });
-    if (!stats?.isFile()) return { stamp: '' };
-    const racy = Date.now() - stats.ctimeMs < COARSEST_CLOCK_MS && stats.size <= MAX_HASHED_BYTES;
-    return {
-      stamp: `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`,
-      hash: racy ? hashOf(file) : undefined,
-    };
-  } catch {
-    return { stamp: '' };
-  }
+function versionOf(file: string, stats: Stats | undefined, withHash: boolean): Version {
+  if (!stats?.isFile()) return { stamp: '' };
+  return {
+    stamp: `${stats.ino} ${stats.size} ${Math.round(stats.mtimeMs)}`,
+    changedAt: stats.ctimeMs,
+    hash: withHash && stats.size <= MAX_HASHED_BYTES ? hashOf(file) : undefined,
+  };
 }
 
 function hashOf(file: string): string | undefined {
+  return unlessUnreadable(() => createHash('sha256').update(readFileSync(file)).digest('base64'));
+}
+
+function statOf(path: string): Stats | undefined {
+  return unlessUnreadable(() => statSync(path, { throwIfNoEntry: false }));
+}
+
+function namesIn(folder: string): string[] {
+  return unlessUnreadable(() => readdirSync(folder)) ?? [];
+}
+
+/** What we cannot read, a server cannot either. */
+function unlessUnreadable<Value>(read: () => Value): Value | undefined {
   try {
-    return createHash('sha256').update(readFileSync(file)).digest('base64');
+    return read();
   } catch {
     return undefined;
   }

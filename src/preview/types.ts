@@ -2,9 +2,11 @@
 export type FallbackCode =
   | 'untrusted_workspace'
   | 'broken_package_json'
+  | 'broken_launch_file'
   | 'no_script'
   | 'command_denied'
   | 'package_manager_missing'
+  | 'program_missing'
   | 'dependencies_missing'
   | 'port_in_use'
   | 'server_exited'
@@ -19,10 +21,14 @@ export interface Preview {
   kind: 'static' | 'dev-server' | 'file';
   /** The framework that was recognised, such as `Vite`. */
   framework?: string;
-  /** What started the dev server, such as `pnpm run dev`. */
+  /** What started the dev server, such as `pnpm run dev`. Several commands are joined by ` & `. */
   command?: string;
   /** Set in place of `command` when the dev server is the person's own, or one that the host named. It is never stopped. */
   runBy?: 'person' | 'host';
+  /** Where the project's other processes answer, such as its API. */
+  otherUrls?: string[];
+  /** What was left out: a process that did not start, or a launch file that could not be used. */
+  notes?: string[];
   /** The dev server has no URL for this file or subfolder, so `url` is its home page. */
   homeInstead?: boolean;
   /** For `file`: why no server runs, and what to do about it. */
@@ -84,6 +90,8 @@ export interface PreviewOptions {
   startTimeoutMs?: number;
   /** Laid over the host's environment for dev servers; `undefined` removes a variable. */
   env?: Record<string, string | undefined>;
+  /** The host's variables that dev servers get although they look like credentials. The others are held back. */
+  passEnv?: readonly string[];
   /** Servers that the host runs itself, by project folder: `{ '.': 'http://localhost:3000' }`. Each must be on loopback. */
   servers?: Record<string, string>;
   /** Whether a session's next result after a save names the layout and contrast problems that came or went. True by default. */
@@ -98,6 +106,10 @@ export interface PreviewManagerOptions extends PreviewOptions {
   trusted?: boolean;
   /** Denied commands and protected files. Without one, the usual files are protected and no command is denied. */
   policy?: PreviewPolicy;
+  /** @internal Whether the sources of dev servers are watched, which only a session has use for. */
+  watchesSaves?: boolean;
+  /** @internal Takes secrets out of what a server prints. */
+  redact?(text: string): string;
   /** @internal The person's own copy of the workspace, when `root` is a task's worktree. */
   workingCopy?: string;
 }
@@ -106,6 +118,10 @@ export interface PreviewManagerOptions extends PreviewOptions {
 export interface PreviewOpenOptions {
   /** Where to go within the project, such as `/orders/7?tab=items`. Its home page, or the file itself, by default. */
   route?: string;
+  /** Starts the server by this shell command, in the folder. It holds for later calls on that folder too. */
+  command?: string;
+  /** A server on loopback that already serves the folder or, with `command`, where that will answer. It holds likewise. */
+  url?: string;
   /** Ends the wait. A dev server that is starting carries on, for the next call. */
   signal?: AbortSignal;
 }

@@ -1,22 +1,8 @@
+import { TOKEN_FORMATS } from '../common/credentials/formats.js';
 import { readingsOf } from './secret-forms.js';
 
-const TOKEN_SHAPES: [kind: string, shape: RegExp][] = [
-  ['a private key', /-----BEGIN [A-Z ]{0,20}PRIVATE KEY( BLOCK)?-----(?:\s|\\n)*(?:[\w+/]{16}|Proc-Type|Version|$)/],
-  ['an AWS access key', /\b(?:AKIA|ASIA)[A-Z0-9]{16}\b/],
-  ['a GitHub token', /\b(?:gh[pousr]_[A-Za-z0-9]{20}|github_pat_\w{22})/],
-  ['a GitLab token', /\bglpat-[\w-]{20}/],
-  ['a Slack token', /\b(?:xox[abeprs]|xapp)-\d[\w-]{9}|hooks\.slack\.com\/services\/T\w+\/B\w+\/\w{16}/],
-  ['a Google key', /\b(?:AIza[\w-]{30}|ya29\.[\w-]{20}|GOCSPX-[\w-]{20})/],
-  ['a Stripe key', /\b(?:[sr]k_(?:live|test)|whsec)_[A-Za-z0-9]{16}/],
-  ['an API key', /\bsk-(?:(?:ant|proj|svcacct|admin|or)-[\w-]{20}|[\w-]{0,20}[A-Za-z0-9]{20})/],
-  [
-    'an access token',
-    /\b(?:npm|hf|gsk|shpat|dop_v1)_[A-Za-z0-9]{30}|\bpypi-AgE[\w-]{30}|\bSG\.[\w-]{20,30}\.[\w-]{30}/,
-  ],
-  ['a Yandex Cloud key', /\b(?:AQVN[\w-]{35}|y[0-3]_[\w-]{50})/],
-  ['a Telegram bot token', /(?<!\d)\d{8,10}:AA[\w-]{32}/],
-  ['a JSON Web Token', /(?<![\w-])eyJ[\w-]{8,}\.eyJ[\w-]{4,}\.[\w-]{8}/],
-];
+/** A key's first line is enough, since a text may be sent in parts. */
+const KEY_OPENING = /-----BEGIN [A-Z ]{0,20}PRIVATE KEY( BLOCK)?-----(?:\s|\\n)*(?:[\w+/]{16}|Proc-Type|Version|$)/;
 
 /** Places where a secret stands. The first group is judged, since people also write `password: string` there. */
 const SECRET_PLACES: [kind: string, place: RegExp, isSecret: (value: string) => boolean][] = [
@@ -40,7 +26,8 @@ export function findSecret(text: string, holdsKnownSecret: (text: string) => boo
   const visible = text.normalize('NFKC').replace(/\p{Cf}/gu, '');
   if (holdsKnownSecret(text) || holdsKnownSecret(visible)) return 'a secret or password';
   for (const { text: spelling } of readingsOf(visible)) {
-    for (const [kind, shape] of TOKEN_SHAPES) if (shape.test(spelling)) return kind;
+    if (KEY_OPENING.test(spelling)) return 'a private key';
+    for (const [kind, format] of TOKEN_FORMATS) if (format.test(spelling)) return kind;
     for (const [kind, place, isSecret] of SECRET_PLACES) {
       for (const [, value = ''] of spelling.matchAll(place)) if (isSecret(value)) return kind;
     }

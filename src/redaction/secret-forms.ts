@@ -82,6 +82,22 @@ export function readingsOf(text: string): Reading[] {
   return readings;
 }
 
+/** As `readingsOf`, but only the lines that have escapes are decoded, which in a long page are few. */
+export function readingsByLine(text: string): Reading[] {
+  const starts: { from: number; by: number }[] = [];
+  let lines = '';
+  for (const { 0: line, index } of text.matchAll(/^[^%\\&\n\r\u2028\u2029]*[%\\&].*\n?/gm)) {
+    starts.push({ from: lines.length, by: index - lines.length });
+    lines += line;
+  }
+  const origin = (at: number): number => at + (starts.findLast(({ from }) => from <= at)?.by ?? 0);
+  const decoded = readingsOf(lines).slice(1);
+  return [
+    { text, origin: (position) => position },
+    ...decoded.map((reading): Reading => ({ text: reading.text, origin: (at) => origin(reading.origin(at)) })),
+  ];
+}
+
 /** Forms turn spaces into plus signs and back, and snapshots fold white space. */
 function loosely(text: string): string {
   return text.replace(/[\s+]+|[\\^$.*?()[\]{}|]/g, (match, index: number) => {
@@ -194,4 +210,15 @@ export function finderFor(value: string): Finder {
     ),
     ...remainders.flatMap((find) => find(text)),
   ];
+}
+
+/** Finds only the value itself, which is many times as fast. */
+export function literalFinder(value: string): Finder {
+  return (text) => {
+    const spans: Span[] = [];
+    for (let at = text.indexOf(value); at >= 0; at = text.indexOf(value, at + value.length)) {
+      spans.push([at, at + value.length]);
+    }
+    return spans;
+  };
 }

@@ -13,6 +13,7 @@ import { denial, ToolFailure } from '../common/failure.js';
 import { Mutex } from '../common/mutex.js';
 import { ignore } from '../common/waiting.js';
 import type { PolicyEngine } from '../policy/index.js';
+import type { WorkspaceSecrets } from '../redaction/workspace-secrets.js';
 import type { Guards } from './index.js';
 
 /** A frame that goes away during a check spoils it. A page that does so this often is given up on. */
@@ -22,6 +23,7 @@ const MAX_ATTEMPTS = 3;
 export interface CodeCall {
   root: string;
   policy: PolicyEngine;
+  workspaceSecrets: WorkspaceSecrets;
   signal: AbortSignal;
   /** The host's own signal, since the code may outlive the call. */
   hostSignal: AbortSignal | undefined;
@@ -70,6 +72,7 @@ export function tabGuards(context: CodeCall, tab: Tab, signal: AbortSignal): Tab
     resolvePath: async (path, use) => {
       const real = await context.resolvePath(path);
       if (use === 'write') requireWritable(context, real);
+      else await context.workspaceSecrets.requireUploadable(real, path);
       return real;
     },
     mayShow: environment.mayShow,
@@ -79,7 +82,7 @@ export function tabGuards(context: CodeCall, tab: Tab, signal: AbortSignal): Tab
     focusIsProtected: async () => (await check(focused)).field.protected && environment.protectsFields(),
     hasFilledProtectedField: () => check(hasFilledProtectedField),
     agentsTurn: context.control,
-    redact: (text) => environment.redactor.text(text),
+    redact: (text) => environment.redactor.forCode(text),
     beforeChange: () => {
       // The code may be about to rescue a page that is stuck, so it goes on without the watch.
       watching ??= check(beginWatch).catch(ignore);
@@ -95,12 +98,7 @@ export function isPause(reason: unknown): boolean {
 }
 
 function requireWritable({ policy, root }: CodeCall, path: string): void {
-  const { effect, reason } = policy.decide({
-    tool: 'run_playwright_code',
-    isHostTool: true,
-    effect: 'edit',
-    path: relative(root, path),
-  });
+  const { effect, reason } = policy.decide({ tool: 'run_playwright_code', effect: 'edit', path: relative(root, path) });
   if (effect === 'allow') return;
   throw denial('denied', `Code cannot write files here. ${reason}`);
 }

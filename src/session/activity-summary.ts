@@ -1,21 +1,18 @@
+import { type Phrase, translate } from '../common/locales/index.js';
 import type { Locale } from '../common/result.js';
 import type { ActivityKind } from '../tools/tool.js';
 import type { ActivityEvent } from './activity.js';
 
 type Group = ActivityKind | 'unfinished';
 
-/** English has the forms for one and for the rest; Russian for one, a few and many. */
-const PHRASES: Record<Group, { en: [string, string]; ru: [string, string, string] }> = {
-  read: { en: ['read # file', 'read # files'], ru: ['прочитан # файл', 'прочитано # файла', 'прочитано # файлов'] },
-  search: { en: ['# search', '# searches'], ru: ['# поиск', '# поиска', '# поисков'] },
-  edit: { en: ['# edit', '# edits'], ru: ['# правка', '# правки', '# правок'] },
-  command: { en: ['# command', '# commands'], ru: ['# команда', '# команды', '# команд'] },
-  browser: {
-    en: ['# browser action', '# browser actions'],
-    ru: ['# действие в браузере', '# действия в браузере', '# действий в браузере'],
-  },
-  other: { en: ['# other call', '# other calls'], ru: ['# другой вызов', '# других вызова', '# других вызовов'] },
-  unfinished: { en: ['# not done', '# not done'], ru: ['# не выполнен', '# не выполнено', '# не выполнено'] },
+const PHRASES: Record<Group, Phrase> = {
+  read: 'read {0} file|read {0} files',
+  search: '{0} search|{0} searches',
+  edit: '{0} edit|{0} edits',
+  command: '{0} command|{0} commands',
+  browser: '{0} browser action|{0} browser actions',
+  other: '{0} other call|{0} other calls',
+  unfinished: '{0} not done',
 };
 
 /**
@@ -30,12 +27,10 @@ export function summarizeActivity(
   for (const { id, kind, status } of events)
     calls.set(id, status === 'ok' || status === 'running' ? kind : 'unfinished');
   const groups = [...calls.values()];
-  const plurals = new Intl.PluralRules(locale);
   return Object.entries(PHRASES)
-    .flatMap(([name, phrases]) => {
+    .flatMap(([name, phrase]) => {
       const amount = groups.filter((group) => group === name).length;
-      const phrase = phrases[locale].at(['one', 'few'].indexOf(plurals.select(amount)));
-      return amount > 0 && phrase ? phrase.replace('#', String(amount)) : [];
+      return amount > 0 ? translate(locale, phrase, amount) : [];
     })
     .join(' · ');
 }

@@ -1,3 +1,4 @@
+import type { ActionRecord } from '../browser/tab/action-record.js';
 import type { ToolStatus } from '../common/result.js';
 import type { ActivityKind } from '../tools/tool.js';
 
@@ -15,6 +16,8 @@ export interface ActivityEvent {
   durationMs?: number;
   /** What the model read. */
   output?: string;
+  /** What a call that acted on a page caused. */
+  record?: ActionRecord;
   progress?: string;
   pageId?: string;
 }

@@ -11,16 +11,19 @@ import { withDeadlines } from '../storage/deadlines.js';
 import { fileStorage } from '../storage/file.js';
 import { listBrowserPages, listPages, type PageList } from '../tools/list-browser-pages.js';
 import type { ToolDefinition, ToolSource } from '../tools/tool.js';
+import type { VerifyReport } from '../verify/report.js';
 import type { Permissions } from './approvals/permissions.js';
 import { instructions } from './instructions.js';
 import { Modules } from './modules.js';
 import { checkOptions, resolveRoot, type SessionOptions } from './options.js';
 import { type PickOptions, pickForAgent } from './pick-element.js';
-import { toolHost } from './pipeline/contexts.js';
 import { type CallOptions, Pipeline } from './pipeline/pipeline.js';
 import type { ToolInfo } from './pipeline/tool-registry.js';
+import { replaySessions } from './replay-session.js';
 import { type SessionEvents, SessionServices } from './services.js';
+import { toolHost } from './tool-contexts.js';
 import { type ArgumentsOf, okOrThrow, type PageResult, TypedCalls } from './typed-calls.js';
+import { forgetSeen } from './undelivered.js';
 import { openUserPage } from './user-page.js';
 
 /** A tab as the person sees it. Never pass this to the model: it names private tabs too. */
@@ -72,6 +75,7 @@ export class BrowserSession extends TypedCalls implements AsyncDisposable {
       root,
       storage,
       isModuleEnabled: (name) => modules.isEnabled(name),
+      openReplaySession: replaySessions(options),
     });
     const onChange = (): void => services.announceTools();
     const modules: Modules = await Modules.load({ storage, workspaceRoot: root, enabled: options.modules, onChange });
@@ -111,7 +115,14 @@ export class BrowserSession extends TypedCalls implements AsyncDisposable {
     options: CallOptions & { title?: string } = {},
   ): Promise<string | PageResult<ExportedTest>> {
     if (typeof given === 'string') return (await this.#services.recorder.export(given, options.title)).source;
-    return okOrThrow<PageResult<ExportedTest>>(this.call('export_test', given, options));
+    return okOrThrow<PageResult<ExportedTest>>(this.call('export_test', given, { ...options, isBuiltIn: true }));
+  }
+
+  /** The last `verify` as a page with pictures, and as Markdown. Nothing before the first. */
+  async verifyReport(): Promise<VerifyReport | undefined> {
+    const { verifying, redactor } = this.#services;
+    const [{ lastRun }, { reportOf }] = await Promise.all([verifying.verifier, import('../verify/report.js')]);
+    return lastRun && reportOf(lastRun, (text) => redactor.text(text));
   }
 
   /** Returns a function that removes the listener. A listener that throws is reported as an `error` event. */
@@ -126,7 +137,15 @@ export class BrowserSession extends TypedCalls implements AsyncDisposable {
 
   /** Call it after compacting the model's context: the next result on each page holds the whole page. */
   forgetSnapshots(): void {
-    for (const tab of this.#services.tabs.all()) tab.snapshots.forget();
+    for (const tab of this.#services.tabs.all()) forgetSeen(tab);
+  }
+
+  /** Call it when a result could not be given to the model: the next one then holds what it has missed. */
+  noteUndelivered(tool: string, result: ToolResult): void {
+    const { undelivered, tabs, registry } = this.#services;
+    // Opening a page counts as reading, but the model needs its id.
+    const didAct = registry.find(tool)?.effect !== 'read' || tool.startsWith('open_');
+    undelivered.note(tool, result, tabs.find(result.pageId ?? ''), didAct);
   }
 
   /** The text of `list_browser_pages`, to put into the model's context on each turn. */
@@ -140,6 +159,15 @@ export class BrowserSession extends TypedCalls implements AsyncDisposable {
   dialogOn(pageId: string): { type(): string } | undefined {
     const tab = this.#services.tabs.find(pageId);
     return tab?.isVisible ? tab.dialog : undefined;
+  }
+
+  /** The HTTP status of the document in one of the agent's pages. @internal */
+  statusOf(pageId: string): number | undefined {
+    const tab = this.#services.tabs.find(pageId);
+    if (!tab?.isVisible || !tab.url.startsWith('http')) return undefined;
+    // A download, or an answer with no content, ends in an error and leaves the document as it was.
+    const { entries } = tab.logs.network.read();
+    return entries.findLast(({ request }) => request.isMainDocument && !request.error)?.request.status;
   }
 
   /** The data of `list_browser_pages`, for an adapter that sends it with every result. @internal */
@@ -203,6 +231,7 @@ export class BrowserSession extends TypedCalls implements AsyncDisposable {
   async liveView(pageId: string, options: LiveViewOptions): Promise<LiveView> {
     return openLiveView(this.#tab(pageId), options, {
       onError: this.#services.reportError,
+      onInput: (input) => this.#services.control.trackPersonsInput(input),
       closed: this.#closed.signal,
     });
   }
@@ -244,11 +273,11 @@ export class BrowserSession extends TypedCalls implements AsyncDisposable {
   }
 
   async #close(): Promise<void> {
-    const { host, tabs, previews, codeRuns, reportError } = this.#services;
+    const { host, tabs, previews, codeRuns, verifying, reportError } = this.#services;
     this.#stopFollowingPolicy();
     this.#pipeline.close();
     this.#closed.abort(new Error('The session is closed. Launch another to go on.'));
-    const others = [codeRuns, previews, ...this.#sources].map(async (part) => part.close?.());
+    const others = [codeRuns, verifying, previews, ...this.#sources].map(async (part) => part.close?.());
     const bounded = others.map((closing) => withTimeout(closing, CLOSE_MS, ignore));
     await Promise.all([host.close(), ...bounded].map((closing) => closing.catch(reportError)));
     tabs.release();

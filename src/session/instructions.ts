@@ -14,7 +14,8 @@ export function instructions(offeredToolNames: readonly string[], secretNames: r
         'saved, so do not open a previewed file again to see a change.',
     has('read_page') &&
       'A page is returned as text, with each control as: role "name" [ref]. On a long page, use the query argument ' +
-        'of read_page, or continue with its cursor.',
+        'of read_page, or continue with its cursor. "… as before" stands for lines that you have read, whose refs still ' +
+        'work. A person cannot see text that is marked hidden.',
     has('click_element') &&
       'Act on controls by ref. An action waits for its effects and returns what changed, or <unchanged>, so there ' +
         'is no need to read the page again after it.',
@@ -24,7 +25,13 @@ export function instructions(offeredToolNames: readonly string[], secretNames: r
     has('read_network') && 'When a request fails or a page shows wrong data, read its bodies with read_network and id.',
     has('inspect_element') &&
       'To find the code behind an element, or the rule behind a style, use inspect_element rather than searching files.',
-    has('run_steps') && 'When you know the next few actions, send them together with run_steps.',
+    has('set_conditions') &&
+      'To see an error, empty, slow, offline or expired state, use set_conditions. For a second user, open a page with identity.',
+    has('run_steps') &&
+      'When you know the next few actions, send them together with run_steps, and give query if you know what to look for.',
+    has('verify') &&
+      '<unchanged> speaks for one page. When a feature works, call save_flow; after later edits, call verify, which ' +
+        'checks every flow and route.',
     has('export_test') && 'To keep a flow that you have checked as a test, call export_test.',
     has('run_playwright_code') && 'Use run_playwright_code only when no other tool can do the job.',
     canType &&

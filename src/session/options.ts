@@ -11,6 +11,7 @@ import type { PreviewOptions } from '../preview/types.js';
 import type { StorageAdapter } from '../storage/adapter.js';
 import type { DataStorage } from '../storage/scope.js';
 import type { ToolDefinition, ToolSource } from '../tools/tool.js';
+import type { VerifyOptions } from '../verify/types.js';
 import type { ConfirmAdapter } from './approvals/approvals.js';
 
 /** What `BrowserSession.launch` takes. Every option is optional. */
@@ -41,10 +42,13 @@ export interface SessionOptions {
   /** The modules that are on until the person switches them off. */
   modules?: readonly string[];
   preview?: PreviewOptions;
+  verify?: VerifyOptions;
   /** Where downloads are saved; `.tabwarden/downloads` in the workspace by default. */
   downloadsDir?: string;
   /** The language of labels and questions; `en` by default. */
   locale?: Locale;
+  /** Ends each pageId, so that it names its session too. @internal */
+  pageIdSuffix?: string;
 }
 
 const atLeast = (least: number): z.ZodOptional<z.ZodType<number>> =>
@@ -80,6 +84,13 @@ const schema = exactly({
   excludeTools: z.array(z.string()).optional(),
   modules: z.array(z.string()).optional(),
   preview: z.unknown().optional(),
+  verify: exactly({
+    reset: z.string().min(1).optional(),
+    sendSignIn: z.boolean().optional(),
+    afterSave: z.boolean().optional(),
+    maxRoutes: atLeast(1),
+  }).optional(),
+  pageIdSuffix: z.string().optional(),
   downloadsDir: z.string().optional(),
   locale: z.enum(['en', 'ru']).optional(),
 });

@@ -3,7 +3,7 @@ import type { Tab } from '../browser/tab/tab.js';
 import { CallHalted } from '../common/progress.js';
 import { formatElement } from '../inspect/element/format-element.js';
 import type { ElementData } from '../inspect/element/inspect-element.js';
-import { pickElement } from '../inspect/element/pick-element.js';
+import { CurrentPick, pickElement } from '../inspect/element/pick-element.js';
 import { validate } from '../policy/validation.js';
 import { cssProperties } from '../tools/inspect-element.js';
 import type { SessionServices } from './services.js';
@@ -19,7 +19,6 @@ export interface PickOptions {
 
 const PICKING = 'The user is pointing at an element on this page. Try again when they have finished.';
 const optionsSchema = z.object({ css: cssProperties, signal: z.instanceof(AbortSignal).optional() });
-const latestPicks = new WeakMap<Tab, AbortSignal>();
 
 /** The description is meant for the model, so it obeys the rules that `inspect_element` does. */
 export async function pickForAgent(
@@ -35,7 +34,8 @@ export async function pickForAgent(
   };
   requireShown();
   const signal = AbortSignal.any(hostSignal ? [closed, hostSignal] : [closed]);
-  latestPicks.set(tab, signal);
+  const current = tab.feature(CurrentPick);
+  current.signal = signal;
   try {
     // A click of the agent's would be taken for the person's choice, and would never reach the page.
     if (!control.isTakenOver) void tab.yieldToPerson(new CallHalted('taken_over', PICKING));
@@ -45,6 +45,6 @@ export async function pickForAgent(
     const output = { pageId: tab.id, content: formatElement(data, tab.environment), data };
     return results.ok(output, true) as PageResult<ElementData>;
   } finally {
-    if (latestPicks.get(tab) === signal && !control.isTakenOver) tab.returnToAgent();
+    if (current.signal === signal && !control.isTakenOver) tab.returnToAgent();
   }
 }

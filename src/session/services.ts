@@ -1,10 +1,9 @@
-import { join, resolve } from 'node:path';
 import { INIT_SCRIPT } from '../browser/frames/isolated-world.js';
 import { BrowserHost } from '../browser/launch/browser-host.js';
+import { LOOPBACK_ONLY } from '../browser/launch/sandbox.js';
 import { isLoopback } from '../browser/proxy/direct.js';
 import type { Limits, TabEnvironment } from '../browser/tab/environment.js';
 import { Tabs } from '../browser/tab/tabs.js';
-import { confine } from '../common/confine.js';
 import { Emitter } from '../common/emitter.js';
 import { messageOf } from '../common/failure.js';
 import type { Locale } from '../common/result.js';
@@ -12,20 +11,27 @@ import { parseUrl } from '../common/url.js';
 import { Recorder } from '../export/recorder.js';
 import { type Decision, PolicyEngine } from '../policy/index.js';
 import { Secrets } from '../policy/secrets.js';
-import { Previews } from '../preview/live/previews.js';
+import type { PreviewManager } from '../preview/preview-manager.js';
+import { PreviewTabs } from '../preview/updates/preview-tabs.js';
 import { Redactor } from '../redaction/redactor.js';
+import { WorkspaceSecrets } from '../redaction/workspace-secrets.js';
 import { CodeRuns } from '../sandbox/code-runs.js';
 import type { StorageAdapter } from '../storage/adapter.js';
 import { resolveScope } from '../storage/scope.js';
 import type { ToolDefinition } from '../tools/tool.js';
+import { Verifying } from '../verify/index.js';
+import type { ReplaySession } from '../verify/replay/replay.js';
 import type { ActivityEvent } from './activity.js';
 import { Approvals } from './approvals/approvals.js';
 import { Permissions } from './approvals/permissions.js';
+import { downloadsFolder } from './downloads-folder.js';
 import { resolveLimits, type SessionOptions } from './options.js';
 import { PolicyGuard } from './pipeline/policy-guard.js';
 import { ResultFormatter } from './pipeline/results.js';
 import { ToolRegistry } from './pipeline/tool-registry.js';
+import { attachFeatures } from './tab-features.js';
 import { Takeover } from './takeover.js';
+import { Undelivered } from './undelivered.js';
 
 /** What a session tells its host. */
 export interface SessionEvents {
@@ -35,6 +41,8 @@ export interface SessionEvents {
   tools: undefined;
   /** What `pages()` returns has changed. */
   pages: undefined;
+  /** A download in a private tab has ended. The agent is not told. There is no `path` if it failed. */
+  privateDownload: { text: string; path?: string };
   /** Something failed outside any call: a save of site data, or one of the host's own listeners. */
   error: Error;
 }
@@ -43,15 +51,20 @@ export interface Foundation {
   root: string;
   storage: StorageAdapter;
   isModuleEnabled(name: string): boolean;
+  openReplaySession(parent: SessionServices, previews: PreviewManager): Promise<ReplaySession>;
+  /** For a replay's session: the agent's, whose secrets it knows, and the previews that its pages come from. */
+  parent?: { services: SessionServices; previews: PreviewManager };
 }
 
 /** The parts of a session, wired together. */
 export class SessionServices {
   readonly events: Emitter<SessionEvents> = new Emitter((error, name) => name !== 'error' && this.reportError(error));
-  readonly redactor = new Redactor();
+  readonly redactor: Redactor;
+  readonly workspaceSecrets: WorkspaceSecrets;
   readonly codeRuns = new CodeRuns();
   readonly workspace: { root: string; trusted: boolean };
   readonly storage: StorageAdapter;
+  readonly undelivered = new Undelivered();
   readonly locale: Locale;
   readonly limits: Limits;
   readonly policy: PolicyEngine;
@@ -60,17 +73,21 @@ export class SessionServices {
   readonly questions: Approvals;
   readonly results: ResultFormatter;
   readonly registry: ToolRegistry;
-  readonly previews: Previews;
+  readonly previews: PreviewTabs;
   readonly host: BrowserHost;
   readonly tabs: Tabs;
   readonly control: Takeover;
   readonly recorder: Recorder;
+  readonly verifying: Verifying;
   readonly guard: PolicyGuard;
   taskRoot: string | undefined;
   #offered = '';
 
-  constructor(options: SessionOptions, { root, storage, isModuleEnabled }: Foundation) {
+  constructor(options: SessionOptions, { root, storage, isModuleEnabled, openReplaySession, parent }: Foundation) {
     const policy = options.policy instanceof PolicyEngine ? options.policy : new PolicyEngine(options.policy);
+    this.redactor = parent?.services.redactor ?? new Redactor(() => policy.config.sensitiveFields !== 'allow');
+    this.workspaceSecrets =
+      parent?.services.workspaceSecrets ?? new WorkspaceSecrets(this.redactor, (path) => policy.isProtectedFile(path));
     const { redactor, reportError: onError } = this;
     const trusted = options.workspace?.trusted ?? true;
     this.workspace = { root, trusted };
@@ -80,6 +97,7 @@ export class SessionServices {
     this.limits = resolveLimits(options.limits);
     this.secrets = new Secrets(options.secrets);
     for (const value of this.secrets.values()) redactor.add(value);
+    for (const variables of [process.env, options.preview?.env]) this.workspaceSecrets.addVariables(variables);
     this.permissions = new Permissions({ storage, workspaceRoot: root, onError });
     this.questions = new Approvals({
       confirm: options.confirm,
@@ -89,17 +107,20 @@ export class SessionServices {
     });
     this.results = new ResultFormatter(redactor, this.limits, (id) => this.tabs.find(id)?.url);
     this.registry = new ToolRegistry({ policy, isModuleEnabled, excluded: options.excludeTools ?? [] });
-    this.previews = new Previews({
+    this.previews = new PreviewTabs({
       root: () => this.place().root,
       tabs: () => this.tabs,
       trusted,
       policy,
       options: options.preview ?? {},
+      redact: (text) => redactor.text(text),
     });
 
-    const isPreview = (url: string): boolean => this.previews.serves(url);
-    const decideHost = (url: string): Decision => policy.decideHost(url, { preview: isPreview(url) });
+    const isPreview = (url: string): boolean => (parent?.previews ?? this.previews).serves(url);
+    const { previews: withSources } = parent?.services ?? this;
     const isLocal = (url: string): boolean => isPreview(url) || isLoopback(parseUrl(url)?.hostname ?? '');
+    const decideHost = (url: string): Decision =>
+      this.host.lacksSandbox && !isLocal(url) ? LOOPBACK_ONLY : policy.decideHost(url, { preview: isPreview(url) });
     this.host = new BrowserHost({
       browser: options.browser ?? {},
       storage,
@@ -113,19 +134,18 @@ export class SessionServices {
     });
     const environment: TabEnvironment = {
       limits: this.limits,
-      // The usual folder is the project's, which may have made it a link to any other.
-      downloadsDir: async () =>
-        options.downloadsDir === undefined
-          ? confine(root, join('.tabwarden', 'downloads'), () => false)
-          : resolve(root, options.downloadsDir),
+      downloadsDir: (isPrivate) =>
+        downloadsFolder({ root, given: options.downloadsDir, dataFolder: storage.folder }, isPrivate),
+      onPrivateDownload: (outcome) => this.events.emit('privateDownload', outcome),
       protectsFields: () => policy.config.sensitiveFields !== 'allow',
       mayShow: (url) => this.guard.mayShow(url),
       isLocal,
       mayInspect: (url) => policy.config.inspect === 'all' || (policy.config.inspect === 'local' && isLocal(url)),
+      maySetConditions: (url) => policy.config.conditions === 'all' || isLocal(url),
       sources: {
         root: () => this.place().root,
-        folderOf: (url) => this.previews.folderOf(url),
-        fileAt: (url) => this.previews.staticFileAt(url),
+        folderOf: (url) => withSources.folderOf(url),
+        fileAt: (url) => withSources.staticFileAt(url),
         isProtected: (path) => policy.isProtectedFile(path),
       },
       decideHost,
@@ -133,17 +153,32 @@ export class SessionServices {
       failureFor: (url) => this.host.failureFor(url),
       redactor,
     };
-    this.tabs = new Tabs(this.host, environment);
+    this.tabs = new Tabs(this.host, environment, options.pageIdSuffix);
     this.tabs.on('change', () => this.events.emit('pages', undefined));
     this.control = new Takeover(this.tabs);
-    const holdsSecret = (text: string): boolean => redactor.text(text) !== text;
-    this.recorder = new Recorder({ tabs: () => this.tabs.all(), isPreview, mayShow: environment.mayShow, holdsSecret });
+    this.recorder = new Recorder({
+      tabs: () => this.tabs.all(),
+      isPreview,
+      mayShow: environment.mayShow,
+      findSecrets: (text) => redactor.find(text),
+    });
+    this.verifying = new Verifying({
+      options: options.verify ?? {},
+      previews: this.previews,
+      previewOptions: { ...options.preview, trusted, policy },
+      tabs: this.tabs,
+      root: () => this.place().root,
+      resolvePath: (path) => this.guard.resolvePath(path),
+      openSession: (previews) => openReplaySession(this, previews),
+      reportError: onError,
+    });
+    attachFeatures(this.tabs, this);
     this.guard = new PolicyGuard({
       policy,
       tabs: this.tabs,
       isPreview,
       place: () => this.place(),
-      holdsKnownSecret: holdsSecret,
+      holdsKnownSecret: (text) => redactor.holdsKnownValue(text),
     });
   }
 
@@ -151,6 +186,22 @@ export class SessionServices {
   place(): { root: string; inWorktree: boolean } {
     const taskRoot = this.policy.config.mode === 'builder' ? this.taskRoot : undefined;
     return { root: taskRoot ?? this.workspace.root, inWorktree: taskRoot !== undefined };
+  }
+
+  /** Catches up with the secrets in the environment and in files, which a call's output may hold. */
+  async learnSecrets(depth: 'quick' | 'whole'): Promise<void> {
+    this.workspaceSecrets.addVariables(process.env);
+    for (const root of new Set([this.workspace.root, this.place().root])) await this.workspaceSecrets.scan(root, depth);
+  }
+
+  /** What the agent's next result must say, whatever it is about. Each is given once. */
+  takeNotices(usesBrowser: boolean): string[] {
+    const { previews, host, control } = this;
+    if (!usesBrowser) return [...this.undelivered.takeNotices(), ...previews.takeNotices()];
+    const relaunch =
+      host.takeRelaunchNotice() && 'The browser had quit, and was relaunched; its earlier pages are gone.';
+    const notices = [relaunch, host.takeStorageNotice(), control.takeNotice(), ...previews.takeNotices()];
+    return [...this.undelivered.takeNotices(), ...notices.filter((notice) => typeof notice === 'string')];
   }
 
   provide(source: unknown, tools: readonly ToolDefinition[]): void {
@@ -166,6 +217,7 @@ export class SessionServices {
 
   applyPolicy(): void {
     this.host.enforce();
+    this.workspaceSecrets.forget();
     for (const { snapshots, page } of this.tabs.all()) {
       snapshots.dropCursors();
       // A diff would quote the lines of a frame that is now hidden.

@@ -18,6 +18,7 @@ export class Takeover {
   readonly #tabs: Tabs;
   #handedBack: Deferred<void> | undefined;
   #isUntold = false;
+  readonly #personsInput = new Set<Promise<void>>();
 
   constructor(tabs: Tabs) {
     this.#tabs = tabs;
@@ -44,7 +45,21 @@ export class Takeover {
   }
 
   async agentHasIt(signal: AbortSignal): Promise<void> {
-    while (this.#handedBack) await untilAborted(this.#handedBack.promise, signal);
+    do {
+      if (this.#handedBack) await untilAborted(this.#handedBack.promise, signal);
+      // Each gets its own time, since a slow page takes them one by one.
+      for (const input of this.#personsInput) {
+        const isStuck = await withTimeout(untilAborted(input, signal), LAST_INPUT_MS, () => true);
+        if (isStuck) this.#personsInput.clear();
+      }
+    } while (this.#handedBack);
+  }
+
+  /** What the person typed before handing back goes in ahead of the agent's next call. */
+  trackPersonsInput(input: Promise<void>): void {
+    if (!this.isTakenOver) return;
+    const arrived: Promise<void> = input.catch(ignore).then(() => void this.#personsInput.delete(arrived));
+    this.#personsInput.add(arrived);
   }
 
   /** Once after each hand-back. */

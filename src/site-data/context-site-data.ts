@@ -14,6 +14,8 @@ export class ContextSiteData {
   readonly writer: HiddenPage;
   readonly reader: HiddenPage;
   readonly bulkReader: HiddenPage;
+  /** Origins whose data may have come from a mock, and so is no longer saved. */
+  readonly falsified = new Set<string>();
   readonly #browserContextId: string | undefined;
 
   private constructor(context: BrowserContext, session: CDPSession, browserContextId: string | undefined) {

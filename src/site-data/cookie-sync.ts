@@ -5,24 +5,26 @@ import type { SiteIndex, SiteStore } from './site-store.js';
 
 /** Keeps a context's cookies and the stored ones alike, in both directions. */
 export class CookieSync {
-  readonly #live: ContextSiteData;
+  readonly #contextData: ContextSiteData;
   readonly #store: SiteStore;
   // The two sides as they were when last alike. They differ where the browser refused or adjusted a cookie.
   #inBrowser = NO_ENTRIES;
   #inStore = NO_ENTRIES;
 
-  constructor(live: ContextSiteData, store: SiteStore) {
-    this.#live = live;
+  constructor(contextData: ContextSiteData, store: SiteStore) {
+    this.#contextData = contextData;
     this.#store = store;
   }
 
   /** Returns the store's index. If that tells of a later clear, nothing was done. */
   async exchange(clearedAt: number): Promise<SiteIndex | undefined> {
-    const live = await this.#live.readCookies();
-    const ours = changesBetween(this.#inBrowser, live);
+    const current = await this.#contextData.readCookies();
+    const ours = changesBetween(this.#inBrowser, current).filter(({ before = '', after = before }) =>
+      this.#isReal(after),
+    );
     const index = await (ours.length > 0 ? this.#store.saveCookies(ours, clearedAt) : this.#store.readIndex());
     if (!index || index.clearedAt > clearedAt) return index;
-    this.#inBrowser = live;
+    this.#inBrowser = current;
     this.#inStore = withChanges(this.#inStore, ours);
     await this.receive(index.cookies);
     return index;
@@ -33,10 +35,10 @@ export class CookieSync {
     const theirs = changesBetween(this.#inStore, stored);
     if (theirs.length > 0) {
       // What a page has changed in the meantime is newer still.
-      const now = await this.#live.readCookies();
+      const now = await this.#contextData.readCookies();
       const due = theirs.filter(({ key }) => now.get(key) === this.#inBrowser.get(key));
-      await this.#live.changeCookies(due);
-      const taken = await this.#live.readCookies();
+      await this.#contextData.changeCookies(due);
+      const taken = await this.#contextData.readCookies();
       const results = due.map((change) => ({ ...change, after: taken.get(change.key) }));
       this.#inBrowser = withChanges(this.#inBrowser, results);
     }
@@ -50,15 +52,21 @@ export class CookieSync {
 
   /** Removes every cookie, except those of these hosts. */
   async followClear(sparedHosts: readonly string[]): Promise<void> {
-    const live = await this.#live.readCookies();
-    const spared = filterEntries(live, (_key, entry) => sparedHosts.some((host) => isSentTo(host, entry)));
-    await this.#live.changeCookies(changesBetween(live, spared));
+    const current = await this.#contextData.readCookies();
+    const spared = filterEntries(current, (_key, entry) => sparedHosts.some((host) => isSentTo(host, entry)));
+    await this.#contextData.changeCookies(changesBetween(current, spared));
     this.forget();
   }
 
   forget(): void {
     this.#inBrowser = NO_ENTRIES;
     this.#inStore = NO_ENTRIES;
+  }
+
+  /** A mock sets no header, so a cookie that scripts cannot set is a server's own. */
+  #isReal(entry: string): boolean {
+    const hosts = [...this.#contextData.falsified].map((origin) => new URL(origin).hostname);
+    return !hosts.some((host) => isSentTo(host, entry)) || cookieOf(entry).httpOnly;
   }
 }
 

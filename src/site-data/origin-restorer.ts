@@ -26,7 +26,7 @@ export interface RestoreListener {
 
 /** Restores an origin as the first navigation to it begins, so that starting costs the same however much is stored. */
 export class OriginRestorer {
-  readonly #live: ContextSiteData;
+  readonly #contextData: ContextSiteData;
   readonly #store: SiteStore;
   readonly #listener: RestoreListener;
   readonly #running = new Map<string, Promise<void>>();
@@ -34,13 +34,13 @@ export class OriginRestorer {
   #intercepted = '';
   #clearedAt = 0;
 
-  constructor(live: ContextSiteData, store: SiteStore, listener: RestoreListener) {
-    this.#live = live;
+  constructor(contextData: ContextSiteData, store: SiteStore, listener: RestoreListener) {
+    this.#contextData = contextData;
     this.#store = store;
     this.#listener = listener;
-    live.session.on('Fetch.requestPaused', async ({ requestId, request }) => {
+    contextData.session.on('Fetch.requestPaused', async ({ requestId, request }) => {
       await this.#restoreOnce(originOf(request.url) ?? '');
-      live.session.send('Fetch.continueRequest', { requestId }).catch(ignore);
+      contextData.session.send('Fetch.continueRequest', { requestId }).catch(ignore);
     });
   }
 
@@ -55,7 +55,7 @@ export class OriginRestorer {
     const awaited = stored.filter((origin) => !this.#listener.isKnown(origin) || this.isRestoring(origin));
     if (awaited.join() === this.#intercepted) return;
     const patterns = awaited.map((origin) => ({ urlPattern: `${origin}/*`, resourceType: 'Document' as const }));
-    await this.#live.session.send('Fetch.enable', { patterns });
+    await this.#contextData.session.send('Fetch.enable', { patterns });
     this.#intercepted = awaited.join();
   }
 
@@ -76,7 +76,7 @@ export class OriginRestorer {
     if (texts.length === 0) return [];
     const size = texts.reduce((sum, { length }) => sum + length, 0);
     const slices = Promise.all(texts.map(pack));
-    const writing = this.#live.writer.at(origin, async (call) => {
+    const writing = this.#contextData.writer.at(origin, async (call) => {
       if (clearedAt !== this.#clearedAt) return [];
       for (const slice of await slices) await call('restoreSlice', slice);
       return call('finishRestore');

@@ -1,7 +1,8 @@
 import type { Mutex } from '../common/mutex.js';
+import { ignore, withTimeout } from '../common/waiting.js';
 import { StorageError } from '../storage/errors.js';
 import type { ContextSiteData } from './context-site-data.js';
-import type { TransferCall } from './hidden-page.js';
+import type { HiddenPage, TransferCall } from './hidden-page.js';
 import type { Diff } from './in-page/diff.js';
 import type { DatabaseOutline, ReadRequest, ReadResult } from './in-page/reading.js';
 import { OriginFingerprints } from './origin-fingerprints.js';
@@ -19,7 +20,7 @@ const TOO_LARGE =
   "Some of a site's data is too large to keep (8 MB for a file, 32 MB for an origin). The rest is kept.";
 
 export interface SaveServices {
-  live: ContextSiteData;
+  contextData: ContextSiteData;
   store: SiteStore;
   tracker: WriteTracker;
   bulkQueue: Mutex;
@@ -92,12 +93,12 @@ export class OriginSaver {
       [...this.#pending].flatMap(([source, pending]) => (pending.isDue(round.isLast) ? source : []));
     const needsOutline = due().some(isDatabase) || (this.#isOutlineStale && (round.isLast || !this.#isBackingOff()));
     if (!needsOutline && due().length === 0) return;
-    await this.#services.live.reader.at(this.#origin, async (call) => {
+    await this.#services.contextData.reader.at(this.#origin, async (call) => {
       for (const source of due()) if (!isDatabase(source)) await this.#saveSource(call, source, undefined, round);
       if (!needsOutline) return;
-      const schemas = await this.#outline(call, round);
+      const outlines = await this.#outline(call, round);
       for (const source of due()) {
-        if (schemas.has(source)) await this.#saveSource(call, source, schemas.get(source), round);
+        if (outlines.has(source)) await this.#saveSource(call, source, outlines.get(source), round);
       }
     });
   }
@@ -108,13 +109,13 @@ export class OriginSaver {
     return isWaiting && performance.now() - this.#outlinedAt < MAX_BACKOFF_MS;
   }
 
-  /** Finds the changes that come with no event. Returns the schema of each database that can be read now. */
-  async #outline(call: TransferCall, { clearedAt }: SaveRound): Promise<Map<Source, number>> {
+  /** Finds the changes that come with no event. Returns the outline of each database that can be read now. */
+  async #outline(call: TransferCall, { clearedAt }: SaveRound): Promise<Map<Source, DatabaseOutline>> {
     await this.#services.tracker.track(this.#origin);
     this.#isOutlineStale = false;
     this.#outlinedAt = performance.now();
     const known = this.#databases();
-    const schemas = new Map<Source, number>();
+    const readable = new Map<Source, DatabaseOutline>();
     try {
       const outlines = await call('outlineDatabases', QUICK.waitMs);
       if (outlines.length > 0) this.#services.tracker.keepListening();
@@ -122,8 +123,8 @@ export class OriginSaver {
         const source = databasePart(outline.name);
         known.delete(source);
         if (outline.schema === undefined || this.#pendingOf(source).isSaving) this.#isOutlineStale = true;
-        else schemas.set(source, outline.schema);
-        if (schemas.has(source)) this.#compare(source, outline);
+        else readable.set(source, outline);
+        if (readable.has(source)) this.#compare(source, outline);
       }
       for (const deleted of known) {
         if (this.#pendingOf(deleted).isSaving || !(await this.#remove(deleted, clearedAt))) this.#isOutlineStale = true;
@@ -134,7 +135,7 @@ export class OriginSaver {
       this.#isOutlineStale = true;
       throw error;
     }
-    return schemas;
+    return readable;
   }
 
   #compare(source: Source, { name, schema, stores }: DatabaseOutline): void {
@@ -151,15 +152,28 @@ export class OriginSaver {
     }
   }
 
-  async #saveSource(call: TransferCall, source: Source, schema: number | undefined, round: SaveRound): Promise<void> {
-    const { live, bulkQueue, report } = this.#services;
+  async #saveSource(
+    call: TransferCall,
+    source: Source,
+    outline: DatabaseOutline | undefined,
+    round: SaveRound,
+  ): Promise<void> {
+    const { contextData, bulkQueue, report } = this.#services;
     const pending = this.#pendingOf(source);
     const isSmall =
       source === LOCAL_PART || (!pending.isTooLarge && this.baseline.sizeOf([...pending.dirty]) <= SMALL_SIZE);
-    if (isSmall && (await this.#transfer(call, source, { schema, ...QUICK }, round)) !== 'overBudget') return;
+    if (
+      isSmall &&
+      (await this.#transfer(call, source, { outline, page: contextData.reader, ...QUICK }, round)) !== 'overBudget'
+    )
+      return;
     pending.isSaving = true;
     bulkQueue
-      .run(() => live.bulkReader.at(this.#origin, (bulk) => this.#transfer(bulk, source, { schema, ...BULK }, round)))
+      .run(() =>
+        contextData.bulkReader.at(this.#origin, (bulk) =>
+          this.#transfer(bulk, source, { outline, page: contextData.bulkReader, ...BULK }, round),
+        ),
+      )
       .catch(report)
       .finally(() => {
         pending.isSaving = false;
@@ -169,7 +183,7 @@ export class OriginSaver {
   async #transfer(
     call: TransferCall,
     source: Source,
-    options: Pick<ReadRequest, 'schema' | 'budget' | 'waitMs'>,
+    { outline, page, ...options }: { outline?: DatabaseOutline; page: HiddenPage } & typeof QUICK,
     { clearedAt, isLast }: SaveRound,
   ): Promise<ReadResult['outcome'] | undefined> {
     const pending = this.#pendingOf(source);
@@ -183,7 +197,11 @@ export class OriginSaver {
     let result: ReadResult | undefined;
     let isSaved = false;
     try {
-      result = await readChanges(call, { ...options, parts, maxSize, saved: this.baseline.fingerprintsOf(parts) });
+      const reading = outline ? this.#nextKeys(page, outline, parts) : Promise.resolve([]);
+      const nextKeys = await withTimeout(reading.catch(ignore), options.waitMs, ignore);
+      if (!nextKeys) return 'busy';
+      const saved = this.baseline.fingerprintsOf(parts);
+      result = await readChanges(call, { ...options, schema: outline?.schema, nextKeys, parts, maxSize, saved });
       if (result.outcome === 'read') isSaved = await this.#commit(parts, result.diff, clearedAt);
       // A database is kept whole or not at all.
       else if (result.outcome === 'tooLarge') isSaved = await this.#remove(source, clearedAt);
@@ -200,6 +218,17 @@ export class OriginSaver {
     }
   }
 
+  /** A script cannot read a key generator without writing, so the browser is asked. `page` is at the origin. */
+  #nextKeys(page: HiddenPage, { name, stores }: DatabaseOutline, parts: string[]): Promise<[string, number][]> {
+    const generating = stores.filter((store) => store.autoIncrement && parts.includes(databasePart(name, store.name)));
+    const read = async (objectStoreName: string): Promise<[string, number]> => {
+      const store = { storageKey: `${this.#origin}/`, databaseName: name, objectStoreName };
+      const metadata = (await page.send('IndexedDB.getMetadata', store)) as { keyGeneratorValue: number };
+      return [objectStoreName, metadata.keyGeneratorValue];
+    };
+    return Promise.all(generating.map((store) => read(store.name)));
+  }
+
   #remove(source: Source, clearedAt: number): Promise<boolean> {
     const parts = this.#savedParts(source);
     return this.#commit(parts, { changed: [], missing: this.baseline.fingerprintsOf(parts) }, clearedAt);
@@ -207,7 +236,8 @@ export class OriginSaver {
 
   async #commit(parts: readonly string[], diff: Diff, clearedAt: number): Promise<boolean> {
     const changes = this.baseline.changesFor(parts, diff);
-    if (changes.size > 0 && !(await this.#services.store.saveOrigin(this.#origin, changes, clearedAt))) return false;
+    const isKept = changes.size > 0 && !this.#services.contextData.falsified.has(this.#origin);
+    if (isKept && !(await this.#services.store.saveOrigin(this.#origin, changes, clearedAt))) return false;
     this.baseline.advance(changes, diff);
     return true;
   }

@@ -35,17 +35,17 @@ export class OriginSync {
   #filesListedAt = Number.NEGATIVE_INFINITY;
   #clearedAt = 0;
 
-  constructor(live: ContextSiteData, store: SiteStore, listener: SiteDataListener) {
-    const tracker = new WriteTracker(live.reader);
+  constructor(contextData: ContextSiteData, store: SiteStore, listener: SiteDataListener) {
+    const tracker = new WriteTracker(contextData.reader);
     const report = (error: unknown): void => listener.onError(explained('saved', error));
-    this.#services = { live, store, tracker, bulkQueue: new Mutex(), report };
+    this.#services = { contextData, store, tracker, bulkQueue: new Mutex(), report };
     this.#listener = listener;
-    this.#restorer = new OriginRestorer(live, store, {
+    this.#restorer = new OriginRestorer(contextData, store, {
       isKnown: (origin) => this.#savers.has(origin),
       onRestore: (origin, restoring) => this.#onRestore(origin, restoring),
       onLargeRestore: (restore) => listener.onLargeRestore(restore),
     });
-    visitsOf(live.context).events.on('visit', ({ origin, frame }) => this.#onVisit(origin, frame));
+    visitsOf(contextData.context).events.on('visit', ({ origin, frame }) => this.#onVisit(origin, frame));
     tracker.events.on('store', ({ origin, database, store }) =>
       this.#saverOf(origin).markDirty(databasePart(database), databasePart(database, store)),
     );
@@ -138,7 +138,7 @@ export class OriginSync {
       if (changed.includes('files') || mayDiffer) saver.markDirty(FILES_PART);
       if (this.hadData(origin)) this.#visited.add(origin);
     }
-    const open = this.#services.live.context.pages().flatMap((page) => originOf(page.url()) ?? []);
+    const open = this.#services.contextData.context.pages().flatMap((page) => originOf(page.url()) ?? []);
     for (const origin of open) this.#visited.add(origin);
     for (const origin of visited) {
       if (results.some((result) => result.origin === origin)) continue;
@@ -171,7 +171,7 @@ export class OriginSync {
   }
 
   #frames(): Frame[] {
-    return this.#services.live.context.pages().flatMap((page) => page.frames());
+    return this.#services.contextData.context.pages().flatMap((page) => page.frames());
   }
 
   #saverOf(origin: string): OriginSaver {

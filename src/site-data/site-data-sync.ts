@@ -21,7 +21,7 @@ const MAY_LOG_IN = new Set(['document', 'fetch', 'xhr']);
 
 /** Decides when a context's site data is saved. Nothing that the agent does waits for a save. */
 export class SiteDataSync {
-  readonly #live: ContextSiteData;
+  readonly #contextData: ContextSiteData;
   readonly #store: SiteStore;
   readonly #cookies: CookieSync;
   readonly #origins: OriginSync;
@@ -38,23 +38,34 @@ export class SiteDataSync {
   #saving = false;
   #stopped = false;
 
-  constructor(live: ContextSiteData, store: SiteStore, { onError, onLargeRestore }: SiteDataListener) {
-    this.#live = live;
+  constructor(contextData: ContextSiteData, store: SiteStore, { onError, onLargeRestore }: SiteDataListener) {
+    this.#contextData = contextData;
     this.#store = store;
     this.#onError = onError;
-    this.#cookies = new CookieSync(live, store);
-    this.#origins = new OriginSync(live, store, { onError: (error) => this.#report(error), onLargeRestore });
-    trafficOf(live.context).on('request', (request) => {
+    this.#cookies = new CookieSync(contextData, store);
+    this.#origins = new OriginSync(contextData, store, { onError: (error) => this.#report(error), onLargeRestore });
+    trafficOf(contextData.context).on('request', (request) => {
       const origin = originOf(request.url);
       if (!origin || this.#firstRequests.has(origin) || !MAY_LOG_IN.has(request.type)) return;
       this.#firstRequests.set(origin, Date.now());
     });
-    trafficOf(live.context).on('response', (response) => {
+    trafficOf(contextData.context).on('response', (response) => {
       if (!MAY_LOG_IN.has(response.type)) return;
       this.#respondedAt = performance.now();
       this.#saveIn(SOON_MS);
     });
-    live.context.on('close', () => this.#stop());
+    trafficOf(contextData.context).on('falsified', ({ url, waitUntil }) => {
+      const origin = originOf(url);
+      if (!origin || contextData.falsified.has(origin) || this.#stopped) return;
+      // With nobody waiting, the page is running already, and a last save could take in what is false.
+      const saveLast = async (): Promise<void> => {
+        if (waitUntil) await this.#mutex.run(() => this.#save(false));
+        contextData.falsified.add(origin);
+      };
+      const saving = saveLast();
+      waitUntil?.(saving);
+    });
+    contextData.context.on('close', () => this.#stop());
   }
 
   /** Puts the stored cookies in place. A store that fails is reported, and the browser starts without it. */
@@ -69,7 +80,7 @@ export class SiteDataSync {
         this.#clearedAt = await this.#store.clear();
         await this.#origins.expect([], this.#clearedAt);
       } finally {
-        await this.#live.clear(this.#origins.known);
+        await this.#contextData.clear(this.#origins.known);
         this.#origins.forget(this.#origins.known);
         this.#cookies.forget();
       }
@@ -122,7 +133,7 @@ export class SiteDataSync {
     const spared = [...this.#firstRequests].flatMap(([origin, at]) => (at > clearedAt && isNew(origin) ? origin : []));
     const cleared = this.#origins.known.filter((origin) => !spared.includes(origin));
     await this.#cookies.followClear(spared.map((origin) => new URL(origin).hostname));
-    await this.#live.clearOrigins(cleared);
+    await this.#contextData.clearOrigins(cleared);
     this.#origins.forget(cleared);
     this.#clearedAt = clearedAt;
   }
@@ -153,7 +164,7 @@ export class SiteDataSync {
   /** Once for each message. A browser that has gone is not the store's failure, and is reported elsewhere. */
   #report(error: unknown): void {
     if (!(error instanceof StorageError) || this.#reported.has(error.message)) return;
-    if (this.#live.context.isClosed() || !this.#live.context.browser()?.isConnected()) return;
+    if (this.#contextData.context.isClosed() || !this.#contextData.context.browser()?.isConnected()) return;
     this.#reported.add(error.message);
     this.#onError(error);
   }

@@ -3,7 +3,9 @@ import { z } from 'zod';
 import { damaged, parseVersioned } from '../storage/errors.js';
 import { type Entries, NO_ENTRIES } from './entries.js';
 
-const CHUNKED_VERSION = 2;
+/** Version 2 added chunks, and version 3 key generators. Each is a superset of the one before. */
+const MANIFEST_VERSION = 3;
+const CHUNK_VERSION = 2;
 
 /** Where a run of one part's entries is stored. */
 export interface Chunk {
@@ -61,22 +63,21 @@ export function parseStored<T>(schema: z.ZodType<T>, text: string, key: string, 
 
 export function parseManifest(text: string | undefined, key: string): Manifest {
   if (text === undefined) return EMPTY_MANIFEST;
-  const stored = parseStored(manifestSchema, text, key, CHUNKED_VERSION);
+  const stored = parseStored(manifestSchema, text, key, MANIFEST_VERSION);
   return { ...stored, entries: entriesOf(stored.entries) };
 }
 
-/** An origin that has never needed a chunk stays in version 1, which older releases can use too. */
 export function manifestText(origin: string, { clearedAt, entries, ...chunking }: Manifest): string | undefined {
-  if (chunking.slots > 0) return withEntries({ version: CHUNKED_VERSION, clearedAt, origin, ...chunking }, entries);
-  return entries.size > 0 ? withEntries({ version: 1, clearedAt, origin }, entries) : undefined;
+  if (chunking.slots + entries.size === 0) return undefined;
+  return withEntries({ version: MANIFEST_VERSION, clearedAt, origin, ...(chunking.slots > 0 && chunking) }, entries);
 }
 
 export function parseChunk(text: string, key: string): Entries {
-  return entriesOf(parseStored(chunkSchema, text, key, CHUNKED_VERSION).entries);
+  return entriesOf(parseStored(chunkSchema, text, key, CHUNK_VERSION).entries);
 }
 
 export function chunkText(generation: number, entries: Entries): string {
-  return withEntries({ version: CHUNKED_VERSION, generation }, entries);
+  return withEntries({ version: CHUNK_VERSION, generation }, entries);
 }
 
 /** 0 for an empty slot. What is not a chunk of ours counts as newer than any, so that it is never overwritten. */

@@ -1,7 +1,12 @@
 import type { BrowserContext } from 'playwright-core';
 import { Emitter } from '../common/emitter.js';
 
-type Traffic = Emitter<Record<'request' | 'response', { url: string; type: string }>>;
+type Traffic = Emitter<
+  Record<'request' | 'response', { url: string; type: string }> & {
+    /** From now on, a page at this URL may store what a mock or a false clock gave it. */
+    falsified: { url: string; waitUntil?(lastSave: Promise<unknown>): void };
+  }
+>;
 
 const emitters = new WeakMap<BrowserContext, Traffic>();
 

@@ -1,6 +1,7 @@
 import { UNCHANGED } from './escape.js';
 import { findHunks, type Hunk } from './hunks.js';
 import { brief, clipLine, indentOf, isHeading, isTableRow, parentsOf } from './lines.js';
+import { restate, type SweepingState } from './restate.js';
 
 /** The model has read what is removed, and needs only enough of it to tell what it was. */
 const MAX_REMOVED_LINES = 12;
@@ -10,6 +11,7 @@ const FEW_HUNKS = 20;
 const PHRASE = /\S \S+ \S/;
 const SKIP = '-… ';
 const SHIFT = /^… (\d+) lines, now indented (\d+) (more|less)$/;
+const SWEEP = /^… (\d+) lines, whose controls are (now|no longer) (disabled|inert)$/;
 
 /** What to tell a model that has seen the previous snapshot. */
 export interface SnapshotChange {
@@ -53,6 +55,10 @@ export class SnapshotDiffer {
         const old = before[at++] ?? '';
         after.push(way === 'more' ? ' '.repeat(Number(spaces)) + old : old.slice(Number(spaces)));
       }
+      const [, swept, since, state] = SWEEP.exec(line) ?? [];
+      for (let left = Number(swept); left > 0 && at < before.length; left--) {
+        after.push(restate(before[at++] ?? '', { state: state as SweepingState, isGained: since === 'now' }));
+      }
       if (line.startsWith('@@ ')) copyUpTo(Math.min(Number.parseInt(line.slice(3), 10) - 1, before.length));
       else if (line.startsWith('+')) after.push(line.slice(2));
       else if (line.startsWith(SKIP)) at += Number.parseInt(line.slice(SKIP.length), 10);
@@ -87,6 +93,11 @@ function renderDiff(before: string[], after: string[]): string {
     if (hunk.shift) {
       const way = hunk.shift > 0 ? 'more' : 'less';
       output.push(`… ${hunk.removed.length} lines, now indented ${Math.abs(hunk.shift)} ${way}`);
+      continue;
+    }
+    if (hunk.restatement) {
+      const { state, isGained } = hunk.restatement;
+      output.push(`… ${hunk.removed.length} lines, whose controls are ${isGained ? 'now' : 'no longer'} ${state}`);
       continue;
     }
     const heading = hunk.added.findLast(isHeading) ?? '';

@@ -17,6 +17,14 @@ const TAG = new RegExp(
 const REF_LIKE = new RegExp(`[[［](${GAP}[eｅе](?:${INVISIBLE}\\p{Nd})+${GAP})[\\]］]`, 'giu');
 const SUSPECT = /[[［<＜﹤‹]/;
 
+/**
+ * Tag characters and runs of variation selectors or of joiners are drawn as nothing, yet can spell text that a model reads.
+ * The three flags that are made of tag characters are captured, to be kept.
+ */
+const SMUGGLED =
+  /(\u{1f3f4}\u{e0067}\u{e0062}[\u{e0061}-\u{e007a}]{3}\u{e007f})|[\u{e0000}-\u{e007f}]+|\p{Default_Ignorable_Code_Point}{3,}/gu;
+const MAY_SMUGGLE = /\p{Default_Ignorable_Code_Point}/u;
+
 /** What starts a diff line, a heading, a table row, a gap, a header, an event or a group. */
 const MARKUP_AT_START = new RegExp(
   `^\\s*(?:[-+](?:[\\s…]|$)|@@|#+\\s|[|…!]|(?:Title|URL):|` +
@@ -42,8 +50,13 @@ function withoutTags(text: string, names: string[], escaped: string): string {
   );
 }
 
+function withoutSmuggled(text: string): string {
+  return MAY_SMUGGLE.test(text) ? text.replace(SMUGGLED, '$1') : text;
+}
+
 /** Page text in which nothing reads as a ref, the fence or `<unchanged>`. */
-export function inert(text: string): string {
+export function inert(given: string): string {
+  const text = withoutSmuggled(given);
   return SUSPECT.test(text) ? withoutTags(text, OUR_TAGS, '&lt;').replace(REF_LIKE, '\\[$1\\]') : text;
 }
 
@@ -64,7 +77,7 @@ export function escapeAfterControl(text: string): string {
 
 /** A name or value as a JSON string that parses back to the text, yet holds no ref and no tag of ours. */
 export function quote(text: string): string {
-  const json = JSON.stringify(text).replace(/[\u0085\u2028\u2029]/g, '\\n');
+  const json = JSON.stringify(withoutSmuggled(text)).replace(/[\u0085\u2028\u2029]/g, '\\n');
   return SUSPECT.test(json) ? withoutTags(json, OUR_TAGS, '\\u003c').replace(REF_LIKE, '\\u005b$1]') : json;
 }
 

@@ -1,5 +1,6 @@
 import { diffArrays } from 'diff';
 import { indentOf } from './lines.js';
+import { type Restatement, restate, SWEEPING_STATES } from './restate.js';
 
 /** `removed` lines of the old text, from index `at`, give way to `added`. */
 export interface Hunk {
@@ -8,6 +9,8 @@ export interface Hunk {
   added: string[];
   /** Set where the lines have only moved sideways, by this many spaces. */
   shift?: number;
+  /** Set where their controls have only gained or lost one state. */
+  restatement?: Restatement;
 }
 
 /** Myers' algorithm is quadratic in the number of edits. Past this many, the changed stretch is replaced whole. */
@@ -15,10 +18,47 @@ const MAX_EDITS = 600;
 
 /** Fewer lines than this are as quickly shown as described. */
 const MIN_SHIFTED = 3;
+const MIN_RESTATED = 6;
 
-/** What differs between two texts. Lines that a new or lost wrapper has only indented get hunks of their own. */
+/** What differs between two texts. Lines that a new or lost wrapper has only indented, or a state has swept, get hunks of their own. */
 export function findHunks(before: readonly string[], after: readonly string[]): Hunk[] {
-  return exactHunks(before, after).flatMap(splitAtShifts);
+  const hunks = exactHunks(before, after);
+  const [removed, added] = [hunks.flatMap((hunk) => hunk.removed), hunks.flatMap((hunk) => hunk.added)];
+  for (const state of SWEEPING_STATES) {
+    const countIn = (lines: string[]): number => lines.filter((line) => line.includes(` ${state}`)).length;
+    const gained = countIn(added) - countIn(removed);
+    if (Math.abs(gained) >= MIN_RESTATED) return hunksAround(before, after, { state, isGained: gained > 0 });
+  }
+  return hunks.flatMap(splitAtShifts);
+}
+
+/** Finds the runs of lines that the restatement accounts for, and compares what lies between them as usual. */
+function hunksAround(before: readonly string[], after: readonly string[], restatement: Restatement): Hunk[] {
+  const restated = before.map((line) => restate(line, restatement));
+  const hunks: Hunk[] = [];
+  const done = { from: 0, to: 0 };
+  const compareUpTo = (from: number, to: number): void => {
+    const between = exactHunks(before.slice(done.from, from), after.slice(done.to, to)).flatMap(splitAtShifts);
+    for (const hunk of between) hunks.push({ ...hunk, at: hunk.at + done.from });
+  };
+  let [from, to] = [0, 0];
+  for (const { at, removed, added } of [
+    ...exactHunks(restated, after),
+    { at: before.length, removed: [], added: [] },
+  ]) {
+    const swept = restated.slice(from, at).flatMap((line, index) => (line === before[from + index] ? [] : index));
+    if (swept.length >= MIN_SHIFTED) {
+      const [first = 0, end] = [swept[0], (swept.at(-1) ?? 0) + 1];
+      compareUpTo(from + first, to + first);
+      const lines = { removed: before.slice(from + first, from + end), added: after.slice(to + first, to + end) };
+      hunks.push({ at: from + first, ...lines, restatement });
+      Object.assign(done, { from: from + end, to: to + end });
+    }
+    to += at - from + added.length;
+    from = at + removed.length;
+  }
+  compareUpTo(before.length, after.length);
+  return hunks;
 }
 
 function splitAtShifts(hunk: Hunk): Hunk[] {

@@ -1,5 +1,7 @@
 /** Where grants and site data are kept. A host can put it on a keychain or a database. */
 export interface StorageAdapter {
+  /** The folder of a store of files. @internal */
+  readonly folder?: string;
   /** The stored text, or `undefined` when there is none. */
   get(key: string): Promise<string | undefined>;
   /**

@@ -33,6 +33,7 @@ export function withDeadlines(adapter: StorageAdapter): StorageAdapter {
   }
 
   return {
+    folder: adapter.folder,
     get: async (key) => (await ask('get', () => adapter.get(key))) ?? undefined,
     update: (key, change) =>
       ask('update', (isLate) =>

@@ -3,6 +3,7 @@ import { type FileHandle, open, readdir, rename, rm } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { errorCode } from '../common/failure.js';
+import { isRunning } from '../common/is-running.js';
 import { retryWhileHeld } from './held-files.js';
 
 /** How long another writer's draft may stand before that writer is taken to be stuck. */
@@ -46,14 +47,6 @@ async function isOnlyDraft(path: string, own: string, firstSeen: Map<string, num
     else await retryWhileHeld(() => rm(join(dirname(path), name), { force: true }));
   }
   return alone;
-}
-
-function isRunning(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return errorCode(error) === 'EPERM';
-  }
 }
 
 /** False when another writer took the draft away. */

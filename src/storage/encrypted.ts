@@ -45,6 +45,7 @@ export function encryptedStorage(storage: StorageAdapter, secret: string | Uint8
   }
 
   return {
+    folder: storage.folder,
     get: async (name) => open(name, await storage.get(name)),
     update: (name, change) => storage.update(name, (stored) => seal(name, change(open(name, stored)))),
   };

@@ -1,13 +1,15 @@
 import { createHash } from 'node:crypto';
 import { mkdir, readFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import envPaths from 'env-paths';
+import { addDataFolder, defaultDataDir } from '../common/data-folders.js';
 import { errorCode, messageOf } from '../common/failure.js';
 import { Mutex } from '../common/mutex.js';
 import type { StorageAdapter } from './adapter.js';
 import { replaceFile } from './draft.js';
 import { damaged, parseVersioned, StorageError } from './errors.js';
 import { isHeld, retryWhileHeld } from './held-files.js';
+
+export { defaultDataDir };
 
 const VERSION = 1;
 
@@ -26,11 +28,6 @@ const EXPLANATIONS: Record<string, string> = {
   EEXIST: NOT_A_FOLDER,
 };
 
-/** The user's data folder for Tabwarden. */
-export function defaultDataDir(): string {
-  return envPaths('tabwarden', { suffix: '' }).data;
-}
-
 /**
  * A store of one file per key, readable by its owner alone, in the user's data folder unless `dir` is given.
  * Any number of processes can share it, and a process killed while it writes leaves the old value.
@@ -38,6 +35,7 @@ export function defaultDataDir(): string {
 export function fileStorage(dir: string = defaultDataDir()): StorageAdapter {
   if (typeof dir !== 'string' || dir === '') throw new TypeError('fileStorage takes the path of a folder.');
   const root = resolve(dir);
+  addDataFolder(root);
   const mutex = new Mutex();
 
   async function explained<T>(verb: string, work: Promise<T>): Promise<T> {
@@ -62,6 +60,7 @@ export function fileStorage(dir: string = defaultDataDir()): StorageAdapter {
   }
 
   return {
+    folder: root,
     get: (key) => explained('read', read(join(root, fileName(key)))),
     update(key, change): Promise<void> {
       // Updates of one process take turns here, rather than by backing off from each other's drafts.

@@ -1,4 +1,5 @@
 import type { z } from 'zod';
+import type { ActionRecord } from '../browser/tab/action-record.js';
 import type { Tab } from '../browser/tab/tab.js';
 import type { Tabs } from '../browser/tab/tabs.js';
 import type { CallProgress } from '../common/progress.js';
@@ -7,24 +8,26 @@ import type { Recorder } from '../export/recorder.js';
 import type { Decision } from '../policy/index.js';
 import type { Secrets } from '../policy/secrets.js';
 import type { BrowserToolName } from '../policy/tool-rules.js';
-import type { Previews } from '../preview/live/previews.js';
+import type { PreviewTabs } from '../preview/updates/preview-tabs.js';
 import type { CodeRuns } from '../sandbox/code-runs.js';
+import type { Verifying } from '../verify/index.js';
 import type { Question, ToolContext, ToolDefinition, ToolOutput, Touches } from './tool.js';
 
 export interface BrowserOutput<Data = unknown> extends ToolOutput<Data> {
   /** Our own last words, after the fence. A result with a footer has already been fitted to its limit. */
   footer?: string;
-  /** The texts that came up while the call waited, though they may be gone again. */
-  appeared?: string[];
+  /** What the call caused, if it sent anything to a page. */
+  record?: ActionRecord;
 }
 
 /** What a built-in tool is given, beyond what a host's tool is. */
 export interface BrowserToolContext extends ToolContext {
   tabs: Tabs;
   secrets: Secrets;
-  previews: Previews;
+  previews: PreviewTabs;
   codeRuns: CodeRuns;
   recorder: Recorder;
+  verifying: Verifying;
   call: { tool: string; args: Record<string, unknown> };
   /** Calls of page tools inside this call, which keeps its place in the page's queue. Both throw a `ToolFailure`. */
   steps: {
@@ -45,6 +48,14 @@ export interface BrowserToolContext extends ToolContext {
   requireAccess(tab: Tab): void;
   /** Whether the policy lets the agent send input to the tab. */
   mayAct(tab: Tab): boolean;
+  /** Judges a command as one for a terminal, and asks the person if the rules say so. Throws unless it may run. */
+  permitCommand(command: string): Promise<void>;
+  /** Judges a URL as one for `open_browser_page`, and asks the person if need be. */
+  permitOpening(url: string): Promise<void>;
+  /** Judges a path as one for a file tool to write, and asks the person if need be. */
+  permitEdit(path: string): Promise<void>;
+  /** For text that a page could run. Throws unless `run_playwright_code` could run it there, asking as that would. */
+  permitCode(code: string, url: string): Promise<void>;
   /** Whether the person approves an offer that concerns one of their tabs. */
   offer(question: Question, tab: Tab): Promise<boolean>;
   /** Resolves when the agent has the browser, which is at once unless the person has taken over. */

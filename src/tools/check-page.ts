@@ -26,16 +26,17 @@ export interface CheckData extends PageData {
 export const checkPage = definePageTool({
   name: 'check_page',
   description:
-    'Find overflow, clipped or overlapping text, covered controls, low contrast, broken images and fonts, and accessibility faults.',
+    'Find overflow, clipped or overlapping text, covered or off-screen controls, low contrast, broken images and fonts, and accessibility faults.',
   input: z.strictObject({
     pageId,
     ...target,
     devices: z.array(device).max(MAX_DEVICES).optional(),
     colorSchemes: z.array(colorScheme).optional(),
+    breakpoints: z.boolean().optional().describe("Try both sides of the page's own"),
   }),
   effect: 'read',
   whileDialog: 'refuse',
-  label: (args) => labelled('Check the page', 'Проверить страницу', subjectOf(args)),
+  label: (args) => labelled('Check the page', subjectOf(args)),
 
   async run(args, operation): Promise<BrowserOutput<CheckData>> {
     const findRoot = hasTarget(args)

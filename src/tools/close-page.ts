@@ -9,7 +9,7 @@ export const closePage = definePageTool({
   input: z.strictObject({ pageId }),
   effect: 'change',
   whileDialog: 'run',
-  label: () => labelled('Close the page', 'Закрыть страницу'),
+  label: () => labelled('Close the page'),
 
   async run(_args, { tab, progress }, { tabs }) {
     if (tab.owner !== 'agent') {

@@ -33,7 +33,7 @@ export const dragElement = defineActionTool({
       'give toRef or toSelector, or both toX and toY',
     ),
   whileDialog: 'refuse',
-  label: (args) => labelled('Drag', 'Перетащить', args.fromElement ?? args.fromRef ?? args.fromSelector),
+  label: (args) => labelled('Drag', args.fromElement ?? args.fromRef ?? args.fromSelector),
 
   async perform(args, operation) {
     const from = await endOf(
@@ -46,7 +46,7 @@ export const dragElement = defineActionTool({
     const remarks = [from.point && `from ${hits.from.description}`, to.point && `to ${hits.to.description}`];
     return {
       text: `Dragged ${labelOf(from)} to ${labelOf(to)}.`,
-      readBacks: remarks.map((remark) => async () => remark),
+      readBacks: [...remarks.map((remark) => async () => remark), hits.readBack],
     };
   },
 });

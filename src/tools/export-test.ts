@@ -9,18 +9,27 @@ import { labelled, optionalText, pageId } from './shared/arguments.js';
 export const exportTest = definePageTool({
   name: 'export_test',
   description: 'Get a @playwright/test file that repeats and checks what you did on a page.',
-  input: z.strictObject({ pageId, title: optionalText }),
+  input: z.strictObject({
+    pageId,
+    title: optionalText,
+    steps: z.array(z.int()).optional().describe('Only these, by number'),
+  }),
   effect: 'read',
   whileDialog: 'run',
-  label: () => labelled('Export a test', 'Экспортировать тест'),
+  label: () => labelled('Export a test'),
 
-  async run({ title }, { tab, limits }, { recorder }): Promise<BrowserOutput<ExportedTest>> {
-    const data = await recorder.export(tab.id, title);
-    if (data.source.length > limits.resultChars - 300) {
+  async run({ title, steps }, { tab, limits }, { recorder }): Promise<BrowserOutput<ExportedTest>> {
+    const { outline, ...data } = await recorder.export(tab.id, title, steps);
+    if (data.source.length + outline.length > limits.resultChars - 300) {
       const size = `${data.source.length} characters, and a result holds ${limits.resultChars}`;
-      throw new ToolFailure('result_too_large', `The test has ${size}. Repeat a shorter flow in a new tab.`);
+      throw new ToolFailure('result_too_large', `The test has ${size}. Choose fewer with steps.`, { content: outline });
     }
     const gaps = data.gaps > 0 ? ` ${count(data.gaps, 'place is', 'places are')} marked "Not exported".` : '';
-    return { pageId: tab.id, text: `Save this as a .spec.ts file.${gaps}`, content: data.source, data };
+    return {
+      pageId: tab.id,
+      text: `Save this as a .spec.ts file.${gaps}`,
+      content: `${data.source}\n${outline}`,
+      data,
+    };
   },
 });

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { FieldEntry, ReadBack } from '../browser/input/field-entry.js';
 import { fillField, prepareField } from '../browser/input/field-filler.js';
 import { pressKey } from '../browser/input/keyboard.js';
+import { locatorOf } from '../browser/input/locator.js';
 import { findTarget } from '../browser/input/targets.js';
 import { settle } from '../browser/tab/settle.js';
 import { ToolFailure } from '../common/failure.js';
@@ -32,6 +33,9 @@ const field = z
 /** Failures that may only mean that an earlier field's effects are not in yet: a country fills its list of cities. */
 const MAY_BE_EARLY = new Set(['value_rejected', 'disabled', 'not_visible', 'covered', 'stale_ref']);
 
+/** After a redraw, such a selector may mean another row's field. */
+const BY_PLACE = /\bnth[=-]|:(?:first|last)-|\[\d+\]|[+~]\s/;
+
 export const fillForm = defineActionTool({
   name: 'fill_form',
   description: 'Fill several fields in one call, in order.',
@@ -41,7 +45,7 @@ export const fillForm = defineActionTool({
     submit: z.boolean().optional().describe('Submit the form afterwards'),
   }),
   whileDialog: 'refuse',
-  label: () => labelled('Fill a form', 'Заполнить форму'),
+  label: () => labelled('Fill a form'),
 
   async perform(args, operation, context) {
     // Every field is found and judged first, so that a bad one leaves the form untouched.
@@ -49,20 +53,21 @@ export const fillForm = defineActionTool({
     for (const [index, each] of args.fields.entries()) {
       try {
         const input = fieldInputOf({ text: each.value, secret: each.secret }, context);
-        const live = await prepareField(operation, await findTarget(operation, each), input);
-        await live.followRedraws();
-        fields.push(live);
+        const entry = await prepareField(operation, await findTarget(operation, each), input);
+        const isNamed = !each.ref && !BY_PLACE.test(each.selector ?? '');
+        await entry.followRedraws(isNamed ? () => findTarget(operation, each, false) : undefined);
+        fields.push(entry);
       } catch (error) {
         throw explained(error, `Field ${index + 1} is at fault, and none was filled.`);
       }
     }
     const readBacks: ReadBack[] = [];
-    for (const [index, live] of fields.entries()) {
+    for (const [index, entry] of fields.entries()) {
       operation.progress.start(
         `${count(index, 'field')} of ${fields.length} had been filled, and field ${index + 1} may be. The rest were not, and nothing was submitted.`,
       );
       try {
-        readBacks.push(await fill(live, index > 0));
+        readBacks.push(await fill(entry, index > 0));
       } catch (error) {
         if (!isFieldFailure(error)) throw error;
         await readAllBack(fields, [...readBacks, () => Promise.reject(error)], args.submit);
@@ -72,9 +77,8 @@ export const fillForm = defineActionTool({
     const text = `Filled ${count(fields.length, 'field')}`;
     const last = fields.at(-1) as FieldEntry;
     if (!args.submit) {
-      // Leaving a field is what makes a page take and check its value.
       operation.progress.completeWithNextInput(`${text}.`);
-      await operation.input(() => last.target.world.call('blur'));
+      await last.leave();
       return { text: `${text}.`, readBacks: [() => readAllBack(fields, readBacks)] };
     }
     operation.progress.start(`${text}, and nothing was submitted.`);
@@ -85,13 +89,13 @@ export const fillForm = defineActionTool({
   },
 });
 
-async function fill(live: FieldEntry, followsAnother: boolean): Promise<ReadBack> {
+async function fill(entry: FieldEntry, followsAnother: boolean): Promise<ReadBack> {
   try {
-    return await fillField(live, 'set');
+    return await fillField(entry, 'set');
   } catch (error) {
     if (!followsAnother || !isFieldFailure(error) || !MAY_BE_EARLY.has(error.code)) throw error;
-    await settle(live.operation, { keepWatching: true });
-    return fillField(live, 'set');
+    await settle(entry.operation, { keepWatching: true });
+    return fillField(entry, 'set');
   }
 }
 
@@ -127,13 +131,23 @@ async function submit(last: FieldEntry, summary: string): Promise<void> {
   const { operation } = last;
   const field = await last.inspect();
   const { world, handle } = last.target;
-  operation.progress.completeWithNextInput(summary);
-  if (await operation.input(() => world.call('submitFrom', handle))) return;
+  const submitter = await operation.call(world, 'submitterOf', handle);
+  if (submitter) {
+    const locator = await locatorOf(operation, { world, handle: submitter.handle });
+    last.record(
+      submitter.isShownButton ? { type: 'click', at: { locator } } : { type: 'submit', locator: last.locator },
+    );
+    operation.progress.completeWithNextInput(summary);
+    return operation.input(() => world.call('submitBy', submitter.handle));
+  }
   if (field.kind === 'editor') {
     const message = 'The fields were filled, but the last is a code editor in no form, so nothing was submitted.';
     throw new ToolFailure('not_editable', `${message} Click the page's own button.`);
   }
-  if (!field.focused) await operation.prepare(() => world.call('focus', handle));
+  if (!field.focused) {
+    last.record({ type: 'focus', locator: last.locator });
+    await operation.prepare(() => world.call('focus', handle));
+  }
   operation.progress.completeWithNextInput(summary);
   await pressKey(operation, 'Enter');
 }

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Modal } from '../browser/tab/modal.js';
+import { describeModal, type Modal } from '../browser/tab/modal.js';
 import type { Operation } from '../browser/tab/operation.js';
 import { invalidCall, ToolFailure } from '../common/failure.js';
 import { ignore } from '../common/waiting.js';
@@ -8,7 +8,7 @@ import { chooseFiles, dropFiles } from './dialogs/files.js';
 import { cancelLogin, signIn } from './dialogs/login.js';
 import { definePageTool } from './page-tool.js';
 import { labelled, optionalText, pageId } from './shared/arguments.js';
-import { conclude, type PageOutput } from './shared/operate.js';
+import { type PageOutput, settleAndReport } from './shared/run-on-tab.js';
 
 const paths = z.array(z.string().min(1)).optional();
 
@@ -28,14 +28,14 @@ export const handleDialog = definePageTool({
   effect: 'change',
   whileDialog: 'answer',
   touches: { paths: ['selectFiles', 'files'] },
-  label: () => labelled('Answer a dialog', 'Ответить в диалоге'),
+  label: () => labelled('Answer a dialog'),
 
   async run(args, operation, context) {
     const { modal } = operation.tab;
     const accept = args.acceptModal ?? args.accept;
-    operation.trace.answered = modal?.kind === 'dialog' ? modal.dialog.type() : modal?.kind;
+    operation.trace.answered = modal && describeModal(modal, false).type;
     const files = args.selectFiles ?? args.files;
-    if (modal?.kind === 'login') {
+    if (modal?.kind === 'prompt') {
       return accept === false ? cancelLogin(operation, context, modal) : signIn(operation, context, modal, args);
     }
     if (modal && args.secret) throw invalidCall("secret answers only a server's login prompt, and this is not one.");
@@ -67,5 +67,5 @@ async function answer(
   operation.progress.completeWithNextInput(text);
   // The person may have answered it first.
   await operation.input(() => reply().catch(ignore));
-  return conclude(context, operation, { text });
+  return settleAndReport(context, operation, { text });
 }

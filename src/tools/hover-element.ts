@@ -14,7 +14,7 @@ export const hoverElement = defineActionTool({
     .strictObject({ pageId, ...target, x: coordinate, y: coordinate })
     .refine((args) => isPlace(hasTarget(args), args.x, args.y), PLACE_NEEDED),
   whileDialog: 'refuse',
-  label: (args) => labelled('Hover over', 'Навести указатель на', subjectOf(args) ?? `(${args.x}, ${args.y})`),
+  label: (args) => labelled('Hover over', subjectOf(args) ?? `(${args.x}, ${args.y})`),
 
   async perform(args, operation) {
     const given = pointOf(args.x, args.y);
@@ -22,7 +22,7 @@ export const hoverElement = defineActionTool({
       const origin = hasTarget(args) ? await findTarget(operation, args) : undefined;
       const text = `Hovered at ${formatPoint(given)}${origin ? ` of ${origin.label}` : ''}.`;
       operation.progress.completeWithNextInput(text);
-      const hit = await atPoint(operation, given, origin, (place) => moveTo(operation, place));
+      const hit = await atPoint(operation, given, origin, (point, at) => moveTo(operation, point, at));
       return { text, readBacks: [async () => `hit ${hit.description}`] };
     }
     const found = await findTarget(operation, args);

@@ -23,8 +23,11 @@ import { readNetwork } from './read-network.js';
 import { readPage } from './read-page.js';
 import { runPlaywrightCode } from './run-playwright-code.js';
 import { runSteps } from './run-steps.js';
+import { saveFlow } from './save-flow.js';
 import { screenshotPage } from './screenshot-page.js';
+import { setConditions } from './set-conditions.js';
 import { typeInPage } from './type-in-page.js';
+import { verify } from './verify.js';
 
 /** The session's typed methods, each with its tool, in the order in which a model is shown them. */
 export const BROWSER_TOOLS = {
@@ -60,12 +63,18 @@ export const BROWSER_TOOLS = {
   readNetwork,
   /** Finds an element's component, source line, box, locator and CSS rules. */
   inspectElement,
+  /** Mocks requests, goes offline, or sets the page's clock, until `reset`. */
+  setConditions,
   /** Runs Playwright code in the sandbox, or waits for code that is still running. */
   runPlaywrightCode,
   /** Runs several calls on one page, and reports one change. */
   runSteps,
   /** Writes what was done on a page as a Playwright test. */
   exportTest,
+  /** Keeps what was done on a page as a flow in the workspace. */
+  saveFlow,
+  /** Replays flows and routes, and compares them with their baseline. */
+  verify,
   /** Closes one of the agent's own pages. */
   closePage,
 };

@@ -27,7 +27,7 @@ export const inspectElement = definePageTool({
     .refine(hasTarget, TARGET_NEEDED),
   effect: 'read',
   whileDialog: 'refuse',
-  label: (args) => labelled('Inspect', 'Изучить', subjectOf(args)),
+  label: (args) => labelled('Inspect', subjectOf(args)),
 
   async run(args, operation) {
     const { tab } = operation;

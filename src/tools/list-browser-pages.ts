@@ -9,7 +9,7 @@ import { labelled } from './shared/arguments.js';
 
 /** The pages that the agent knows, and the number of those that it does not. */
 export interface PageList {
-  pages: { pageId: string; title: string; url: string; shared: boolean }[];
+  pages: { pageId: string; title: string; url: string; shared: boolean; identity?: string }[];
   /** The person's private tabs, and pages that the rules hide. */
   others: number;
 }
@@ -21,7 +21,7 @@ export const listBrowserPages = defineBrowserTool({
   description: 'List your open pages: pageId, title and URL.',
   input: z.strictObject({}),
   effect: 'read',
-  label: () => labelled('List pages', 'Список страниц'),
+  label: () => labelled('List pages'),
 
   async run(_args, { tabs, decideAt }) {
     await withTimeout(Promise.all(tabs.all().map((tab) => tab.refreshTitle())), TITLES_MS, ignore);
@@ -44,6 +44,7 @@ export function listPages(tabs: Tabs, mayList: (url: string) => boolean): Browse
     const tab = listed[index];
     const notes = [
       shared && 'shared by the user',
+      tab?.identity && `identity ${quote(tab.identity)}`,
       tab?.state === 'crashed' && 'crashed',
       tab?.dialog && 'dialog waiting',
     ];
@@ -57,12 +58,20 @@ export function listPages(tabs: Tabs, mayList: (url: string) => boolean): Browse
   };
 }
 
-function describe({ id, url, title, owner, environment: { mayShow, redactor } }: Tab): PageList['pages'][number] {
+function describe({
+  id,
+  url,
+  title,
+  owner,
+  identity,
+  environment: { mayShow, redactor },
+}: Tab): PageList['pages'][number] {
   return {
     pageId: id,
     // Another page writes a blank one's title, and that page may be hidden.
     title: mayShow(url) && !url.startsWith('about:') ? redactor.text(title) : '',
     url: redactor.text(url),
     shared: owner === 'person',
+    ...(identity && { identity }),
   };
 }

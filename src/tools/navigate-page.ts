@@ -1,31 +1,41 @@
 import { z } from 'zod';
 import { emulationOf } from '../browser/emulation/emulation.js';
-import { ensureResponsive, goThroughHistory, goTo, reload } from '../browser/tab/navigation.js';
+import {
+  ensureResponsive,
+  goThroughHistory,
+  goTo,
+  loadAgain,
+  reloadAndResend,
+  repeatableUrl,
+} from '../browser/tab/navigation.js';
 import type { Operation } from '../browser/tab/operation.js';
 import { beginWatch } from '../browser/tab/settle.js';
+import { localized } from '../common/locales/index.js';
 import { ignore } from '../common/waiting.js';
 import type { BrowserToolContext } from './browser-tool.js';
 import { definePageTool } from './page-tool.js';
 import { labelled, optionalText, pageId, pageUrlArgument } from './shared/arguments.js';
-import { conclude, type PageOutput } from './shared/operate.js';
+import { noteChangeBeforeLeaving } from './shared/late-changes.js';
 import { report } from './shared/report.js';
-import { colorScheme, device } from './shared/view-arguments.js';
+import { type PageOutput, settleAndReport } from './shared/run-on-tab.js';
+import { colorScheme, device, query } from './shared/view-arguments.js';
 
 const side = z.int().min(100).max(8000).optional();
 const REVIVED = 'The page had crashed or hung, and was started afresh.';
 const WORDS = {
-  url: { done: 'Navigated.', en: 'Go to', ru: 'Перейти на' },
-  back: { done: 'Went back.', en: 'Go back', ru: 'Назад' },
-  forward: { done: 'Went forward.', en: 'Go forward', ru: 'Вперёд' },
-  reload: { done: 'Reloaded.', en: 'Reload', ru: 'Обновить' },
-  resize: { done: 'Resized.', en: 'Resize', ru: 'Изменить размер' },
-};
+  url: { done: 'Navigated.', label: 'Go to' },
+  back: { done: 'Went back.', label: 'Go back' },
+  forward: { done: 'Went forward.', label: 'Go forward' },
+  reload: { done: 'Reloaded.', label: 'Reload' },
+  resize: { done: 'Resized.', label: 'Resize' },
+} as const;
 
 const input = z
   .strictObject({
     pageId,
     type: z.enum(['url', 'back', 'forward', 'reload']).optional(),
     url: optionalText.pipe(pageUrlArgument.optional()).optional().describe('Whole, or such as /orders/7'),
+    query,
     width: side.describe('Viewport size'),
     height: side,
     device: device.optional(),
@@ -40,7 +50,7 @@ const input = z
 
 type Arguments = z.output<typeof input>;
 
-const kindOf = ({ type, url }: Arguments): keyof typeof WORDS => (url ? 'url' : (type ?? 'resize'));
+const moveOf = ({ type, url }: Arguments): keyof typeof WORDS => (url ? 'url' : (type ?? 'resize'));
 
 export const navigatePage = definePageTool({
   name: 'navigate_page',
@@ -50,13 +60,13 @@ export const navigatePage = definePageTool({
   effect: 'read',
   touches: { urls: ['url'] },
   whileDialog: 'run',
-  label: (args) => labelled(WORDS[kindOf(args)].en, WORDS[kindOf(args)].ru, args.url),
+  label: (args) => labelled(WORDS[moveOf(args)].label, args.url),
 
   async run(given, operation, context) {
     const { tab } = operation;
     // Before any wait, so that it is the URL that was judged.
     const args = { ...given, url: given.url && tab.resolveUrl(given.url) };
-    const kind = kindOf(args);
+    const kind = moveOf(args);
     if (kind === 'reload' || kind === 'resize') context.requireAllowed(tab.url);
     if (kind === 'resize')
       return navigate(
@@ -99,17 +109,21 @@ async function navigate(
   context: BrowserToolContext,
   text: string,
 ): Promise<PageOutput> {
-  const kind = kindOf(args);
+  const kind = moveOf(args);
+  const resends = kind === 'reload' && (await confirmResend(operation, context));
   // A move within one document, or a new size, has effects as an action does.
-  if (!operation.tab.connection.activity.navigation) await beginWatch(operation);
+  if (!operation.tab.connection.activity.navigation) {
+    await beginWatch(operation);
+    await noteChangeBeforeLeaving(operation);
+  }
   await operation.step(() => emulationOf(operation.tab).change(args));
   if (kind === 'resize') operation.progress.finish(text);
   else operation.progress.completeWithNextInput(text);
   try {
     if (kind === 'back' || kind === 'forward') await goThroughHistory(operation, kind);
     else if (args.url) await goTo(operation, args.url);
-    else if (kind === 'reload') await reload(operation);
-    return await conclude(context, operation, { text }, true);
+    else if (kind === 'reload') await (resends ? reloadAndResend : loadAgain)(operation);
+    return await reportArrival(args, operation, context, text);
   } catch (error) {
     // The page has not been left until that question is answered.
     if (operation.tab.dialog?.type() !== 'beforeunload') throw error;
@@ -117,12 +131,36 @@ async function navigate(
   }
 }
 
+/** True if the page is the answer to a form, and the person agrees to send that again. Throws if they decline. */
+async function confirmResend({ tab }: Operation, context: BrowserToolContext): Promise<boolean> {
+  if (!(await tab.connection.forms.substitute())) return false;
+  const { document } = tab;
+  const { origin, pathname } = new URL(tab.url);
+  await context.confirm({
+    title: localized('Send the Form Again?'),
+    message: localized(
+      'The agent wants to reload {0}, which is the answer to a form. What the form did, such as placing an order, may be done twice.',
+      origin + pathname,
+    ),
+  });
+  return tab.document === document;
+}
+
 async function startAfresh(args: Arguments, operation: Operation, context: BrowserToolContext): Promise<PageOutput> {
-  const { url = operation.tab.url } = args;
+  const url = args.url ?? (await repeatableUrl(operation.tab));
   await context.tabs.revive(operation.tab, context.signal);
   operation.resume();
   await operation.step(() => emulationOf(operation.tab).change(args));
   operation.progress.completeWithNextInput(REVIVED);
   await goTo(operation, url);
-  return conclude(context, operation, { text: REVIVED }, true);
+  return reportArrival(args, operation, context, REVIVED);
+}
+
+function reportArrival(
+  { query }: Arguments,
+  operation: Operation,
+  context: BrowserToolContext,
+  text: string,
+): Promise<PageOutput> {
+  return operation.tab.snapshots.narrowTo(query, () => settleAndReport(context, operation, { text }, true));
 }

@@ -3,10 +3,12 @@ import { goTo } from '../browser/tab/navigation.js';
 import { PageUnresponsive } from '../browser/tab/operation.js';
 import type { Tab } from '../browser/tab/tab.js';
 import { ToolFailure } from '../common/failure.js';
+import { localized } from '../common/locales/index.js';
 import { parseUrl } from '../common/url.js';
 import { type BrowserToolContext, defineBrowserTool } from './browser-tool.js';
-import { labelled, urlArgument } from './shared/arguments.js';
-import { navigateAndReport, type PageOutput } from './shared/operate.js';
+import { identity, labelled, urlArgument } from './shared/arguments.js';
+import { navigateAndReport, type PageOutput } from './shared/run-on-tab.js';
+import { query } from './shared/view-arguments.js';
 
 const STUCK = 'The page hung or crashed as it loaded, and was closed. Try again, or try another URL.';
 const stay = async (): Promise<void> => undefined;
@@ -16,22 +18,28 @@ export const openBrowserPage = defineBrowserTool({
   description:
     'Open a URL in a new tab. Returns its pageId and a snapshot, with each control as: role "name" [ref]. ' +
     'Reuses your tab that is already there.',
-  input: z.strictObject({ url: urlArgument, forceNew: z.boolean().optional().describe('Open another tab anyway') }),
+  input: z.strictObject({
+    url: urlArgument,
+    query,
+    identity,
+    forceNew: z.boolean().optional().describe('Open another tab anyway'),
+  }),
   effect: 'read',
   touches: { urls: ['url'] },
-  label: ({ url }) => labelled('Open', 'Открыть', url),
+  label: ({ url }) => labelled('Open', url),
 
-  async alternative({ url, forceNew }, context) {
+  async alternative({ url, forceNew, query, identity }, context) {
     const { host } = new URL(url);
     const isOnHost = (tab: Tab): boolean => parseUrl(tab.url)?.host === host;
     const theirs = context.tabs.all().findLast((tab) => !tab.isVisible && isOnHost(tab) && context.tabs.canShare(tab));
-    if (forceNew || !host || !theirs || existing(url, context)) return undefined;
+    if (forceNew || identity || !host || !theirs || existing(url, context)) return undefined;
     const question = {
-      title: { en: 'Share Browser Tab?', ru: 'Поделиться вкладкой?' },
-      message: {
-        en: `The agent wants to open ${url}. You have a tab open on ${host}. Share that tab with it instead?`,
-        ru: `Агент хочет открыть ${url}. У вас уже открыта вкладка на ${host}. Поделиться ею с агентом?`,
-      },
+      title: localized('Share Browser Tab?'),
+      message: localized(
+        'The agent wants to open {0}. You have a tab open on {1}. Share that tab with it instead?',
+        url,
+        host,
+      ),
     };
     const isAccepted = await context.offer(question, theirs);
     if (!isAccepted) return undefined;
@@ -39,31 +47,35 @@ export const openBrowserPage = defineBrowserTool({
     // The tab may have gone elsewhere in the meantime, and the approval was for this host.
     if (!isOnHost(theirs) || !context.tabs.canShare(theirs)) return undefined;
     await context.tabs.share(theirs);
-    return navigateAndReport(
-      context,
-      theirs,
-      `The user shared their own tab on that site. pageId: ${theirs.id}.`,
-      stay,
+    return theirs.snapshots.narrowTo(query, () =>
+      navigateAndReport(context, theirs, `The user shared their own tab on that site. pageId: ${theirs.id}.`, stay),
     );
   },
 
-  async run({ url, forceNew }, context) {
-    if (forceNew) return openTab(url, context);
+  async run({ url, forceNew, query, identity }, context) {
+    if (forceNew) return openTab(url, query, identity, context);
     return context.tabs.openings.run(url, async () => {
-      const known = existing(url, context);
-      if (!known) return openTab(url, context);
+      const known = existing(url, context, identity);
+      if (!known) return openTab(url, query, identity, context);
       await context.previews.refresh(known, context);
-      return navigateAndReport(context, known, `Already open. pageId: ${known.id}.`, stay);
+      return known.snapshots.narrowTo(query, () =>
+        navigateAndReport(context, known, `Already open. pageId: ${known.id}.`, stay),
+      );
     });
   },
 });
 
-async function openTab(url: string, context: BrowserToolContext): Promise<PageOutput> {
-  const tab = await context.tabs.open('agent', context.signal);
+async function openTab(
+  url: string,
+  query: string | undefined,
+  identity: string | undefined,
+  context: BrowserToolContext,
+): Promise<PageOutput> {
+  const tab = await context.tabs.open('agent', context.signal, identity);
   try {
     await context.control();
-    const output = await navigateAndReport(context, tab, `Opened. pageId: ${tab.id}.`, (operation) =>
-      goTo(operation, url),
+    const output = await tab.snapshots.narrowTo(query, () =>
+      navigateAndReport(context, tab, `Opened. pageId: ${tab.id}.`, (operation) => goTo(operation, url)),
     );
     tab.noteOpenedAt(url);
     return output;
@@ -78,11 +90,12 @@ async function openTab(url: string, context: BrowserToolContext): Promise<PageOu
   }
 }
 
-function existing(url: string, { tabs }: BrowserToolContext): Tab | undefined {
+function existing(url: string, { tabs }: BrowserToolContext, identity?: string): Tab | undefined {
   const isThere = ({ url: now, opened }: Tab): boolean =>
     now === url || (opened?.asked === url && opened.landed === now);
   return tabs
     .all()
+    .filter((tab) => tab.identity === identity)
     .find((tab) => tab.isVisible && tab.state === 'open' && !tab.connection.activity.unreachable && isThere(tab));
 }
 

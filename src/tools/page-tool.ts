@@ -4,10 +4,10 @@ import type { Operation } from '../browser/tab/operation.js';
 import { traceEvents } from '../inspect/trace-message.js';
 import { type BrowserToolName, rulesOf } from '../policy/tool-rules.js';
 import type { BrowserOutput, BrowserTool, BrowserToolContext, WhileDialog } from './browser-tool.js';
-import { act, type Done, operate } from './shared/operate.js';
 import { type PageData, report } from './shared/report.js';
+import { type Done, performAction, runOnTab } from './shared/run-on-tab.js';
 
-type PageInput = z.ZodObject<{ pageId: z.ZodString }, z.core.$strict>;
+type PageInput = z.ZodObject<{ pageId: z.ZodType<string | undefined> }, z.core.$strict>;
 
 type Declaration<Input extends PageInput, Name> = Omit<
   BrowserTool<Input, unknown, Name>,
@@ -37,7 +37,7 @@ export function definePageTool<Input extends PageInput, Data, Name extends Brows
   ...declaration
 }: PageTool<Input, Data, Name>): BrowserTool<Input, Data, Name> {
   const usesContent = rulesOf(declaration.name).url === 'content';
-  const idOf = (args: z.output<Input>): string => args.pageId;
+  const idOf = (args: z.output<Input>): string => args.pageId ?? '';
   return {
     ...declaration,
     page: { idOf, whileDialog },
@@ -51,7 +51,7 @@ export function definePageTool<Input extends PageInput, Data, Name extends Brows
       if (tab.dialog && whileDialog === 'refuse') throw new DialogOpened(report(tab, {}).content);
       if (declaration.effect === 'read') await traceEvents(tab, context.signal);
       const work = (operation: Operation): Promise<BrowserOutput<Data>> => run(args, operation, context);
-      return (await operate(context, tab, work, whileDialog === 'report').finally(
+      return (await runOnTab(context, tab, work, whileDialog === 'report').finally(
         requireAccess,
       )) as BrowserOutput<Data>;
     },
@@ -66,6 +66,6 @@ export function defineActionTool<Input extends PageInput, Name extends BrowserTo
   return definePageTool({
     ...declaration,
     effect: 'change',
-    run: (args, operation, context) => act(context, operation, () => perform(args, operation, context)),
+    run: (args, operation, context) => performAction(context, operation, () => perform(args, operation, context)),
   });
 }

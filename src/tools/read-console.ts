@@ -19,7 +19,7 @@ export const readConsole = definePageTool({
   }),
   effect: 'read',
   whileDialog: 'run',
-  label: ({ query }) => labelled('Read the console', 'Прочитать консоль', query),
+  label: ({ query }) => labelled('Read the console', query),
 
   async run(args, { tab }, context) {
     const report =

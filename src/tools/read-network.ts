@@ -6,7 +6,8 @@ import { logOutput } from './shared/log-output.js';
 
 export const readNetwork = definePageTool({
   name: 'read_network',
-  description: "List a page's requests, or with id show one's headers and bodies.",
+  description:
+    "List a page's requests (query searches bodies too), or with id show one's headers, cookies, bodies or messages.",
   input: z.strictObject({
     pageId,
     query: optionalText,
@@ -15,7 +16,7 @@ export const readNetwork = definePageTool({
   }),
   effect: 'read',
   whileDialog: 'run',
-  label: ({ id, query }) => labelled('Read requests', 'Прочитать запросы', id ?? query),
+  label: ({ id, query }) => labelled('Read requests', id ?? query),
 
   async run(args, { tab }) {
     return args.id

@@ -1,14 +1,16 @@
 import { z } from 'zod';
-import { capture } from '../browser/frames/capture.js';
 import { readWholeText } from '../browser/input/editor-text.js';
 import { findTarget } from '../browser/input/targets.js';
+import { capture } from '../browser/read/capture.js';
+import { settlePending } from '../browser/tab/settle.js';
 import { ToolFailure } from '../common/failure.js';
-import { count } from '../common/text.js';
 import { querySnapshot } from '../snapshot/query.js';
+import { NOT_SEARCHED, unreadParts } from '../snapshot/unread.js';
 import { definePageTool } from './page-tool.js';
 import { hasTarget, labelled, optionalText, pageId, target } from './shared/arguments.js';
-import type { PageOutput } from './shared/operate.js';
 import { report } from './shared/report.js';
+import type { PageOutput } from './shared/run-on-tab.js';
+import { query } from './shared/view-arguments.js';
 import { waitForText } from './shared/wait-for-text.js';
 
 /** What is waited for is usually slower than one step of an action. */
@@ -23,7 +25,7 @@ export const readPage = definePageTool({
   input: z.strictObject({
     pageId,
     ...target,
-    query: optionalText.describe('Only the parts that hold this text'),
+    query,
     cursor: optionalText.describe('Continue a result that was cut'),
     full: z.boolean().optional().describe('Even if unchanged'),
     urls: z.boolean().optional().describe('Show link URLs'),
@@ -32,7 +34,7 @@ export const readPage = definePageTool({
   }),
   effect: 'read',
   whileDialog: 'report',
-  label: ({ query }) => (query ? labelled('Find', 'Найти', query) : labelled('Read the page', 'Прочитать страницу')),
+  label: ({ query }) => (query ? labelled('Find', query) : labelled('Read the page')),
 
   async run(args, operation, context) {
     const { tab } = operation;
@@ -46,32 +48,29 @@ export const readPage = definePageTool({
         const before = tab.snapshots.baseline;
         return report(tab, { text, chunk: tab.snapshots.change(snapshot), before });
       };
-      if (!isThere) throw notInTime(ms, change(''));
+      if (!isThere) throw notInTime(ms, change(''), unreadParts(snapshot.text));
       context.recorder.noteExpectation(tab, args.waitFor);
       if (!(hasTarget(args) || args.query || args.urls || args.full)) return change('The text is on the page.');
     }
+    const pending = args.waitFor ? [] : await settlePending(operation);
     const root = hasTarget(args) ? await findTarget(operation, args, false) : undefined;
     const from = await capture(operation, { root, urls: args.urls, fresh: args.full });
     // An editor gives its whole text only to keys, which view access does not send.
     if (root && context.mayAct(tab)) from.text = (await readWholeText(operation, root)) ?? from.text;
     context.requireAccess(tab);
-    if (args.query) {
-      const { text, matches } = querySnapshot(from.text, args.query);
-      const said =
-        matches > 0
-          ? `${count(matches, 'line matches', 'lines match')}.`
-          : 'Nothing matches. Try fewer or other words.';
-      return report(tab, { text: said, chunk: { kind: 'part', text, from } });
-    }
+    if (args.query)
+      return report(tab, { chunk: { kind: 'part', ...querySnapshot(from.text, args.query), from }, pending });
     // A reading with URLs is no base for later diffs, which come without them.
-    if (root || args.urls) return report(tab, { chunk: { kind: 'part', text: from.text, from } });
+    if (root || args.urls) return report(tab, { chunk: { kind: 'part', text: from.text, from }, pending });
     const before = tab.snapshots.baseline;
-    return report(tab, { chunk: tab.snapshots.whole(from, args.full ?? false), before });
+    return report(tab, { chunk: tab.snapshots.whole(from, args.full ?? false), before, pending });
   },
 });
 
-function notInTime(ms: number, { content, footer, data }: PageOutput): ToolFailure {
+function notInTime(ms: number, { content, footer, data }: PageOutput, unread: string[]): ToolFailure {
   const shown = data?.kind === 'unchanged' ? 'The page has not changed.' : 'What has changed is below.';
   const message = `The text did not appear within ${ms} ms. ${shown} To wait longer, give timeoutMs.`;
-  return new ToolFailure('timeout', message, { content: [content, data?.cursor && footer].filter(Boolean).join('\n') });
+  return new ToolFailure('timeout', unread.length > 0 ? `${message} ${NOT_SEARCHED}` : message, {
+    content: [...unread, content, data?.cursor && footer].filter(Boolean).join('\n'),
+  });
 }

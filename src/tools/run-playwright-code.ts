@@ -26,7 +26,7 @@ export const runPlaywrightCode = definePageTool({
       'give either code or deferredResultId',
     ),
   effect: 'change',
-  label: ({ code }) => (code ? labelled('Run code', 'Выполнить код') : labelled('Wait for code', 'Дождаться кода')),
+  label: ({ code }) => (code ? labelled('Run code') : labelled('Wait for code')),
   touches: { code: ['code'] },
   // Code that is still running can be waited for.
   whileDialog: 'run',

@@ -1,17 +1,21 @@
 import { z } from 'zod';
 import type { Operation } from '../browser/tab/operation.js';
 import { invalidCall, ToolFailure } from '../common/failure.js';
+import { localized } from '../common/locales/index.js';
 import { count, cut } from '../common/text.js';
-import { ignore } from '../common/waiting.js';
 import { showsText } from '../snapshot/query.js';
 import type { BrowserOutput, BrowserToolContext } from './browser-tool.js';
 import { definePageTool } from './page-tool.js';
-import { labelled, optionalText, pageId } from './shared/arguments.js';
-import { describeChange } from './shared/operate.js';
-import { type PageData, report } from './shared/report.js';
+import { optionalText, pageId } from './shared/arguments.js';
+import { type PageData, type Report, report } from './shared/report.js';
+import { describeChange } from './shared/run-on-tab.js';
+import { query } from './shared/view-arguments.js';
 import { waitForText } from './shared/wait-for-text.js';
 
-const MAX_STEPS = 30;
+const MAX_STEPS = 100;
+/** One plain sentence such as "Clicked e4.", which says only that the step did what it was asked to. */
+const ROUTINE =
+  /^(?!.*\b(?:no|not|nothing|but|only|already|instead)\b)(?:[A-Z][a-z-]+ed|Went|Chose|Set|Held)\b[^.,;:]*\.$/;
 
 /** What `run_steps` says: how each step ended, and the page's change over them all. */
 export interface StepsData extends PageData {
@@ -30,22 +34,25 @@ export const runSteps = definePageTool({
   description:
     'Run several calls on one page, in order, and get one diff. Stops at the first failure. ' +
     'Use selectors for what has not appeared yet.',
-  input: z.strictObject({ pageId, steps: z.array(step).min(1).max(MAX_STEPS) }),
+  input: z.strictObject({ pageId, steps: z.array(step).min(1).max(MAX_STEPS), query }),
   effect: 'change',
   // Its first step may be the answer, and each step has its own rule.
   whileDialog: 'run',
-  label: ({ steps }) => labelled(`Run ${count(steps.length, 'step')}`, `Выполнить шаги: ${steps.length}`),
+  label: ({ steps }) => localized('Run {0} step|Run {0} steps', steps.length),
 
-  async run({ steps }, operation, context): Promise<BrowserOutput<StepsData>> {
+  async run({ steps, query }, operation, context): Promise<BrowserOutput<StepsData>> {
     const { tab } = operation;
     for (const [index, each] of steps.entries()) validate(each, index, tab.id, context);
     const outputs: BrowserOutput[] = [];
     const failure = await tab.snapshots.holdChanges(() => runAll(steps, outputs, operation, context));
     context.signal.throwIfAborted();
 
-    const lines = outputs.map(({ text }, index) => `${index + 1}. ${text || 'Done.'}`);
-    const remarks = remarksOf(outputs, failure?.error, operation);
-    const page = await readChange(operation, context, remarks);
+    const lines = linesOf(outputs, failure !== undefined);
+    // Steps that end by reading a part of the page have said what they want of it. A failure shows all that changed.
+    const wanted = failure ? undefined : (query ?? (readsPart(steps.at(-1)) ? '' : undefined));
+    const remarks = remarksOf(outputs, failure?.error, operation, wanted === '');
+    const pending = outputs.findLast(({ record }) => record)?.record?.pending ?? [];
+    const page = await tab.snapshots.narrowTo(wanted, () => readChange(operation, context, { remarks, pending }));
     if (failure) {
       const { code, message, status } = failure.error;
       const text = [stopped(failure.at, outputs.length, steps), ...lines, message].join('\n');
@@ -66,6 +73,23 @@ export const runSteps = definePageTool({
     };
   },
 });
+
+function readsPart(last: Step | undefined): boolean {
+  return last?.tool === 'read_page' && ['query', 'ref', 'selector'].some((name) => last.args?.[name]);
+}
+
+/** What the steps said, with those that said the same on one line. The routine is told only if `isExact`. */
+function linesOf(outputs: BrowserOutput[], isExact: boolean): string[] {
+  const lines: string[] = [];
+  let first = 0;
+  for (const [at, { text }] of outputs.entries()) {
+    if (at + 1 < outputs.length && outputs[at + 1]?.text === text) continue;
+    const numbers = first === at ? `${at + 1}` : `${first + 1}-${at + 1}`;
+    if (isExact || (text && !ROUTINE.test(text))) lines.push(`${numbers}. ${text || 'Done.'}`);
+    first = at + 1;
+  }
+  return lines;
+}
 
 function validate({ tool, args = {} }: Step, index: number, id: string, context: BrowserToolContext): void {
   try {
@@ -103,7 +127,7 @@ async function runAll(
         if (!expect) continue;
         const read = tab.snapshots.latest === before ? '' : (tab.snapshots.latest?.text ?? '');
         // A toast can be gone by the time that the step has settled.
-        const seen = [read, ...(outputs[at]?.appeared ?? [])];
+        const seen = [read, ...(outputs[at]?.record?.appeared ?? [])];
         if (!showsText(seen.join('\n'), expect)) await expectText(expect, operation);
         context.recorder.noteExpectation(tab, expect);
       } catch (error) {
@@ -126,13 +150,18 @@ async function expectText(text: string, operation: Operation): Promise<void> {
   }
 }
 
-/** What the steps themselves read. Together they get half of a result, and the page's change has the rest. */
-function remarksOf(outputs: BrowserOutput[], failure: ToolFailure | undefined, { tab, limits }: Operation): string[] {
+/** What the steps themselves read. Unless they are all that is wanted, they leave half of a result for the page's change. */
+function remarksOf(
+  outputs: BrowserOutput[],
+  failure: ToolFailure | undefined,
+  { tab, limits }: Operation,
+  areAll: boolean,
+): string[] {
   const all = outputs.flatMap(({ content, footer }, index) =>
     content ? [[`step ${index + 1}: ${content}`, footer]] : [],
   );
   if (failure?.content) all.push([failure.content]);
-  const room = Math.floor(limits.resultChars / 2 / all.length);
+  const room = Math.floor((limits.resultChars * (areAll ? 0.8 : 0.5)) / all.length);
   return all.map(([content = '', footer]) => {
     const redacted = tab.environment.redactor.text(content);
     // A cursor goes on from the end of the step's own result, so it is of use only if all of that is shown.
@@ -144,11 +173,10 @@ function remarksOf(outputs: BrowserOutput[], failure: ToolFailure | undefined, {
 async function readChange(
   operation: Operation,
   context: BrowserToolContext,
-  remarks: string[],
+  told: Pick<Report, 'remarks' | 'pending'>,
 ): Promise<BrowserOutput<PageData>> {
   operation.resume();
-  const changed = await describeChange(context, operation, remarks).catch(ignore);
-  return changed ?? report(operation.tab, { remarks });
+  return describeChange(context, operation, told).catch(() => report(operation.tab, told));
 }
 
 function stopped(at: number, done: number, steps: Step[]): string {

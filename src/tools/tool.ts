@@ -1,6 +1,9 @@
 import type { z } from 'zod';
+import { ToolFailure as OwnFailure, type ToolFailureOptions } from '../common/failure.js';
+import type { AnyFailureCode } from '../common/failure-codes.js';
 import type { Locale, Localized, ToolImage } from '../common/result.js';
 import type { Mode, PolicyEngine } from '../policy/index.js';
+import type { WorkspaceSecrets } from '../redaction/workspace-secrets.js';
 import type { StorageAdapter } from '../storage/adapter.js';
 
 /** `read` runs in parallel and unasked; `edit` changes files and is unasked unless configured; `change` asks. */
@@ -51,11 +54,23 @@ export interface ToolContext {
   resultChars: number;
   /** The real, absolute path of a path in `root`. Throws a denial if it leads outside or to a protected file. */
   resolvePath(path: string): Promise<string>;
+  /** @internal */
+  workspaceSecrets: WorkspaceSecrets;
   /** Shows a line in the activity feed while the tool runs. */
   progress(line: string): void;
   /** Returns on approval. Anything else ends the call as `declined`. */
   confirm(question: Question): Promise<void>;
 }
+
+/** A failure with a code, and a message that says what to try next. */
+export type ToolFailure = Omit<OwnFailure, 'code'> & { readonly code: AnyFailureCode };
+
+/** Throw it inside a tool to end the call with a code: one of ours, or your own. */
+export const ToolFailure = OwnFailure as new (
+  code: AnyFailureCode,
+  message: string,
+  options?: ToolFailureOptions,
+) => ToolFailure;
 
 /** How a call counts when a run of activity is folded into one line. */
 export type ActivityKind = 'read' | 'search' | 'edit' | 'command' | 'browser' | 'other';

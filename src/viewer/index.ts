@@ -1,11 +1,15 @@
 import type { LiveFrame, LiveInput, LivePrompt } from '../common/live-view-protocol.js';
+import { translate } from '../common/locales/index.js';
 import { captureInput } from './capture-input.js';
 import { element, promptElement } from './prompt-elements.js';
 
 /** The options of a {@link Viewer}. */
-export interface ViewerOptions {
-  /** Pass it on to `LiveView.input`. While a returned promise is pending, moves of the pointer give way to the newest. */
-  onInput(input: LiveInput): unknown;
+interface ViewerOptions {
+  /**
+   * Pass it on to `LiveView.input`. `pageId` is the viewer's, as of when the input was made. While a returned promise is
+   * pending, later input waits, and moves of the pointer give way to the newest.
+   */
+  onInput(input: LiveInput, pageId: string | undefined): unknown;
   locale?: 'en' | 'ru';
 }
 
@@ -13,17 +17,21 @@ export interface ViewerOptions {
 export class Viewer {
   /** Put it into the page. It is as wide as its frame, or as its container if that is narrower. */
   readonly element: HTMLElement;
+  /** The tab that is shown. Set it if one viewer shows several in turn. */
+  pageId: string | undefined;
   readonly #options: ViewerOptions;
   readonly #canvas = element('canvas', { ariaHidden: 'true', css: 'display:block;width:100%' });
   readonly #area: HTMLTextAreaElement;
-  readonly #unsent: LiveInput[] = [];
+  /** The first is on its way. */
+  #unsent: { input: LiveInput; pageId: string | undefined }[] = [];
+  #sending: Promise<void> = Promise.resolve();
   #prompt: HTMLElement | undefined;
   #frames = 0;
 
   constructor(options: ViewerOptions) {
     this.#options = options;
     this.#area = element('textarea', {
-      ariaLabel: options.locale === 'ru' ? 'Страница' : 'Live page',
+      ariaLabel: translate(options.locale ?? 'en', 'Live page'),
       spellcheck: false,
       css: 'position:absolute;inset:0;width:100%;height:100%;margin:0;padding:0;border:0;opacity:0;resize:none;cursor:inherit',
     });
@@ -31,7 +39,7 @@ export class Viewer {
     captureInput(
       this.#area,
       () => this.#canvas.width / this.#canvas.clientWidth,
-      (input) => void this.#send(input),
+      (input) => this.#send(input),
     );
   }
 
@@ -41,7 +49,7 @@ export class Viewer {
   }
 
   set interactive(interactive: boolean) {
-    if (this.interactive && !interactive) void this.#send({ type: 'release' });
+    if (this.interactive && !interactive) this.#send({ type: 'release' });
     this.#area.readOnly = !interactive;
     this.element.style.cursor = interactive ? 'default' : 'not-allowed';
     if (this.#prompt) this.#prompt.inert = !interactive;
@@ -66,7 +74,7 @@ export class Viewer {
   showPrompt(prompt: LivePrompt | undefined): void {
     const hadFocus = this.element.contains(document.activeElement);
     this.#prompt?.remove();
-    const answer = (given: { accept: boolean }): void => void this.#send({ type: 'answer', ...given });
+    const answer = (given: { accept: boolean }): void => this.#send({ type: 'answer', ...given });
     this.#prompt = prompt && promptElement(prompt, this.#canvas, this.#options.locale ?? 'en', answer);
     if (this.#prompt) {
       this.#prompt.inert = !this.interactive;
@@ -81,14 +89,27 @@ export class Viewer {
     this.#frames++;
     this.showPrompt(undefined);
     this.element.hidden = true;
+    // Input that names no tab would go to whichever is shown next.
+    this.#unsent = this.#unsent.filter(({ pageId }, at) => at === 0 || pageId !== undefined);
+  }
+
+  /** Resolves when all input so far has been passed on. Await it before closing a view, or handing back. */
+  flush(): Promise<void> {
+    return this.#sending;
+  }
+
+  #send(input: LiveInput): void {
+    const unsent = this.#unsent;
+    if (!this.interactive) return;
+    if (input.type === 'move' && unsent.length > 1 && unsent.at(-1)?.input.type === 'move') unsent.pop();
+    if (unsent.push({ input, pageId: this.pageId }) === 1) this.#sending = this.#sendAll();
   }
 
   /** One at a time, which keeps their order on any transport. */
-  async #send(input: LiveInput): Promise<void> {
-    const unsent = this.#unsent;
-    if (!this.interactive) return;
-    if (input.type === 'move' && unsent.length > 1 && unsent.at(-1)?.type === 'move') unsent.pop();
-    if (unsent.push(input) > 1) return;
-    for (; unsent[0]; unsent.shift()) await (async (next) => this.#options.onInput(next))(unsent[0]).catch(reportError);
+  async #sendAll(): Promise<void> {
+    for (; this.#unsent[0]; this.#unsent.shift()) {
+      const { input, pageId } = this.#unsent[0];
+      await (async () => this.#options.onInput(input, pageId))().catch(reportError);
+    }
   }
 }

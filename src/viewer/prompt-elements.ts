@@ -1,28 +1,10 @@
 import type { LiveInput, LivePrompt } from '../common/live-view-protocol.js';
+import { translate } from '../common/locales/index.js';
+import type { Locale } from '../common/result.js';
 
 type Answer = (answer: Omit<LiveInput & { type: 'answer' }, 'type'>) => void;
 
 const LISTED_OPTIONS = 12;
-const WORDS = {
-  en: {
-    dialog: 'Dialog',
-    says: 'The page says',
-    leave: 'Leave this page?',
-    choice: 'Choice',
-    text: 'Answer',
-    ok: 'OK',
-    cancel: 'Cancel',
-  },
-  ru: {
-    dialog: 'Диалог',
-    says: 'Страница сообщает',
-    leave: 'Покинуть страницу?',
-    choice: 'Выбор',
-    text: 'Ответ',
-    ok: 'ОК',
-    cancel: 'Отмена',
-  },
-};
 
 /** Strings become text nodes, and styles are set as properties, so it works under a strict content security policy. */
 export function element<Tag extends keyof HTMLElementTagNameMap>(
@@ -40,11 +22,10 @@ export function element<Tag extends keyof HTMLElementTagNameMap>(
 export function promptElement(
   prompt: LivePrompt,
   size: { width: number; height: number },
-  locale: keyof typeof WORDS,
+  locale: Locale,
   answer: Answer,
 ): HTMLElement {
-  const words = WORDS[locale];
-  const field = fieldFor(prompt, words.text);
+  const field = fieldFor(prompt, translate(locale, 'Answer'));
   const accept = (): void =>
     answer({
       accept: true,
@@ -52,15 +33,15 @@ export function promptElement(
     });
   const isList = prompt.type === 'select';
   const buttons = [
-    element('button', { type: 'button', onclick: accept }, words.ok),
+    element('button', { type: 'button', onclick: accept }, translate(locale, 'OK')),
     prompt.type !== 'alert' &&
-      element('button', { type: 'button', onclick: () => answer({ accept: false }) }, words.cancel),
+      element('button', { type: 'button', onclick: () => answer({ accept: false }) }, translate(locale, 'Cancel')),
   ];
   const box = element(
     'section',
     {
       className: 'tabwarden-prompt',
-      ariaLabel: 'box' in prompt ? words.choice : words.dialog,
+      ariaLabel: translate(locale, 'box' in prompt ? 'Choice' : 'Dialog'),
       css: `position:absolute;display:grid;gap:8px;max-width:90%;padding:${isList ? 0 : 12}px;border:1px solid GrayText;border-radius:6px;color:CanvasText;background:Canvas;${placeOf(prompt, size)}`,
       onkeydown(event): void {
         const isOnButton = event.target instanceof HTMLButtonElement;
@@ -68,7 +49,8 @@ export function promptElement(
         else if (event.key === 'Enter' && !isOnButton && !event.isComposing) accept();
       },
     },
-    'message' in prompt && element('strong', {}, prompt.type === 'beforeunload' ? words.leave : words.says),
+    'message' in prompt &&
+      element('strong', {}, translate(locale, prompt.type === 'beforeunload' ? 'Leave this page?' : 'The page says')),
     'message' in prompt &&
       element(
         'p',

@@ -11,8 +11,8 @@ export interface DecodedText {
   isGuess: boolean;
 }
 
-/** Below this the detector has seen too little text to be trusted with a rare encoding. */
-const MIN_CONFIDENCE = 0.2;
+/** Below this the detector has seen too little, and the file is read as a browser would read it. */
+const MIN_CONFIDENCE = 0.1;
 
 /** `undefined` for a binary file. Bytes that are not Unicode are read in `codePage`, or else as the detector guesses. */
 export async function decode(bytes: Buffer, codePage?: string): Promise<DecodedText | undefined> {
@@ -20,6 +20,7 @@ export async function decode(bytes: Buffer, codePage?: string): Promise<DecodedT
   if (!detected) return undefined;
   const isUnicode = detected.startsWith('utf-');
   const encoding = isUnicode ? detected : (codePage ?? detected);
+  if (!iconv.encodingExists(encoding)) return undefined;
   const text = iconv.decode(bytes, encoding, { stripBOM: false });
   if (text.includes('\0')) return undefined;
   const bom = text.startsWith('\uFEFF');
@@ -69,18 +70,11 @@ export function checkCodePage(label: string): string {
 
 async function detectEncoding(bytes: Buffer): Promise<string | undefined> {
   const { detect } = await import('jschardet');
-  const { encoding, confidence } = detect(bytes);
-  if (encoding === null) return undefined;
-  const name = encoding.toLowerCase();
-  const sure = confidence >= MIN_CONFIDENCE ? name : undefined;
-  if (sure?.startsWith('utf-16')) return sure.endsWith('be') || bytes[0] === 0xfe ? 'utf-16be' : 'utf-16le';
-  if (sure?.startsWith('utf-8') || hasOnlyStrayBytes(bytes)) return 'utf-8';
-  if (sure && iconv.encodingExists(sure)) return sure;
-  return /1251|cyrillic/.test(name) ? 'windows-1251' : 'windows-1252';
-}
-
-/** The detector gives up on UTF-8 at its first bad byte, as in a log that was cut and continued. */
-function hasOnlyStrayBytes(bytes: Buffer): boolean {
-  const nonAscii = bytes.toString().replace(/\p{ASCII}+/gu, '');
-  return nonAscii.replaceAll('\uFFFD', '').length * 2 > nonAscii.length;
+  // It has the same small letters as Windows-1251, which is far more common.
+  const { encoding, confidence } = detect(bytes, { excludeEncodings: ['mac-cyrillic'] });
+  if (!encoding) return undefined;
+  const name = confidence < MIN_CONFIDENCE ? 'windows-1252' : encoding.toLowerCase();
+  // The byte order is part of the name, so that the file is written back as it was.
+  if (name.startsWith('utf-16')) return name.endsWith('be') || bytes[0] === 0xfe ? 'utf-16be' : 'utf-16le';
+  return name.replace(/-sig$/, '');
 }

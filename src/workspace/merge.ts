@@ -1,8 +1,8 @@
 import { existsSync, lstatSync } from 'node:fs';
 import { join } from 'node:path';
 import { ToolFailure } from '../common/failure.js';
+import { type BuilderIdentity, git, gitList } from '../common/git.js';
 import type { FileChange } from './file-change.js';
-import { type BuilderIdentity, git, gitList } from './git.js';
 
 const STATUSES: Record<string, FileChange['status']> = { A: 'added', D: 'deleted' };
 /** What git keeps in its folder while an operation waits for the person. */

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { localized } from '../common/locales/index.js';
 import type { Mode } from '../policy/index.js';
 import { defineTool, type ToolDefinition } from '../tools/tool.js';
 
@@ -9,14 +10,11 @@ export function submitPlanTool(modeAfterPlan: Mode = 'agent'): ToolDefinition {
     input: z.object({ plan: z.string().regex(/\S/, 'must not be blank').describe('The steps, in Markdown') }),
     effect: 'read',
     modes: ['plan'],
-    label: () => ({ en: 'Submit a plan', ru: 'План на утверждение' }),
+    label: () => localized('Submit a plan'),
     async run({ plan }, context) {
       await context.confirm({
-        title: { en: 'Approve Plan?', ru: 'Утвердить план?' },
-        message: {
-          en: `The agent will switch to ${modeAfterPlan} mode and carry out this plan.`,
-          ru: `Агент перейдёт в режим ${modeAfterPlan} и выполнит этот план.`,
-        },
+        title: localized('Approve Plan?'),
+        message: localized('The agent will switch to {0} mode and carry out this plan.', modeAfterPlan),
         detail: plan,
       });
       // A mode that the person chose while reading the plan stands.

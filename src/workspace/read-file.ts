@@ -2,6 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import { z } from 'zod';
 import { slashed } from '../common/confine.js';
 import { invalidCall } from '../common/failure.js';
+import { localized } from '../common/locales/index.js';
 import { count, head } from '../common/text.js';
 import { defineTool, type ToolContext, type ToolDefinition } from '../tools/tool.js';
 import { withLf } from './line-ends.js';
@@ -24,13 +25,14 @@ export function readFileTool(codePage?: string): ToolDefinition {
     effect: 'read',
     kind: 'read',
     touches: { paths: ['path'] },
-    label: ({ path }) => ({ en: `Read ${path}`, ru: `Чтение ${path}` }),
+    label: ({ path }) => localized('Read {0}', path),
     async run({ path: given, startLine = 1, endLine = Infinity }, context) {
       if (endLine < startLine) throw invalidCall(`"endLine" must be ${startLine} or more, as "startLine" is.`);
       const file = await context.resolvePath(given);
       const path = slashed(context.root, file) || '.';
       const { text, bytes, encoding, isGuess } = await readTextFile(file, path, codePage);
-      const lines = withLf(text).toWellFormed().split('\n');
+      const redacted = context.workspaceSecrets.inFile(withLf(text), path);
+      const lines = redacted.text.toWellFormed().split('\n');
       if (lines.at(-1) === '') lines.pop();
       const totalLines = lines.length;
       if (startLine > Math.max(totalLines, 1)) {
@@ -41,6 +43,7 @@ export function readFileTool(codePage?: string): ToolDefinition {
       const shown = fit(wanted, startLine, contentChars(context));
       const last = startLine + shown.length - 1;
       const notes = [totalLines === 0 ? `${path} is empty.` : `${path}, lines ${startLine}-${last} of ${totalLines}.`];
+      if (redacted.values.size > 0) notes.push('Each [redacted:…] mark stands for a key. Copy it as it is in an edit.');
       if (isGuess) notes.push(`It is not Unicode; ${encoding} is a guess.`);
       if (text.includes('\uFFFD') && !isUtf8(bytes))
         notes.push('Bytes that are not valid show as \uFFFD, and cannot be part of an edit.');

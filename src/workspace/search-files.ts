@@ -5,6 +5,7 @@ import picomatch from 'picomatch';
 import { z } from 'zod';
 import { slashed } from '../common/confine.js';
 import { invalidCall, messageOf, ToolFailure } from '../common/failure.js';
+import { localized } from '../common/locales/index.js';
 import { clip, count } from '../common/text.js';
 import { ignore } from '../common/waiting.js';
 import { defineTool, type ToolContext, type ToolDefinition } from '../tools/tool.js';
@@ -49,12 +50,12 @@ export function searchFilesTool(codePage?: string): ToolDefinition {
     touches: { paths: ['path'] },
     label({ query, glob, path }) {
       const subject = clip(query || glob || path || '*', 80);
-      return { en: `Search files for ${subject}`, ru: `Поиск в файлах: ${subject}` };
+      return localized('Search files for {0}', subject);
     },
     async run(args, context) {
       const { maxResults = DEFAULT_RESULTS } = args;
       const pattern = toPattern(args);
-      const { paths, protectedFiles } = await candidates(args, context);
+      const { paths, protectedFiles, hasIgnored } = await candidates(args, context);
       let found: Match[] = paths.filter(() => !pattern).map((path) => ({ path }));
       let unreadFiles = 0;
       if (pattern) found = interruptibly(() => paths.filter((path) => pattern.test(path)).map((path) => ({ path })));
@@ -64,9 +65,14 @@ export function searchFilesTool(codePage?: string): ToolDefinition {
         const read = batch.map((path) => readTextFile(join(context.root, path), path, codePage).catch(ignore));
         const files = await Promise.all(read);
         unreadFiles += files.filter((file) => !file).length;
-        const inText = (path: string, index: number): Match[] =>
-          matchLines(path, files[index]?.text, pattern, maxResults);
-        found = found.concat(interruptibly(() => batch.flatMap(inText)));
+        const texts = batch.map((path, index) => ({ path, text: withLf(files[index]?.text ?? '') }));
+        // Matches are taken from the redacted text, or a query could spell a key out.
+        const redacted = interruptibly(() =>
+          texts.filter(({ path, text }) => matchLines(path, text, pattern, 0).length > 0),
+        ).map(({ path, text }) => ({ path, text: context.workspaceSecrets.inFile(text, path).text }));
+        found = found.concat(
+          interruptibly(() => redacted.flatMap(({ path, text }) => matchLines(path, text, pattern, maxResults))),
+        );
       }
 
       let room = contentChars(context);
@@ -78,6 +84,7 @@ export function searchFilesTool(codePage?: string): ToolDefinition {
       const notes = [`${pattern ? count(matches.length, 'match', 'matches') : count(matches.length, 'file')}.`];
       if (more) notes.push('There are more: narrow the search, or raise maxResults.');
       if (protectedFiles > 0) notes.push(`${count(protectedFiles, 'protected file')} left out.`);
+      if (hasIgnored && found.length === 0) notes.push('What .gitignore lists was not searched: give it as path.');
       if (unreadFiles > 0)
         notes.push(`${count(unreadFiles, 'binary, oversized or unreadable file')} searched by name only.`);
       const content = matches.map(show).join('\n') || undefined;
@@ -89,14 +96,16 @@ export function searchFilesTool(codePage?: string): ToolDefinition {
 async function candidates(
   { path: folder, glob }: z.output<typeof input>,
   context: ToolContext,
-): Promise<{ paths: string[]; protectedFiles: number }> {
+): Promise<{ paths: string[]; protectedFiles: number; hasIgnored: boolean }> {
   const start = folder ? await context.resolvePath(folder) : context.root;
   if (!existsSync(start)) throw new ToolFailure('not_found', `"${folder}" does not exist. Search without "path".`);
   const base = slashed(context.root, start);
   const files: WalkedFile[] = [];
+  let hasIgnoredFolder = false;
   for await (const file of walk(context.root, base)) {
     context.signal.throwIfAborted();
-    if (!file.path.endsWith('/')) files.push(file);
+    if (file.path.endsWith('/')) hasIgnoredFolder = true;
+    else files.push(file);
   }
   const matchesGlob = picomatch(glob || '**', { dot: true, nocase: true, basename: !glob?.includes('/') });
   const wanted = (path: string): boolean => !glob || matchesGlob(path) || matchesGlob(path.slice(base.length + 1));
@@ -104,7 +113,11 @@ async function candidates(
   // Counted whatever they hold, or the count would tell what is in them.
   const open = selected.filter(({ path }) => !context.policy.isProtectedFile(path));
   const paths = open.filter(({ ignored }) => !ignored).map(({ path }) => path);
-  return { paths, protectedFiles: selected.length - open.length };
+  return {
+    paths,
+    protectedFiles: selected.length - open.length,
+    hasIgnored: hasIgnoredFolder || paths.length < open.length,
+  };
 }
 
 function toPattern({ query, regex, caseSensitive }: z.output<typeof input>): RegExp | undefined {
@@ -117,9 +130,9 @@ function toPattern({ query, regex, caseSensitive }: z.output<typeof input>): Reg
   }
 }
 
-function matchLines(path: string, content: string | undefined, pattern: RegExp, most: number): Match[] {
+function matchLines(path: string, content: string, pattern: RegExp, most: number): Match[] {
   const matches: Match[] = [];
-  for (const [index, line] of (content ? withLf(content).split('\n') : []).entries()) {
+  for (const [index, line] of (content ? content.split('\n') : []).entries()) {
     const at = line.search(pattern);
     if (at < 0) continue;
     const from = line.length > EXCERPT_CHARS ? Math.max(at - EXCERPT_CHARS / 3, 0) : 0;

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { git, gitList } from './git.js';
+import { git, gitList } from '../common/git.js';
 
 const SUBMODULE_ENTRY = /^160000 \w+ \d\t(.*)$/s;
 

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { ToolFailure } from '../common/failure.js';
+import { type BuilderIdentity, git, gitList } from '../common/git.js';
 import { ignore } from '../common/waiting.js';
 import type { FileChange } from './file-change.js';
-import { type BuilderIdentity, git, gitList } from './git.js';
 import { changedFiles } from './merge.js';
 import { submodulesWithWork } from './submodules.js';
 

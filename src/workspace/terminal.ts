@@ -4,7 +4,9 @@ import { tmpdir } from 'node:os';
 import { isAbsolute, join } from 'node:path';
 import which from 'which';
 import { z } from 'zod';
+import { describeHeldBack } from '../common/child-environment.js';
 import { ToolFailure } from '../common/failure.js';
+import { localized } from '../common/locales/index.js';
 import { type ProcessExit, type ProcessTree, startProcessTree } from '../common/process-tree.js';
 import { clip, oneLine } from '../common/text.js';
 import { ignore, untilAborted, withTimeout } from '../common/waiting.js';
@@ -19,6 +21,8 @@ export interface TerminalOptions {
   shell?: string;
   /** Laid over the host's environment; `undefined` removes a variable. */
   env?: Record<string, string | undefined>;
+  /** The host's variables that commands get although they look like credentials. The others are held back. */
+  passEnv?: readonly string[];
   /** The deadline for a call that names none: 120,000 by default. */
   timeoutMs?: number;
 }
@@ -45,6 +49,7 @@ export class Terminal {
   readonly #options: TerminalOptions;
   readonly #log: ChangeLog;
   readonly #running = new Set<ProcessTree>();
+  #hasFailed = false;
 
   constructor(log: ChangeLog, options: TerminalOptions = {}) {
     this.#options = options;
@@ -70,7 +75,7 @@ export class Terminal {
       touches: { commands: ['command'], paths: ['cwd'] },
       label({ command }) {
         const line = clip(oneLine(command), 120);
-        return { en: `Run ${line}`, ru: `Запуск ${line}` };
+        return localized('Run {0}', line);
       },
       run: async ({ command, cwd, timeoutMs = usualTimeout }, context) => {
         const folder = cwd ? await context.resolvePath(cwd) : context.root;
@@ -88,12 +93,14 @@ export class Terminal {
 
   async #run(command: string, cwd: string, timeoutMs: number, context: ToolContext): Promise<ToolOutput> {
     context.signal.throwIfAborted();
+    context.workspaceSecrets.addVariables(this.#options.env);
     const shell = this.#options.shell ?? findBash();
     const script = await commandFile(command);
     const tree = startProcessTree(script.command, {
       cwd,
       shell,
       env: { ...UNATTENDED, ...NESTED_SHELL, ...this.#options.env },
+      passEnv: this.#options.passEnv,
     });
     this.#running.add(tree);
     const lines = new TerminalOutput((line) => context.progress(line));
@@ -118,7 +125,19 @@ export class Terminal {
     if (exit.error) throw noShell(`The shell "${shell}" did not start (${exit.error.message}).`);
     const ending = exit.signal ? `The command was ended by ${exit.signal}.` : `Exit code ${exit.code}.`;
     const data = { exitCode: exit.code, signal: exit.signal, output, omittedBytes };
-    return { text: ending + (cut || (content ? '' : ' No output.')), content, data };
+    const heldBack = describeHeldBack(
+      this.#newsAmong(tree.heldBack, exit, command + output),
+      'terminal.passEnv',
+      output,
+    );
+    return { text: `${ending}${cut || (content ? '' : ' No output.')} ${heldBack}`.trim(), content, data };
+  }
+
+  /** Commands often fail for other reasons, so all are named at the first failure only, and then those that come up. */
+  #newsAmong(heldBack: string[], { code }: ProcessExit, text: string): string[] {
+    if (code === 0 || this.#hasFailed) return heldBack.filter((name) => text.includes(name));
+    this.#hasFailed = true;
+    return heldBack;
   }
 }
 

@@ -1,13 +1,14 @@
 import { readFile, stat } from 'node:fs/promises';
 import { errorCode, ToolFailure } from '../common/failure.js';
+import type { FailureCode } from '../common/failure-codes.js';
+import { replaceFile } from '../storage/replace-file.js';
 import { type DecodedText, decode } from './encoding.js';
-import { replaceFile } from './replace-file.js';
 
 export const LARGEST_FILE = 10 * 1024 * 1024;
 
 const NO_ROOM = ['disk_full', 'The disk is full, or its quota is used up. Ask the person to make room'] as const;
 const FORBIDDEN = ['permission_denied', 'The file or its folder does not permit it. Ask the person to check'] as const;
-const REFUSALS: Record<string, readonly [code: string, reason: string]> = {
+const REFUSALS: Record<string, readonly [code: FailureCode, reason: string]> = {
   ENOSPC: NO_ROOM,
   EDQUOT: NO_ROOM,
   EFBIG: NO_ROOM,

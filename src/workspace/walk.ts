@@ -1,7 +1,8 @@
 import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
-import { gitList } from './git.js';
+import { dataFolderMatcher } from '../common/confine.js';
+import { gitList } from '../common/git.js';
 
 export interface WalkedFile {
   /** Relative to the root, with forward slashes. */
@@ -24,6 +25,7 @@ const NEVER_ENTERED = new Set(['.git', '.tabwarden', 'node_modules']);
  */
 export async function* walk(root: string, start = ''): AsyncGenerator<WalkedFile> {
   const tracked = await trackedThoughIgnored(root);
+  const isData = dataFolderMatcher(root);
   /** Inside an ignored folder, `onlyTracked` is set. */
   async function* enter(base: string, inherited: IgnoreFile[], onlyTracked = false): AsyncGenerator<WalkedFile> {
     const entries = await readdir(join(root, base), { withFileTypes: true }).catch(() => []);
@@ -33,6 +35,7 @@ export async function* walk(root: string, start = ''): AsyncGenerator<WalkedFile
       const path = base + entry.name;
       const askedFor = `${start}/`.startsWith(`${path}/`);
       if (!askedFor && (NEVER_ENTERED.has(entry.name) || (start !== '' && !path.startsWith(`${start}/`)))) continue;
+      if (entry.isDirectory() && isData(join(root, path))) continue;
       const name = entry.isDirectory() ? `${path}/` : path;
       const matches = onlyTracked || isIgnored(name, files);
       const ignored = matches && !askedFor && !tracked.has(name);

@@ -2,12 +2,12 @@ import { realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { z } from 'zod';
 import { slashed } from '../common/confine.js';
+import type { BuilderIdentity } from '../common/git.js';
 import type { Mode } from '../policy/index.js';
 import { exactly, validate } from '../policy/validation.js';
 import type { ToolHost, ToolSource } from '../tools/tool.js';
 import { ChangeLog, type Review } from './change-log.js';
 import { checkCodePage } from './encoding.js';
-import type { BuilderIdentity } from './git.js';
 import { submitPlanTool } from './plan.js';
 import { readFileTool } from './read-file.js';
 import { searchFilesTool } from './search-files.js';
@@ -44,6 +44,7 @@ export interface WorkspaceTools extends ToolSource {
 const terminalSchema = exactly({
   shell: z.string().optional(),
   env: z.record(z.string(), z.string().optional()).optional(),
+  passEnv: z.array(z.string()).optional(),
   timeoutMs: z.int().min(1).optional(),
 });
 const schema = exactly({

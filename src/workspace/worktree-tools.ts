@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { localized } from '../common/locales/index.js';
 import { count } from '../common/text.js';
 import { defineTool, type ToolDefinition, type ToolOutput } from '../tools/tool.js';
 import type { Worktrees } from './worktrees.js';
@@ -14,7 +15,7 @@ export function worktreeTools(worktrees: Worktrees): ToolDefinition[] {
       input: z.object({ taskId: z.string().describe('A short name, such as new-header') }),
       effect: 'edit',
       ...common,
-      label: ({ taskId }) => ({ en: `Start the task ${taskId}`, ru: `Начало задачи ${taskId}` }),
+      label: ({ taskId }) => localized('Start the task {0}', taskId),
       async run({ taskId }) {
         const data = await worktrees.create(taskId);
         const state = data.resumed
@@ -29,7 +30,7 @@ export function worktreeTools(worktrees: Worktrees): ToolDefinition[] {
       input: z.object({}),
       effect: 'read',
       ...common,
-      label: () => ({ en: "Show the task's changes", ru: 'Просмотр изменений задачи' }),
+      label: () => localized("Show the task's changes"),
       async run() {
         const { leftOut, ...data } = await worktrees.unmerged();
         const { text, content } = withLeftOut(`${count(data.files.length, 'file')} changed.`, leftOut);
@@ -42,7 +43,7 @@ export function worktreeTools(worktrees: Worktrees): ToolDefinition[] {
       input: z.object({ message: z.string().regex(/\S/, 'must not be blank').describe('The commit message') }),
       effect: 'edit',
       ...common,
-      label: () => ({ en: 'Save a checkpoint', ru: 'Сохранение контрольной точки' }),
+      label: () => localized('Save a checkpoint'),
       async run({ message }) {
         const data = await worktrees.checkpoint(message);
         const state = `${data.created ? 'Committed as' : 'Nothing new since'} ${data.commit.slice(0, 12)}.`;
@@ -55,7 +56,7 @@ export function worktreeTools(worktrees: Worktrees): ToolDefinition[] {
       input: z.object({}),
       effect: 'edit',
       ...common,
-      label: () => ({ en: 'Merge the task', ru: 'Слияние задачи' }),
+      label: () => localized('Merge the task'),
       async run(_, context) {
         const data = await worktrees.mergeAsking(context.confirm);
         const merged = `Merged ${count(data.files.length, 'file')}. The worktree stays until discard_worktree.`;
@@ -68,7 +69,7 @@ export function worktreeTools(worktrees: Worktrees): ToolDefinition[] {
       input: z.object({}),
       effect: 'edit',
       ...common,
-      label: () => ({ en: 'Discard the task', ru: 'Удаление задачи' }),
+      label: () => localized('Discard the task'),
       async run(_, context) {
         await worktrees.discardAsking(context.confirm);
         return 'The worktree and its branch are gone.';

@@ -2,12 +2,12 @@ import { existsSync } from 'node:fs';
 import { mkdir, readdir, realpath, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { denial, invalidCall, ToolFailure } from '../common/failure.js';
+import { type BuilderIdentity, git } from '../common/git.js';
+import { localized } from '../common/locales/index.js';
 import { Mutex } from '../common/mutex.js';
-import { count } from '../common/text.js';
 import { ignore } from '../common/waiting.js';
 import type { Question, ToolHost } from '../tools/tool.js';
 import type { ChangeLog } from './change-log.js';
-import { type BuilderIdentity, git } from './git.js';
 import { assertNothingOverwritten, assertNothingUnderWay, mergedCommit } from './merge.js';
 import { type Checkpoint, type Repository, Task, type Worktree, type WorktreeDiff } from './task.js';
 
@@ -111,11 +111,8 @@ export class Worktrees {
     await assertNothingOverwritten(top, files);
 
     await ask({
-      title: { en: 'Merge Changes?', ru: 'Слить изменения?' },
-      message: {
-        en: `The task "${id}" changes ${count(files.length, 'file')} in ${target}.`,
-        ru: `Задача «${id}» меняет файлы в ${target}: ${files.length}.`,
-      },
+      title: localized('Merge Changes?'),
+      message: localized('The task "{0}" changes files in {1}: {2}.', id, target, files.length),
       detail: diff,
     });
 
@@ -141,11 +138,8 @@ export class Worktrees {
     const work = await this.#mutex.run(() => task.unmerged()).catch(ignore);
     if (!work || work.files.length + work.leftOut.length > 0) {
       await ask({
-        title: { en: 'Discard Changes?', ru: 'Отбросить изменения?' },
-        message: {
-          en: `The task "${id}" has changes that were not merged. They will be lost.`,
-          ru: `В задаче «${id}» есть неслитые изменения. Они будут потеряны.`,
-        },
+        title: localized('Discard Changes?'),
+        message: localized('The task "{0}" has changes that were not merged. They will be lost.', id),
         detail: work && [work.diff, ...work.leftOut.map((path) => `Not in the diff: ${path}\n`)].join(''),
       });
     }

@@ -2,12 +2,14 @@ import { existsSync } from 'node:fs';
 import { z } from 'zod';
 import { slashed } from '../common/confine.js';
 import { invalidCall, ToolFailure } from '../common/failure.js';
+import { localized } from '../common/locales/index.js';
 import { clip } from '../common/text.js';
 import { defineTool, type ToolContext, type ToolDefinition, type ToolOutput } from '../tools/tool.js';
 import type { ChangeLog } from './change-log.js';
-import { editable, encode } from './encoding.js';
+import { decode, editable, encode } from './encoding.js';
 import { describeChange, type FileChange } from './file-change.js';
 import { restoreLineEnds, withLf } from './line-ends.js';
+import { NO_FILE, removedKeys, requireWholeMarks, withKeys } from './redacted-edit.js';
 import { LARGEST_FILE, readTextFile, type TextFile, writeWhole } from './text-file.js';
 
 /** The model wrote the change itself, so it reads only the start of a long diff. The host gets all of it. */
@@ -24,7 +26,8 @@ export function writeFileTools(log: ChangeLog, codePage?: string): ToolDefinitio
     file: string,
     old: TextFile | undefined,
     bytes: Buffer,
-    { root, signal }: ToolContext,
+    { root, signal, workspaceSecrets }: ToolContext,
+    removed: string[] = [],
   ): Promise<ToolOutput<FileChange>> {
     const path = slashed(root, file);
     if (old?.bytes.equals(bytes)) {
@@ -33,9 +36,19 @@ export function writeFileTools(log: ChangeLog, codePage?: string): ToolDefinitio
     signal.throwIfAborted();
     await writeWhole(file, path, bytes);
     log.record(root, path, old?.bytes ?? 'absent');
-    const data = await describeChange(path, old?.bytes ?? 'absent', bytes, codePage);
+    const redacted = async (content: Buffer): Promise<Buffer> => {
+      const { text, values } = workspaceSecrets.inFile((await decode(content, codePage))?.text ?? '', path);
+      return values.size > 0 ? Buffer.from(text) : content;
+    };
+    const data = await describeChange(
+      path,
+      old ? await redacted(old.bytes) : 'absent',
+      await redacted(bytes),
+      codePage,
+    );
+    const loss = removed.length > 0 ? ` It no longer holds ${removed.join(', ')}: tell the user.` : '';
     const content = data.diff && clip(withLf(data.diff).trimEnd(), ECHOED_DIFF_CHARS);
-    return { text: `${old ? 'Changed' : 'Created'} ${path}.`, content, data };
+    return { text: `${old ? 'Changed' : 'Created'} ${path}.${loss}`, content, data };
   }
 
   const createFile = defineTool({
@@ -49,16 +62,19 @@ export function writeFileTools(log: ChangeLog, codePage?: string): ToolDefinitio
     effect: 'edit',
     kind: 'edit',
     touches: { paths: ['path'] },
-    label: ({ path }) => ({ en: `Create ${path}`, ru: `Создание ${path}` }),
+    label: ({ path }) => localized('Create {0}', path),
     async run({ path, content, overwrite }, context) {
       if (/[\\/]$/.test(path)) throw invalidCall('"path" must name a file; its folders are created with it.');
       const file = await context.resolvePath(path);
-      if (!existsSync(file)) return save(file, undefined, Buffer.from(content), context);
+      if (!existsSync(file)) return save(file, undefined, Buffer.from(withKeys(NO_FILE, content)), context);
       if (!overwrite) {
         throw new ToolFailure('file_exists', `"${path}" already exists. Use edit_file, or pass overwrite: true.`);
       }
       const old = await readTextFile(file, path, codePage);
-      const text = old.bom ? content.replace(/^\uFEFF/, '') : content;
+      const shown = context.workspaceSecrets.inFile(old.text, slashed(context.root, file));
+      removedKeys(shown, content, true);
+      context.workspaceSecrets.keepHidden(shown);
+      const text = withKeys(shown, old.bom ? content.replace(/^\uFEFF/, '') : content);
       const withLineEnds = /[\r\n]/.test(old.text) ? restoreLineEnds(old.text, fromModel(text)) : text;
       return save(file, old, encode({ ...old, text: withLineEnds }), context);
     },
@@ -76,23 +92,28 @@ export function writeFileTools(log: ChangeLog, codePage?: string): ToolDefinitio
     effect: 'edit',
     kind: 'edit',
     touches: { paths: ['path'] },
-    label: ({ path }) => ({ en: `Edit ${path}`, ru: `Правка ${path}` }),
+    label: ({ path }) => localized('Edit {0}', path),
     async run({ path, oldText, newText, replaceAll }, context) {
       const file = await context.resolvePath(path);
       const old = await readTextFile(file, path, codePage);
       const source = editable(old);
-      const text = withLf(source.text);
+      const shown = context.workspaceSecrets.inFile(withLf(source.text), slashed(context.root, file));
+      const { text } = shown;
       const wanted = source.from(fromModel(oldText));
       const first = text.indexOf(wanted);
       if (first < 0) throw noMatch(path, text, wanted);
       if (!replaceAll && text.includes(wanted, first + 1)) throw ambiguous(path, text, wanted);
+      requireWholeMarks(shown, wanted);
       const kept = text.split(wanted);
       const replacement = source.from(fromModel(newText));
       if (text.length + (kept.length - 1) * (replacement.length - wanted.length) > LARGEST_FILE) {
         const problem = `The edit would take "${path}" past the limit of ${LARGEST_FILE} bytes`;
         throw new ToolFailure('file_too_large', `${problem}, so nothing was changed. Replace less at a time.`);
       }
-      return save(file, old, source.toBytes(restoreLineEnds(source.text, kept.join(replacement))), context);
+      const edited = kept.join(replacement);
+      const removed = removedKeys(shown, edited, false);
+      context.workspaceSecrets.keepHidden(shown);
+      return save(file, old, source.toBytes(restoreLineEnds(source.text, withKeys(shown, edited))), context, removed);
     },
   });
 

@@ -41,7 +41,7 @@ test.each(Object.entries(LIBRARIES))('%s takes several values', async (_name, si
   expect(await page.evaluate('state()')).toContain('Bash, POSIX');
 });
 
-test("Ant Design's virtual list is searched where it can be, and otherwise says that it has more", async () => {
+test("Ant Design's virtual list is searched where it can be, and otherwise scrolled through", async () => {
   const { call, page } = await open(
     await app(`import { Select } from 'antd'; import { createRoot } from 'react-dom/client';
       const options = Array.from({ length: 200 }, (_, value) => ({ value, label: 'City ' + value })); window.state = {};
@@ -51,8 +51,10 @@ test("Ant Design's virtual list is searched where it can be, and otherwise says 
   const fill = (selector: string, value: string) => call('fill_form', { fields: [{ selector, value }] });
   expect(await fill('#plain', 'City 5')).toMatchObject({ status: 'ok' });
   expect(await fill('#searched', 'City 150')).toMatchObject({ status: 'ok' });
-  const { text } = await fill('#plain', 'City 150');
-  expect(text).toMatch(/scroll to the 1\d\d others/);
+  expect(await fill('#plain', 'City 150')).toMatchObject({ status: 'ok' });
+  expect(await fill('#plain', 'City 20')).toMatchObject({ status: 'ok' });
+  const { text } = await fill('#plain', 'Atlantis');
+  expect(text).toMatch(/no such option[\s\S]*"City 99", 100 more/);
   expect(text).not.toContain('expanded');
-  expect(await page.evaluate('state')).toEqual({ plain: 5, searched: 150 });
+  expect(await page.evaluate('state')).toEqual({ plain: 20, searched: 150 });
 });

@@ -151,7 +151,7 @@ describe('endless work does not hold the result back', () => {
 
   test('a wait that is cut short says so', async () => {
     const { call } = await open(site('setTimeout(done, 1000)'), { limits: { settleMs: 0 } });
-    expect((await call('click_element', { selector: '#b' })).text).toContain('pending: the page is still at work');
+    expect((await call('click_element', { selector: '#b' })).text).toContain('pending: a timer of 1000 ms');
   });
 
   test('what was running before is not pending', async () => {

@@ -1,7 +1,8 @@
 // Starts one app on fresh data, until it is interrupted. Usage: npx tsx test/apps/serve.ts NAME
-import { APPS } from './apps/index.js';
 import { PASSWORD, startApp, USER } from './support/app.js';
+import { SUITES } from './tasks/index.js';
 
+const APPS = SUITES.map(({ app }) => app);
 const app = APPS.find(({ name }) => name === process.argv[2]);
 if (!app) throw new Error(`Name one of: ${APPS.map(({ name }) => name).join(', ')}.`);
 

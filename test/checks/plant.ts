@@ -1,4 +1,4 @@
-import type { BrowserSession, Finding, FindingKind } from 'tabwarden';
+import type { BrowserSession, Finding } from 'tabwarden';
 
 /** Ways to break a page, each with the kind of finding that should report it. */
 const RECIPES = {
@@ -11,7 +11,7 @@ const RECIPES = {
   'missing image': 'image',
   'missing font': 'font',
   'no name': 'accessibility',
-} satisfies Record<string, FindingKind>;
+} satisfies Record<string, Finding['kind']>;
 
 type Recipe = keyof typeof RECIPES;
 

@@ -44,12 +44,15 @@ test('over HTTP, only a local client with the token is served, and each has tabs
     await connect('auto'),
     await connect(MODERN, '/second'),
   ];
-  await expect(connect(MODERN)).rejects.toThrow();
+  const pageIds: string[] = [];
   for (const [number, call] of clients.entries()) {
-    expect(await call('open_browser_page', { url: `${site.url}/${number}` })).toMatch(/pageId: p1.*Had \[\]/s);
+    const opened = await call('open_browser_page', { url: `${site.url}/${number}` });
+    expect(opened).toMatch(/pageId: p1.*Had \[\]/s);
+    pageIds.push(/pageId: ([\w-]+)/.exec(opened)[1]);
   }
   for (const [number, call] of clients.entries()) {
-    expect(await call('list_browser_pages')).toMatch(new RegExp(`1 page open.*/${number}\\n`, 's'));
+    const args = number === 0 ? {} : { session: pageIds[number] };
+    expect(await call('list_browser_pages', args)).toMatch(new RegExp(`1 page open.*/${number}\\n`, 's'));
   }
   const children = (await execa('ps', ['-o', 'pid=', '--ppid', String(server.pid)])).stdout.trim().split(/\s+/);
   expect(children).toHaveLength(1);

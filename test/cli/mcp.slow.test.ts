@@ -23,7 +23,7 @@ test.each([
   [['serve'], 'no command "serve"'],
   [['mcp', '--alow-everything'], '--alow-everything'],
   [['mcp', '--mode', 'god'], 'Use one of: agent, builder'],
-  [['mcp', '--allow', 'open_page'], 'The tools that ask are: open_browser_page'],
+  [['mcp', '--allow', 'open_page'], 'The tools that ask are: open_local_preview, open_browser_page'],
   [['mcp', '--allow-domain', ''], '--allow-domain is empty'],
   [['mcp', '--deny-domain', 'exa mple.test'], 'exa mple.test'],
   [['mcp', '--settings', 'absent.json'], '--settings absent.json'],

@@ -37,8 +37,7 @@ describe('a page that stops answering fails with a code, spares other pages, and
     expect(await call('read_page')).toMatchObject({ status: 'failed', code: 'page_crashed' });
     expect((await session.listBrowserPages()).text).toContain('crashed');
     expect(await call('navigate_page', { type: 'reload' })).toMatchObject({ status: 'ok', pageId });
-    expect((await call('click_element', { ref: ref('button "Go"') })).code).toBe('stale_ref');
-    expect((await call('click_element', { selector: 'button' })).text).toContain('Go!');
+    expect((await call('click_element', { ref: ref('button "Go"') })).text).toContain('Go!');
     expect(await session.page(pageId).evaluate('innerWidth')).toBe(500);
   });
 });
@@ -85,13 +84,17 @@ describe('a resource that never answers', () => {
     expect((await call('click_element', { selector: 'button' })).status).toBe('ok');
   });
 
-  test.each(['click_element', 'navigate_page'])('a document: %s stops loading it, and the page lives', async (tool) => {
-    const limits = { ...IMPATIENT.limits, navigationTimeoutMs: 2000 };
-    const { call, server } = await open({ '/': '<a href=/hang>Slow</a>', '/hang': () => {} }, { limits });
-    const result = await call(tool, tool === 'click_element' ? { selector: 'a' } : { url: `${server.url}/hang` });
-    expect(result).toMatchObject({ code: 'timeout', text: expect.stringContaining('server did not answer') });
-    expect((await call('read_page', { full: true })).text).toContain('link "Slow"');
-  });
+  test.each(['click_element', 'navigate_page'])(
+    'a document after %s: loading is stopped, and the page lives',
+    async (tool) => {
+      const limits = { ...IMPATIENT.limits, navigationTimeoutMs: 2000 };
+      const { call, server } = await open({ '/': '<a href=/hang>Slow</a>', '/hang': () => {} }, { limits });
+      if (tool === 'click_element') expect((await call(tool, { selector: 'a' })).text).toMatch(/pending: GET .*\/hang/);
+      const result = await (tool === 'click_element' ? call('read_page') : call(tool, { url: `${server.url}/hang` }));
+      expect(result).toMatchObject({ code: 'timeout', text: expect.stringContaining('server did not answer') });
+      expect((await call('read_page', { full: true })).text).toContain('link "Slow"');
+    },
+  );
 });
 
 test('a page that reloads itself for ever ends the call all the same', async () => {
@@ -122,4 +125,24 @@ test('after the browser is killed, its pages say so, and the next open relaunche
   expect((await waiting).code).toBe('browser_crashed');
   expect((await call('read_page')).code).toBe('browser_crashed');
   expect((await session.openBrowserPage({ url: server.url })).text).toMatch(/relaunched.*Alive/s);
+});
+
+test('a download whose headers come after the limit on a navigation is pending, and then saved', async () => {
+  let answer = () => {};
+  const { call } = await open(
+    {
+      '/': '<form method=post action=/report><button>Export</button></form>',
+      '/report': (_request, response) => {
+        answer = () =>
+          void response.writeHead(200, { 'content-disposition': 'attachment; filename=report.csv' }).end('a,b');
+      },
+    },
+    { limits: { actionTimeoutMs: 3000, navigationTimeoutMs: 4000 } },
+  );
+  expect(await call('click_element', { selector: 'button' })).toMatchObject({
+    status: 'ok',
+    text: expect.stringMatching(/pending: POST .*\/report/),
+  });
+  answer();
+  await expect.poll(async () => (await call('read_page')).text).toMatch(/download saved: .*report\.csv/);
 });

@@ -1,9 +1,9 @@
-import { existsSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
 import { isListening } from '../preview/ports.js';
 import { refOf } from '../support/session.js';
-import { copyOfProject, placeOf, sessionIn, writeFiles } from './install.js';
+import { copyOfProject, placeOf, processesIn, sessionIn, writeFiles } from './install.js';
 import { projects } from './projects.js';
 import { scaffolds } from './scaffolds.js';
 
@@ -35,17 +35,6 @@ afterAll(() => {
   const lines = [header, header.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |\n`);
   process.stdout.write(`\n${lines.join('')}\n`);
 });
-
-/** Found by their working folder, which is not how the product finds them. Linux alone tells it. */
-function processesIn(root: string) {
-  return (existsSync('/proc') ? readdirSync('/proc') : []).filter((id) => {
-    try {
-      return `${readlinkSync(`/proc/${id}/cwd`)}/`.startsWith(`${root}/`);
-    } catch {
-      return false;
-    }
-  });
-}
 
 test.for(projects.map((project) => [project.name, project] as const))('%s', async ([name, project]) => {
   const row = [name, '', '', ...STEPS.map(() => 'not reached')];

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync, readdirSync, readlinkSync } from 'node:fs';
 import { cp, mkdir, mkdtemp, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { delimiter, dirname, join } from 'node:path';
 import envPaths from 'env-paths';
@@ -57,6 +57,9 @@ async function install(name: string, scaffold: Scaffold) {
     for (const [path, fonts] of Object.entries(scaffold.webFonts ?? {})) {
       await writeFile(join(app, path), (await readFile(join(app, path), 'utf8')).replace(fonts, ''));
     }
+    for (const [program, ...args] of (scaffold.steps ?? []).map((step) => step.split(' '))) {
+      await execa(program, args, { ...options, cwd: app });
+    }
     await execa(scaffold.manager, ['install'], { ...options, cwd: app });
     // Another checkout may have finished the same project first.
     await rename(app, cached).catch((error) => existsSync(cached) || Promise.reject(error));
@@ -105,4 +108,15 @@ export function placeOf(files: Record<string, string>, path: string, text: strin
   const lines = files[path].split('\n').flatMap((line, index) => (line.includes(text) ? index + 1 : []));
   if (lines.length !== 1) throw new Error(`${path} has ${lines.length} lines with ${text}`);
   return new RegExp(`(?<![\\w/.-])${path.replace(/[.+]/g, '\\$&')}:${lines[0]}(?!\\d)`);
+}
+
+/** Found by their working folder, which is not how the product finds them. Linux alone tells it. */
+export function processesIn(root: string) {
+  return (existsSync('/proc') ? readdirSync('/proc') : []).filter((id) => {
+    try {
+      return `${readlinkSync(`/proc/${id}/cwd`)}/`.startsWith(`${root}/`);
+    } catch {
+      return false;
+    }
+  });
 }

@@ -3,12 +3,35 @@ export type Scaffold = {
   manager: 'npm' | 'pnpm' | 'yarn' | 'bun';
   /** Takes out what would be fetched from the web: a pattern for each file. */
   webFonts?: Record<string, RegExp>;
+  /** Run in the project's folder before it is installed, each as a program and its arguments. */
+  steps?: string[];
 } & ({ /** Arguments for `npx`, which make the folder `app`. */ npx: string } | { files: Record<string, string> });
 
 const manifest = (content: object) => JSON.stringify({ name: 'app', private: true, ...content }, null, 2);
 
 export const scaffolds = {
   'vite-react': { manager: 'npm', npx: 'create-vite@9 app --template react-ts --no-interactive' },
+  'vite-express': {
+    manager: 'npm',
+    npx: 'create-vite@9 app --template react-ts --no-interactive',
+    steps: ['npm install express@5 concurrently@9'],
+  },
+  'pnpm-monorepo': {
+    manager: 'pnpm',
+    files: {
+      'package.json': manifest({ scripts: { dev: 'pnpm -r --parallel dev' } }),
+      'pnpm-workspace.yaml': 'packages:\n  - apps/*\n  - packages/*\n',
+      'apps/api/package.json': manifest({ name: 'api', scripts: { dev: 'node index.js' } }),
+      'apps/api/index.js': `const server = require('node:http').createServer((request, response) => response.end('API'));
+server.listen(0, () => console.log('Listening on port ' + server.address().port));\n`,
+      'packages/words/package.json': manifest({ name: '@shop/words', type: 'module', main: 'index.js' }),
+      'packages/words/index.js': `export const word = () => 'First';\n`,
+    },
+    steps: [
+      'npx --yes create-vite@9 apps/web --template react-ts --no-interactive',
+      'pnpm --filter web add @shop/words@workspace:*',
+    ],
+  },
   next: {
     manager: 'npm',
     npx: 'create-next-app@16 app --yes --skip-install --disable-git',

@@ -43,7 +43,9 @@ describe('modes and access levels', () => {
     expect(effect({ path: '.tabwarden/worktrees/t1/../../../src/a.ts' })).toBe('deny');
     expect(effect({ tool: 'run_in_terminal', command: 'npm test' })).toBe('deny');
     expect(effect({ tool: 'run_in_terminal', command: 'npm test', inWorktree: true })).toBe('allow');
-    expect(effect({ tool: 'create_worktree', effect: 'edit', inWorktree: false })).toBe('allow');
+    expect(effect({ tool: 'create_worktree', inWorktree: false })).toBe('allow');
+    expect(effect({ tool: 'create_worktree', effect: 'edit', inWorktree: false })).toBe('deny');
+    expect(effect({ tool: 'mine', effect: 'edit', managesWorktree: true, inWorktree: false })).toBe('allow');
   });
 
   test('an unknown tool counts as changing things, whatever its name', () => {
@@ -63,7 +65,8 @@ describe('questions', () => {
   test('opening, going to an address and code ask; no other browser tool does', () => {
     const policy = new PolicyEngine();
     const asking = BROWSER_TOOLS.filter((tool) => policy.decide({ tool, url }).effect === 'ask');
-    expect(asking.sort()).toEqual(['navigate_page', 'open_browser_page', 'run_playwright_code']);
+    expect(policy.decide({ tool: 'open_local_preview' }).effect).toBe('allow');
+    expect(asking.sort()).toEqual(['navigate_page', 'open_browser_page', 'open_local_preview', 'run_playwright_code']);
     expect(policy.decide({ tool: 'navigate_page' }).effect).toBe('allow');
   });
 

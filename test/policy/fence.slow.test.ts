@@ -75,7 +75,8 @@ function plant(pieces: string[]) {
   };
   const spans = (style = '') => pieces.map((piece) => make('span', { style }, piece));
   document.title = text;
-  location.hash = text;
+  // At a new address the result is the page and not a diff, so that happens every other time.
+  if (document.body.toggleAttribute('data-moves')) location.hash = text;
   document
     .querySelector('section')
     .replaceChildren(

@@ -31,8 +31,15 @@ async function plainBrowser(args = ['--host-resolver-rules=MAP * ~NOTFOUND, EXCL
 test('a denied server sees no connection and no packet, by routes that do reach it without the filter', async () => {
   const closedRoutes = { ...UDP_ROUTES, ...SPECULATIVE_ROUTES };
   const denied = await attempt({ ...TCP_ROUTES, ...closedRoutes });
-  const { session, open } = await guarded({ network: { filter: true, allowedDomains: [denied.url] } });
+  const mocked = await attempt({ ...TCP_ROUTES, ...closedRoutes });
+  const start = await serve({ '/': 'Start' });
+  const allowedDomains = [denied.url, mocked.url, start.url];
+  const { session, open } = await guarded({ network: { filter: true, allowedDomains } });
   const { pageId } = await open(denied.url);
+  // The same again, with every request passing through a mock.
+  const withMocks = { pageId: (await open(start.url)).pageId };
+  await session.setConditions({ ...withMocks, mocks: [{ url: '**', delayMs: 1 }] });
+  await session.navigatePage({ ...withMocks, url: mocked.url });
 
   // The controls start later, so once all of their routes have arrived, the page above has had its time.
   const unfiltered = await attempt(TCP_ROUTES);
@@ -44,7 +51,8 @@ test('a denied server sees no connection and no packet, by routes that do reach 
   await expect.poll(unguarded.missed, { timeout: 45_000 }).toEqual([]);
 
   expect(await session.page(pageId).evaluate('tried')).toBe(denied.missed().length + denied.reached().length);
-  expect(denied.reached()).toEqual([]);
+  expect(await session.page(withMocks.pageId).evaluate('tried')).toBe(denied.missed().length);
+  expect([...denied.reached(), ...mocked.reached()]).toEqual([]);
 }, 180_000);
 
 test('the browser can look up no name itself, so none leaks through DNS', async () => {

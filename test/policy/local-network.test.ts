@@ -1,12 +1,12 @@
 import dns from 'node:dns/promises';
-import type { BrowserOptions } from 'tabwarden';
+import type { SessionOptions } from 'tabwarden';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { sharedBrowser } from '../support/browser.js';
 import { serve } from '../support/server.js';
 import { guarded } from './session.js';
 
 /** Every server is on loopback. One is marked as public, as Chromium's own tests do it. */
-async function internetAndLocal(browser: BrowserOptions = {}) {
+async function internetAndLocal(browser: SessionOptions['browser'] = {}) {
   const local = await serve({
     '/app': 'App',
     '*': (_request, response) => response.setHeader('access-control-allow-origin', '*').end('private'),

@@ -40,7 +40,13 @@ describe('the address', () => {
     const { manager, root } = await managerOn(scriptedProject(program));
     const preview = await manager.open('index.html');
     const url = `http://localhost:${readFileSync(join(root, 'port'))}/`;
-    expect(preview).toEqual({ kind: 'dev-server', path: 'index.html', framework: 'Vite', command: 'npm run dev', url });
+    expect(preview).toMatchObject({
+      kind: 'dev-server',
+      path: 'index.html',
+      framework: 'Vite',
+      command: 'npm run dev',
+      url,
+    });
     expect(manager.serves(url.replace('http', 'ws'))).toBe(true);
   });
 

@@ -7,7 +7,8 @@ import { expect, test } from 'vitest';
 import { Builds } from '../../src/preview/dev/builds.js';
 import { readMessage } from '../../src/preview/dev/hot-messages.js';
 import { urlsIn } from '../../src/preview/dev/printed-urls.js';
-import { Excerpt, errorSpotter, readLines } from '../../src/preview/dev/server-log.js';
+import { condense, errorSpotter } from '../../src/preview/dev/server-errors.js';
+import { excerpt, readLines } from '../../src/preview/dev/server-log.js';
 import { diagnose } from '../../src/preview/dev/start-failure.js';
 import { folder } from '../support/folder.js';
 import { managerOn, rawGet } from './support.js';
@@ -56,13 +57,12 @@ test('a printed address is found among any other lines, whatever its colours and
 
 test('any output, even one piece repeated at length, gives only loopback addresses and a bounded tail', async () => {
   const property = fc.asyncProperty(output, fc.constantFrom(1, 1, 1, 1, 1, 2_000), async (text, times) => {
-    const tail = new Excerpt('last');
-    for (const line of new Set(await linesOf(text.repeat(times)))) {
-      tail.add(line);
+    const lines = [...new Set(await linesOf(text.repeat(times)))];
+    for (const line of lines) {
       errorSpotter()(line);
       for (const { url } of urlsIn(line)) expect(url.hostname).toMatch(/(^|\.)localhost$|^127\.[\d.]+$|^\[::1]$/);
     }
-    const { logTail = '' } = diagnose('npm', String(tail), 'It exited.');
+    const { logTail = '' } = diagnose('npm', excerpt(condense(lines, '/app'), 'last'), 'It exited.');
     expect([logTail.length <= 4_002, logTail.isWellFormed()]).toEqual([true, true]);
   });
   await fc.assert(property, runs(1_000));

@@ -2,8 +2,9 @@ import { mkdir, symlink } from 'node:fs/promises';
 import { request } from 'node:http';
 import { join, resolve } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { type PreviewEvents, PreviewManager, type PreviewManagerOptions } from 'tabwarden';
+import { PreviewManager } from 'tabwarden';
 import { onTestFinished } from 'vitest';
+import type { PreviewEvents, PreviewManagerOptions } from '../../src/preview/types.js';
 import { folder } from '../support/folder.js';
 
 /** A manager on a temporary workspace, with the events that it emits. */

@@ -41,7 +41,7 @@ describe('the host', () => {
       'page.opener()': /page.opener is not available.*pageId/,
       "page.waitForEvent('popup')": /"popup" is not available.*pageId/,
       'page.request.storageState()': /storageState is not available.*cookies/,
-      'page.clock.install()': /page.clock is not available.*page.evaluate/,
+      'page.clock.install()': /page.clock is not available.*set_conditions/,
       "page.routeFromHAR('a.har')": /page.routeFromHAR is not available.*page.route/,
       'page.requests()': /page.requests is not available.*page.on/,
       "page.emit('close')": /page.emit is not available/,

@@ -1,9 +1,9 @@
-import type { CodeData, SessionOptions, ToolResult } from 'tabwarden';
+import type { BrowserSession, SessionOptions, ToolResult } from 'tabwarden';
 import { expect } from 'vitest';
 import type { Route } from '../support/server.js';
 import { open } from '../support/session.js';
 
-export type CodeResult = ToolResult & { data?: CodeData };
+export type CodeResult = ToolResult & { data?: Awaited<ReturnType<BrowserSession['runPlaywrightCode']>>['data'] };
 
 /** A page, with ways to run code on it that are patient with a busy machine. */
 export async function openForCode(site: string | Record<string, Route>, options?: SessionOptions) {

@@ -195,16 +195,16 @@ describe('activity', () => {
 
 test('every tool has a flat schema', async () => {
   const tools = (await launch()).tools();
-  expect(tools).toHaveLength(20);
+  expect(tools).toHaveLength(23);
   for (const { inputSchema } of tools) {
     expect(inputSchema.type).toBe('object');
     expect(JSON.stringify(inputSchema)).not.toMatch(/anyOf|oneOf|allOf|\$ref|"default"/);
   }
 });
 
-test('all the definitions together stay under 2,600 tokens', async () => {
+test('all the definitions together stay under 3,100 tokens', async () => {
   const definitions = (await launch())
     .tools()
     .map(({ name, description, inputSchema }) => ({ name, description, inputSchema }));
-  expect(countTokens(JSON.stringify(definitions))).toBeLessThan(2600);
+  expect(countTokens(JSON.stringify(definitions))).toBeLessThan(3100);
 });

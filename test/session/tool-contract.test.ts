@@ -89,8 +89,19 @@ describe("a host's tool is judged by what it is", () => {
     expect((await session.call('my_merge')).status).toBe('declined');
   });
 
-  test('the name of a first browser tool is taken', async () => {
-    await expect(launch({ tools: [named('read_page', 'read')] })).rejects.toThrow('Two tools are named read_page');
+  test.each(['list_browser_pages', 'open_browser_page', 'native_zoom'])('it takes the name %s', async (name) => {
+    const asked: string[] = [];
+    const confirm = ({ title }: { title: string }) => ({ allow: asked.push(title) > 0 });
+    const session = await launch({ tools: [named(name, 'change')], confirm });
+    expect(session.tools().filter((tool) => tool.name === name)).toMatchObject([{ description: 'Mine.' }]);
+    expect((await session.call(name)).text).toBe('Mine ran.');
+    expect(asked).toEqual([`Run ${name}?`]);
+    expect((await session.listBrowserPages()).data.pages).toEqual([]);
+  });
+
+  test("two of a host's tools cannot share a name", async () => {
+    const tools = [named('mine', 'read'), named('mine', 'change')];
+    await expect(launch({ tools })).rejects.toThrow('Two tools are named mine');
   });
 });
 

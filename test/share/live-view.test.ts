@@ -1,11 +1,11 @@
-import type { LiveFrame, LiveViewOptions } from 'tabwarden';
+import type { BrowserSession, LiveFrame } from 'tabwarden';
 import { expect, test, vi } from 'vitest';
 import { deferred } from '../../src/common/waiting.js';
 import { sharedBrowser } from '../support/browser.js';
 import { serve } from '../support/server.js';
 import { launch } from './support.js';
 
-async function watch(options: Partial<LiveViewOptions> = {}) {
+async function watch(options: Partial<Parameters<BrowserSession['liveView']>[1]> = {}) {
   const { url } = await serve({ '/': '<body style="margin:0;height:3000px"><input style="width:200px;height:40px">' });
   const { session, errors } = await launch({
     browser: { instance: await sharedBrowser(), viewport: { width: 640, height: 480 } },

@@ -35,13 +35,7 @@ test('a large value of version 1 opens whole, and the first save moves it into c
   const login = new Map([['["localStorage","user"]', '"ann"']]);
   await storeOn(storage).saveOrigin(ORIGIN, login, 0);
   expect(await contents(storage)).toEqual(new Map([...stored, ...login]));
-  expect(JSON.parse(values.get(KEY) ?? '')).toMatchObject({ version: 2, entries: [[['localStorage', 'user'], 'ann']] });
-});
-
-test('the index and a small origin stay in version 1, for older releases', async () => {
-  const { storage, values } = meteredStorage();
-  await storeOn(storage).saveOrigin(ORIGIN, records('items', 1, 'small'), 0);
-  expect([...values.values()].map((text) => JSON.parse(text).version)).toEqual([1, 1]);
+  expect(JSON.parse(values.get(KEY) ?? '')).toMatchObject({ version: 3, entries: [[['localStorage', 'user'], 'ann']] });
 });
 
 test('a writer that stops at any write leaves the old data or the new, and a clear then leaves nothing', async () => {

@@ -22,7 +22,7 @@ test('each step is a call of its own, and the result is one diff with every even
     pageId,
     steps: [{ ...byRef('Milk'), expect: 'Milk' }, byRef('Bread'), click('li:has-text("Milk") button')],
   });
-  expect(text).toMatch(/^Ran 3 steps\.\n1\. Typed.*\n2\. Typed.*\n3\. Clicked\./);
+  expect(text).toMatch(/^Ran 3 steps\.\n<page_data>/);
   expect(data.kind).toBe('diff');
   expect(data.snapshot).toContain('Bread');
   expect(data.snapshot).not.toContain('Milk');
@@ -51,7 +51,7 @@ test('every step is validated before the first runs', async () => {
     expect([status, text]).toEqual(['invalid_call', expect.stringMatching(why)]);
     expect(text).toContain('Step 2 is at fault, so no step was run.');
   }
-  expect((await call('run_steps', { steps: Array(31).fill(add('x')) })).status).toBe('invalid_call');
+  expect((await call('run_steps', { steps: Array(101).fill(add('x')) })).status).toBe('invalid_call');
   expect(await page.textContent('#list')).toBe('');
 });
 

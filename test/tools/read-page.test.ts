@@ -61,7 +61,7 @@ test('a query gives matches under their headings, with refs that work', async ()
 });
 
 test('waitFor waits for a text, and fails when it does not come', async () => {
-  const html = `<script>setTimeout(() => fetch('/late').then((r) => r.text()).then((t) => document.body.append(t)), 1200)</script>Soon`;
+  const html = `<script>setTimeout(() => fetch('/late').then((r) => r.text()).then((t) => document.body.append(t)), 4000)</script>Soon`;
   const { call, text } = await open({ '/': html, '/late': slow(300, ' Arrived') });
   expect(text).not.toContain('Arrived');
   expect((await call('read_page', { waitFor: 'arrived' })).text).toContain('Soon Arrived');

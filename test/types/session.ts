@@ -53,8 +53,8 @@ expectTypeOf((await session.closePage({ pageId })).status).toEqualTypeOf<'ok'>()
 
 // @ts-expect-error: `url` is required.
 await session.openBrowserPage({});
-// @ts-expect-error: `pageId` is required.
-await session.readPage({ query: 'lamp' });
+// @ts-expect-error: `pageId` is a string.
+await session.readPage({ pageId: 1, query: 'lamp' });
 // @ts-expect-error: there is no such button.
 await session.clickElement({ pageId, ref: 'e1', button: 'sideways' });
 // @ts-expect-error: there is no such argument.

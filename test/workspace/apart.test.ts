@@ -8,5 +8,5 @@ const ofWorkspace = async (entry: string) => {
 
 test('importing tabwarden loads none of tabwarden/workspace, at once or later', async () => {
   expect(await ofWorkspace('tabwarden')).toEqual([]);
-  expect(await ofWorkspace('tabwarden/workspace')).toEqual(expect.arrayContaining(['src/workspace/git.ts', 'ignore']));
+  expect(await ofWorkspace('tabwarden/workspace')).toEqual(expect.arrayContaining(['src/workspace/walk.ts', 'ignore']));
 });

@@ -201,15 +201,21 @@ describe('encodings and line ends', () => {
       stale: `${meta}мир`,
       code: `a = '${meta}'`,
       log: cut('Привет 📀 '),
-      continued: Buffer.concat([cut('Привет '), Buffer.from(' мир')]),
     });
     expect((await call('read_file', { path: 'stale' })).data.text).toBe(`${meta}мир`);
     await call('edit_file', { path: 'code', oldText: 'a =', newText: 'я =' });
     expect(await text('code')).toBe(`я = '${meta}'`);
     expect((await call('read_file', { path: 'log' })).data.text).toBe('Привет 📀 \uFFFD');
-    expect((await call('read_file', { path: 'continued' })).data.text).toBe('Привет \uFFFD мир');
     await call('edit_file', { path: 'log', oldText: 'Привет', newText: 'Пока' });
     expect(await bytes('log')).toEqual(cut('Пока 📀 '));
+  });
+
+  test('a file that is damaged in the middle is called a guess, and an edit leaves its other bytes', async () => {
+    const log = (end: string) => Buffer.concat([Buffer.from('Привет '), Buffer.of(0xd0), Buffer.from(` мир ${end}`)]);
+    const { call, bytes } = await workspace({ log: log('OLD') });
+    expect((await call('read_file', { path: 'log' })).text).toContain('is a guess');
+    await call('edit_file', { path: 'log', oldText: 'OLD', newText: 'NEW' });
+    expect(await bytes('log')).toEqual(log('NEW'));
   });
 
   test('the host can name the code page', async () => {

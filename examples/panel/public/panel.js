@@ -1,4 +1,4 @@
-import { command, subscribe } from './api.js';
+import { command as send, subscribe } from './api.js';
 import { showPage, viewer } from './screen.js';
 
 const SCOPES = { session: 'This session', workspace: 'This workspace', global: 'Everywhere' };
@@ -23,6 +23,9 @@ const drawn = new Map();
 const unfolded = new Set();
 let state = { pages: [] };
 let selectedId;
+
+/** Hand back, or Share, must not overtake the keys that were typed before it. */
+const command = (name, args) => viewer.flush().then(() => send(name, args));
 
 /** Strings become text nodes, so nothing from a page or an agent is ever parsed as HTML. */
 function element(tag, properties, ...children) {

@@ -4,17 +4,20 @@ import { Viewer } from './viewer.js';
 
 let shown = {};
 
-export const viewer = new Viewer({ onInput: (input) => command('input', { pageId: shown.pageId, input }) });
+export const viewer = new Viewer({ onInput: (input, pageId) => command('input', { pageId, input }) });
 viewer.element.id = 'screen';
 document.getElementById('stage').append(viewer.element);
 
 export async function showPage(pageId, usable) {
   viewer.interactive = usable;
   if (pageId === shown.pageId) return;
-  shown.watching?.abort();
+  // What was typed into the tab that is left still goes there, so its view stays open until then.
+  const left = shown;
+  viewer.flush().then(() => left.watching?.abort());
   const page = { pageId, watching: new AbortController() };
   shown = page;
   viewer.clear();
+  viewer.pageId = pageId;
   if (!pageId) return;
   await subscribe(
     `frames?pageId=${encodeURIComponent(pageId)}`,

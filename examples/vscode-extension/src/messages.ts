@@ -13,4 +13,4 @@ export type ToWebview = { state: State } | { frame: LiveFrame } | { prompt: Live
 
 export type Action = 'share' | 'takeOver' | 'pick' | 'retry';
 
-export type FromWebview = { input: LiveInput } | { select: string | null } | { action: Action };
+export type FromWebview = { input: LiveInput; pageId?: string } | { select: string | null } | { action: Action };

@@ -47,6 +47,8 @@ export class Panel {
 
   async #receive(session: BrowserSession, message: FromWebview): Promise<void> {
     if ('input' in message) {
+      // Another tab can come to the front while a key is on its way here.
+      if (message.pageId !== this.#watched?.pageId) return;
       if (this.#state(session).isUsable || message.input.type === 'release')
         await (await this.#watched?.view)?.input(message.input);
       return;

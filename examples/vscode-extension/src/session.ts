@@ -12,6 +12,16 @@ const SETTINGS = [
   'workbench.browser.dataStorage',
 ];
 
+/** A project's own file is never heeded, since the agent can write it. An editor that declares a setting itself may allow that. */
+function userSetting(name: string): unknown {
+  const configuration = vscode.workspace.getConfiguration();
+  const { defaultValue, globalValue, workspaceValue } = configuration.inspect(name) ?? {};
+  // Only `get` tells of an organisation's policy.
+  const value = workspaceValue === undefined ? configuration.get(name) : globalValue;
+  // A default of the editor's is nobody's choice to turn the filter off.
+  return value === defaultValue ? globalValue : value;
+}
+
 /** The window's one session, which is made on first need. */
 export class Sessions {
   readonly #context: vscode.ExtensionContext;
@@ -30,10 +40,7 @@ export class Sessions {
       vscode.workspace.onDidChangeConfiguration((change) => {
         if (SETTINGS.some((name) => change.affectsConfiguration(name))) this.#readSettings();
       }),
-      vscode.workspace.onDidGrantWorkspaceTrust(() => {
-        this.#readSettings();
-        void this.end();
-      }),
+      vscode.workspace.onDidGrantWorkspaceTrust(() => this.end()),
     );
   }
 
@@ -54,13 +61,9 @@ export class Sessions {
   }
 
   #readSettings(): void {
-    const configuration = vscode.workspace.getConfiguration();
-    // An untrusted project must not choose what the agent may reach.
-    const read = (name: string): unknown =>
-      vscode.workspace.isTrusted ? configuration.get(name) : configuration.inspect(name)?.globalValue;
     try {
       const { policy, dataStorage } = parseSettings(
-        JSON.stringify(Object.fromEntries(SETTINGS.map((name) => [name, read(name)]))),
+        JSON.stringify(Object.fromEntries(SETTINGS.map((name) => [name, userSetting(name)]))),
       );
       this.#policy.update({ ...policy, browserAccess: 'act' });
       if (dataStorage !== this.#dataStorage) void this.end();

@@ -4,7 +4,7 @@ import type { Action, FromWebview, State, ToWebview } from './messages.js';
 declare function acquireVsCodeApi(): { postMessage(message: FromWebview): void };
 
 const host = acquireVsCodeApi();
-const viewer = new Viewer({ onInput: (input) => host.postMessage({ input }) });
+const viewer = new Viewer({ onInput: (input, pageId) => host.postMessage({ input, pageId }) });
 const toolbar = document.createElement('nav');
 document.body.append(toolbar, viewer.element);
 
@@ -28,6 +28,7 @@ function render({ pages, shown, isTakenOver, isUsable, isPreview }: State): void
   ];
   toolbar.replaceChildren(...parts.filter((part) => part !== false));
   viewer.interactive = isUsable;
+  viewer.pageId = shown?.pageId;
 }
 
 addEventListener('message', ({ data }: MessageEvent<ToWebview>) => {

@@ -60,7 +60,7 @@ export class ComputerActions {
   /** Asks the person. Unless they accept, the call's actions are not run. */
   async confirm(checks: readonly SafetyCheck[], signal: AbortSignal | undefined): Promise<boolean> {
     const warnings = checks.map(({ id, code, message }) => message || code || id);
-    this.#record(await this.#session.call('native_safety_check', { warnings }, { signal, mayBeUnlisted: true }));
+    this.#record(await this.#session.call('native_safety_check', { warnings }, { signal, isBuiltIn: true }));
     return !this.#failed;
   }
 

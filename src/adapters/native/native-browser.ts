@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { FailureCode } from '../../common/failure-codes.js';
 import type { ToolResult } from '../../common/result.js';
-import { ignore } from '../../common/waiting.js';
+import { ignore, withTimeout } from '../../common/waiting.js';
 import type { BrowserSession } from '../../session/browser-session.js';
 import type { PageData } from '../../tools/shared/report.js';
 import { isOffered } from '../shared/tools.js';
@@ -14,6 +15,8 @@ const LISTED_TOOLS: Record<string, string> = {
   native_zoom: 'screenshot_page',
 };
 const DIALOG_ANSWERS: Record<string, boolean> = { enter: true, return: true, escape: false, esc: false };
+const KEY_IN_TEXT = /\r?\n|\t/;
+const FOCUS_MS = 2000;
 const DIALOG_ADVICE = 'Press Enter to accept it, or Escape to dismiss it. For a prompt, type the text first.';
 
 /** A point in the pixels of the last screenshot. */
@@ -33,7 +36,7 @@ export function allows(session: BrowserSession, tool: string): boolean {
   return isOffered(session, LISTED_TOOLS[tool] ?? tool);
 }
 
-export function failure(code: string, text: string, status: ToolResult['status'] = 'failed'): ToolResult {
+export function failure(code: FailureCode, text: string, status: ToolResult['status'] = 'failed'): ToolResult {
   return { status, code, text, stop: false };
 }
 
@@ -70,7 +73,7 @@ export class NativeBrowser {
   }
 
   async open(url: string, { signal }: Scope): Promise<ToolResult> {
-    const result = await this.#session.call('open_browser_page', { url, forceNew: true }, { signal });
+    const result = await this.#session.call('open_browser_page', { url, forceNew: true }, { signal, isBuiltIn: true });
     if (result.status === 'ok') this.activate(result.pageId);
     return result;
   }
@@ -82,7 +85,7 @@ export class NativeBrowser {
       return failure('denied', effect === 'deny' ? reason : 'That action is turned off.', 'denied_by_policy');
     }
     if (pageId === undefined) return failure('unknown_page', 'No page is open. Go to a URL first.');
-    const result = await this.#session.call(tool, { pageId, ...args }, { signal, mayBeUnlisted: true });
+    const result = await this.#session.call(tool, { pageId, ...args }, { signal, isBuiltIn: true });
     const isBlocked = this.#session.dialogOn(pageId) !== undefined;
     return isBlocked ? { ...result, text: `${result.text}\n${DIALOG_ADVICE}` } : result;
   }
@@ -105,7 +108,38 @@ export class NativeBrowser {
     return this.call('native_mouse', { action, path: points, ...options }, scope);
   }
 
+  /**
+   * As a keyboard types: in a field of one line, a line break is Enter and a tab is Tab. Where they can be text they are,
+   * since an editor would indent after each Enter. A last line break is Enter everywhere.
+   */
   async type(text: string, scope: Scope): Promise<ToolResult> {
+    const results: ToolResult[] = [];
+    for (let rest = text; rest || results.length === 0; ) {
+      const takesKeys = KEY_IN_TEXT.test(rest) && (await this.#isInOneLineField(scope));
+      const { index = rest.length, 0: key = '' } = (takesKeys ? KEY_IN_TEXT : /\r?\n$/).exec(rest) ?? {};
+      const isKey = index === 0 && key !== '';
+      const result = await (isKey
+        ? this.press([key === '\t' ? 'Tab' : 'Enter'], scope)
+        : this.#typeText(rest.slice(0, index), scope));
+      results.push(result);
+      if (result.status !== 'ok') break;
+      rest = rest.slice(isKey ? key.length : index);
+    }
+    const last = results.at(-1) as ToolResult;
+    const events = results.flatMap((result) => pageDataOf(result).events ?? []);
+    return { ...last, text: results.map((result) => result.text).join('\n'), data: { ...pageDataOf(last), events } };
+  }
+
+  async #isInOneLineField({ pageId = this.activeId }: Scope): Promise<boolean> {
+    if (pageId === undefined || !this.pageIds.includes(pageId) || this.#session.dialogOn(pageId)) return false;
+    const counts = this.#session
+      .page(pageId)
+      .frames()
+      .map((frame) => frame.locator('input:focus').count().catch(ignore));
+    return (await withTimeout(Promise.all(counts), FOCUS_MS, () => [])).some(Boolean);
+  }
+
+  async #typeText(text: string, scope: Scope): Promise<ToolResult> {
     const dialog = this.#dialogIn(scope);
     const result = await this.call('type_in_page', { text }, scope);
     if (result.code !== 'dialog_open' || dialog?.type() !== 'prompt') return result;

@@ -16,6 +16,9 @@ export class ToolsetDriver {
   readonly session: BrowserSession;
   readonly browser: NativeBrowser;
   stopRequested = false;
+  /** By tab, where the last reading of each log ended. */
+  readonly consoleCursors = new Map<string | undefined, string | undefined>();
+  readonly requestsRead = new Map<string | undefined, Set<string>>();
   #knownIds: string[];
   #downloads: BetaBrowserStateChange[] = [];
   #downloadCount = 0;

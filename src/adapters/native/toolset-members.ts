@@ -6,21 +6,31 @@ import {
 } from '@anthropic-ai/sdk/helpers/beta/toolsets';
 import type * as Beta from '@anthropic-ai/sdk/resources/beta';
 import type { ToolResult } from '../../common/result.js';
+import { count } from '../../common/text.js';
+import type { BrowserSession } from '../../session/browser-session.js';
 import { fence } from '../../snapshot/escape.js';
+import { unreadParts } from '../../snapshot/unread.js';
 import { chordOf, keysIn, modifiersOf } from './keys.js';
 import { pageDataOf, type Scope } from './native-browser.js';
 import type { ToolsetDriver } from './toolset-driver.js';
-import { asLine, bestMatches, controlsOnly, withoutRefs } from './toolset-text.js';
+import { asLine, bestMatches, controlsOnly, toDepth, withoutRefs } from './toolset-text.js';
 
 const MAX_SECONDS = 30;
 const MAX_PRESSES = 100;
 const NOTCH_PX = 100;
-/** How many parts of a long page `find` looks through. */
+const MAX_MATCHES = 20;
+/** The toolset promises at most 50,000, and the fence needs some. */
+const MAX_READ_CHARS = 49_800;
+/** No member takes a cursor. */
+const CURSOR_ADVICE = /\nFor earlier ones, .*$/;
+/** How many parts of a long page are read. */
 const MAX_PARTS = 20;
 const DIRECTIONS = { up: [0, -1], down: [0, 1], left: [-1, 0], right: [1, 0] } as const;
 const CUT = 'The page is longer than this. Use find, or read_page with a ref.';
 
 export type MemberName = keyof Beta.BetaBrowserToolsetConfigs;
+
+type DataOf<Method extends 'readConsole' | 'readNetwork'> = Awaited<ReturnType<BrowserSession[Method]>>['data'];
 
 interface Member<Input> {
   /** The member is on when the policy offers this tool. */
@@ -109,17 +119,15 @@ export const MEMBERS: Record<MemberName, Member<never>> = {
     await driver.silent(driver.browser.wait(millisecondsOf(duration), scope));
   }),
 
-  read_page: member<Beta.BetaBrowserReadPageInput>('read_page', ({ ref, filter }, driver, scope) =>
-    read(driver, { ref: ref && refOf(ref) }, scope, filter === 'interactive' ? controlsOnly : String),
+  read_page: member<Beta.BetaBrowserReadPageInput>('read_page', ({ ref, filter, depth }, driver, scope) =>
+    read(driver, { ref: ref && refOf(ref) }, scope, (snapshot) =>
+      toDepth(filter === 'interactive' ? controlsOnly(snapshot) : snapshot, depth),
+    ),
   ),
   get_page_text: member('read_page', (_input, driver, scope) => read(driver, {}, scope, withoutRefs)),
   find: member('read_page', find),
-  read_console: member('read_console', (_input, driver, scope) =>
-    driver.text(driver.browser.call('read_console', {}, scope)),
-  ),
-  read_network: member('read_network', (_input, driver, scope) =>
-    driver.text(driver.browser.call('read_network', {}, scope)),
-  ),
+  read_console: member('read_console', readConsole),
+  read_network: member('read_network', readNetwork),
   javascript_exec: member<Beta.BetaBrowserJavascriptExecInput>('run_playwright_code', ({ text }, driver, scope) => {
     const args = { code: `return page.evaluate(${JSON.stringify(text)})`, timeoutMs: MAX_SECONDS * 1000 };
     return driver.text(driver.browser.call('run_playwright_code', args, scope));
@@ -166,7 +174,7 @@ async function navigate(
   const { url: landed = '', title, dialog } = pageDataOf(result);
   // This member's answer has no room for text, and would say that the page is ready.
   if (dialog) throw new ToolError(asLine(result.text));
-  return { url: landed, title: title || undefined };
+  return { url: landed, title: title || undefined, status: driver.session.statusOf(result.pageId ?? '') };
 }
 
 async function pressKeys(
@@ -208,23 +216,80 @@ async function read(
   scope: Scope,
   reshape: (snapshot: string) => string,
 ): Promise<string> {
-  const result = await driver.silent(driver.browser.call('read_page', { ...args, full: true }, scope));
-  const { snapshot = '', cursor, dialog } = pageDataOf(result);
-  if (dialog && !snapshot) return result.text;
-  return driver.withUnshown(`${fence(reshape(snapshot))}${cursor ? `\n${CUT}` : ''}`);
+  const { snapshot, isCut, blocked } = await readParts(
+    driver,
+    args,
+    scope,
+    (text) => reshape(text).length > MAX_READ_CHARS,
+  );
+  if (blocked) return blocked;
+  const whole = reshape(snapshot);
+  const shown =
+    whole.length > MAX_READ_CHARS
+      ? whole.slice(0, whole.lastIndexOf('\n', MAX_READ_CHARS) + 1 || MAX_READ_CHARS)
+      : whole;
+  return driver.withUnshown(`${fence(shown.trimEnd())}${isCut || shown !== whole ? `\n${CUT}` : ''}`);
+}
+
+/** `blocked` is what to say when a dialog keeps the page from being read. */
+async function readParts(
+  driver: ToolsetDriver,
+  args: object,
+  scope: Scope,
+  isEnough: (snapshot: string) => boolean = () => false,
+): Promise<{ snapshot: string; isCut: boolean; blocked?: string }> {
+  const parts: string[] = [];
+  let cursor: string | undefined;
+  do {
+    const result = await driver.silent(driver.browser.call('read_page', { ...args, full: true, cursor }, scope));
+    const page = pageDataOf(result);
+    if (page.dialog && !page.snapshot) return { snapshot: '', isCut: true, blocked: result.text };
+    parts.push(page.snapshot ?? '');
+    cursor = page.cursor;
+  } while (cursor && parts.length < MAX_PARTS && !isEnough(parts.join('\n')));
+  return { snapshot: parts.join('\n'), isCut: cursor !== undefined };
 }
 
 /** Controls by the words that they share with the description, or else the text that holds those words. */
 async function find({ query }: Beta.BetaBrowserFindInput, driver: ToolsetDriver, scope: Scope): Promise<string> {
-  const parts: string[] = [];
-  let cursor: string | undefined;
-  do {
-    const page = pageDataOf(await driver.silent(driver.browser.call('read_page', { full: true, cursor }, scope)));
-    parts.push(page.snapshot ?? '');
-    cursor = page.cursor;
-  } while (cursor && parts.length < MAX_PARTS);
-  const matches = bestMatches(parts.join('\n'), query);
-  return matches ? driver.withUnshown(fence(matches)) : driver.text(driver.browser.call('read_page', { query }, scope));
+  const { snapshot, isCut } = await readParts(driver, {}, scope);
+  const matches = bestMatches(snapshot, query);
+  if (matches.length === 0) return driver.text(driver.browser.call('read_page', { query }, scope));
+  const unread = unreadParts(snapshot);
+  const notes = [
+    matches.length > MAX_MATCHES && `These are the best ${MAX_MATCHES} of ${matches.length}.`,
+    (isCut || unread.length > 0) && 'Only a part of the page was searched.',
+  ];
+  const shown = fence([...matches.slice(0, MAX_MATCHES), ...unread].join('\n'));
+  return driver.withUnshown([shown, ...notes].filter(Boolean).join('\n'));
+}
+
+/** What has been logged since the last reading. */
+async function readConsole(_input: object, driver: ToolsetDriver, scope: Scope): Promise<string> {
+  const { pageId = driver.browser.activeId } = scope;
+  const result = await driver.silent(
+    driver.browser.call('read_console', { cursor: driver.consoleCursors.get(pageId) }, scope),
+  );
+  driver.consoleCursors.set(pageId, (result.data as DataOf<'readConsole'>).next);
+  return driver.withUnshown(result.text.replace(CURSOR_ADVICE, ''));
+}
+
+/** The requests since the last reading, and those that were still under way then. */
+async function readNetwork(_input: object, driver: ToolsetDriver, scope: Scope): Promise<string> {
+  const { pageId = driver.browser.activeId } = scope;
+  const read = driver.requestsRead.get(pageId) ?? new Set<string>();
+  // Every line has an r in its id. Without a query, scripts and images are left out.
+  const { text, data } = await driver.silent(driver.browser.call('read_network', { query: 'r' }, scope));
+  const { requests, cursor } = data as DataOf<'readNetwork'>;
+  const fresh = new Set(requests.flatMap(({ id }) => (read.has(id) ? [] : id)));
+  driver.requestsRead.set(
+    pageId,
+    new Set(requests.flatMap(({ id, durationMs }) => (durationMs === undefined ? [] : id))),
+  );
+  const lines = text.split('\n').filter((line) => fresh.has(line.split(' ', 1)[0] ?? ''));
+  const isCut = cursor !== undefined && fresh.size === requests.length;
+  const said = `${count(lines.length, 'request')} since the last read.${isCut ? ' Earlier ones are left out.' : ''}`;
+  return driver.withUnshown(lines.length > 0 ? `${said}\n${fence(lines.join('\n'))}` : said);
 }
 
 async function imageOf(driver: ToolsetDriver, call: Promise<ToolResult>): Promise<BetaScreenshotResult> {

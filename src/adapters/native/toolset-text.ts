@@ -1,9 +1,10 @@
-import { head } from '../../common/text.js';
-import { refsIn } from '../../snapshot/lines.js';
+import { count, head } from '../../common/text.js';
+import { indentOf, refsIn } from '../../snapshot/lines.js';
+import { unreadParts } from '../../snapshot/unread.js';
 
 /** The SDK cuts an action's text and an error at 4,096 characters, which could take the end off the fence. */
 const MAX_CHARS = 4000;
-const MAX_MATCHES = 20;
+const INDENT = 2;
 const FILLER = new Set(['a', 'an', 'the', 'to', 'of', 'for', 'in', 'on', 'with', 'and']);
 /** What people call the snapshot's roles. */
 const ROLES: Record<string, string> = {
@@ -28,7 +29,15 @@ export function asLine(text: string): string {
 }
 
 export function controlsOnly(snapshot: string): string {
-  return controlLines(snapshot).join('\n');
+  return [...controlLines(snapshot), ...unreadParts(snapshot)].join('\n');
+}
+
+/** The lines that are nested no deeper than `depth`. */
+export function toDepth(snapshot: string, depth: number | null | undefined): string {
+  const lines = snapshot.split('\n');
+  const kept = depth ? lines.filter((line) => indentOf(line) < depth * INDENT) : lines;
+  const left = lines.length - kept.length;
+  return [...kept, ...(left > 0 ? [`… ${count(left, 'deeper line')} left out`] : [])].join('\n');
 }
 
 export function withoutRefs(snapshot: string): string {
@@ -36,7 +45,7 @@ export function withoutRefs(snapshot: string): string {
 }
 
 /** The lines with a ref that share the most words with a description. */
-export function bestMatches(snapshot: string, description: string): string {
+export function bestMatches(snapshot: string, description: string): string[] {
   const words = (description.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []).filter((word) => !FILLER.has(word));
   const scoreOf = (line: string): number =>
     words.filter((word) => line.includes(word) || (Object.hasOwn(ROLES, word) && line.includes(`${ROLES[word]} `)))
@@ -45,9 +54,7 @@ export function bestMatches(snapshot: string, description: string): string {
     .map((line) => ({ line: line.trim(), score: scoreOf(line.toLowerCase()) }))
     .filter(({ score }) => score > 0)
     .sort((a, b) => b.score - a.score)
-    .slice(0, MAX_MATCHES)
-    .map(({ line }) => line)
-    .join('\n');
+    .map(({ line }) => line);
 }
 
 function controlLines(snapshot: string): string[] {

@@ -15,7 +15,7 @@ export type OfferedTool = Omit<ToolInfo, 'inputSchema'> & {
 };
 
 /** What the session offers now. Some APIs refuse a schema with no `properties`. */
-export function offeredTools(session: BrowserSession): OfferedTool[] {
+export function offeredTools(session: Pick<BrowserSession, 'tools'>): OfferedTool[] {
   return session.tools().map((tool) => ({
     ...tool,
     inputSchema: { properties: {}, ...tool.inputSchema, type: 'object' },
@@ -24,6 +24,31 @@ export function offeredTools(session: BrowserSession): OfferedTool[] {
 
 export function isOffered(session: BrowserSession, name: string): boolean {
   return session.tools().some((tool) => tool.name === name);
+}
+
+/** A result, with the id of the call that it answers. */
+export interface AnsweredCall {
+  id: string;
+  result: ToolResult;
+}
+
+/** What goes back to the model for one of its replies. `stop` says to wait for the person. */
+export interface TurnResults<Item> {
+  results: Item[];
+  stop: boolean;
+}
+
+/** Runs a reply's calls side by side. The session reads arguments that are JSON text, and refuses broken ones. */
+export async function runCalls<Item>(
+  session: BrowserSession,
+  calls: readonly { id: string; name: string; args: unknown }[],
+  options: { signal?: AbortSignal },
+  convert: (answered: AnsweredCall[]) => Item[],
+): Promise<TurnResults<Item>> {
+  const answered = await Promise.all(
+    calls.map(async ({ id, name, args }) => ({ id, result: await session.call(name, args, options) })),
+  );
+  return { results: convert(answered), stop: answered.some(({ result }) => result.stop) };
 }
 
 type Picture = Pick<ToolImage, 'data' | 'mediaType'>;

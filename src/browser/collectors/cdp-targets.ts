@@ -26,15 +26,28 @@ export function followChildTargets(
   parent: CdpTarget,
   onTarget: (target: CdpTarget, info: ChildTargetInfo) => void,
 ): void {
-  const children = new Map<string, NestedSession>();
+  const sessionFor = nestedSessions(parent);
   parent.on('Target.attachedToTarget', ({ sessionId, targetInfo: { targetId, type }, waitingForDebugger }) => {
-    const nested = new NestedSession(parent, sessionId);
-    children.set(sessionId, nested);
-    const child = nested as unknown as CdpTarget;
+    const child = sessionFor(sessionId);
     onTarget(child, { targetId, type, isNew: waitingForDebugger });
     followChildTargets(child, onTarget);
     child.send('Runtime.runIfWaitingForDebugger').catch(ignore);
   });
+  const filter = [{ type: 'iframe' }, { type: 'worker' }];
+  parent
+    .send('Target.setAutoAttach', { autoAttach: true, waitForDebuggerOnStart: true, flatten: false, filter })
+    .catch(ignore);
+}
+
+/** Gives a function that attaches to any target of the browser, even one that Playwright does not know of yet. */
+export function attachToTargets(browser: CdpTarget): (targetId: string) => Promise<CdpTarget> {
+  const sessionFor = nestedSessions(browser);
+  return async (targetId) =>
+    sessionFor((await browser.send('Target.attachToTarget', { targetId, flatten: false })).sessionId);
+}
+
+function nestedSessions(parent: CdpTarget): (sessionId: string) => CdpTarget {
+  const children = new Map<string, NestedSession>();
   parent.on('Target.receivedMessageFromTarget', ({ sessionId, message }) => children.get(sessionId)?.receive(message));
   parent.on('Target.detachedFromTarget', ({ sessionId }) => {
     children.get(sessionId)?.close();
@@ -43,10 +56,11 @@ export function followChildTargets(
   parent.on('close', () => {
     for (const child of children.values()) child.close();
   });
-  const filter = [{ type: 'iframe' }, { type: 'worker' }];
-  parent
-    .send('Target.setAutoAttach', { autoAttach: true, waitForDebuggerOnStart: true, flatten: false, filter })
-    .catch(ignore);
+  return (sessionId) => {
+    const nested = new NestedSession(parent, sessionId);
+    children.set(sessionId, nested);
+    return nested as unknown as CdpTarget;
+  };
 }
 
 /** A session whose messages travel inside its parent's. Playwright drops those of a flat session that it did not make. */

@@ -1,4 +1,5 @@
 import type { CdpResult, CdpTarget } from './cdp-targets.js';
+import { printCauses } from './error-causes.js';
 import { printValue } from './print-value.js';
 
 export type RemoteObject = CdpResult<'Runtime.evaluate'>['result'];
@@ -33,6 +34,8 @@ export function previewText({ type, subtype, value, description, preview }: Remo
 
 /** Whether the preview leaves out something that the page could still tell. */
 export function isAbridged({ type, subtype, preview }: RemoteObject): boolean {
+  if (subtype === 'error')
+    return !preview || preview.overflow || preview.properties.some(({ name }) => /^(?:cause|errors)$/.test(name));
   if (type !== 'object' || ![undefined, 'array', 'map', 'set', 'proxy'].includes(subtype)) return false;
   if (!preview || preview.overflow || subtype === 'proxy') return true;
   const hasObjects = preview.entries?.some(({ key, value }) => key?.type === 'object' || value.type === 'object');
@@ -43,14 +46,15 @@ export function isAbridged({ type, subtype, preview }: RemoteObject): boolean {
 export async function expandedText(target: CdpTarget, object: RemoteObject): Promise<string> {
   if (!isAbridged(object)) return previewText(object);
   const logged = (object.preview?.properties ?? []).filter(isWhole).map((each) => [each.name, propertyText(each)]);
+  const isError = object.subtype === 'error';
   try {
     const { result } = await target.send('Runtime.callFunctionOn', {
       objectId: object.objectId,
-      functionDeclaration: String(printValue),
+      functionDeclaration: String(isError ? printCauses : printValue),
       arguments: [{ value: Object.fromEntries(logged) }],
       silent: true,
     });
-    return result.type === 'string' ? result.value : previewText(object);
+    return result.type === 'string' ? (isError ? previewText(object) : '') + result.value : previewText(object);
   } catch {
     return previewText(object);
   }

@@ -1,11 +1,14 @@
 import { LRUCache } from 'lru-cache';
 import { clip } from '../../common/text.js';
+import { ignore } from '../../common/waiting.js';
+import { MessageLog, type StreamMessage } from './message-log.js';
 import { type HttpHeaders, MAX_BODY_BYTES, type TrackedRequest } from './request-tracker.js';
 
 const ENTRIES = { max: 500, maxSize: 500_000 };
 const DETAIL_CHARS = 3_000_000;
 /** Past this many reads under way, a body is left in the browser until it is asked for. */
 const MAX_BODY_READS = 16;
+const MAX_STREAMS = 20;
 const DATA_TYPES = new Set(['document', 'fetch', 'xhr', 'eventsource', 'websocket', 'ping']);
 const CREDENTIAL_HEADER =
   /cookie|authorization|authentication|token|secret|password|session|api-?key|[cx]srf|^x-auth|jwt/i;
@@ -25,6 +28,8 @@ export interface RequestDetails {
   requestBody?: string;
   responseHeaders?: HttpHeaders;
   responseBody?: string;
+  requestCookies?: string[];
+  responseCookies?: string[];
 }
 
 /** A tab's latest requests. Assets, data and failures are capped apart, so that a flood of one pushes out no other. */
@@ -34,6 +39,7 @@ export class NetworkLog {
   readonly #failures = entryBuffer();
   readonly #details = detailBuffer(DETAIL_CHARS);
   readonly #failureDetails = detailBuffer(DETAIL_CHARS / 3);
+  readonly #streams = new LRUCache<number, MessageLog>({ max: MAX_STREAMS });
   #byRequest = new WeakMap<TrackedRequest, LoggedRequest>();
   #lastId = 0;
   #added = 0;
@@ -62,7 +68,21 @@ export class NetworkLog {
     const entry = this.entryOf(request);
     if (!entry) return;
     const buffer = this.#failures.has(entry.id) ? this.#failureDetails : this.#details;
-    buffer.set(entry.id, { ...this.detailsOf(entry), ...details });
+    const known = this.detailsOf(entry);
+    // The page and the network process each know some of the headers.
+    const requestHeaders = { ...known?.requestHeaders, ...details.requestHeaders };
+    const responseHeaders = { ...known?.responseHeaders, ...details.responseHeaders };
+    buffer.set(entry.id, { ...known, ...details, requestHeaders, responseHeaders });
+  }
+
+  addMessage({ id }: LoggedRequest, message: StreamMessage): void {
+    const log = this.#streams.get(id) ?? new MessageLog();
+    this.#streams.set(id, log);
+    log.add(message);
+  }
+
+  messagesOf({ id }: LoggedRequest): MessageLog | undefined {
+    return this.#streams.peek(id);
   }
 
   /** Nothing once they have been dropped. */
@@ -71,12 +91,18 @@ export class NetworkLog {
   }
 
   /** The browser forgets bodies when the page reloads, so those of data and of failures are copied at once. */
-  async keepResponseBody({ request, id }: LoggedRequest): Promise<void> {
+  async keepResponseBody({ request, id }: LoggedRequest): Promise<string | undefined> {
     const isWanted = this.#failures.has(id) || (DATA_TYPES.has(request.type) && this.#bodyReads < MAX_BODY_READS);
-    if (!isWanted || request.redirectedTo || request.bytes === 0 || !isTextType(request.mimeType)) return;
+    if (!isWanted || request.redirectedTo || request.bytes === 0 || !isTextType(request.mimeType)) return undefined;
     this.#bodyReads++;
     const responseBody = await readResponseBody(request).finally(() => this.#bodyReads--);
     if (responseBody !== undefined) this.addDetails(request, { responseBody });
+    return responseBody;
+  }
+
+  /** The requests for documents and data that began after a time, oldest first. */
+  dataSince(time: number): LoggedRequest[] {
+    return [...this.#data.values()].filter(({ request }) => request.startedAt >= time).reverse();
   }
 
   /** Oldest first, with the number of those that no longer fit. */
@@ -88,9 +114,15 @@ export class NetworkLog {
   clear(): void {
     for (const buffer of [this.#assets, this.#data, this.#failures, this.#details, this.#failureDetails])
       buffer.clear();
+    this.#streams.clear();
     this.#byRequest = new WeakMap();
     this.#added = 0;
   }
+}
+
+/** In a page, a script or a sheet, a name such as `password` is seldom that of a password's value. */
+export function isCodeType(mimeType = ''): boolean {
+  return /html|script|css/i.test(mimeType);
 }
 
 export function isTextType(mimeType = ''): boolean {
@@ -109,6 +141,15 @@ export async function readResponseBody({ source, bytes }: TrackedRequest): Promi
   } catch {
     return undefined;
   }
+}
+
+/** A body that was given as a `Blob` or a stream is not in the request's event. */
+export async function readRequestBody({ source, sentBytes = 0 }: TrackedRequest): Promise<string | undefined> {
+  if (sentBytes > MAX_BODY_BYTES) return undefined;
+  const asking = source.target.send('Network.getRequestPostData', { requestId: source.requestId });
+  const { postData, base64Encoded } = (await asking.catch(ignore)) ?? {};
+  if (postData === undefined || postData.length > 2 * MAX_BODY_BYTES) return undefined;
+  return base64Encoded ? Buffer.from(postData, 'base64').toString() : postData;
 }
 
 /** What has come so far. A response that may not be stored stays unfinished for as long as the page does not read it. */
@@ -141,7 +182,7 @@ function entryBuffer(): LRUCache<number, LoggedRequest> {
 function detailBuffer(maxSize: number): LRUCache<number, RequestDetails> {
   return new LRUCache({
     maxSize,
-    sizeCalculation: ({ requestHeaders, responseHeaders, requestBody = '', responseBody = '' }) =>
-      1000 + JSON.stringify([requestHeaders, responseHeaders]).length + requestBody.length + responseBody.length,
+    sizeCalculation: ({ requestBody = '', responseBody = '', ...rest }) =>
+      1000 + JSON.stringify(rest).length + requestBody.length + responseBody.length,
   });
 }

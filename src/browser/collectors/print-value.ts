@@ -13,7 +13,12 @@ export function printValue(this: object, logged: Record<string, string>): string
     if (typeof value !== 'object' || value === null)
       return spend(String(value) + (typeof value === 'bigint' ? 'n' : ''));
     if (parents.includes(value)) return '[circular]';
-    if (value instanceof Error || value instanceof RegExp || value instanceof URL) return spend(String(value));
+    if (value instanceof Error) {
+      const inner = ['cause', 'errors'].filter((key) => Object.hasOwn(value, key) && parents.length < maxDepth);
+      const causes = inner.map((key) => ` {${key}: ${property(value, key, [...parents, value])}}`);
+      return spend(String(value)) + causes.join('');
+    }
+    if (value instanceof RegExp || value instanceof URL) return spend(String(value));
     if (value instanceof Date) return value.toJSON() ?? 'Invalid Date';
     if (typeof Node === 'function' && value instanceof Node) return `<${value.nodeName.toLowerCase()}>`;
     const kind: string = Object.getPrototypeOf(value)?.constructor?.name ?? 'Object';

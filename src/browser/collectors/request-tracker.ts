@@ -1,7 +1,11 @@
+import { isUtf8 } from 'node:buffer';
 import { LRUCache } from 'lru-cache';
 import { Emitter } from '../../common/emitter.js';
 import { ignore } from '../../common/waiting.js';
 import type { CdpTarget, ChildTargetInfo } from './cdp-targets.js';
+import type { StreamMessage } from './message-log.js';
+import { type OperationName, operationIn } from './operation-name.js';
+import { type WireDetail, WireDetails } from './wire-details.js';
 
 /** A larger request body stays in the browser. */
 export const MAX_BODY_BYTES = 256 * 1024;
@@ -12,6 +16,7 @@ const BROWSER_BUFFERS = {
   maxResourceBufferSize: 4 * MAX_BODY_BYTES,
   maxTotalBufferSize: 64 * MAX_BODY_BYTES,
 };
+const CALLER_FRAMES = 12;
 const EMPTY_CHUNKED_BYTES = 5;
 export const ABORTED = 'net::ERR_ABORTED';
 
@@ -41,6 +46,13 @@ export interface TrackedRequest {
   /** Why it failed, such as `net::ERR_CONNECTION_REFUSED`. */
   error?: string;
   redirectedTo?: string;
+  operation?: OperationName;
+  /** For a request with a body: the places in the page's scripts that sent it. */
+  caller?: string;
+  /** What `set_conditions` did to it. */
+  mock?: 'mocked' | 'delayed' | 'offline';
+  /** How many messages a socket or an event stream has carried. */
+  messages?: number;
   /** Where to ask for its bodies. */
   source: { target: CdpTarget; requestId: string };
 }
@@ -58,15 +70,22 @@ interface RequestEvents {
   started: TrackedRequest;
   sent: { request: TrackedRequest; headers: HttpHeaders; hasBody: boolean; body: string | undefined };
   responded: { request: TrackedRequest; headers: HttpHeaders };
+  wire: { request: TrackedRequest; detail: WireDetail };
+  message: { request: TrackedRequest; message: StreamMessage };
   /** It finished, failed or was redirected. */
   ended: TrackedRequest;
 }
 
 /** A page's requests, from CDP. Playwright's own events would make it keep an object for each. */
 export class RequestTracker extends Emitter<RequestEvents> {
+  /** Asked when a request is answered or ends. */
+  mockOf: ((requestId: string, error?: string) => TrackedRequest['mock']) | undefined;
   readonly #open = new Map<string, OpenRequest>();
-  /** The network process can report a body's size before the page reports its request. */
-  readonly #earlySizes = new LRUCache<string, number>({ max: 100 });
+  /** A socket's request ends with its handshake, and its messages come later. */
+  readonly #sockets = new LRUCache<string, TrackedRequest>({ max: 500 });
+  readonly #wire = new WireDetails<TrackedRequest>((request, detail) => this.#onWire(request, detail));
+  /** The statuses of responses that the page has yet to hear of, or never will. */
+  readonly #wireStatuses = new WeakMap<TrackedRequest, number>();
   readonly #shorten: (url: string) => string;
 
   constructor(shorten: (url: string) => string) {
@@ -111,18 +130,16 @@ export class RequestTracker extends Emitter<RequestEvents> {
       const type = isWorkerScript ? 'worker' : (event.type?.toLowerCase() ?? 'other');
       const isMainDocument = type === 'document' && event.frameId === mainFrameId && requestId === loaderId;
       const known = { url, method, type, isMainDocument, frameUrl: event.documentURL, source: { target, requestId } };
-      this.emit('sent', {
-        request: this.#start(known, loaderId, timestamp),
-        headers: inLowerCase(headers),
-        hasBody: hasPostData,
-        body: postData,
-      });
+      const frames = method === 'GET' ? undefined : event.initiator.stack?.callFrames.slice(0, CALLER_FRAMES);
+      const caller = frames?.map(({ lineNumber, columnNumber }) => `${lineNumber}:${columnNumber}`).join();
+      const request = this.#start({ ...known, caller, operation: operationIn(postData) }, loaderId, timestamp);
+      this.emit('sent', { request, headers: inLowerCase(headers), hasBody: hasPostData, body: postData });
+      this.#wire.addHop(requestId, request, !redirectResponse || event.redirectHasExtraInfo);
     });
-    target.on('Network.requestWillBeSentExtraInfo', ({ requestId, headers }) => {
-      const length = headers['Content-Length'] ?? headers['content-length'];
-      if (!length) return;
-      if (this.#open.has(requestId)) this.#update(requestId, { sentBytes: Number(length) });
-      else this.#earlySizes.set(requestId, Number(length));
+    this.#wire.follow(target);
+    target.on('Network.eventSourceMessageReceived', ({ requestId, eventName, data }) => {
+      const kind = eventName === 'message' ? undefined : eventName;
+      this.#onMessage(this.#open.get(requestId)?.request, { direction: 'received', kind, text: data });
     });
     target.on('Network.requestServedFromCache', ({ requestId }) => this.#update(requestId, { servedBy: 'cache' }));
     target.on('Network.responseReceived', ({ requestId, response }) => {
@@ -144,25 +161,54 @@ export class RequestTracker extends Emitter<RequestEvents> {
       this.#update(requestId, { bytes, source: { target, requestId } });
       this.#end(requestId, undefined, timestamp);
     });
-    target.on('Network.loadingFailed', ({ requestId, errorText, blockedReason, timestamp }) => {
+    target.on('Network.loadingFailed', ({ requestId, errorText, blockedReason, corsErrorStatus, timestamp }) => {
       const request = this.#open.get(requestId)?.request;
       // Chromium aborts a response that has no body.
       const isEmpty = request?.status === 204 && request.type !== 'document';
-      this.#end(requestId, isEmpty ? undefined : errorText || `blocked by ${blockedReason}`, timestamp);
+      const cors = corsErrorStatus && `blocked by CORS (${corsErrorStatus.corsError})`;
+      if (request && cors) request.status ??= this.#wireStatuses.get(request);
+      const error = request && this.#isCutByNavigation(request) ? ABORTED : (cors ?? errorText);
+      this.#end(requestId, isEmpty ? undefined : error || `blocked by ${blockedReason}`, timestamp);
     });
     this.#followWebSockets(target);
     await target.send('Network.enable', BROWSER_BUFFERS).catch(ignore);
   }
 
-  /** Only the handshake is followed. */
+  /** A stream breaks off when its page is left, with whatever error the browser's teardown gives it. */
+  #isCutByNavigation({ status, isMainDocument }: TrackedRequest): boolean {
+    if (status === undefined || isMainDocument) return false;
+    return [...this.#open.values()].some(({ request }) => request.isMainDocument && request.bytes === 0);
+  }
+
+  #onWire(request: TrackedRequest, detail: WireDetail): void {
+    const headers = inLowerCase(detail.headers);
+    if (detail.side === 'request' && headers['content-length']) request.sentBytes = Number(headers['content-length']);
+    if (detail.status && request.error?.includes('CORS')) request.status ??= detail.status;
+    else if (detail.status) this.#wireStatuses.set(request, detail.status);
+    this.emit('wire', { request, detail: { ...detail, headers } });
+  }
+
+  #onMessage(request: TrackedRequest | undefined, message: StreamMessage): void {
+    if (!request) return;
+    request.messages = (request.messages ?? 0) + 1;
+    this.emit('message', { request, message });
+  }
+
   #followWebSockets(target: CdpTarget): void {
     target.on('Network.webSocketCreated', ({ requestId, url }) => {
       const source = { target, requestId };
-      this.#start(
+      const request = this.#start(
         { url, method: 'GET', type: 'websocket', isMainDocument: false, frameUrl: url.replace(/^ws/, 'http'), source },
         '',
       );
+      this.#sockets.set(requestId, request);
     });
+    target.on('Network.webSocketFrameSent', ({ requestId, response }) =>
+      this.#onMessage(this.#sockets.get(requestId), { direction: 'sent', ...contentOf(response) }),
+    );
+    target.on('Network.webSocketFrameReceived', ({ requestId, response }) =>
+      this.#onMessage(this.#sockets.get(requestId), { direction: 'received', ...contentOf(response) }),
+    );
     target.on('Network.webSocketHandshakeResponseReceived', ({ requestId, response }) => {
       this.#respond(requestId, response);
       this.#end(requestId);
@@ -180,7 +226,6 @@ export class RequestTracker extends Emitter<RequestEvents> {
       startedAt: performance.now(),
       bytes: 0,
     };
-    request.sentBytes = this.#earlySizes.get(known.source.requestId);
     this.#open.set(known.source.requestId, { request, loaderId, timestamp });
     if (this.#open.size > MAX_OPEN_REQUESTS) this.#end(this.#open.keys().next().value ?? '', ABORTED);
     this.emit('started', request);
@@ -194,6 +239,7 @@ export class RequestTracker extends Emitter<RequestEvents> {
   #respond(requestId: string, response: { status: number; mimeType?: string; headers: HttpHeaders }): void {
     const request = this.#open.get(requestId)?.request;
     if (!request) return;
+    request.mock ??= this.mockOf?.(requestId);
     request.status = response.status;
     request.mimeType = response.mimeType;
     this.emit('responded', { request, headers: inLowerCase(response.headers) });
@@ -204,11 +250,26 @@ export class RequestTracker extends Emitter<RequestEvents> {
     if (!open) return;
     const { request } = open;
     this.#open.delete(requestId);
+    request.mock ??= this.mockOf?.(requestId, error);
     request.error = error;
     request.durationMs =
       timestamp && open.timestamp ? (timestamp - open.timestamp) * 1000 : performance.now() - request.startedAt;
     this.emit('ended', request);
   }
+}
+
+/** Any frame but one of text comes in base64. Many binary ones hold text too. */
+function contentOf({
+  opcode,
+  payloadData,
+}: {
+  opcode: number;
+  payloadData: string;
+}): Pick<StreamMessage, 'kind' | 'text'> {
+  if (opcode === 1) return { text: payloadData };
+  const bytes = Buffer.from(payloadData, 'base64');
+  const text = isUtf8(bytes) ? bytes.toString() : '\0';
+  return { kind: 'binary', text: /[^\P{Cc}\t\n\r]/u.test(text) ? `${bytes.length} bytes` : text };
 }
 
 function inLowerCase(headers: HttpHeaders): HttpHeaders {

@@ -1,4 +1,6 @@
+import type { TabFeature } from '../tab/feature.js';
 import type { Tab } from '../tab/tab.js';
+import { clientHintsOf } from './client-hints.js';
 import { type Device, findDevice, type Size } from './devices.js';
 
 export type ColorScheme = 'light' | 'dark';
@@ -21,19 +23,15 @@ const DESKTOP: Size = { width: 1280, height: 720 };
 const MIN_DESKTOP_WIDTH = 1024;
 const TOUCH_POINTS = 5;
 
-const emulations = new WeakMap<Tab, Emulation>();
-
 export function emulationOf(tab: Tab): Emulation {
-  const emulation = emulations.get(tab) ?? new Emulation(tab);
-  emulations.set(tab, emulation);
-  return emulation;
+  return tab.feature(Emulation);
 }
 
 /**
  * The device and colour scheme of one tab. Playwright sets a device only for a whole context, so we lay our own override
  * over its viewport. The page is never zoomed out as on a phone, so a CSS pixel stays a pixel of the viewport.
  */
-export class Emulation {
+export class Emulation implements TabFeature {
   readonly #tab: Tab;
   #device: Device | undefined;
   #colorScheme: ColorScheme | undefined;
@@ -122,8 +120,7 @@ export class Emulation {
     await this.#tab.page.emulateMedia({ colorScheme });
   }
 
-  /** For a tab that has been given a fresh page. */
-  async reapply(): Promise<void> {
+  async restore(): Promise<void> {
     if (this.isOverriding) await this.sendOverrides();
     if (this.#colorScheme) await this.setColorScheme(this.#colorScheme);
   }
@@ -139,7 +136,10 @@ export class Emulation {
         session.send('Emulation.setDeviceMetricsOverride', { ...size, ...screen, deviceScaleFactor, mobile: false }),
       device?.hasTouch &&
         session.send('Emulation.setTouchEmulationEnabled', { enabled: true, maxTouchPoints: TOUCH_POINTS }),
-      session.send('Emulation.setUserAgentOverride', { userAgent: device?.userAgent ?? '' }),
+      session.send('Emulation.setUserAgentOverride', {
+        userAgent: device?.userAgent ?? '',
+        userAgentMetadata: device && clientHintsOf(device),
+      }),
     ]);
   }
 }

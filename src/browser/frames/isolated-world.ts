@@ -38,10 +38,13 @@ export type EngineResult<Method extends keyof Engine> = Awaited<ReturnType<Engin
 export type EngineCall = { [Method in keyof Engine]: readonly [Method, ...Parameters<Engine[Method]>] }[keyof Engine];
 export type EngineResults<Calls extends readonly EngineCall[]> = { [At in keyof Calls]: EngineResult<Calls[At][0]> };
 
+type SerializedHost = { value?: { shadowRoot?: { value?: { backendNodeId: number } } | null } };
+
 /** The engine in one document, as seen from Node. */
 export class IsolatedWorld {
   readonly session: CDPSession;
   readonly #objectId: string;
+  readonly #contextId: number;
   readonly #loads = new Map<string, Promise<unknown>>();
   /** The element that holds this frame, in the parent's world. */
   owner: { world: IsolatedWorld; handle: Handle } | undefined;
@@ -53,7 +56,8 @@ export class IsolatedWorld {
   known = { serial: 0, text: '' };
   isLost = false;
 
-  private constructor(session: CDPSession, objectId: string) {
+  private constructor(session: CDPSession, objectId: string, contextId: number) {
+    this.#contextId = contextId;
     this.session = session;
     this.#objectId = objectId;
   }
@@ -70,7 +74,7 @@ export class IsolatedWorld {
         contextId: executionContextId,
       });
       if (exceptionDetails || !result.objectId) throw new Error(exceptionDetails?.exception?.description);
-      return new IsolatedWorld(session, result.objectId);
+      return new IsolatedWorld(session, result.objectId, executionContextId);
     } catch (error) {
       throw CONTEXT_LOST.test(messageOf(error)) ? new ContextDestroyed('document') : error;
     }
@@ -111,6 +115,34 @@ export class IsolatedWorld {
       this.session.send('Runtime.releaseObject', { objectId }),
     ]);
     return node;
+  }
+
+  /** Hands the engine the closed shadow roots that the markup declared, and those inside them. No script can reach them. */
+  async findDeclaredRoots(): Promise<void> {
+    const { session } = this;
+    const objectId = this.#objectId;
+    const { result } = await session.send('Runtime.callFunctionOn', {
+      objectId,
+      functionDeclaration: 'function() { return this("possibleHosts", []) }',
+      serializationOptions: {
+        serialization: 'deep',
+        maxDepth: 2,
+        additionalParameters: { includeShadowTree: 'all' },
+      },
+    });
+    const hosts: SerializedHost[] = result.deepSerializedValue?.value ?? [];
+    const roots = hosts.flatMap(({ value }) => value?.shadowRoot?.value?.backendNodeId ?? []);
+    const adopt = async (backendNodeId: number): Promise<void> => {
+      const { object } = await session.send('DOM.resolveNode', { backendNodeId, executionContextId: this.#contextId });
+      const functionDeclaration = 'function(root) { this("adoptShadowRoot", [root]) }';
+      await session.send('Runtime.callFunctionOn', {
+        objectId,
+        functionDeclaration,
+        arguments: [{ objectId: object.objectId }],
+      });
+    };
+    await Promise.all(roots.map(adopt));
+    if (roots.length > 0) await this.findDeclaredRoots();
   }
 
   /** This world, then each of its ancestors. */

@@ -1,10 +1,15 @@
+import { parseUrl } from '../../common/url.js';
 import type { Numbering } from '../../page/protocol.js';
+import { applyPatch, type TextPatch } from '../../snapshot/patch.js';
+import type { PageMemory } from '../../snapshot/succession.js';
 import type { IsolatedWorld } from './isolated-world.js';
 
 /** Numbers a tab's refs across its frames and documents, and knows which frame each is in. */
 export class RefRegistry {
   #ranges: { first: number; end: number; world: IsolatedWorld }[] = [];
   #next = 1;
+  /** The last whole reading of the top document, and the refs that it has from the document before. */
+  #page: { world: IsolatedWorld; memory: PageMemory; inherited: Set<number> } | undefined;
   /** Rises with each reading. */
   serial = 0;
 
@@ -30,11 +35,33 @@ export class RefRegistry {
     }
   }
 
+  /** What a new top document is told of the one before, if both are of one origin. */
+  previousPage(world: IsolatedWorld, url: string): PageMemory | undefined {
+    const page = this.#page;
+    return page && page.world !== world && isSameOrigin(page.memory.url, url) ? page.memory : undefined;
+  }
+
+  notePage(
+    world: IsolatedWorld,
+    { url, text, traits, inherited }: { url: string; text: string; traits: TextPatch; inherited: number[] },
+  ): void {
+    const known = this.#page?.world === world ? this.#page : undefined;
+    const memory = { url, text, traits: applyPatch(known?.memory.traits ?? '', traits) };
+    this.#page = { world, memory, inherited: known?.inherited ?? new Set() };
+    for (const ref of inherited) this.#page.inherited.add(ref);
+  }
+
   wasIssued(ref: number): boolean {
     return ref > 0 && ref < this.#next;
   }
 
   worldOf(ref: number): IsolatedWorld | undefined {
+    if (this.#page?.inherited.has(ref)) return this.#page.world;
     return this.#ranges.find(({ first, end }) => ref >= first && ref < end)?.world;
   }
+}
+
+function isSameOrigin(one: string, other: string): boolean {
+  const origin = parseUrl(one)?.origin;
+  return origin !== 'null' && origin === parseUrl(other)?.origin;
 }

@@ -1,19 +1,33 @@
-import { ToolFailure } from '../../common/failure.js';
+import { invalidCall, ToolFailure } from '../../common/failure.js';
 import { CallHalted } from '../../common/progress.js';
 import { ignore } from '../../common/waiting.js';
 import type { Aim, AimOptions, Point } from '../../page/protocol.js';
-import type { IsolatedWorld } from '../frames/isolated-world.js';
+import { type IsolatedWorld, undefinedIfGone } from '../frames/isolated-world.js';
 import type { Operation } from '../tab/operation.js';
+import type { RecordedPlace } from '../tab/recorded-input.js';
+import { placeOf } from './record.js';
 import type { Target } from './targets.js';
 
 /** How long a cover may take to fade, or a control to appear or be enabled, before the call fails. */
 const OBSTACLE_MS = 500;
+const REACTION_MS = 600;
 
 type Problem = Exclude<Aim, { point: Point }>;
 
 /** A point in the page's viewport, and the same point in the viewport of the target's own frame. */
 export interface AimedPoint extends Point {
   inFrame: Point;
+  /** Whether the page is on a touch screen. */
+  isTouch: boolean;
+  /** How an exported test gets there. */
+  place: RecordedPlace;
+}
+
+/** The target is a control of one pixel, which no pointer can hit. */
+export class TooSmallToHit extends ToolFailure {
+  constructor(label: string) {
+    super('not_visible', `${label} is too small to point at, so nothing was done.`);
+  }
 }
 
 /**
@@ -37,6 +51,7 @@ export async function scrollAndAim(
   offset?: Point,
 ): Promise<AimedPoint> {
   let end: number | undefined;
+  let hasLeft = false;
   let scroll: AimOptions['scroll'] = 'if-needed';
   for (let attempt = 1; ; attempt++) {
     const own: Aim = await operation.call(target.world, 'aim', target.handle, { ...options, scroll }, offset);
@@ -44,14 +59,41 @@ export async function scrollAndAim(
     // A frame in another process learns of its new place on the screen only as both are drawn.
     if (isInFrame && 'point' in own && own.scrolled) await nextFrame(operation, target.world, 2);
     const aim = 'point' in own ? await toPageViewport(operation, target.world, own.point, true) : own;
-    if ('point' in aim && 'point' in own) return { ...aim.point, inFrame: own.point };
+    if ('point' in aim && 'point' in own)
+      return {
+        ...aim.point,
+        inFrame: own.point,
+        isTouch: own.isTouch ?? false,
+        place: placeOf(target, offset ?? own.offset, own.isCovered),
+      };
+    if ('problem' in aim && (aim.problem === 'outside' || aim.problem === 'tiny')) throw obstructed(target, aim);
     end ??= performance.now() + Math.min(OBSTACLE_MS, operation.limits.actionTimeoutMs);
+    const leaveTo = 'leaveTo' in aim && !hasLeft && options.purpose !== 'drop' ? aim.leaveTo : undefined;
+    if (leaveTo && attempt > 1) {
+      hasLeft = true;
+      end = undefined;
+      await leave(operation, aim === own ? target.world : undefined, leaveTo);
+      continue;
+    }
     if ('problem' in aim && performance.now() >= end && attempt > 2) throw obstructed(target, aim);
     const hover = 'hoverAt' in aim && aim.hoverAt && (await toPageViewport(operation, target.world, aim.hoverAt, true));
     if (hover && 'point' in hover) await movePointer(operation, hover.point);
     if (isInFrame) scroll = 'always';
     await nextFrame(operation, target.world);
   }
+}
+
+/** Takes the pointer away from whatever it has opened. The point is of `world`, or else of the page. */
+async function leave(operation: Operation, world: IsolatedWorld | undefined, point: Point): Promise<void> {
+  const lifted = world && (await toPageViewport(operation, world, point, false));
+  await movePointer(operation, lifted && 'point' in lifted ? lifted.point : point);
+  if (world) await operation.prepare(() => world.call('leaveTooltipOwner'));
+  await operation.inMain((main) => letPageReact(operation, world ?? main));
+}
+
+/** A short wait between two inputs. A whole one would run to its limit each time on a page that polls while it is edited. */
+export async function letPageReact(operation: Operation, world: IsolatedWorld): Promise<void> {
+  await operation.call(world, 'settle', REACTION_MS).catch(undefinedIfGone);
 }
 
 /** For work that scrolls to its targets, and that says "nothing was done" when it fails. */
@@ -109,7 +151,18 @@ function obstructed({ label }: Target, aim: Problem): ToolFailure {
       return new ToolFailure('disabled', `The page has disabled ${label}, ${nothing} See what it needs first.`);
     case 'hidden':
       return new ToolFailure('not_visible', `The page hides ${label}, ${nothing} Open what holds it first.`);
-    default:
+    case 'clipped':
+      return new ToolFailure(
+        'not_visible',
+        `${label} is clipped out of sight, ${nothing} Bring it into view with the page's own controls, such as Next.`,
+      );
+    case 'tiny':
+      return new TooSmallToHit(label);
+    case 'outside':
+      return invalidCall(
+        `The point is outside the box of ${label}, ${nothing} Give one inside it, or leave the target out.`,
+      );
+    case 'offscreen':
       return new ToolFailure(
         'not_visible',
         `No scrolling brings ${label} on screen, ${nothing} Open what holds it first.`,

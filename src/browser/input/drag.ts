@@ -1,17 +1,25 @@
+import { setTimeout } from 'node:timers/promises';
 import { invalidCall, ToolFailure } from '../../common/failure.js';
+import { ignore } from '../../common/waiting.js';
 import type { Point } from '../../page/protocol.js';
-import type { IsolatedWorld } from '../frames/isolated-world.js';
+import { type IsolatedWorld, undefinedIfGone } from '../frames/isolated-world.js';
 import type { Operation } from '../tab/operation.js';
+import type { RecordedInput, RecordedPlace } from '../tab/recorded-input.js';
 import { aimAt, movePointer, nextFrame, toPageViewport, undoingScrollOnFailure } from './aim.js';
+import type { ReadBack } from './field-entry.js';
 import { type Hit, hitAt } from './hit-test.js';
 import { type Modifier, withKeysDown } from './keyboard.js';
 import { cancelDrag, dragEndAt } from './mouse.js';
 import { requireOpen } from './protected-fields.js';
+import { placeOf, record, unrecord } from './record.js';
 import type { Target } from './targets.js';
+import { sendTouch } from './touch.js';
 
 const GLIDE_STEPS = 8;
 /** Libraries take a press for a drag only once the pointer has moved a few pixels. */
-const START_PIXELS = 10;
+const START_PIXELS = 24;
+/** Longer than libraries ask a finger to rest, and shorter than opens the context menu. */
+const TOUCH_HOLD_MS = 320;
 const SETTLE_MS = 400;
 /** A map or a slider keeps moving if it is let go at speed, which it measures over about this many frames. */
 const REST_FRAMES = 6;
@@ -21,20 +29,37 @@ const MAX_PATH_POINTS = 500;
 /** One end of a drag: an element, a point measured from an element's top left corner, or a point of the viewport. */
 export type DragEnd = { target: Target; point?: Point } | { target?: undefined; point: Point };
 
-/** Drags from one end to the other, and returns what was at each before the drag. */
-export async function drag(operation: Operation, from: DragEnd, to: DragEnd): Promise<{ from: Hit; to: Hit }> {
+/** What was at each end before the drag, and the check that something took it. */
+export interface Drag {
+  from: Hit;
+  to: Hit;
+  readBack: ReadBack;
+}
+
+export async function drag(operation: Operation, from: DragEnd, to: DragEnd): Promise<Drag> {
   const targets = [from.target, to.target].filter((target) => target !== undefined);
   const hits = await undoingScrollOnFailure(operation, targets, async () => {
     for (const { world, handle } of targets) requireOpen(operation, await operation.call(world, 'field', handle, true));
     // A point of the viewport means what is there now, so it is judged before anything scrolls.
     const startInView = from.target ? undefined : await dragEndAt(operation, from.point);
     const end = await markEnd(operation, to, startInView !== undefined);
-    const start = from.target ? await aimAt(operation, from.target, 'press', from.point) : from.point;
+    const start = from.target ? await aimAtStart(operation, from.target, from.point, to.target) : from.point;
     return { from: await dragEndAt(operation, start), to: end };
   });
-  const { world } = hits.from.target;
-  await whilePressed(operation, hits.from, async (pointer) => {
-    await pointer.glide(towards(pointer.position, hits.to.point, START_PIXELS), 2);
+  const { world, handle } = from.point ? hits.from.target : (from.target ?? hits.from.target);
+  const worlds = [...new Set([world, hits.to.target.world])];
+  const [isNative] = await Promise.all(
+    worlds.map((each) => operation.call(each, 'watchDrag', each === world ? handle : undefined)),
+  );
+  const names = await operation.call(world, 'namesOfDragged', handle);
+  const isTouch = hits.from.isTouch && !isNative;
+  const heading = (to.target && (await headingOf(operation, to.target))) || hits.to.point;
+  const input = { type: 'drag', from: recordedPlace(from), to: recordedPlace(to), isTouch, names } as const;
+
+  await whilePressed(operation, hits.from, isTouch, input, async (pointer) => {
+    // A finger that moves at once scrolls or swipes. To carry something, it rests first.
+    if (isTouch && !to.point) await operation.step(() => setTimeout(TOUCH_HOLD_MS));
+    await pointer.glide(towards(pointer.position, heading, START_PIXELS), 3);
     if (to.target) await followDropPoint(operation, pointer, to.target);
     else await pointer.glide(to.point, GLIDE_STEPS);
     if (to.point) await pointer.comeToRest();
@@ -44,7 +69,42 @@ export async function drag(operation: Operation, from: DragEnd, to: DragEnd): Pr
     await pointer.glide(pointer.ahead(2), 2);
     await operation.call(world, 'settle', SETTLE_MS);
   });
-  return hits;
+  return { ...hits, readBack: () => checkTaken(operation, worlds, from, to) };
+}
+
+async function checkTaken(
+  operation: Operation,
+  worlds: IsolatedWorld[],
+  from: DragEnd,
+  to: DragEnd,
+): Promise<string | undefined> {
+  const isFreehand = to.point !== undefined;
+  // A drag that loaded another document was taken.
+  const outcomes = await Promise.all(
+    worlds.map((world) => operation.call(world, 'endDrag', isFreehand).catch(undefinedIfGone)),
+  );
+  if (outcomes.some((outcome) => !outcome || outcome === 'moved' || outcome === 'dropped')) return undefined;
+  if (outcomes.includes('changed'))
+    return isFreehand || from.point ? undefined : `${from.target?.label} itself did not move`;
+  if (outcomes.includes('canvas'))
+    return 'the drag was on a canvas, so its effect was not checked; a screenshot shows it';
+  if (outcomes.includes('selected')) return 'nothing moved; the drag only selected text';
+  unrecord(operation);
+  const advice =
+    'Drag by its handle, drop on another part of the target, or use the keys or menu that the page offers.';
+  throw new ToolFailure('drag_not_taken', `Nothing took the drag: nothing on the page moved or changed. ${advice}`);
+}
+
+function recordedPlace({ target, point }: DragEnd): RecordedPlace {
+  return target ? placeOf(target, point) : { point };
+}
+
+/** Brings both ends into view if they fit, since a library may not follow a list that scrolls under the pointer. */
+async function aimAtStart(operation: Operation, from: Target, offset: Point | undefined, to?: Target): Promise<Point> {
+  const start = await aimAt(operation, from, 'press', offset);
+  const hasScrolled =
+    to?.world === from.world && (await operation.call(from.world, 'showDropPointWith', from.handle, start.inFrame));
+  return hasScrolled ? aimAt(operation, from, 'press', offset) : start;
 }
 
 /** Presses at the first point of the viewport, passes through the others, and lets go at the last. */
@@ -61,7 +121,7 @@ export async function dragAlong(
   const hits = { from: await dragEndAt(operation, first), to: await dragEndAt(operation, last) };
   for (const point of rest.slice(0, -1)) await hitAt(operation, point);
   await withKeysDown(operation, modifiers, () =>
-    whilePressed(operation, hits.from, async (pointer) => {
+    whilePressed(operation, hits.from, false, { type: 'stroke', path, modifiers }, async (pointer) => {
       for (const point of rest) await pointer.glide(point, Math.ceil(GLIDE_STEPS / rest.length));
       await pointer.comeToRest();
       await operation.call(hits.from.target.world, 'settle', SETTLE_MS);
@@ -77,7 +137,7 @@ async function markEnd(operation: Operation, to: DragEnd, keepScroll: boolean): 
   const { world, handle } = to.target;
   const places = [to.target, ...world.lineage().flatMap(({ owner }) => owner ?? [])];
   const saved = await Promise.all(places.map((place) => operation.call(place.world, 'scrollPositions', place.handle)));
-  const point = await aimAt(operation, to.target, 'reach', to.point);
+  const point = await aimAt(operation, to.target, 'drop', to.point);
   const hit = await dragEndAt(operation, point);
   await operation.call(world, 'markDropPoint', handle, point.inFrame);
   if (keepScroll) {
@@ -98,6 +158,11 @@ async function followDropPoint(operation: Operation, pointer: Pointer, to: Targe
   throw new ToolFailure('covered', `${to.label} keeps scrolling away, so the drag was cancelled. Try a nearer target.`);
 }
 
+/** Where the marked place is now, in view or not. */
+async function headingOf(operation: Operation, { world }: Target): Promise<Point | undefined> {
+  return world.owner ? undefined : operation.call(world, 'dropPosition');
+}
+
 async function locateDropPoint(operation: Operation, to: Target, center: boolean): Promise<Point> {
   const own = await operation.call(to.world, 'dropPoint', center);
   const aim = own && (await toPageViewport(operation, to.world, own.point, false));
@@ -114,22 +179,51 @@ async function locateDropPoint(operation: Operation, to: Target, center: boolean
 async function whilePressed(
   operation: Operation,
   start: Hit,
+  isTouch: boolean,
+  input: RecordedInput,
   move: (pointer: Pointer) => Promise<void>,
 ): Promise<void> {
-  const { mouse } = operation.tab.page;
-  const pointer = new Pointer(operation, start.target.world, start.point);
-  await movePointer(operation, start.point);
+  const device = isTouch ? await finger(operation) : mouse(operation);
+  const pointer = new Pointer(operation, start.target.world, start.point, device);
   try {
-    await operation.input(() => mouse.down());
+    await device.press(start.point);
     await move(pointer);
     // The page may have scrolled or changed under the pointer since the end was judged.
     await dragEndAt(operation, pointer.position);
   } catch (error) {
-    await cancelDrag(operation);
+    await device.cancel();
     throw error;
   }
   operation.progress.completeWithNextInput('The drag was made.');
-  await operation.input(() => mouse.up());
+  record(operation, input);
+  await device.release();
+}
+
+interface Device {
+  press(point: Point): Promise<unknown>;
+  move(point: Point): Promise<unknown>;
+  release(): Promise<unknown>;
+  cancel(): Promise<unknown>;
+}
+
+function mouse(operation: Operation): Device {
+  const { page } = operation.tab;
+  return {
+    press: (point) => movePointer(operation, point).then(() => operation.input(() => page.mouse.down())),
+    move: (point) => movePointer(operation, point),
+    release: () => operation.input(() => page.mouse.up()),
+    cancel: () => cancelDrag(operation),
+  };
+}
+
+async function finger(operation: Operation): Promise<Device> {
+  const { session } = await operation.link();
+  return {
+    press: (point) => operation.input(() => sendTouch(session, 'touchStart', point)),
+    move: (point) => operation.prepare(() => sendTouch(session, 'touchMove', point)),
+    release: () => operation.input(() => sendTouch(session, 'touchEnd')),
+    cancel: async () => void sendTouch(session, 'touchCancel').catch(ignore),
+  };
 }
 
 /** Moves in steps, a frame apart: libraries that sort by pointer need to see the drag start, and pass over its target. */
@@ -138,8 +232,10 @@ class Pointer {
   #previous: Point;
   readonly #operation: Operation;
   readonly #world: IsolatedWorld;
+  readonly #device: Device;
 
-  constructor(operation: Operation, world: IsolatedWorld, position: Point) {
+  constructor(operation: Operation, world: IsolatedWorld, position: Point, device: Device) {
+    this.#device = device;
     this.#operation = operation;
     this.#world = world;
     this.position = position;
@@ -150,7 +246,7 @@ class Pointer {
     const origin = this.position;
     for (let step = 1; step <= steps; step++) {
       this.position = towards(origin, goal, (distance(origin, goal) * step) / steps);
-      await movePointer(this.#operation, this.position);
+      await this.#device.move(this.position);
       await nextFrame(this.#operation, this.#world);
     }
     this.#previous = origin;

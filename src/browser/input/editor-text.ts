@@ -3,7 +3,7 @@ import { ignore } from '../../common/waiting.js';
 import { inert } from '../../snapshot/escape.js';
 import { undefinedIfGone } from '../frames/isolated-world.js';
 import type { Operation } from '../tab/operation.js';
-import { focused, selectAll } from './keyboard.js';
+import { focused } from './keyboard.js';
 import type { Target } from './targets.js';
 import { bare } from './value-forms.js';
 
@@ -12,7 +12,7 @@ const CONTROL_CHARACTERS = /[^\P{Cc}\t\n]/gu;
 
 /** The whole buffer of the editor that has the focus. It leaves the caret at the end. */
 export async function copyBuffer(operation: Operation, { world, handle }: Target): Promise<string | undefined> {
-  await selectAll(operation);
+  await operation.prepare(() => operation.tab.page.keyboard.press('ControlOrMeta+a'));
   const buffer = await operation.call(world, 'copySelection', handle);
   // The next key would replace everything.
   await operation.prepare(() => operation.tab.page.keyboard.press('ArrowRight'));

@@ -1,19 +1,25 @@
 import { ToolFailure } from '../../common/failure.js';
 import { clip } from '../../common/text.js';
+import { ignore } from '../../common/waiting.js';
 import type { FieldSignature } from '../../page/act/redrawn-fields.js';
-import type { Field } from '../../page/protocol.js';
+import type { Field, FieldKind, Handle } from '../../page/protocol.js';
 import { quote } from '../../snapshot/escape.js';
 import { ContextDestroyed, undefinedIfGone } from '../frames/isolated-world.js';
 import type { Operation } from '../tab/operation.js';
+import type { LocatorSource, RecordedInput, RecordedText } from '../tab/recorded-input.js';
 import { aimAt } from './aim.js';
-import { focused, typeKeyByKey } from './keyboard.js';
+import { focused, insertText, typeKeyByKey } from './keyboard.js';
 import { requireOpen } from './protected-fields.js';
+import { record } from './record.js';
 import type { Target } from './targets.js';
 
 const MAX_QUOTED = 300;
+/** Of a longer text only the last word is typed key by key. */
+const MAX_KEYS = 100;
+const TEXT_KINDS: FieldKind[] = ['text', 'combobox', 'segment', 'rich', 'editor'];
 
 /** Text, or a secret, whose value depends on the frame that is to receive it. */
-export type FieldInput = { text: string } | { secretFor(frameUrl: string): string };
+export type FieldInput = { text: string } | { secret: string; secretFor(frameUrl: string): string };
 
 /** Reads the field back. Throws if it does not hold what was entered, and returns any remark. */
 export type ReadBack = () => Promise<string | undefined>;
@@ -31,19 +37,41 @@ export class FieldEntry {
   finalSummary: string | undefined;
   readonly #input: FieldInput;
   #signature: FieldSignature | undefined;
+  #findAgain: (() => Promise<Target>) | undefined;
 
   /** Throws if the field is closed to this input. */
   constructor(operation: Operation, target: Target, input: FieldInput, field: Field) {
     this.operation = operation;
-    this.target = { world: target.world, label: target.label, handle: field.handle };
+    this.target = { ...target, field: undefined, handle: field.handle };
     this.first = field;
     this.isSecret = 'secretFor' in input;
     this.#input = input;
     this.text = this.#admit(field);
   }
 
-  /** From now on a field that is plainly the same stands in for this one, should the page replace it. */
-  async followRedraws(): Promise<void> {
+  /** The same text, for a field that has opened in this one's place. */
+  handOver(target: Target, field: Field, isLast = true): FieldEntry {
+    const entry = new FieldEntry(this.operation, target, this.#input, field);
+    if (isLast) entry.finalSummary = this.finalSummary;
+    return entry;
+  }
+
+  get locator(): LocatorSource {
+    return this.target.traced?.field.locator;
+  }
+
+  record(input: RecordedInput): void {
+    record(this.operation, input);
+  }
+
+  /** The text as it may be kept. */
+  recorded(text: string): RecordedText {
+    return 'secret' in this.#input ? { secret: this.#input.secret } : text;
+  }
+
+  /** From now on a field that is plainly the same stands in for this one, should the page replace it. Failing that, `findAgain` is asked. */
+  async followRedraws(findAgain?: () => Promise<Target>): Promise<void> {
+    this.#findAgain = findAgain;
     this.#signature = await this.operation.call(this.target.world, 'fieldSignature', this.target.handle);
   }
 
@@ -52,14 +80,20 @@ export class FieldEntry {
     try {
       return await this.operation.call(world, 'field', handle, false);
     } catch (error) {
-      if (!(error instanceof ContextDestroyed) || !this.#signature || world.isLost) throw error;
-      const redrawn = await this.operation.call(world, 'findRedrawnField', this.#signature);
+      const redrawn = error instanceof ContextDestroyed && !world.isLost ? await this.#findRedrawn() : undefined;
       if (redrawn === undefined) throw error;
-      const field = await this.operation.call(world, 'field', redrawn, false);
+      const field = await this.operation.call(world, 'field', redrawn, true);
       this.#admit(field);
-      this.target = { ...this.target, handle: redrawn };
+      this.target = { ...this.target, handle: field.handle };
       return field;
     }
+  }
+
+  async #findRedrawn(): Promise<Handle | undefined> {
+    const { world } = this.target;
+    const same = this.#signature && (await this.operation.call(world, 'findRedrawnField', this.#signature));
+    const found = same === undefined ? await this.#findAgain?.().catch(ignore) : undefined;
+    return same ?? (found?.world === world ? found.handle : undefined);
   }
 
   /** Entering a value may rightly take the field away, as a search box does. */
@@ -82,16 +116,72 @@ export class FieldEntry {
     await this.admitFocus();
   }
 
+  /** Leaving a field is what makes a page take and check its value. */
+  async leave(): Promise<void> {
+    if (await this.operation.input(() => this.target.world.call('blur'))) this.record({ type: 'blur' });
+  }
+
   /** Throws if the focus is in a field that is closed to this input. */
   async admitFocus(): Promise<void> {
     this.#admit((await focused(this.operation)).field);
   }
 
-  typeKeyByKey(text: string): Promise<void> {
-    return typeKeyByKey(this.operation, text, (field, isLast) => {
+  /** Stops if the focus goes to something that is no field, where letters would be taken for commands. */
+  async typeKeyByKey(text: string): Promise<void> {
+    if (text !== '') this.record({ type: 'keys', text: this.recorded(text) });
+    const isWhole = await typeKeyByKey(this.operation, text, (field, isLast) => {
       this.#admit(field);
-      if (isLast) this.beforeLastInput();
+      const takesText = field.kind === this.first.kind || TEXT_KINDS.includes(field.kind);
+      if (isLast && takesText) this.beforeLastInput();
+      return takesText;
     });
+    if (isWhole) return;
+    const field = await this.inspectIfPresent();
+    throw this.rejected('lost the focus, so only the start of the text was typed', field && this.account(field));
+  }
+
+  /** Whether the page should get real keys. A secret goes in at once, or a page could echo a part of it. */
+  async wantsKeys(): Promise<boolean> {
+    return !this.isSecret && this.operation.call(this.target.world, 'hasKeyListener', this.target.handle);
+  }
+
+  /**
+   * Types at the caret, for a page that listens for keys. With `lastWordOnly`, or for a long text, the rest goes in at
+   * once: that is enough for suggestions, and sets off no automatic formatting. A line break is never the Enter key.
+   */
+  async typeAsPerson(text: string, lastWordOnly = false): Promise<void> {
+    const isShort = !lastWordOnly && text.length <= MAX_KEYS && !/[\n\t]/.test(text);
+    const keys = isShort ? text : (/\S{1,30}$/u.exec(text.slice(-MAX_KEYS))?.[0] ?? '');
+    const rest = text.slice(0, text.length - keys.length);
+    if (keys === '') return this.insert(rest);
+    if (rest !== '') {
+      this.record({ type: 'insert', text: rest });
+      await this.operation.input(() => this.operation.tab.page.keyboard.insertText(rest));
+    }
+    await this.typeKeyByKey(keys);
+  }
+
+  /** Enters the text at the caret, at once, as an input method does. */
+  insert(text: string): Promise<void> {
+    this.beforeLastInput();
+    this.record({ type: 'insert', text: this.recorded(text) });
+    return insertText(this.operation, text);
+  }
+
+  /** Editors take pasted text as it is, where they indent or join typed lines. One that ignores the paste gets `insert`. */
+  async paste(text: string): Promise<void> {
+    const { world, handle } = this.target;
+    this.beforeLastInput();
+    const focus = this.first.isPart ? (await focused(this.operation)).target.handle : handle;
+    if (!(await this.operation.input(() => world.call('paste', focus, text)))) return this.insert(text);
+    this.record({ type: 'paste', text: this.recorded(text) });
+  }
+
+  /** Deletes what is selected. */
+  deleteSelection(key: 'Backspace' | 'Delete' = 'Delete'): Promise<void> {
+    this.beforeLastInput();
+    this.record({ type: 'press', key });
+    return this.operation.input(() => this.operation.tab.page.keyboard.press(key));
   }
 
   beforeLastInput(): void {
@@ -102,15 +192,20 @@ export class FieldEntry {
   expecting(isRight: (value: string) => boolean, exactly?: string): ReadBack {
     return async () => {
       const field = await this.inspectIfPresent();
-      if (!field) return undefined;
+      if (!field) return this.unchecked();
       if (!isRight(field.value)) throw this.notKept(field);
       return this.remarkOn(field, exactly);
     };
   }
 
+  /** The remark for a field that the page took away before it could be read back. */
+  unchecked(): string {
+    return `${this.target.label} is gone from the page, so its value was not checked`;
+  }
+
   remarkOn(field: Field, exactly?: string): string | undefined {
     const isReformatted = exactly !== undefined && field.value !== exactly;
-    return !this.#isHidden(field) && (isReformatted || field.objection) ? this.account(field) : undefined;
+    return !this.#isHidden(field) && (isReformatted || field.validationMessage) ? this.account(field) : undefined;
   }
 
   notKept(field: Field, advice?: string): ToolFailure {
@@ -129,7 +224,7 @@ export class FieldEntry {
       !isHidden && `holds ${quote(clip(redactor.text(field.value), MAX_QUOTED))}`,
       field.expects && `expects ${quote(field.expects)}`,
       field.maxLength !== undefined && `takes at most ${field.maxLength} characters`,
-      !isHidden && field.objection && `the browser objects: ${quote(field.objection)}`,
+      !isHidden && field.validationMessage && `the browser objects: ${quote(field.validationMessage)}`,
     ];
     return `${this.target.label} ${facts.filter(Boolean).join('; ')}`;
   }

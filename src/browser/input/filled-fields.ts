@@ -1,5 +1,5 @@
 import { denial } from '../../common/failure.js';
-import { capture } from '../frames/capture.js';
+import { capture } from '../read/capture.js';
 import type { Operation } from '../tab/operation.js';
 
 const WHOLE_VALUE = /\[\s*value\s*=\s*(?:"[^"'[\]@\\]*"|'[^"'[\]@\\]*'|[\w-]+)\s*\]/gi;

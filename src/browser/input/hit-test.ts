@@ -2,7 +2,9 @@ import { denial, invalidCall } from '../../common/failure.js';
 import type { Field, Point } from '../../page/protocol.js';
 import type { IsolatedWorld } from '../frames/isolated-world.js';
 import type { Operation } from '../tab/operation.js';
+import type { RecordedPlace } from '../tab/recorded-input.js';
 import { aimAt, undoingScrollOnFailure } from './aim.js';
+import { placeOf } from './record.js';
 import type { Target } from './targets.js';
 
 export type { Point };
@@ -14,6 +16,8 @@ export interface Hit {
   target: Target;
   field: Field;
   isDisabled: boolean;
+  /** Whether the page is on a touch screen. */
+  isTouch: boolean;
   /** Such as `button "Save" [e4]`. It is text from the page, and belongs inside the fence. */
   description: string;
 }
@@ -31,12 +35,19 @@ export function hitAt(operation: Operation, { x, y }: Point): Promise<Hit> {
         `The point ${formatPoint(point)} is outside the viewport, which is ${width} by ${height} CSS pixels. Scroll first, or give a ref to measure from.`,
       );
     }
-    const { handle, description, isDisabled, inner } = found;
+    const { handle, description, isDisabled, isTouch, inner } = found;
     const field = await operation.call(world, 'field', handle, true);
     if (!operation.tab.environment.mayShow(field.frameUrl)) {
       throw denial('blocked_frame', 'That point is in a frame that the domain rules block, so nothing was done.');
     }
-    const hit = { point, target: { world, handle, label: formatPoint(point) }, field, isDisabled, description };
+    const hit = {
+      point,
+      target: { world, handle, label: formatPoint(point) },
+      field,
+      isDisabled,
+      isTouch,
+      description,
+    };
     if (field.kind !== 'frame') return hit;
     const { worlds } = await operation.link();
     return search(await operation.step(() => worlds.child(world, handle)), inner, hit);
@@ -49,10 +60,12 @@ export function atPoint<T>(
   operation: Operation,
   point: Point,
   target: Target | undefined,
-  work: (inViewport: Point) => Promise<T>,
+  work: (inViewport: Point, place: RecordedPlace) => Promise<T>,
 ): Promise<T> {
-  if (!target) return work(point);
-  return undoingScrollOnFailure(operation, [target], async () => work(await aimAt(operation, target, 'reach', point)));
+  if (!target) return work(point, { point });
+  return undoingScrollOnFailure(operation, [target], async () =>
+    work(await aimAt(operation, target, 'reach', point), placeOf(target, point)),
+  );
 }
 
 export function formatPoint({ x, y }: Point): string {

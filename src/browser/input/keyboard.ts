@@ -4,7 +4,9 @@ import { ignore, untilAborted, withTimeout } from '../../common/waiting.js';
 import type { Field } from '../../page/protocol.js';
 import type { IsolatedWorld } from '../frames/isolated-world.js';
 import type { Operation } from '../tab/operation.js';
+import { settle } from '../tab/settle.js';
 import { requireOpen } from './protected-fields.js';
+import { record } from './record.js';
 import type { Target } from './targets.js';
 
 /**
@@ -74,6 +76,7 @@ export async function pressKey(operation: Operation, given: string): Promise<voi
   if (field) requireOpen(operation, field);
   // On macOS Control+a only moves the caret, which is never what is meant outside a terminal.
   const key = /^Control\+a$/i.test(given) && field?.kind !== 'terminal' ? 'ControlOrMeta+a' : given;
+  record(operation, { type: 'press', key });
   if ([...key].length === 1) return typeCharacter(operation, key);
   if (key === 'Enter') return pressEnter(operation);
   await operation
@@ -136,17 +139,27 @@ export async function withKeysDown<T>(
   }
 }
 
-/** Types as a person would. `beforeKey` sees the focus each time, because a page can move it along. */
+/**
+ * Types as a person would. `mayType` sees the focus before each key, because a page can move it along. Returns whether
+ * every key was typed.
+ */
 export async function typeKeyByKey(
   operation: Operation,
   text: string,
-  beforeKey: (field: Field, isLast: boolean) => void,
-): Promise<void> {
+  mayType: (field: Field, isLast: boolean) => boolean,
+): Promise<boolean> {
   const characters = [...text];
   for (const [index, character] of characters.entries()) {
-    beforeKey((await focused(operation)).field, index === characters.length - 1);
+    const isReady = async (): Promise<boolean> =>
+      mayType((await focused(operation)).field, index === characters.length - 1);
+    if (!(await isReady())) {
+      // A page that redraws its field gives the focus back a moment later.
+      await settle(operation, { keepWatching: true });
+      if (!(await isReady())) return false;
+    }
     await typeCharacter(operation, character);
   }
+  return true;
 }
 
 /**
@@ -168,6 +181,7 @@ export async function insertText(operation: Operation, text: string): Promise<vo
 
 /** Through the key, since an editor keeps a selection of its own and may draw only part of its text. */
 export function selectAll(operation: Operation): Promise<void> {
+  record(operation, { type: 'press', key: 'ControlOrMeta+a' });
   return operation.prepare(() => operation.tab.page.keyboard.press('ControlOrMeta+a'));
 }
 

@@ -2,10 +2,13 @@ import { ToolFailure } from '../../common/failure.js';
 import { ignore } from '../../common/waiting.js';
 import type { Point } from '../../page/protocol.js';
 import type { Operation } from '../tab/operation.js';
+import type { RecordedInput, RecordedPlace } from '../tab/recorded-input.js';
 import { movePointer, nextFrame } from './aim.js';
 import { type Hit, hitAt } from './hit-test.js';
 import { type Modifier, withKeysDown } from './keyboard.js';
 import { requireOpen } from './protected-fields.js';
+import { record } from './record.js';
+import { tap } from './touch.js';
 
 export type MouseButton = 'left' | 'right' | 'middle';
 
@@ -13,6 +16,8 @@ export interface ClickOptions {
   button?: MouseButton;
   clickCount?: number;
   modifiers?: readonly Modifier[];
+  /** What a click of the mouse is recorded as, where that says more. */
+  recordAs?: RecordedInput;
 }
 
 export interface WheelOptions {
@@ -22,10 +27,15 @@ export interface WheelOptions {
 }
 
 /** Clicks at a point of the viewport, under the same guards as a click on a ref. */
-export async function clickAt(operation: Operation, point: Point, options: ClickOptions = {}): Promise<Hit> {
+export async function clickAt(
+  operation: Operation,
+  point: Point,
+  options: ClickOptions = {},
+  at: RecordedPlace = { point },
+): Promise<Hit> {
   // Moving there may reveal or remove something, so the hit is judged afterwards.
-  await hitAt(operation, point);
-  await movePointer(operation, point);
+  const { isTouch } = await hitAt(operation, point);
+  if (!isTouch) await movePointer(operation, point);
   const hit = await hitAt(operation, point);
   const { target, field, description } = hit;
   // The middle button pastes on Linux.
@@ -34,7 +44,7 @@ export async function clickAt(operation: Operation, point: Point, options: Click
     const message = `The page has disabled what is at ${target.label}, so nothing was done. See what it needs first.`;
     throw new ToolFailure('disabled', message, { content: description });
   }
-  await sendClick(operation, point, options);
+  await sendClick(operation, { ...point, isTouch }, at, options);
   // The browser's own list is no part of the page, and would swallow the next click.
   if (field.kind === 'select' && field.isItself) {
     await operation.call(target.world, 'closePicker', target.handle).catch(ignore);
@@ -42,9 +52,9 @@ export async function clickAt(operation: Operation, point: Point, options: Click
   return hit;
 }
 
-export async function moveTo(operation: Operation, point: Point): Promise<Hit> {
+export async function moveTo(operation: Operation, point: Point, at: RecordedPlace = { point }): Promise<Hit> {
   const hit = await hitAt(operation, point);
-  await operation.input(() => operation.tab.page.mouse.move(point.x, point.y));
+  await hoverAt(operation, point, at);
   return hit;
 }
 
@@ -67,9 +77,15 @@ export async function mouseUp(operation: Operation, point: Point, button: MouseB
   return hit;
 }
 
-export async function wheelAt(operation: Operation, point: Point, options: WheelOptions): Promise<Hit> {
+export async function wheelAt(
+  operation: Operation,
+  point: Point,
+  options: WheelOptions,
+  at: RecordedPlace = { point },
+): Promise<Hit> {
   const hit = await hitAt(operation, point);
   await movePointer(operation, point);
+  record(operation, { type: 'wheel', at, by: { x: options.deltaX, y: options.deltaY }, modifiers: options.modifiers });
   await withKeysDown(operation, options.modifiers ?? [], () =>
     operation.input(() => operation.tab.page.mouse.wheel(options.deltaX, options.deltaY)),
   );
@@ -93,10 +109,27 @@ export async function cancelDrag(operation: Operation, button: MouseButton = 'le
   mouse.up({ button }).catch(ignore);
 }
 
-/** The events of a click, with no guard. */
-export function sendClick(operation: Operation, { x, y }: Point, options: ClickOptions): Promise<void> {
-  const { button, clickCount, modifiers = [] } = options;
+/** The events of a click, with no guard. On a touch screen a plain click is a tap. */
+export function sendClick(
+  operation: Operation,
+  { x, y, isTouch }: Point & { isTouch: boolean },
+  at: RecordedPlace,
+  options: ClickOptions,
+): Promise<void> {
+  const { button = 'left', clickCount = 1, modifiers = [], recordAs } = options;
+  if (isTouch && button === 'left' && modifiers.length === 0) {
+    record(operation, { type: 'tap', at, count: clickCount });
+    return tap(operation, { x, y }, clickCount);
+  }
+  record(operation, recordAs ?? { type: 'click', at, button, clickCount, modifiers });
   return withKeysDown(operation, modifiers, () =>
     operation.input(() => operation.tab.page.mouse.click(x, y, { button, clickCount })),
   );
+}
+
+/** Arrives in two moves. A page that waits for the pointer to come to rest has to see it move first. */
+export async function hoverAt(operation: Operation, { x, y }: Point, at: RecordedPlace): Promise<void> {
+  await movePointer(operation, { x: Math.max(x - 1, 0), y });
+  record(operation, { type: 'hover', at });
+  await operation.input(() => operation.tab.page.mouse.move(x, y));
 }

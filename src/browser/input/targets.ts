@@ -2,10 +2,12 @@ import type { ElementHandle, Frame, Locator } from 'playwright-core';
 import { invalidCall, messageOf, ToolFailure } from '../../common/failure.js';
 import { count, firstLine } from '../../common/text.js';
 import type { Field, Handle } from '../../page/protocol.js';
+import { type ControlName, findControls, parseControl } from '../../snapshot/find-control.js';
 import { refsIn } from '../../snapshot/lines.js';
 import type { Sighting } from '../../snapshot/view.js';
-import { capture } from '../frames/capture.js';
 import { ContextDestroyed, type IsolatedWorld, undefinedIfGone } from '../frames/isolated-world.js';
+import { capture } from '../read/capture.js';
+import type { TracedTarget } from '../tab/action-trace.js';
 import type { Operation } from '../tab/operation.js';
 import { requireNoProbe } from './filled-fields.js';
 import { traceTarget } from './locator.js';
@@ -32,6 +34,8 @@ export interface Target {
   label: string;
   /** For `fieldOf`. */
   field?: Field;
+  /** How an exported test finds it. */
+  traced?: TracedTarget;
 }
 
 interface Picks {
@@ -54,13 +58,13 @@ export async function findTarget(
   const { targets } = operation.trace;
   const { world, handle } = target;
   const traceAndVerify = async (): Promise<Target> => {
-    const looks = [
+    const queries = [
       ['locateForAction', handle],
       ['field', handle, true],
     ] as const;
     const [place, field, isAsShown = true] = await (ref
-      ? operation.callAll(world, ...looks, ['verify', handle, sightingOf(operation, handle)])
-      : operation.callAll(world, ...looks));
+      ? operation.callAll(world, ...queries, ['verify', handle, sightingOf(operation, handle)])
+      : operation.callAll(world, ...queries));
     if (!isAsShown) throw notAsShown(target);
     const answeredAt = performance.now();
     const traced = targets.get(name) ?? (await traceTarget(operation, world, place, field).catch(undefinedIfGone));
@@ -68,7 +72,7 @@ export async function findTarget(
     const isFresh = performance.now() - answeredAt < FRESH_MS;
     if (ref && !isFresh) await requireAsShown(operation, target);
     if (traced) targets.set(name, traced);
-    return isFresh ? { ...target, field } : target;
+    return isFresh ? { ...target, traced, field } : { ...target, traced };
   };
   const found = await traceAndVerify().catch(undefinedIfGone);
   if (found) return found;
@@ -118,6 +122,8 @@ async function byRef(operation: Operation, text: string): Promise<Target> {
     throw new ToolFailure('unknown_ref', `Page ${tab.id} has no ref e${ref}. Call read_page for its refs.`);
   }
   await operation.waitForNavigation();
+  // The first reading of a new document passes on the refs of what it has in common with the last.
+  if (tab.refs.worldOf(ref)?.isLost) await capture(operation);
   const world = tab.refs.worldOf(ref);
   if (!world || world.lineage().some(({ url }) => !tab.environment.mayShow(url)))
     throw new ContextDestroyed('document');
@@ -141,10 +147,12 @@ function notAsShown({ label }: Target): ToolFailure {
 async function bySelector(operation: Operation, selector: string): Promise<Target> {
   await requireNoProbe(operation, selector);
   const end = performance.now() + Math.min(APPEAR_MS, operation.limits.actionTimeoutMs);
-  let found = await matches(operation, selector);
+  const control = parseControl(selector);
+  const find = (): Promise<Picks> => (control ? named(operation, control) : matches(operation, selector));
+  let found = await find();
   while (found.total === 0 && performance.now() < end) {
     await operation.inMain((world) => operation.call(world, 'frame'));
-    found = await matches(operation, selector);
+    found = await find();
   }
   const visible = found.targets.filter((target) => target.visible);
   const candidates = visible.length > 0 ? visible : found.targets;
@@ -164,6 +172,16 @@ async function bySelector(operation: Operation, selector: string): Promise<Targe
   const listed = lines.length < found.total ? ` (the first ${lines.length} ${which} are listed)` : '';
   const matched = `The selector matches ${count(found.total, 'element')}${listed}, so nothing was done.`;
   throw new ToolFailure('ambiguous_selector', `${matched} Use the ref of the one you mean.`, { content });
+}
+
+/** What a fresh reading shows under that role and name. A dialog, a form or a table has no ref, and is found by its role. */
+async function named(operation: Operation, control: ControlName): Promise<Picks> {
+  const targets = findControls((await capture(operation)).text, control).flatMap((handle) => {
+    const world = operation.tab.refs.worldOf(handle);
+    return world ? { world, handle, visible: true } : [];
+  });
+  if (targets.length > 0) return { total: targets.length, targets };
+  return matches(operation, `role=${control.role}[name=${JSON.stringify(control.name)}s]`);
 }
 
 /** Looks in the top document, and in its frames only when that has no match. */

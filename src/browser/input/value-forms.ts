@@ -74,3 +74,7 @@ function isSameNumber(text: string, value: string): boolean {
 export function bare(written: string): string {
   return written.replace(/[^\p{L}\p{N}]/gu, '').toLowerCase();
 }
+
+export function withLineFeeds(text: string): string {
+  return text.replace(/\r\n?/g, '\n');
+}

@@ -1,4 +1,4 @@
-import type { Page } from 'playwright-core';
+import type { Browser, Page } from 'playwright-core';
 import { Emitter } from '../../common/emitter.js';
 import { ToolFailure } from '../../common/failure.js';
 import { ignore, withTimeout } from '../../common/waiting.js';
@@ -8,7 +8,8 @@ import { StorageError } from '../../storage/errors.js';
 import { routerFor } from '../proxy/upstream.js';
 import { whileAnswering } from './liveness.js';
 import { type BrowserHostOptions, isBorrowed } from './options.js';
-import { RunningBrowser, type RunningBrowserOptions } from './running-browser.js';
+import { type PagePlace, RunningBrowser, type RunningBrowserOptions } from './running-browser.js';
+import { acceptsNoSandbox, wasSandboxRefused } from './sandbox.js';
 
 /** How long close() waits for a browser that is still starting. One that starts later is closed then. */
 const STARTING_MS = 5_000;
@@ -57,17 +58,22 @@ export class BrowserHost {
     if (isBorrowed(this.#options.browser)) await this.#start();
   }
 
-  /** Starts the browser on first need, and again after it has died. The page shares the site data of `beside`. */
-  async newPage(beside?: Page): Promise<Page> {
+  /** Starts the browser on first need, and again after it has died. */
+  async newPage(place: PagePlace = {}): Promise<Page> {
     const running = await this.#start();
     try {
-      return await running.newPage(beside);
+      return await running.newPage(place);
     } catch (error) {
       // It died a moment ago, and this call was the first to find out.
       if (running.browser.isConnected()) throw error;
       this.#forget(running);
-      return (await this.#start()).newPage();
+      return (await this.#start()).newPage(place);
     }
+  }
+
+  /** For a session that makes contexts of its own in this browser. */
+  async browser(): Promise<Browser> {
+    return (await this.#start()).browser;
   }
 
   /** Call before the agent is given a page that `newPage` did not make. Most need nothing, and give no promise. */
@@ -78,6 +84,11 @@ export class BrowserHost {
   /** Why the agent may not use this page under the present domain rules, if it may not. */
   unfilteredReason(page: Page): string | undefined {
     return this.#running?.guard.unfilteredReason(page);
+  }
+
+  /** Whether the browser runs without the sandbox that it should have, and the host has not accepted that. */
+  get lacksSandbox(): boolean {
+    return !!this.#running && wasSandboxRefused(this.#running.browser) && !acceptsNoSandbox(this.#options.browser);
   }
 
   /** True once after a browser has taken the place of one that died. */

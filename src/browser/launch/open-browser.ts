@@ -6,6 +6,7 @@ import { ignore } from '../../common/waiting.js';
 import { findBrowser } from './find-browser.js';
 import type { BrowserOptions } from './options.js';
 import { loadChromium } from './playwright.js';
+import { launchSandboxed } from './sandbox.js';
 import { makeSnapDownloadsDir } from './snap.js';
 import { switchesWith } from './switches.js';
 
@@ -48,13 +49,8 @@ async function launch(chromium: BrowserType, options: BrowserOptions): Promise<B
     handleSIGHUP: false,
     timeout: 60_000,
   };
-  const chromiumSandbox = process.getuid?.() !== 0;
   try {
-    const browser = await chromium.launch({ ...launchOptions, chromiumSandbox }).catch((error: unknown) => {
-      // Containers and some distributions forbid the namespaces that the sandbox needs.
-      if (chromiumSandbox && SANDBOX_REFUSED.test(messageOf(error))) return chromium.launch(launchOptions);
-      throw error;
-    });
+    const browser = await launchSandboxed(chromium, launchOptions);
     return browser.once('disconnected', removeDownloads);
   } catch (error) {
     removeDownloads();
@@ -68,7 +64,6 @@ async function launch(chromium: BrowserType, options: BrowserOptions): Promise<B
 }
 
 const NO_DOWNLOAD = /Executable doesn't exist/;
-const SANDBOX_REFUSED = /sandboxing failed|No usable sandbox|SUID sandbox helper|Failed to move to new namespace/i;
 
 /** What the program last complained of, or else Playwright's own first line. */
 function launchReason(error: unknown): string {

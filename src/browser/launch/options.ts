@@ -38,6 +38,8 @@ export interface BrowserOptions {
    * requests but not WebSockets, service workers or WebRTC.
    */
   allowPartialFilter?: boolean;
+  /** Where Chromium's sandbox cannot start, open pages beyond loopback all the same. */
+  allowNoSandbox?: boolean;
 }
 
 const BORROWED = ['cdpEndpoint', 'wsEndpoint', 'instance'] as const;
@@ -98,6 +100,7 @@ export const browserOptionsSchema: z.ZodType<BrowserOptions> = z
     wsEndpoint: z.url({ protocol: /^(http|ws)s?$/, error: 'expected a ws(s):// URL' }).optional(),
     headers: z.record(z.string(), z.string()).optional(),
     instance: z.custom<Browser>(isBrowser, 'expected a Playwright Browser').optional(),
+    allowNoSandbox: z.boolean().optional(),
     allowPartialFilter: z.boolean().optional(),
   })
   .refine((options) => BORROWED.filter((name) => options[name]).length <= 1, `give only one of ${BORROWED.join(', ')}`)

@@ -20,12 +20,19 @@ import { PageGuard, unfiltered } from './page-guard.js';
 import { requireSupportedVersion } from './version.js';
 
 const LAST_SAVE_MS = 8_000;
+const MAX_IDENTITIES = 20;
 const RELEASE_MS = 2_000;
 /** A popup can be reported just after the tab that opened it has closed. */
 const POPUP_GRACE_MS = 1_000;
 
 export interface RunningBrowserOptions extends BrowserHostOptions {
   onLargeRestore(restore: LargeRestore): void;
+}
+
+/** Whose site data a new page has: that of `beside` while it lives, else the identity's, else the session's own. */
+export interface PagePlace {
+  beside?: Page;
+  identity?: string;
 }
 
 interface Parts {
@@ -46,6 +53,7 @@ export class RunningBrowser {
   readonly #store: SiteStore | undefined;
   /** The contexts that the session made. */
   readonly #contexts = new Set<BrowserContext>();
+  readonly #identities = new Map<string, Promise<BrowserContext>>();
   readonly #making = new Set<Promise<Page>>();
   readonly #cleanups: (() => unknown)[] = [];
   #kept: Promise<{ context: BrowserContext; sync: SiteDataSync }> | undefined;
@@ -101,10 +109,10 @@ export class RunningBrowser {
     }
   }
 
-  async newPage(beside?: Page): Promise<Page> {
+  async newPage({ beside, identity }: PagePlace): Promise<Page> {
     const context = beside?.context();
     const isUsable = context?.browser() === this.browser && !context.isClosed();
-    const making = isUsable ? this.#pageIn(context) : this.#pageInScope();
+    const making = isUsable ? this.#pageIn(context) : identity ? this.#pageAs(identity) : this.#pageInScope();
     const page = await whileAnswering(this.browser, making).catch(async (error: unknown) => {
       making.then(closePage).catch(ignore);
       // Its pages are as good as lost, and another browser can take its place.
@@ -159,6 +167,24 @@ export class RunningBrowser {
       this.#kept = undefined;
       throw error;
     }
+  }
+
+  /** An identity's site data lasts as long as the browser, and is never stored. */
+  async #pageAs(identity: string): Promise<Page> {
+    if (this.#capabilities.singleContext) {
+      throw new ToolFailure('browser_unavailable', 'This browser cannot keep users apart. Leave out "identity".');
+    }
+    if (!this.#identities.has(identity) && this.#identities.size >= MAX_IDENTITIES) {
+      const names = [...this.#identities.keys()].join(', ');
+      throw new ToolFailure(
+        'too_many_pages',
+        `There are ${MAX_IDENTITIES} identities, which is the limit. Use one of: ${names}.`,
+      );
+    }
+    const making = this.#identities.get(identity) ?? this.#newContext();
+    this.#identities.set(identity, making);
+    making.catch(() => this.#identities.delete(identity));
+    return this.#pageIn(await making);
   }
 
   async #firstKeptPage(store: SiteStore): Promise<{ context: BrowserContext; sync: SiteDataSync; page: Page }> {

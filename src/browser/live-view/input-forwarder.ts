@@ -41,6 +41,7 @@ export class InputForwarder {
   readonly #onCopy: (text: string) => void;
   readonly #mutex = new Mutex();
   #dialogOpened = deferred();
+  #lastQueued: { input: LiveInput } | undefined;
 
   constructor(page: Page, session: CDPSession, prompts: LiveViewPrompts, onCopy: (text: string) => void) {
     this.#page = page;
@@ -52,7 +53,14 @@ export class InputForwarder {
   /** While a dialog is open, only its answer counts. Other input would reach the page once it closed. */
   async perform(input: LiveInput): Promise<void> {
     if (input.type === 'answer') return this.#prompts.answer(input);
+    const last = this.#lastQueued;
+    // Moves would pile up behind a slow page, so one that still waits gives way to the next.
+    if (input.type === 'move' && last?.input.type === 'move') return void Object.assign(last, { input });
+    const queued = { input };
+    this.#lastQueued = queued;
     await this.#mutex.run(async () => {
+      if (this.#lastQueued === queued) this.#lastQueued = undefined;
+      const { input } = queued;
       if (this.#prompts.hasDialog) return;
       if (input.type === 'down') this.#prompts.clear();
       // The page confirms an input that raises a dialog only when that has closed.

@@ -35,6 +35,13 @@ export interface LiveView extends AsyncDisposable {
   close(): Promise<void>;
 }
 
+interface ViewHost {
+  onError(error: unknown): void;
+  /** Hears of each input, which resolves when the page has taken it. */
+  onInput(input: Promise<void>): void;
+  closed: AbortSignal;
+}
+
 const RETRY_MS = 50;
 
 const size = z.number().int().positive().optional();
@@ -53,7 +60,7 @@ const optionsSchema = z.object({
 export async function openLiveView(
   tab: Tab,
   options: LiveViewOptions,
-  { onError, closed: sessionClosed }: { onError(error: unknown): void; closed: AbortSignal },
+  { onError, onInput, closed: sessionClosed }: ViewHost,
 ): Promise<LiveView> {
   const { quality, maxWidth, maxHeight } = validate(optionsSchema, options, 'options for a live view');
   const { page } = tab;
@@ -62,7 +69,7 @@ export async function openLiveView(
   const tell = (callback: () => unknown): Promise<unknown> => (async () => callback())().catch(onError);
   const prompts = new LiveViewPrompts(page, (prompt) => tell(() => options.onPrompt?.(prompt)));
   const forwarder = new InputForwarder(page, session, prompts, (text) => text && tell(() => options.onCopy?.(text)));
-  const release = (): void => void forwarder.perform({ type: 'release' }).catch(ignore);
+  const release = (): Promise<void> => forwarder.perform({ type: 'release' }).catch(ignore);
   const disposables = new Disposables();
   let closed = false;
   let newest: LiveFrame | undefined;
@@ -99,9 +106,11 @@ export async function openLiveView(
     closed = true;
     disposables.dispose();
     sessionClosed.removeEventListener('abort', close);
-    // Not awaited: a page that hangs answers neither.
-    release();
-    session.detach().catch(ignore);
+    // Input that still waits goes in first. Not awaited: a page that hangs takes none.
+    release()
+      .then(() => session.detach())
+      .catch(ignore);
+    session.send('Page.stopScreencast').catch(ignore);
     await tell(() => options.onClose?.());
   }
 
@@ -118,7 +127,7 @@ export async function openLiveView(
   on('dialogclosed', () => {
     if (!tab.dialog) prompts.clear();
     // The key or button that raised it was let go meanwhile.
-    release();
+    void release();
   });
   on('framenavigated', (frame) => frame === page.mainFrame() && !tab.dialog && prompts.clear());
   if (tab.dialog) prompts.showDialog(tab.dialog);
@@ -129,7 +138,9 @@ export async function openLiveView(
   return {
     async input(input): Promise<void> {
       if (closed) throw new Error('This live view is closed.');
-      await forwarder.perform(validate(inputSchema, input, 'input for a live view') as LiveInput);
+      const performed = forwarder.perform(validate(inputSchema, input, 'input for a live view') as LiveInput);
+      onInput(performed);
+      await performed;
     },
     close,
     [Symbol.asyncDispose]: close,

@@ -1,68 +1,54 @@
 import type { Download, Page } from 'playwright-core';
-import { ignore, untilAborted, withTimeout } from '../../common/waiting.js';
-import type { RequestTracker } from '../collectors/request-tracker.js';
-import { closePage } from '../launch/close-page.js';
-import type { Limits } from '../tab/environment.js';
-import type { PageActivity } from '../tab/page-activity.js';
+import { untilAborted, withTimeout } from '../../common/waiting.js';
+import type { FeatureCall, TabFeature } from '../tab/feature.js';
+import type { Operation } from '../tab/operation.js';
+import type { Tab } from '../tab/tab.js';
 import { showDownloadedPdf } from './text-page.js';
 
 /** A new tab is announced right after the download that it was opened for. */
 const POPUP_MS = 2000;
 
-/** Decides which of a page's downloads a browser with a PDF viewer would have shown, and shows those. */
-export class DownloadedPdfs {
-  readonly #page: Page;
-  readonly #activity: PageActivity;
-  readonly #limits: Limits;
+/** Decides which of a tab's downloads a browser with a PDF viewer would have shown, and shows those. */
+export class DownloadedPdfs implements TabFeature {
+  readonly #tab: Tab;
   #showing: Promise<boolean> | undefined;
   #inlineUrl: string | undefined;
   #latest: { download: Download; at: number } | undefined;
 
-  constructor(page: Page, requests: RequestTracker, activity: PageActivity, limits: Limits) {
-    this.#page = page;
-    this.#activity = activity;
-    this.#limits = limits;
-    requests.on('responded', ({ request, headers }) => {
-      if (!request.isMainDocument) return;
-      const isAttachment = Object.entries(headers).some(([name, value]) =>
-        /^content-disposition: *attachment/i.test(`${name}: ${value}`),
-      );
-      this.#inlineUrl = request.mimeType === 'application/pdf' && !isAttachment ? request.url : undefined;
+  constructor(tab: Tab) {
+    this.#tab = tab;
+    tab.onEachPage(({ requests, events, page }) => {
+      requests.on('responded', ({ request, headers }) => {
+        if (!request.isMainDocument) return;
+        const isAttachment = /^\s*attachment/i.test(headers['content-disposition'] ?? '');
+        this.#inlineUrl = request.mimeType === 'application/pdf' && !isAttachment ? request.url : undefined;
+      });
+      events.on('download', ({ download, waitUntil }) => {
+        const isInline = download.url().split('#')[0] === this.#inlineUrl;
+        this.#inlineUrl = undefined;
+        // A blank tab shows an attachment too, since opening its URL is the agent's only way to read one.
+        if (isInline || page.url() === 'about:blank') waitUntil(this.#show(download, page));
+        else this.#latest = { download, at: performance.now() };
+      });
     });
   }
 
-  /** A blank tab shows an attachment too, since opening its URL is the agent's only way to read one. */
-  async show(download: Download): Promise<void> {
-    const isInline = download.url().split('#')[0] === this.#inlineUrl;
-    this.#inlineUrl = undefined;
-    if (isInline || this.#page.url() === 'about:blank') await this.#show(download, this.#page);
-    else this.#latest = { download, at: performance.now() };
-  }
-
-  /** A popup that led to a download has no document. It shows the file if that is a PDF, and is closed otherwise. */
-  async closeIfEmpty(popup: Page): Promise<boolean> {
-    if (popup.url() !== '' && popup.url() !== ':') return false;
-    const { download, at = Number.NEGATIVE_INFINITY } = this.#latest ?? {};
+  async fillEmptyPopup(popup: Page): Promise<boolean> {
+    const latest = this.#latest;
     this.#latest = undefined;
-    this.#activity.start(popup, 'a new tab');
-    const isShown = download && performance.now() - at < POPUP_MS && (await this.#show(download, popup));
-    if (isShown) this.#activity.expect('popup');
-    else void closePage(popup);
-    this.#activity.finish(popup);
-    return !isShown;
+    return latest !== undefined && performance.now() - latest.at < POPUP_MS && this.#show(latest.download, popup);
   }
 
-  /** A PDF on its way is a navigation, and gets as long as one. Returns whether one was shown meanwhile. */
-  async waitUntilShown(signal: AbortSignal): Promise<boolean> {
+  /** A PDF on its way is a navigation, and gets as long as one. */
+  async afterSettling({ signal, limits }: Operation, _call: FeatureCall, error: unknown): Promise<boolean> {
     const showing = this.#showing;
+    if (!showing || error) return false;
     this.#showing = undefined;
-    return Boolean(
-      showing && (await withTimeout(untilAborted(showing, signal), this.#limits.navigationTimeoutMs, ignore)),
-    );
+    return withTimeout(untilAborted(showing, signal), limits.navigationTimeoutMs, () => false);
   }
 
   async #show(download: Download, page: Page): Promise<boolean> {
-    const showing = showDownloadedPdf(download, page, this.#limits);
+    const showing = showDownloadedPdf(download, page, this.#tab.environment.limits);
     if (/\.pdf$/i.test(download.suggestedFilename())) this.#showing = showing;
     const isShown = await showing;
     if (this.#showing === showing) this.#showing = undefined;

@@ -1,4 +1,4 @@
-import { count } from '../../common/text.js';
+import { count, escapeHtml } from '../../common/text.js';
 import { escapeLineStart, inertLine } from '../../snapshot/escape.js';
 import type { PdfContent } from './content.js';
 
@@ -32,8 +32,4 @@ function blocksOf({ pageCount, pages, problems }: PdfContent): Block[] {
       ...lines.map(paragraph),
     ]),
   ];
-}
-
-function escapeHtml(text: string): string {
-  return text.replaceAll('&', '&amp;').replaceAll('<', '&lt;');
 }

@@ -5,6 +5,7 @@ import { parseUrl } from '../../common/url.js';
 import { ignore, withTimeout } from '../../common/waiting.js';
 import type { IsolatedWorld } from '../frames/isolated-world.js';
 import { saveFile } from '../tab/downloads.js';
+import type { TabFeature } from '../tab/feature.js';
 import type { Tab } from '../tab/tab.js';
 import { isPdf, MAX_PDF_BYTES, type PdfContent, PROBLEMS, unreadable } from './content.js';
 import { extractText } from './extract.js';
@@ -29,19 +30,26 @@ interface ViewerElement extends Element {
 
 type Outcome = { dataUrl: string } | { problem: Parameters<typeof unreadable>[0] };
 
-const readings = new WeakMap<IsolatedWorld, Promise<PdfContent | undefined>>();
+/** Reads the PDFs that the browser's own viewer shows. */
+export class ViewedPdfs implements TabFeature {
+  readonly #tab: Tab;
+  readonly #readings = new WeakMap<IsolatedWorld, Promise<PdfContent | undefined>>();
 
-/** The text of the PDF that the browser's viewer shows in this document, or nothing if it is no PDF. */
-export async function readViewedPdf(tab: Tab, world: IsolatedWorld): Promise<string> {
-  if (world.url.startsWith('about:') || !tab.environment.mayShow(world.url)) return '';
-  const reading =
-    readings.get(world) ??
-    world.call('contentType').then((type) => (type === 'application/pdf' ? load(tab, world) : undefined));
-  readings.set(world, reading);
-  const content = await reading;
-  // The viewer may only have been slow.
-  if (content?.problems.includes(PROBLEMS.unavailable)) readings.delete(world);
-  return content ? asSnapshot(content) : '';
+  constructor(tab: Tab) {
+    this.#tab = tab;
+  }
+
+  async readEmptyDocument(world: IsolatedWorld): Promise<string> {
+    if (world.url.startsWith('about:') || !this.#tab.environment.mayShow(world.url)) return '';
+    const reading =
+      this.#readings.get(world) ??
+      world.call('contentType').then((type) => (type === 'application/pdf' ? load(this.#tab, world) : undefined));
+    this.#readings.set(world, reading);
+    const content = await reading;
+    // The viewer may only have been slow.
+    if (content?.problems.includes(PROBLEMS.unavailable)) this.#readings.delete(world);
+    return content ? asSnapshot(content) : '';
+  }
 }
 
 async function load(tab: Tab, world: IsolatedWorld): Promise<PdfContent> {

@@ -12,7 +12,7 @@ import { relayThroughHttp } from './http-proxy.js';
 import { LOCAL_NETWORK_DENIED, type LocalNetworkGuard } from './local-network.js';
 import { peekHead, startsWithTls } from './read.js';
 import { relay } from './relay.js';
-import { acceptSocks, requestSocks, requestSocks4, SOCKS_REPLY } from './socks.js';
+import { acceptSocks, requestSocks, SOCKS_REPLY } from './socks.js';
 import { type ProxyOptions, type Route, type Router, routerFor, type Upstream } from './upstream.js';
 
 export interface FilteringProxyOptions {
@@ -189,8 +189,7 @@ export class FilteringProxy {
       return relayThroughHttp(connection.client, connect, endpoint, upstream.login);
     }
     const remote = await connect();
-    if (upstream.protocol === 'socks5') await requestSocks(remote, endpoint, upstream.login);
-    else await requestSocks4(remote, endpoint, upstream);
+    await requestSocks(remote, endpoint, upstream);
     confirm(connection);
     relay(connection.client, remote);
   }

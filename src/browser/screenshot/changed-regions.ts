@@ -27,6 +27,8 @@ export async function changedRegions(before: string, after: string): Promise<Box
   const mask = new Uint8Array(width * height * 4);
   pixelmatch(cropped(old, width, height), cropped(now, width, height), mask, width, height, {
     threshold: THRESHOLD,
+    // A thin line between a light and a dark area passes for anti-aliasing, which is left out by default.
+    includeAA: true,
     diffMask: true,
   });
   const added = [

@@ -2,9 +2,8 @@ import { LRUCache } from 'lru-cache';
 import { count } from '../../common/text.js';
 import type { Box } from '../../page/protocol.js';
 import type { Mark } from '../../page/screenshot/redraw.js';
-import { nameElements } from '../frames/element-names.js';
+import { nameElements } from '../read/element-names.js';
 import type { Operation } from '../tab/operation.js';
-import type { Tab } from '../tab/tab.js';
 import { areaOf, overlap, relativeTo, shifted, sizeOf } from './boxes.js';
 import { changedRegions } from './changed-regions.js';
 import { type Framing, pngSize, takePng } from './image.js';
@@ -25,15 +24,20 @@ export interface Comparison {
   lines: string[];
 }
 
-const pictures = new WeakMap<Tab, LRUCache<string, string>>();
+/** A tab's latest picture of each subject. */
+export class KeptPictures {
+  readonly #bySubject = new LRUCache<string, string>({ ...KEPT, sizeCalculation: ({ length }) => length });
 
-/** Keeps a picture of a subject for the next comparison, and returns the one that it replaces. */
-export function replacePicture(tab: Tab, subject: string, png: string): string | undefined {
-  const kept = pictures.get(tab) ?? new LRUCache<string, string>({ ...KEPT, sizeCalculation: ({ length }) => length });
-  pictures.set(tab, kept);
-  const before = kept.get(subject);
-  kept.set(subject, png);
-  return before;
+  /** Keeps a picture for the next comparison, and returns the one that it replaces. */
+  replace(subject: string, png: string): string | undefined {
+    const before = this.#bySubject.get(subject);
+    this.#bySubject.set(subject, png);
+    return before;
+  }
+
+  clear(): void {
+    this.#bySubject.clear();
+  }
 }
 
 /** Says where two pictures of one subject differ. The page must still be as the second has it. */

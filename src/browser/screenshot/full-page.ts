@@ -1,7 +1,7 @@
 import { ignore } from '../../common/waiting.js';
 import type { ShowView } from '../emulation/temporary-views.js';
-import { nameElements } from '../frames/element-names.js';
 import type { IsolatedWorld } from '../frames/isolated-world.js';
+import { nameElements } from '../read/element-names.js';
 import type { Operation } from '../tab/operation.js';
 import { beginWatch, settle } from '../tab/settle.js';
 

@@ -1,6 +1,6 @@
 import { ignore } from '../../common/waiting.js';
-import { capture } from '../frames/capture.js';
 import type { IsolatedWorld } from '../frames/isolated-world.js';
+import { capture } from '../read/capture.js';
 import type { Operation } from '../tab/operation.js';
 
 /**

@@ -8,7 +8,7 @@ import type { Target } from '../input/targets.js';
 import type { Operation } from '../tab/operation.js';
 import { annotate, liftToTop } from './annotate.js';
 import { overlap, relativeTo, shifted, sizeOf } from './boxes.js';
-import { type Comparison, compare, replacePicture } from './compare.js';
+import { type Comparison, compare, KeptPictures } from './compare.js';
 import { withWholePage } from './full-page.js';
 import { encode, type Framing, takePng } from './image.js';
 import { masked } from './masked.js';
@@ -44,6 +44,8 @@ export interface Screenshot {
   subject: string;
   /** With `compare`, if there was an earlier picture. */
   comparison?: Comparison;
+  /** Whether it shows all that was asked for. */
+  isWhole: boolean;
   /** How it was scaled or cropped, and what is missing. */
   remarks: string[];
   /** Lines that hold text from the page. */
@@ -64,10 +66,19 @@ export function screenshot(operation: Operation, options: ScreenshotOptions): Pr
         const shot = await take(operation, main, options, key);
         const scrolled =
           viewport.y >= 1 ? [`The viewport starts ${Math.round(viewport.y)} CSS pixels down the page.`] : [];
-        const incomplete = missing.length > 0 ? ['Some of it is missing, as listed below.'] : [];
+        const incomplete =
+          missing.length > 0
+            ? [`Some of it is missing${shot.comparison ? ', and was not compared' : ''}, as listed below.`]
+            : [];
         const remarks = [...shot.remarks, ...scrolled, ...incomplete];
         const picture = { ...shot.picture, ...relativeTo(shot.picture, viewport) };
-        return { ...shot, picture, remarks, lines: [...missing, ...shot.lines] };
+        return {
+          ...shot,
+          isWhole: shot.isWhole && missing.length === 0,
+          picture,
+          remarks,
+          lines: [...missing, ...shot.lines],
+        };
       });
     });
   });
@@ -87,7 +98,7 @@ async function take(
   const scale = Math.min(options.zoom ?? 1, MAX_SIDE / area.width, MAX_SIDE / area.height);
   const { png, comparison, refs } = await masked(operation, main, options.compare ?? false, async (snapshotText) => {
     const png = await takePng(operation, framing);
-    const before = replacePicture(operation.tab, key, png);
+    const before = operation.tab.feature(KeptPictures).replace(key, png);
     return {
       png,
       comparison: options.compare && before ? await compare(operation, framing, before, png) : undefined,
@@ -104,7 +115,8 @@ async function take(
       `Scaled to ${Math.round(scale * 100)}%: multiply a pixel's x and y by ${factor} for its point in ${subject}.`,
     !isLoaded && 'The page is still loading.',
     options.compare && !comparison && 'There is no earlier picture of this to compare it with.',
-    comparison?.isChanged === false && 'Nothing has changed since the last picture.',
+    comparison?.isChanged === false && 'Nothing in the picture has changed since the last one.',
+    comparison && isCropped && 'What lies outside the crop was not compared.',
     ...(comparison?.remarks ?? []),
   ];
   return {
@@ -112,6 +124,7 @@ async function take(
     picture: { ...relativeTo(area, viewport), scale },
     subject,
     comparison,
+    isWhole: !isCropped && isLoaded,
     remarks: remarks.filter((remark) => typeof remark === 'string'),
     lines: [...(comparison?.lines ?? []), ...(refs?.lines ?? [])],
   };

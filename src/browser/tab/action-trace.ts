@@ -1,12 +1,11 @@
 import type { FieldKind } from '../../page/protocol.js';
+import type { RecordedInput } from './recorded-input.js';
 
 /** An element that an action was aimed at, as sources of Playwright locators. */
 export interface TracedTarget {
   locator: string | undefined;
-  /** What takes the text, where the element only stands for a field. */
-  field: { kind: FieldKind; locator: string | undefined; submitsOnEnter?: boolean; isMultiple?: boolean };
-  /** The label of an option, whose field is its select. */
-  option?: string;
+  /** What takes the text, where the element only stands for a field. For an option, its select. */
+  field: { kind: FieldKind; locator: string | undefined };
   /** What the pointer must be over for the element to show. */
   revealedBy?: string;
 }
@@ -15,14 +14,16 @@ export interface TracedTarget {
 export interface ActionTrace {
   /** By the ref or selector that named each. */
   targets: Map<string, TracedTarget>;
-  /** The options that were clicked in lists that the page draws, with what was typed to find each. */
-  choices: { value: string; opensList: boolean; typed: string | undefined; option: string | undefined }[];
-  /** How many fields took input, which they keep though the call may fail later. */
-  filledFields: number;
+  /** What was sent to the page, in order, also by a call that failed later. */
+  inputs: RecordedInput[];
   /** The URL that was asked for. */
   url?: string;
+  /** For a preview: the command that serves it, if we ran one. */
+  preview?: { origin: string; command?: string };
   /** As the call left it. */
   viewport?: { width: number; height: number };
+  /** The device that the page was shown as, if any. */
+  device?: { userAgent: string; hasTouch: boolean };
   /** The type of the modal that was answered. */
   answered?: string;
 }

@@ -1,21 +1,21 @@
 import type { CDPSession, Download, Page } from 'playwright-core';
 import { Disposables } from '../../common/disposables.js';
+import { Emitter } from '../../common/emitter.js';
 import { ignore, withTimeout } from '../../common/waiting.js';
 import type { ProtectedValue } from '../../page/protocol.js';
-import { PageCollectors } from '../collectors/page-collectors.js';
 import type { RequestTracker } from '../collectors/request-tracker.js';
 import type { TabLogs } from '../collectors/tab-logs.js';
 import { FrameWorlds } from '../frames/frame-worlds.js';
 import type { IsolatedWorld } from '../frames/isolated-world.js';
 import { isOwnerContext } from '../launch/borrowed.js';
-import { DownloadedPdfs } from '../pdf/downloaded-pdfs.js';
-import { DeclinedPrompts } from '../prompts/declined-prompts.js';
 import { BackgroundRendering } from './background-rendering.js';
 import { cancelOversized, saveDownload } from './downloads.js';
 import type { TabEnvironment } from './environment.js';
 import type { NewEvent } from './event-log.js';
 import { PageActivity } from './page-activity.js';
+import { PageCollectors } from './page-collectors.js';
 import { listenersOn, type OnPageEvent } from './page-listeners.js';
+import { SentForms } from './sent-forms.js';
 
 /** There is an entry for each keystroke. */
 const MAX_WITHHELD = 2000;
@@ -27,6 +27,15 @@ export interface CdpLink {
   worlds: FrameWorlds;
 }
 
+interface ConnectionEvents {
+  /** Our own session has begun to follow the page. */
+  linked: CDPSession;
+  /** Our engine has started in a document. */
+  world: IsolatedWorld;
+  /** A download that the agent will hear of. It counts as under way until what is given to `waitUntil` is over too. */
+  download: { download: Download; waitUntil(work: Promise<unknown>): void };
+}
+
 /** All that is tied to one Playwright page. A tab that is brought back after a crash gets a new one. */
 export class Connection {
   readonly page: Page;
@@ -34,8 +43,8 @@ export class Connection {
   /** Listen to this, and not to Playwright's request events, for which it keeps an object each. */
   readonly requests: RequestTracker;
   readonly drawing: BackgroundRendering;
-  readonly pdfs: DownloadedPdfs;
-  readonly prompts: DeclinedPrompts;
+  readonly events = new Emitter<ConnectionEvents>();
+  readonly forms: SentForms;
   /** Undone when the tab lets go of the page. */
   readonly disposables = new Disposables();
   /** Listens to the page for as long as this connection lasts. */
@@ -65,12 +74,16 @@ export class Connection {
     this.#isPrivate = (): boolean => reporter() === undefined;
     this.#collectors = new PageCollectors(page, environment, logs, reporter);
     this.requests = this.#collectors.requests;
+    this.forms = new SentForms({
+      page,
+      disposables: this.disposables,
+      isPreview: (url) => environment.sources.folderOf(url) !== undefined,
+      report: (event) => reporter()?.(event),
+    });
     this.#mainFrameId = this.#followRequests();
     this.#mainFrameId.catch(ignore);
     this.activity = new PageActivity(page, this.on, this.requests, environment.limits.actionTimeoutMs / 2);
     this.drawing = new BackgroundRendering(page, () => this.#attach());
-    this.pdfs = new DownloadedPdfs(page, this.requests, this.activity, environment.limits);
-    this.prompts = new DeclinedPrompts((event) => reporter()?.(event));
     this.on('download', async (download) => {
       // In a borrowed browser's own private tab, it is the owner's file and none of our business.
       if (this.#isPrivate() && isOwnerContext(page.context())) return;
@@ -79,15 +92,15 @@ export class Connection {
       this.activity.met('download');
       this.activity.met('popup');
       const report = reporter();
-      const saving = saveDownload(download, environment).then(report);
-      await Promise.all([saving, report && this.pdfs.show(download)]);
+      const work: Promise<unknown>[] = [saveDownload(download, environment, !report).then(report)];
+      if (report) this.events.emit('download', { download, waitUntil: (more) => void work.push(more) });
+      await Promise.all(work);
       this.#downloads.delete(download);
       this.activity.finish(download);
     });
   }
 
   dispose(): void {
-    this.prompts.setDeclining(false);
     this.disposables.dispose();
     this.#session?.then((session) => session.detach()).catch(ignore);
   }
@@ -131,6 +144,7 @@ export class Connection {
     const session = await this.#attach();
     // A page's target and its main frame have one id, and the browser tells it even while the page is stuck.
     const mainFrameId = (await session.send('Target.getTargetInfo')).targetInfo.targetId;
+    this.forms.follow(session, mainFrameId);
     this.#reportsRequests = this.requests.followPage(session, mainFrameId);
     return mainFrameId;
   }
@@ -140,12 +154,12 @@ export class Connection {
     this.#collectors.start(session);
     const worlds = new FrameWorlds(this.page, session, mainFrameId, (world) => {
       void this.#followProtectedFields(world);
-      void this.prompts.follow(world);
+      this.events.emit('world', world);
     });
     this.activity.listen(session, mainFrameId);
     session.on('Page.domContentEventFired', () => worlds.main().catch(ignore));
     this.#limitDownloads(session);
-    this.prompts.attach(session);
+    this.events.emit('linked', session);
     return { session, worlds };
   }
 

@@ -1,8 +1,9 @@
-import { type FileHandle, mkdir, open, rm, writeFile } from 'node:fs/promises';
+import { type FileHandle, open, rm } from 'node:fs/promises';
 import { join, parse } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import type { Download } from 'playwright-core';
 import { errorCode, messageOf } from '../../common/failure.js';
+import { makeIgnoredFolder } from '../../common/ignored-folder.js';
 import { firstLine, head } from '../../common/text.js';
 import { parseUrl } from '../../common/url.js';
 import { ignore } from '../../common/waiting.js';
@@ -12,14 +13,15 @@ import type { NewEvent } from './event-log.js';
 interface FileSource {
   name: string;
   url: string;
+  isPrivate?: boolean;
   read(): Promise<AsyncIterable<Buffer> | Buffer[]>;
 }
 
 const outcomes = new WeakMap<Download, Promise<NewEvent>>();
 
 /** Saves a download under a safe name of its own, and says how that went. */
-export function saveDownload(download: Download, environment: TabEnvironment): Promise<NewEvent> {
-  const outcome = save(download, environment);
+export function saveDownload(download: Download, environment: TabEnvironment, isPrivate: boolean): Promise<NewEvent> {
+  const outcome = save(download, environment, isPrivate);
   outcomes.set(download, outcome);
   return outcome;
 }
@@ -29,13 +31,17 @@ export function outcomeOf(download: Download): Promise<NewEvent> | undefined {
   return outcomes.get(download);
 }
 
-async function save(download: Download, environment: TabEnvironment): Promise<NewEvent> {
+async function save(download: Download, environment: TabEnvironment, isPrivate: boolean): Promise<NewEvent> {
   const read = async (): Promise<AsyncIterable<Buffer>> => {
     const failure = await download.failure();
     if (!failure) return download.createReadStream();
     throw new Error(oversized.has(download) ? tooLarge(environment) : `the transfer broke off (${failure})`);
   };
-  const event = await saveFile({ name: download.suggestedFilename(), url: download.url(), read }, environment);
+  const event = await saveFile(
+    { name: download.suggestedFilename(), url: download.url(), isPrivate, read },
+    environment,
+  );
+  if (isPrivate) environment.onPrivateDownload({ text: event.text, path: event.path });
   download.delete().catch(ignore);
   return event;
 }
@@ -48,7 +54,8 @@ export async function saveFile(source: FileSource, environment: TabEnvironment):
   let path: string | undefined;
   try {
     const chunks = await source.read();
-    const created = await createUnique(await environment.downloadsDir(), name);
+    const { isPrivate = false } = source;
+    const created = await createUnique(await environment.downloadsDir(isPrivate), name, isPrivate);
     path = created.path;
     const capped = async function* (): AsyncGenerator<Buffer> {
       let size = 0;
@@ -85,14 +92,17 @@ function safeName(suggested: string): string {
   return (/^(?:con|prn|aux|nul|com\d|lpt\d)$/i.test(stem) ? `_${stem}` : stem) + head(ext, 16);
 }
 
-async function createUnique(folder: string, fileName: string): Promise<{ path: string; file: FileHandle }> {
-  const isNew = await mkdir(folder, { recursive: true });
-  if (isNew) await writeFile(join(folder, '.gitignore'), '*\n');
+async function createUnique(
+  folder: string,
+  fileName: string,
+  isPrivate: boolean,
+): Promise<{ path: string; file: FileHandle }> {
+  await makeIgnoredFolder(folder, isPrivate ? 0o700 : 0o777);
   const { name, ext } = parse(fileName);
   for (let copy = 1; ; copy++) {
     const path = join(folder, copy === 1 ? fileName : `${name} (${copy})${ext}`);
     try {
-      return { path, file: await open(path, 'wx') };
+      return { path, file: await open(path, 'wx', isPrivate ? 0o600 : 0o666) };
     } catch (error) {
       if (errorCode(error) !== 'EEXIST') throw error;
     }

@@ -35,8 +35,10 @@ export interface SourceAccess {
 /** What tabs need from the session around them. */
 export interface TabEnvironment {
   limits: Limits;
-  /** Rejects if nothing may be saved there. */
-  downloadsDir(): Promise<string>;
+  /** Rejects if nothing may be saved there. A private tab's folder is out of the agent's reach. */
+  downloadsDir(isPrivate: boolean): Promise<string>;
+  /** Tells the host where a file from a private tab went, or why it did not. */
+  onPrivateDownload(outcome: { text: string; path?: string }): void;
   /** Whether password and card fields are closed to the agent. */
   protectsFields(): boolean;
   /** Whether the agent may see what a document at this URL holds. */
@@ -45,6 +47,8 @@ export interface TabEnvironment {
   isLocal(url: string): boolean;
   /** Whether the agent may see the bodies, headers and log lines of a page at this URL. */
   mayInspect(url: string): boolean;
+  /** Whether a page at this URL may be given mocks, be taken offline, or have its clock set. */
+  maySetConditions(url: string): boolean;
   sources: SourceAccess;
   decideHost(url: string): Decision;
   /** Why the filtering proxy could not reach a URL. The browser reports all such failures alike. */

@@ -1,6 +1,7 @@
 import { clip, count } from '../../common/text.js';
 import { inertLine } from '../../snapshot/escape.js';
 import type { LoggedMessage } from '../collectors/console-log.js';
+import { type Occurrence, ToldProblems } from './told-problems.js';
 
 /** Something that happened on a page between two results. */
 export interface PageEvent {
@@ -21,6 +22,8 @@ export interface PageEvent {
 export type NewEvent = Omit<PageEvent, 'count'> & {
   /** Whether it gives way first when there are too many. */
   minor?: boolean;
+  /** It is about a picture or a font, which no action asks for by itself. */
+  isDecoration?: boolean;
   /** Whether the text is one line that is already inert, and whose refs are ours. */
   isEscaped?: boolean;
   /** The console message behind it, whose stack can be traced to the source before the event is shown. */
@@ -39,32 +42,66 @@ const STACK_LINE = /^(?:at .*(?::\d|\))|… \d+ frames? in )/;
 /** A line that a diff or a code frame points at, as in React's hydration error. */
 const MARKED_LINE = /^[-+>] {2,}\S|^> *\d+ \|/;
 
-interface LoggedEvent {
+/** How a tab stands as an event happens, or as a result is made. */
+export interface PageMoment extends Occurrence {
+  /** Whether its document has had input, which may be what caused the event. */
+  hasHadInput: boolean;
+}
+
+interface LoggedEvent extends Occurrence {
   event: PageEvent;
   rank: number;
-  /** The URL of the page when it happened. */
-  pageUrl: string;
+  /** What a result does with it if an earlier one has told it. An exception, and what an action causes, are always news. */
+  ifTold: 'tell' | 'count' | 'omit';
+  /** When it last happened, by `performance.now()`. */
+  at: number;
   isEscaped?: boolean;
   /** Until it has been traced. */
   message?: LoggedMessage;
+}
+
+interface Filters {
+  redact(text: string): string;
+  mayShow(url: string): boolean;
 }
 
 /** Events waiting for the next result: each delivered once, repeats folded, their number capped. */
 export class EventLog {
   readonly #entries = new Map<string, LoggedEvent>();
   readonly #kept = [0, 0, 0, 0];
+  readonly #told = new ToldProblems();
+  readonly #now: () => PageMoment;
   #dropped = 0;
 
-  add({ minor, isEscaped, message, ...event }: NewEvent, pageUrl: string): void {
+  constructor(now: () => PageMoment) {
+    this.#now = now;
+  }
+
+  add({ minor, isDecoration, isEscaped, message, ...event }: NewEvent): void {
+    const { pageUrl, document, hasHadInput } = this.#now();
     const text = clip(event.text, KEPT_CHARS);
-    const known = this.#entries.get(text)?.event;
+    const known = this.#entries.get(text);
     const rank = minor ? RANK.minor : rankOf(event.kind);
     const kept = this.#kept[rank] ?? 0;
-    if (known) Object.assign(known, { count: known.count + 1 }, event.requestId && { requestId: event.requestId });
-    else if (kept >= KEPT_PER_RANK) this.#dropped++;
+    const at = performance.now();
+    const isNews = rank > RANK.problem || (hasHadInput && !isDecoration);
+    const ifTold = isNews ? 'tell' : minor || isDecoration || event.kind === 'blocked' ? 'omit' : 'count';
+    if (known) {
+      Object.assign(known, { at, document }, isNews && { ifTold });
+      Object.assign(known.event, { count: known.event.count + 1 }, event.requestId && { requestId: event.requestId });
+    } else if (kept >= KEPT_PER_RANK) this.#dropped++;
     else {
       this.#kept[rank] = kept + 1;
-      this.#entries.set(text, { event: { ...event, text, count: 1 }, rank, pageUrl, isEscaped, message });
+      this.#entries.set(text, {
+        event: { ...event, text, count: 1 },
+        rank,
+        ifTold,
+        pageUrl,
+        document,
+        at,
+        isEscaped,
+        message,
+      });
     }
   }
 
@@ -90,18 +127,35 @@ export class EventLog {
     this.#dropped = 0;
   }
 
+  /** Takes back a notice that no longer holds, if no result has told it yet. */
+  withdraw(text: string): void {
+    if (this.#entries.delete(text)) this.#kept[RANK.notice] = (this.#kept[RANK.notice] ?? 1) - 1;
+  }
+
   clear(): void {
+    this.#told.clear();
+    this.#empty();
+  }
+
+  #empty(): void {
     this.#entries.clear();
     this.#kept.fill(0);
     this.#dropped = 0;
   }
 
+  /** The most important of the events that happened after a time. They stay in the log. */
+  since(time: number, { redact, mayShow }: Filters): PageEvent[] {
+    const entries = [...this.#entries.values()].filter(({ at, pageUrl }) => at >= time && mayShow(pageUrl));
+    return byRank(entries).map(({ event }) => ({ ...event, text: clip(redact(event.text), SHOWN_CHARS.event) }));
+  }
+
   /** Empties the log into at most `room` characters of lines. The highest ranks get the room, and exceptions lead. */
-  take(
-    room: number,
-    filters: { redact(text: string): string; mayShow(url: string): boolean },
-  ): { events: PageEvent[]; lines: string[] } {
-    const entries = [...this.#entries.values()].filter(({ pageUrl }) => filters.mayShow(pageUrl));
+  take(room: number, filters: Filters): { events: PageEvent[]; lines: string[] } {
+    const all = [...this.#entries].filter(([, { pageUrl }]) => filters.mayShow(pageUrl));
+    const repeats = new Set(
+      all.flatMap(([text, entry]) => (entry.ifTold !== 'tell' && this.#told.has(text) ? entry : [])),
+    );
+    const entries = all.map(([, entry]) => entry).filter((entry) => !repeats.has(entry));
     const chosen = new Map<LoggedEvent, string>();
     let left = room;
     for (const entry of byRank(entries)) {
@@ -120,8 +174,15 @@ export class EventLog {
         return text === undefined ? [] : { ...entry.event, text };
       });
     const omitted = this.#dropped + entries.length - events.length;
-    this.clear();
+    for (const [text, entry] of all) {
+      if (entry.rank <= RANK.problem && (chosen.has(entry) || repeats.has(entry))) this.#told.note(text, entry);
+    }
+    this.#told.forgetAbsent(this.#now());
+    this.#empty();
     const lines = events.map(lineOf);
+    // Silence after a save would pass for a fix.
+    const again = [...repeats].filter(({ ifTold }) => ifTold === 'count').length;
+    if (again > 0) lines.push(`! ${count(again, 'error')} that ${again > 1 ? 'were' : 'was'} told before came again`);
     return { events, lines: omitted > 0 ? [...lines, `! and ${count(omitted, 'more event')}`] : lines };
   }
 }

@@ -5,7 +5,21 @@ import { CallHalted } from '../../common/progress.js';
 export type Modal =
   | { kind: 'dialog'; dialog: Dialog }
   | { kind: 'filechooser'; chooser: FileChooser }
-  | { kind: 'login'; url: string; realm: string };
+  /** A feature's own, which stands in for the page at `url`. `advice` tells the model how to answer it. */
+  | { kind: 'prompt'; type: string; url: string; message: string; advice: string };
+
+/** A dialog or file chooser that waits for `handle_dialog`. */
+export interface WaitingDialog {
+  /** `alert`, `confirm`, `prompt`, `beforeunload`, `filechooser` or `login`. */
+  type: string;
+  message: string;
+}
+
+export function describeModal(modal: Modal, mayQuote: boolean): WaitingDialog {
+  const type = modal.kind === 'dialog' ? modal.dialog.type() : modal.kind === 'prompt' ? modal.type : modal.kind;
+  if (!mayQuote || modal.kind === 'filechooser') return { type, message: '' };
+  return { type, message: modal.kind === 'dialog' ? modal.dialog.message() : modal.message };
+}
 
 /** Ends whatever is waiting on a page that a dialog has stopped. */
 export class DialogOpened extends CallHalted {

@@ -1,6 +1,7 @@
 import { ToolFailure } from '../../common/failure.js';
 import { ignore, untilAborted, withTimeout } from '../../common/waiting.js';
 import type { Operation } from './operation.js';
+import { SHOWS_FORM_INSTEAD } from './sent-forms.js';
 import type { Tab } from './tab.js';
 
 /** The share of the action's deadline in which a page must show a sign of life. */
@@ -32,7 +33,36 @@ export async function goThroughHistory(operation: Operation, direction: 'back' |
   await operation.input(() => session.send('Page.navigateToHistoryEntry', { entryId: entry.id }));
 }
 
-export async function reload(operation: Operation): Promise<void> {
+/** Reloads the page. In place of the answer to a POST, it loads the form's page, and says so. */
+export async function loadAgain(operation: Operation): Promise<void> {
+  const substitute = await operation.step(() => substituteFor(operation.tab));
+  await (substitute ? goTo(operation, substitute) : reload(operation));
+}
+
+/** The same for a tab that the person keeps private. Our engine stays out of it, and no one waits to read it. */
+export async function loadPrivateAgain(tab: Tab): Promise<void> {
+  const substitute = await substituteFor(tab);
+  await (substitute ? tab.page.goto(substitute, { waitUntil: 'commit' }) : tab.page.reload({ waitUntil: 'commit' }));
+}
+
+/** Where to take a tab that is about to get a fresh page, by the same rule. Call it before the page is replaced. */
+export async function repeatableUrl(tab: Tab): Promise<string> {
+  return (await substituteFor(tab)) ?? tab.url;
+}
+
+/** Reloads even the answer to a POST: only when the person agrees, or the server never took the form. */
+export async function reloadAndResend(operation: Operation): Promise<void> {
+  operation.tab.connection.forms.allowResend();
+  await reload(operation);
+}
+
+async function substituteFor(tab: Tab): Promise<string | undefined> {
+  const substitute = await tab.connection.forms.substitute();
+  if (substitute) tab.report({ kind: 'message', text: SHOWS_FORM_INSTEAD });
+  return substitute;
+}
+
+async function reload(operation: Operation): Promise<void> {
   const { session } = await operation.link();
   operation.tab.connection.activity.expect('navigation');
   await operation.input(() => session.send('Page.reload'));

@@ -28,6 +28,16 @@ export class PageUnresponsive extends CallHalted {
   }
 }
 
+/** The server has not yet answered the link or the form that an action's last input set off. */
+export class NavigationPending extends CallHalted {
+  readonly request: string;
+
+  constructor({ method, url }: { method: string; url: string }) {
+    super('timeout', 'The server has not answered yet. Call read_page to wait for it.');
+    this.request = `${method} ${url}`;
+  }
+}
+
 /** Who the work is for. A tool's context has all that is needed. */
 export interface OperationOptions {
   signal: AbortSignal;
@@ -44,7 +54,7 @@ export class Operation {
   readonly limits: Limits;
   readonly calledAt: number;
   readonly progress: CallProgress;
-  readonly trace: ActionTrace = { targets: new Map(), choices: [], filledFields: 0 };
+  readonly trace: ActionTrace = { targets: new Map(), inputs: [] };
   readonly startedAt = performance.now();
   readonly #options: OperationOptions;
   readonly #disposables = new Disposables();
@@ -153,14 +163,18 @@ export class Operation {
     }
   }
 
-  /** Waits for a navigation under way to bring its document, and stops one that takes too long. */
+  /**
+   * Waits for a navigation under way to bring its document, and stops one that takes too long. One that this call's
+   * input began is left for the next call to wait for, since a server may take long to prepare a download.
+   */
   async waitForNavigation(): Promise<void> {
     const { activity } = this.tab.connection;
     const { navigationTimeoutMs } = this.limits;
     const { navigatingSince } = activity;
     while (activity.navigation) {
-      const end = Math.max(navigatingSince, this.tab.environment.lastHeldAt()) + navigationTimeoutMs;
+      const end = Math.max(navigatingSince, this.startedAt, this.tab.environment.lastHeldAt()) + navigationTimeoutMs;
       if (performance.now() >= end) {
+        if (this.progress.isComplete && this.trace.inputs.length > 0) throw new NavigationPending(activity.navigation);
         const content = activity.navigation.url;
         const { session } = await this.link();
         await withTimeout(session.send('Page.stopLoading').catch(ignore), 1000, ignore);

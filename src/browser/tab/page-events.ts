@@ -1,5 +1,4 @@
 import type { Page } from 'playwright-core';
-import { protectedParameters } from '../../redaction/named-fields.js';
 import { isProblem, type LoggedMessage } from '../collectors/console-log.js';
 import type { LoggedRequest } from '../collectors/network-log.js';
 import { ABORTED, type TrackedRequest } from '../collectors/request-tracker.js';
@@ -32,17 +31,8 @@ export class PageProblems {
     this.#report({ kind, text: `${labelOf(message)} ${message.text}`, minor: message.level === 'warning', message });
   }
 
-  /** A password that was sent by GET before its field was seen, as from a private tab, is known by its name alone. */
-  onRequestStarted({ type, url }: TrackedRequest): void {
-    const { protectsFields, redactor } = this.#environment;
-    if (type !== 'document' || !protectsFields()) return;
-    for (const { parameter, value } of protectedParameters(url)) {
-      if (redactor.text(value) === value) redactor.track(parameter, parameter);
-    }
-  }
-
   onRequestFailed({ id, request }: LoggedRequest): void {
-    const { url, method, type, error, status, isMainDocument, frameUrl } = request;
+    const { url, method, type, error, status, isMainDocument, frameUrl, mock } = request;
     // The call's own result tells of its document, and the console of a preflight.
     if ((error && isMainDocument) || type === 'preflight') return;
     if (type !== 'document' && type !== 'websocket' && this.#isHidden(frameUrl)) return;
@@ -50,11 +40,13 @@ export class PageProblems {
     const rule = error && blockingRule(url, this.#environment);
     // The body of the page's own document is the page.
     const requestId = isMainDocument ? undefined : `r${id}`;
+    const isDecoration = /^(?:font|image|media|manifest|ping)$/.test(type);
     if (rule) {
-      this.#report({ kind: 'blocked', text: `request blocked: ${what} (${rule})`, requestId });
+      this.#report({ kind: 'blocked', text: `request blocked: ${what} (${rule})`, requestId, isDecoration });
     } else if (type !== 'websocket') {
-      const cause = error ? causeOf(url, error, this.#environment) : `HTTP ${status}`;
-      this.#report({ kind: 'request', text: `request failed: ${what} ${cause}`, requestId });
+      const causes = [status && `HTTP ${status}`, error && causeOf(url, error, this.#environment)];
+      const cause = causes.filter(Boolean).join(', ') + (mock ? ` (${mock})` : '');
+      this.#report({ kind: 'request', text: `request failed: ${what} ${cause}`, requestId, isDecoration });
     }
   }
 

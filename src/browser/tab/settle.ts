@@ -1,67 +1,110 @@
-import { denial, ToolFailure } from '../../common/failure.js';
 import { ignore, untilAborted, withTimeout } from '../../common/waiting.js';
-import type { WatchResult } from '../../page/action-watcher.js';
 import type { Settled } from '../../page/protocol.js';
+import { TUNING } from '../../page/waiting/decide.js';
+import type { WatchResult } from '../../page/waiting/watcher.js';
 import type { FrameWorlds } from '../frames/frame-worlds.js';
 import type { IsolatedWorld } from '../frames/isolated-world.js';
-import { UntrustedCertificate } from '../prompts/certificates.js';
+import { Lessons, type SiteLessons } from './lessons.js';
+import { requireLoaded } from './navigation-failure.js';
 import type { Operation } from './operation.js';
-import { causeOf } from './page-events.js';
+import type { Tab } from './tab.js';
 
-/** How late a child frame may be with its answer before it is left behind. */
-const FRAME_GRACE_MS = 500;
 /** A page that redirects gets a fresh wait on each document, up to this many. */
 const MAX_FRESH_WAITS = 3;
-/** A page with nothing to show yet may go this many times `settleMs` without getting any further. */
-const STARTUP_ALLOWANCE = 3;
-const STILL_AT_WORK = 'the page is still at work';
 
 export interface SettleOutcome extends Settled {
   /** When the wait would have run out. */
   deadline: number;
+  /** Texts that an earlier action's work put on the page during the wait. */
+  late: string[];
+}
+
+export interface SettleOptions {
+  /** More input of the same action is to come. */
+  keepWatching?: boolean;
+  /** Wait for what was named as pending by the calls that began at this time or later. */
+  pendingSince?: number;
+}
+
+/** What a tab keeps from one wait to the next. */
+export class Waiting {
+  readonly lessons: Lessons;
+  /** When the first call began whose pending work has not been seen to end. */
+  pendingSince: number | undefined;
+  /** What changed the page between the last wait and the action that is being watched. */
+  lateChange: 'earlier' | 'page' | undefined;
+
+  constructor(tab: Tab, lessons = new Lessons()) {
+    this.lessons = lessons;
+    tab.onEachPage(({ requests }) => lessons.followScripts(requests));
+  }
 }
 
 /** Starts following what the coming input causes, in every frame. */
 export async function beginWatch(operation: Operation): Promise<void> {
+  const { tab } = operation;
   const { worlds } = await operation.link();
+  const waiting = tab.feature(Waiting);
+  waiting.lateChange = undefined;
+  const begin = async (world: IsolatedWorld): Promise<void> => {
+    const site = waiting.lessons.of(tab.url);
+    const begun = await world.call('begin', { lessons: site.for(world) });
+    site.add(begun.lessons, world);
+    if (waiting.lateChange !== 'earlier') waiting.lateChange = begun.lateChange ?? waiting.lateChange;
+  };
   // Messages to a frame keep their order, so there is no need to wait for a child's answer.
-  for (const child of worlds.children) child.call('begin').catch(ignore);
-  await operation.inMain((world) => operation.call(world, 'begin'));
+  for (const child of worlds.children) begin(child).catch(ignore);
+  await operation.inMain((world) => operation.step(() => begin(world)));
+}
+
+/** Waits for what earlier results named as pending, and returns what still is. */
+export async function settlePending(operation: Operation): Promise<string[]> {
+  const { pendingSince } = operation.tab.feature(Waiting);
+  if (pendingSince === undefined || performance.now() - pendingSince > TUNING.forgetMs) return [];
+  return (await settle(operation, { pendingSince })).pending;
 }
 
 /**
  * Waits until what the action or navigation caused is over, or `limits.settleMs` has passed. For a page that is
  * starting, that time counts from its last progress, within the limit on a navigation.
  */
-export async function settle(operation: Operation, { keepWatching = false } = {}): Promise<SettleOutcome> {
-  const { tab, limits, startedAt } = operation;
+export async function settle(operation: Operation, options: SettleOptions = {}): Promise<SettleOutcome> {
+  const { tab, limits } = operation;
   const { activity } = tab.connection;
   const { worlds } = await operation.link();
-  const appeared = new Set<string>();
+  const waiting = tab.feature(Waiting);
+  const isPatient = options.pendingSince !== undefined;
+  // What was named has outlasted one wait already.
+  const settleMs = limits.settleMs * (isPatient ? 2 : 1);
+  const since = options.pendingSince ?? operation.startedAt;
+  const heard: WatchResult[] = [];
   let waitingSince = performance.now();
-  let deadline = waitingSince + limits.settleMs;
+  let deadline = waitingSince + settleMs;
   let { document } = tab;
   let freshWaits = 0;
   const left = (): number => Math.max(deadline - performance.now(), 0);
 
+  const watch = async (world: IsolatedWorld, ms: number): Promise<WatchResult> => {
+    const site = waiting.lessons.of(tab.url);
+    const result = await world.call('settle', ms, { settleMs, isPatient, lessons: site.for(world) });
+    heard.push(result);
+    return result;
+  };
+
   const round = async (main: IsolatedWorld): Promise<WatchResult[]> => {
     if (tab.document !== document && freshWaits++ < MAX_FRESH_WAITS) {
       waitingSince = performance.now();
-      deadline = waitingSince + limits.settleMs;
+      deadline = waitingSince + settleMs;
     }
     document = tab.document;
-    const ms = Math.min(left(), limits.settleMs);
+    const ms = Math.min(left(), settleMs);
     const children = worlds.children.map((child) =>
-      withTimeout(child.call('settle', ms).catch(ignore), ms + FRAME_GRACE_MS, ignore),
+      withTimeout(watch(child, ms).catch(ignore), ms + TUNING.pauseMs, ignore),
     );
-    const top = await operation.step(() => main.call('settle', ms), Math.max(ms + 1000, limits.actionTimeoutMs));
-    if (top.startup) {
-      const { isShown, idleMs, bareMs } = top.startup;
-      const longest = limits.settleMs * STARTUP_ALLOWANCE;
-      // An app that was slow to show its shell is as slow to fill it.
-      const allowance = isShown ? Math.min(Math.max(bareMs, limits.settleMs), longest) : longest;
-      const stalled = performance.now() - idleMs + allowance;
-      deadline = Math.max(waitingSince + limits.settleMs, Math.min(stalled, waitingSince + limits.navigationTimeoutMs));
+    const top = await operation.step(() => watch(main, ms), Math.max(ms + TUNING.replyMs, limits.actionTimeoutMs));
+    if (top.allowanceMs !== undefined && !isPatient) {
+      const stalled = Math.min(performance.now() + top.allowanceMs, waitingSince + limits.navigationTimeoutMs);
+      deadline = Math.max(waitingSince + settleMs, stalled);
     }
     const rest = await untilAborted(Promise.all(children), operation.signal);
     return [top, ...rest.filter((settled) => settled !== undefined)];
@@ -69,42 +112,31 @@ export async function settle(operation: Operation, { keepWatching = false } = {}
 
   for (;;) {
     const results = await operation.inMain(round);
-    for (const result of results) for (const text of result.appeared) appeared.add(text);
     const hasMoved = activity.navigation !== undefined || tab.document !== document;
     if (hasMoved && freshWaits <= MAX_FRESH_WAITS) continue;
-    const isCutShort = results.some((result) => result.isCutShort);
-    // A round can run out in a pause of an app's start, which is not its end.
-    const goesOn = results[0]?.isCutShort || results[0]?.startup?.hasRested === false;
-    if (left() === 0 || !(goesOn || activity.isBusy(startedAt))) {
-      if (!keepWatching) endWatch(worlds).catch(ignore);
+    // A frame that has been at work may have given work to another.
+    const goesOn = results.some(({ isCutShort, hasWaited }) => isCutShort || (hasWaited && results.length > 1));
+    if (left() === 0 || !(goesOn || activity.isBusy(since))) {
+      if (!options.keepWatching) endWatch(worlds, waiting.lessons.of(tab.url)).catch(ignore);
       requireLoaded(operation);
-      const pending = [...results.flatMap((result) => result.pending), ...activity.underway(startedAt)];
-      if (isCutShort && pending.length === 0) pending.push(STILL_AT_WORK);
-      const objections = results.flatMap((result) => result.objections);
-      return { pending, appeared: [...appeared], objections, deadline };
+      const pending = [...new Set([...results.flatMap((result) => result.pending), ...activity.underway(since)])];
+      if (pending.length === 0 && results.some(({ isCutShort }) => isCutShort))
+        pending.push('the page is still at work');
+      const isEarlierOpen = !isPatient && (waiting.pendingSince ?? -Infinity) > since - TUNING.horizonMs;
+      if (!isEarlierOpen)
+        waiting.pendingSince = pending.length > 0 ? since : isPatient ? undefined : waiting.pendingSince;
+      const all = (key: 'appeared' | 'late'): string[] => [...new Set(heard.flatMap((result) => result[key]))];
+      const invalidFields = results.flatMap((result) => result.invalidFields);
+      return { pending, appeared: all('appeared'), late: all('late'), invalidFields, deadline };
     }
-    while (activity.isBusy(startedAt) && !activity.navigation && left() > 0) {
+    while (activity.isBusy(since) && !activity.navigation && left() > 0) {
       await untilAborted(activity.changed(left()), operation.signal);
     }
   }
 }
 
-async function endWatch(worlds: FrameWorlds): Promise<void> {
-  await Promise.all([await worlds.main(), ...worlds.children].map((world) => world.call('end')));
-}
-
-/** Throws if a navigation of this operation was blocked or could not reach its server. */
-function requireLoaded({ tab, startedAt }: Operation): void {
-  const { failure } = tab.connection.activity;
-  if (!failure || failure.at < startedAt || tab.modal?.kind === 'login') return;
-  const { effect, reason, rule } = tab.environment.decideHost(failure.url);
-  if (effect === 'deny' && /^https?:/.test(failure.url)) {
-    const message = `The page led to a URL that the domain rules block (rule: ${rule}).`;
-    throw denial('blocked_navigation', message, reason);
-  }
-  if (failure.error.includes('ERR_CERT_')) throw new UntrustedCertificate(failure.url, failure.error);
-  const cause = causeOf(failure.url, failure.error, tab.environment);
-  throw new ToolFailure('navigation_failed', 'The page did not load. Check the URL, and that its server is running.', {
-    content: `${failure.url} ${cause}`,
-  });
+async function endWatch(worlds: FrameWorlds, site: SiteLessons): Promise<void> {
+  await Promise.all(
+    [await worlds.main(), ...worlds.children].map(async (world) => site.add(await world.call('end'), world)),
+  );
 }

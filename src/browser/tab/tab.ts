@@ -7,7 +7,6 @@ import { ignore } from '../../common/waiting.js';
 import { SnapshotHistory } from '../../snapshot/view.js';
 import { TabLogs } from '../collectors/tab-logs.js';
 import { RefRegistry } from '../frames/ref-registry.js';
-import { followLogins } from '../prompts/login.js';
 import { Connection } from './connection.js';
 import type { TabEnvironment } from './environment.js';
 import { EventLog, type NewEvent } from './event-log.js';
@@ -21,18 +20,30 @@ interface TabEvents {
   closed: undefined;
   /** Its URL or title. */
   changed: undefined;
+  /** It has been given a fresh page. */
+  replaced: Connection;
+  /** `isAgentInControl` may have changed. */
+  control: undefined;
 }
 
 /** A page with an id, an owner, and a memory of what the model has been shown of it. */
 export class Tab extends Emitter<TabEvents> {
   readonly id: string;
   readonly owner: 'agent' | 'person';
+  /** The name of the separate user whose site data it has. */
+  readonly identity: string | undefined;
   readonly environment: TabEnvironment;
   readonly snapshots = new SnapshotHistory();
-  readonly events = new EventLog();
+  readonly events = new EventLog(() => ({
+    pageUrl: this.page.url(),
+    document: this.document,
+    hasHadInput: this.#inputDocument === this.document,
+  }));
   readonly logs = new TabLogs();
   readonly refs = new RefRegistry();
-  readonly #modals = new ModalState();
+  readonly modals = new ModalState();
+  /** See `TabFeature`. */
+  readonly features: object[] = [];
   readonly #modalDelegates = new Set<(kind: 'dialog' | 'filechooser') => boolean>();
   #connection: Connection;
   #state: 'open' | 'crashed' | 'closed' = 'open';
@@ -40,18 +51,27 @@ export class Tab extends Emitter<TabEvents> {
   #opener: Tab | undefined;
   #opened: { asked: string; landed: string } | undefined;
   #lastInput: Promise<unknown> = Promise.resolve();
+  #inputDocument: number | undefined;
   #shared = false;
   #takenOver: ToolFailure | undefined;
   #earlierDocuments = 0;
 
-  constructor(id: string, page: Page, owner: Tab['owner'], environment: TabEnvironment, opener?: Tab) {
+  constructor(
+    id: string,
+    page: Page,
+    owner: Tab['owner'],
+    environment: TabEnvironment,
+    opener?: Tab,
+    identity?: string,
+  ) {
     super();
     this.id = id;
     this.owner = owner;
+    this.identity = identity;
     this.environment = { ...environment, redactor: environment.redactor.forPage(() => this.url) };
     this.#opener = opener;
     this.#connection = this.#connect(page);
-    this.#interceptChoosers();
+    this.#applyControl();
   }
 
   get connection(): Connection {
@@ -96,9 +116,14 @@ export class Tab extends Emitter<TabEvents> {
     return this.owner === 'agent' || this.#shared;
   }
 
+  /** Whether the agent has the tab, and no person is at it. */
+  get isAgentInControl(): boolean {
+    return this.isVisible && !this.#takenOver;
+  }
+
   /** What waits for `handle_dialog`. */
   get modal(): Modal | undefined {
-    return this.#modals.current;
+    return this.modals.current;
   }
 
   /** The modal, if it is one that stops the page's scripts. */
@@ -115,6 +140,25 @@ export class Tab extends Emitter<TabEvents> {
     return this.#takenOver ?? (this.dialog && new DialogOpened());
   }
 
+  /** For a feature that must follow the tab from its start. */
+  attach(feature: object): void {
+    this.features.push(feature);
+  }
+
+  /** The tab's feature of that class, which is attached on first use. */
+  feature<Feature extends object>(kind: new (tab: Tab) => Feature): Feature {
+    const known = this.features.find((each): each is Feature => each instanceof kind);
+    const feature = known ?? new kind(this);
+    if (!known) this.attach(feature);
+    return feature;
+  }
+
+  /** Runs `follow` for the tab's page, and for each that replaces it. */
+  onEachPage(follow: (connection: Connection) => void): void {
+    follow(this.#connection);
+    this.on('replaced', follow);
+  }
+
   /** A URL that may be relative to the page, in full. */
   resolveUrl(url: string): string {
     const whole = parseUrl(url, this.url);
@@ -125,7 +169,7 @@ export class Tab extends Emitter<TabEvents> {
   setShared(shared: boolean): void {
     if (this.owner === 'agent' || this.#shared === shared) return;
     this.#shared = shared;
-    this.#interceptChoosers();
+    this.#applyControl();
     if (shared) return;
     this.events.clear();
     this.logs.clear();
@@ -136,7 +180,7 @@ export class Tab extends Emitter<TabEvents> {
 
   /** Puts an event into the next result on this page. */
   readonly report = (event: NewEvent): void => {
-    if (this.isVisible) this.events.add(event, this.page.url());
+    if (this.isVisible) this.events.add(event);
   };
 
   /** Records that opening `url` led to where the tab is now. */
@@ -157,7 +201,7 @@ export class Tab extends Emitter<TabEvents> {
 
   /** Call it when about to answer a modal: the tab no longer waits for it. */
   closeModal(modal: Modal): void {
-    this.#modals.close((each) => each === modal);
+    this.modals.close((each) => each === modal);
   }
 
   /** While `answers` says so, the agent's code deals with a modal, which then ends no call. Returns the undo. */
@@ -169,20 +213,21 @@ export class Tab extends Emitter<TabEvents> {
   /** Remembers input on its way to the page, so that a person who takes over can wait for it. */
   trackInput(input: Promise<unknown>): void {
     this.#lastInput = input.catch(ignore);
+    this.#inputDocument = this.document;
   }
 
   /** Ends the agent's work here, and resolves when the last of its input has arrived. */
   async yieldToPerson(reason: ToolFailure): Promise<void> {
     const earlier = this.#lastInput;
     this.#takenOver = reason;
-    this.#interceptChoosers();
+    this.#applyControl();
     this.emit('halt', reason);
     if (!this.dialog) await Promise.all([earlier, this.#lastInput]);
   }
 
   returnToAgent(): void {
     this.#takenOver = undefined;
-    this.#interceptChoosers();
+    this.#applyControl();
   }
 
   /** Puts a fresh page under the same id, and returns the old one. */
@@ -190,10 +235,11 @@ export class Tab extends Emitter<TabEvents> {
     const old = this.#connection;
     this.#earlierDocuments = this.document + 1;
     this.#state = 'open';
-    this.#modals.close();
+    this.modals.close();
     old.dispose();
     this.#connection = this.#connect(page);
-    this.#interceptChoosers();
+    this.emit('replaced', this.#connection);
+    this.#applyControl();
     return old.page;
   }
 
@@ -215,7 +261,7 @@ export class Tab extends Emitter<TabEvents> {
 
   #end(state: 'crashed' | 'closed'): void {
     this.#state = state;
-    this.#modals.close();
+    this.modals.close();
     if (state === 'closed') this.emit('closed', undefined);
     this.emit('halt', this.blocker as ToolFailure);
   }
@@ -224,19 +270,18 @@ export class Tab extends Emitter<TabEvents> {
     const connection = new Connection(page, this.environment, this.logs, () =>
       this.isVisible ? this.report : undefined,
     );
-    followLogins(connection.requests, this.#modals);
     connection.on('crash', () => this.#end('crashed'));
     connection.on('close', () => this.markClosed());
     connection.on('dialog', (dialog) => {
-      this.#modals.open({ kind: 'dialog', dialog });
+      this.modals.open({ kind: 'dialog', dialog });
       if (!this.#isDelegated('dialog')) this.emit('halt', new DialogOpened());
     });
     connection.on('dialogclosed', (dialog) => {
-      this.#modals.close((modal) => modal.kind === 'dialog' && modal.dialog === dialog);
+      this.modals.close((modal) => modal.kind === 'dialog' && modal.dialog === dialog);
     });
     connection.on('framenavigated', (frame) => {
       if (frame !== page.mainFrame()) return;
-      this.#modals.close(({ kind }) => kind === 'filechooser');
+      this.modals.close(({ kind }) => kind === 'filechooser');
       this.emit('changed', undefined);
     });
     connection.on('domcontentloaded', () => this.refreshTitle());
@@ -244,16 +289,16 @@ export class Tab extends Emitter<TabEvents> {
     return connection;
   }
 
-  /** Listening takes the file chooser and the browser's prompts from the person, so it is done only while the agent has the tab. */
-  #interceptChoosers(): void {
+  /** Listening takes the file chooser from the person, so it is done only while the agent has the tab. */
+  #applyControl(): void {
     this.page.off('filechooser', this.#onChooser);
-    const isAgents = this.isVisible && !this.#takenOver;
-    if (isAgents) this.page.on('filechooser', this.#onChooser);
-    this.#connection.prompts.setDeclining(isAgents);
+    if (this.isAgentInControl) this.page.on('filechooser', this.#onChooser);
+    this.#connection.forms.isGuarding = this.isAgentInControl;
+    this.emit('control', undefined);
   }
 
   readonly #onChooser = (chooser: FileChooser): void => {
-    if (!this.#isDelegated('filechooser')) this.#modals.open({ kind: 'filechooser', chooser });
+    if (!this.#isDelegated('filechooser')) this.modals.open({ kind: 'filechooser', chooser });
     this.#connection.activity.met('chooser');
   };
 

@@ -4,12 +4,14 @@ import { denial, ToolFailure } from '../../common/failure.js';
 import { KeyedMutex } from '../../common/mutex.js';
 import { CallHalted } from '../../common/progress.js';
 import { ignore, untilAborted } from '../../common/waiting.js';
-import { emulationOf } from '../emulation/emulation.js';
 import { isOwnerContext } from '../launch/borrowed.js';
 import type { BrowserHost } from '../launch/browser-host.js';
 import { closePage } from '../launch/close-page.js';
+import type { PagePlace } from '../launch/running-browser.js';
 import type { TabEnvironment } from './environment.js';
+import { askFeatures, featuresOf } from './feature.js';
 import { Tab } from './tab.js';
+import { Writes } from './writes.js';
 
 const REMEMBERED_CLOSED = 200;
 
@@ -24,11 +26,13 @@ export class Tabs extends Emitter<{ change: undefined; added: Tab }> {
   readonly #closed = new Map<string, () => boolean>();
   /** Borrowed tabs take a moment to share, and an unshare in that moment must win. */
   readonly #sharing = new WeakSet<Tab>();
+  readonly #idSuffix: string;
   #made = 0;
   #opening = 0;
 
-  constructor(host: BrowserHost, environment: TabEnvironment) {
+  constructor(host: BrowserHost, environment: TabEnvironment, idSuffix = '') {
     super();
+    this.#idSuffix = idSuffix;
     this.#host = host;
     this.#environment = environment;
   }
@@ -54,14 +58,14 @@ export class Tabs extends Emitter<{ change: undefined; added: Tab }> {
     throw new ToolFailure('unknown_page', `There is no page with that pageId. ${next}`);
   }
 
-  async open(owner: Tab['owner'], signal: AbortSignal): Promise<Tab> {
+  async open(owner: Tab['owner'], signal: AbortSignal, identity?: string): Promise<Tab> {
     const { openPages } = this.#environment.limits;
     if (owner === 'agent' && this.#agentPages() + this.#opening >= openPages) {
       throw new ToolFailure('too_many_pages', `${openPages} pages are open, which is the limit. Close one first.`);
     }
     this.#opening++;
     try {
-      return this.#add(await this.#newPage(signal), owner);
+      return this.#add(await this.#newPage(signal, { identity }), owner, undefined, identity);
     } finally {
       this.#opening--;
     }
@@ -71,7 +75,7 @@ export class Tabs extends Emitter<{ change: undefined; added: Tab }> {
   async revive(tab: Tab, signal: AbortSignal): Promise<void> {
     // A closed tab is no longer listed, so a page given to it could never be used or closed.
     const isClosed = (): boolean => tab.state === 'closed';
-    const fresh = isClosed() ? undefined : await this.#newPage(signal, tab.page);
+    const fresh = isClosed() ? undefined : await this.#newPage(signal, { beside: tab.page, identity: tab.identity });
     if (!fresh || isClosed()) {
       if (fresh) void closePage(fresh);
       throw tab.blocker;
@@ -79,7 +83,7 @@ export class Tabs extends Emitter<{ change: undefined; added: Tab }> {
     const viewport = tab.page.viewportSize();
     void closePage(tab.replace(fresh));
     if (viewport) await untilAborted(fresh.setViewportSize(viewport), signal);
-    await untilAborted(emulationOf(tab).reapply(), signal);
+    await untilAborted(Promise.all(featuresOf(tab).map((feature) => feature.restore?.())), signal);
   }
 
   /** Takes in a page that someone else opened. A popup belongs to whoever has its opener. */
@@ -88,8 +92,7 @@ export class Tabs extends Emitter<{ change: undefined; added: Tab }> {
     const opener = this.all().find((tab) =>
       openerPage ? tab.page === openerPage : tab.connection.activity.expectsPopupAt(page.url()),
     );
-    if (opener?.isVisible && (await opener.connection.pdfs.closeIfEmpty(page)))
-      return opener.connection.activity.met('popup');
+    if (opener?.isVisible && (await closeIfEmpty(page, opener))) return opener.connection.activity.met('popup');
     if (opener?.owner === 'agent' && this.#agentPages() >= this.#environment.limits.openPages) {
       opener.report({ kind: 'tab', text: 'a new tab was closed, because too many pages are open' });
       void closePage(page);
@@ -156,8 +159,8 @@ export class Tabs extends Emitter<{ change: undefined; added: Tab }> {
     this.#tabs.clear();
   }
 
-  async #newPage(signal: AbortSignal, beside?: Page): Promise<Page> {
-    const making = this.#host.newPage(beside);
+  async #newPage(signal: AbortSignal, place: PagePlace): Promise<Page> {
+    const making = this.#host.newPage(place);
     return untilAborted(making, signal).catch((error: unknown) => {
       making.then(closePage).catch(ignore);
       throw error;
@@ -168,15 +171,16 @@ export class Tabs extends Emitter<{ change: undefined; added: Tab }> {
     return this.all().filter(({ owner }) => owner === 'agent').length;
   }
 
-  #add(page: Page, owner: Tab['owner'], opener?: Tab): Tab {
-    const tab = new Tab(`p${++this.#made}`, page, owner, this.#environment, opener);
+  #add(page: Page, owner: Tab['owner'], opener?: Tab, identity = opener?.identity): Tab {
+    const tab = new Tab(`p${++this.#made}${this.#idSuffix}`, page, owner, this.#environment, opener, identity);
     this.#tabs.set(tab.id, tab);
     tab.on('closed', () => this.#remove(tab));
+    tab.attach(new Writes(tab));
+    this.emit('added', tab);
     tab.refreshTitle();
     // People log in first and share afterwards, when a field may no longer show that it held a password.
     if (owner === 'person' && !isOwnerContext(page.context())) tab.connection.followFields().catch(ignore);
     tab.on('changed', () => this.emit('change', undefined));
-    this.emit('added', tab);
     this.emit('change', undefined);
     return tab;
   }
@@ -191,6 +195,18 @@ export class Tabs extends Emitter<{ change: undefined; added: Tab }> {
     }
     this.emit('change', undefined);
   }
+}
+
+/** A popup that led to a download has no document. Returns whether it was closed for that. */
+async function closeIfEmpty(popup: Page, opener: Tab): Promise<boolean> {
+  if (popup.url() !== '' && popup.url() !== ':') return false;
+  const { activity } = opener.connection;
+  activity.start(popup, 'a new tab');
+  const isFilled = await askFeatures(opener, (feature) => feature.fillEmptyPopup?.(popup));
+  if (isFilled) activity.expect('popup');
+  else void closePage(popup);
+  activity.finish(popup);
+  return !isFilled;
 }
 
 /** Asked later, because pages close a moment before their browser is known to be gone. */

@@ -1,13 +1,15 @@
 import { findDevice } from '../../browser/emulation/devices.js';
 import { type ColorScheme, emulationOf } from '../../browser/emulation/emulation.js';
 import { withViews } from '../../browser/emulation/temporary-views.js';
-import { capture } from '../../browser/frames/capture.js';
-import { ContextDestroyed, type IsolatedWorld } from '../../browser/frames/isolated-world.js';
+import { type IsolatedWorld, undefinedIfGone } from '../../browser/frames/isolated-world.js';
 import type { Target } from '../../browser/input/targets.js';
+import { capture } from '../../browser/read/capture.js';
 import { finishLoading } from '../../browser/screenshot/screenshot.js';
 import type { Operation } from '../../browser/tab/operation.js';
+import { count } from '../../common/text.js';
 import { parseUrl } from '../../common/url.js';
 import type { Problem } from '../../page/checks/protocol.js';
+import { findBreakpoints } from './breakpoints.js';
 import { type Finding, type FoldedProblem, fold, keyOf, toFindings, worstFirst } from './findings.js';
 import { findAccessibilityProblems, findProblems } from './page-checks.js';
 
@@ -16,6 +18,7 @@ const MAX_FINDINGS = 20;
 const MAX_PER_KIND = 8;
 const BUDGET = { maxElements: 20_000, maxMs: 3000 };
 const MAX_AXE_ELEMENTS = 6000;
+const MAX_BREAKPOINTS = 8;
 const MAX_FRAMES = 5;
 const MIN_FRAME_SIDE = 50;
 /** For the source lines of one view's findings. */
@@ -24,6 +27,8 @@ const SOURCES_MS = 3000;
 export interface CheckOptions {
   devices?: string[];
   colorSchemes?: ColorScheme[];
+  /** Also check on both sides of each width at which the page's media queries change. */
+  breakpoints?: boolean;
   /** Finds the element to check. It is asked in each view, since a page may draw another for it. */
   findRoot?(): Promise<Target>;
 }
@@ -40,17 +45,25 @@ export interface Verdict {
 /** Checks the page on each device in each colour scheme, and leaves it as it was. */
 export async function checkViews(
   operation: Operation,
-  { devices = [], colorSchemes = [], findRoot }: CheckOptions,
+  { devices = [], colorSchemes = [], breakpoints, findRoot }: CheckOptions,
 ): Promise<Verdict> {
   // An unknown name is refused before anything is changed.
   await Promise.all(devices.map(findDevice));
   const checker = new Checker(operation);
+  const widths = breakpoints ? await checker.widthsAroundBreakpoints() : [];
+  const screens = [
+    ...orCurrent(devices).map((device) => ({ device, width: undefined })),
+    ...widths.map((width) => ({ device: 'desktop', width })),
+  ];
   await withViews(operation, async (show) => {
-    for (const device of orCurrent(devices)) {
+    for (const { device, width } of screens) {
       for (const [at, colorScheme] of orCurrent(colorSchemes).entries()) {
-        await show({ device, colorScheme });
+        await show({ device, width, colorScheme });
         const root = await findRoot?.();
-        await operation.inMain((main) => checker.checkView(main, { device, root, runsAxe: at === 0 }));
+        const runsAxe = at === 0 && (width === undefined || width === widths[0]);
+        await operation.inMain((main) =>
+          checker.checkView(main, { name: width ? `${width} px` : device, root, runsAxe }),
+        );
       }
     }
   });
@@ -62,9 +75,9 @@ function orCurrent<Choice>(choices: Choice[]): (Choice | undefined)[] {
 }
 
 interface ViewOptions {
-  device: string | undefined;
+  name: string | undefined;
   root: Target | undefined;
-  /** What axe finds does not depend on colours, so it runs once for each device. */
+  /** What axe finds does not depend on colours, so it runs once for each device, and at the narrowest breakpoint. */
   runsAxe: boolean;
 }
 
@@ -81,6 +94,15 @@ class Checker {
     this.#operation = operation;
   }
 
+  async widthsAroundBreakpoints(): Promise<number[]> {
+    const all = await findBreakpoints(this.#operation);
+    if (all.length === 0) this.#notes.add("The page's style sheets have no breakpoints.");
+    if (all.length > MAX_BREAKPOINTS) {
+      this.#gaps.add(`These breakpoints were not tried: ${all.slice(MAX_BREAKPOINTS).join(', ')} px.`);
+    }
+    return [...new Set(all.slice(0, MAX_BREAKPOINTS).flatMap((width) => [width - 1, width]))];
+  }
+
   async checkView(main: IsolatedWorld, options: ViewOptions): Promise<void> {
     const operation = this.#operation;
     if (!(await finishLoading(operation, main))) this.#gaps.add('The page is still loading.');
@@ -88,7 +110,7 @@ class Checker {
     await capture(operation);
     const { viewport, isDark } = await operation.call(main, 'measure');
     const screen =
-      options.device ?? emulationOf(operation.tab).screen.device?.name ?? `${viewport.width}×${viewport.height}`;
+      options.name ?? emulationOf(operation.tab).screen.device?.name ?? `${viewport.width}×${viewport.height}`;
     const view = `${screen} ${isDark ? 'dark' : 'light'}`;
     if (!this.#views.includes(view)) this.#views.push(view);
     await this.#checkDocument(options.root?.world ?? main, view, options);
@@ -96,16 +118,20 @@ class Checker {
     // Another site's frame is not the author's to fix.
     const isOwn = ({ url }: IsolatedWorld): boolean =>
       url.startsWith('about:') || parseUrl(url)?.origin === parseUrl(main.url)?.origin;
-    for (const frame of (await operation.link()).worlds.children.filter(isOwn).slice(0, MAX_FRAMES)) {
-      await this.#checkFrame(frame, view, options).catch((error: unknown) => {
-        if (!(error instanceof ContextDestroyed)) throw error;
-      });
+    const { children } = (await operation.link()).worlds;
+    const checked = children.filter(isOwn).slice(0, MAX_FRAMES);
+    let skipped = 0;
+    for (const frame of children) {
+      const check = async (): Promise<void> => {
+        const { width, height } = (await operation.call(frame, 'measure')).viewport;
+        if (Math.min(width, height) < MIN_FRAME_SIDE) return;
+        if (checked.includes(frame)) await this.#checkDocument(frame, view, options);
+        else skipped++;
+      };
+      await check().catch(undefinedIfGone);
     }
-  }
-
-  async #checkFrame(frame: IsolatedWorld, view: string, options: ViewOptions): Promise<void> {
-    const { width, height } = (await this.#operation.call(frame, 'measure')).viewport;
-    if (Math.min(width, height) >= MIN_FRAME_SIDE) await this.#checkDocument(frame, view, options);
+    if (skipped > 0)
+      this.#gaps.add(`Not checked: ${count(skipped, 'frame')}, of another origin or past the first ${MAX_FRAMES}.`);
   }
 
   async #checkDocument(world: IsolatedWorld, view: string, { root, runsAxe }: ViewOptions): Promise<void> {

@@ -1,5 +1,5 @@
-import { formatElement } from '../../browser/frames/element-names.js';
 import type { IsolatedWorld } from '../../browser/frames/isolated-world.js';
+import { formatElement } from '../../browser/read/element-names.js';
 import type { Operation } from '../../browser/tab/operation.js';
 import type { Tab } from '../../browser/tab/tab.js';
 import { clip } from '../../common/text.js';
@@ -35,6 +35,7 @@ export type FoldedProblem = Problem & { ids: number[] };
 /** What makes a page unusable comes before what makes it hard to read. */
 const RANKS: Record<FindingKind, number> = {
   overflow: 0,
+  offscreen: 0.5,
   covered: 1,
   overlap: 2,
   clipped: 3,
@@ -94,7 +95,7 @@ export async function toFindings(
   const findings: Finding[] = [];
   for (const [at, problem] of problems.entries()) {
     const pin = pins[at] ?? undefined;
-    const source = pin && performance.now() < sourcesUntil ? await sourceOf(operation, world, pin) : undefined;
+    const source = pin && performance.now() < sourcesUntil ? await sourceOf(operation, world, problem, pin) : undefined;
     findings.push({
       kind: problem.kind,
       message: describe(tab, problem, pin),
@@ -121,6 +122,8 @@ export function describe(tab: Tab, problem: Problem, pin?: PinnedProblem): strin
       return n.reach === n.pageWidth
         ? `the page is ${n.pageWidth} px wide in ${n.viewportWidth}, because of ${element}`
         : `${element} reaches ${n.reach} px in a viewport of ${n.viewportWidth}`;
+    case 'offscreen':
+      return `${element} is off the screen, at x = ${n.x} in a viewport of ${n.viewportWidth}, and no scrolling reaches it`;
     case 'covered':
       return `${element} is ${n.percent}% covered by ${other}, which takes its clicks`;
     case 'overlap':

@@ -18,10 +18,13 @@ interface Known {
 export class KnownProblems {
   #known: Known[];
   #checked: number;
+  /** How many elements the page drew when it was last whole. */
+  #drawn: number;
   /** Whether the agent has acted on the document since it loaded. */
   #isActedOn = false;
 
-  constructor({ problems, stopped }: CheckResult) {
+  constructor({ problems, stopped, checked }: CheckResult) {
+    this.#drawn = checked;
     this.#known = problems.map((problem) => ({ problem, isPresent: true, needsActions: false }));
     this.#checked = stopped?.checked ?? Infinity;
   }
@@ -29,11 +32,18 @@ export class KnownProblems {
   /** Takes in a check that followed no save. */
   note(result: CheckResult, { didAct }: { didAct: boolean }): void {
     this.#isActedOn ||= didAct;
+    if (didAct || result.checked > this.#drawn) this.#drawn = result.checked;
     this.#replace(result, () => true);
   }
 
   /** Takes in a check that followed a save, and returns what the save changed. */
-  compare(result: CheckResult, { isReloaded }: { isReloaded: boolean }): { added: Problem[]; gone: Problem[] } {
+  compare(
+    result: CheckResult,
+    { isReloaded, hasErrors }: { isReloaded: boolean; hasErrors: boolean },
+  ): { added: Problem[]; gone: Problem[] } {
+    // A page that crashed has lost its problems with its content, and will have them back once it is mended.
+    if (hasErrors && result.checked < this.#drawn) return { added: [], gone: [] };
+    this.#drawn = result.checked;
     const end = Math.min(this.#checked, result.stopped?.checked ?? Infinity) * COMPARED_SHARE;
     const isCompared = ({ order }: Problem): boolean => order < end;
     const earlier = new ProblemSet(this.#known.map(({ problem }) => problem));

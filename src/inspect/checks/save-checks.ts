@@ -20,42 +20,41 @@ interface Baseline {
   known: KnownProblems;
 }
 
-interface TabRecord {
-  baseline?: Baseline;
-  /** The document and its snapshot when it was last checked. `null` stands for the snapshot of the call under way. */
-  checked?: { scope: string; document: number; text: string | undefined | null };
-  recording?: Promise<void>;
-}
-
 /** Tells, in the next result on a previewed page, which problems its saves have brought and which they have taken away. */
 export class SaveChecks {
-  readonly #records = new WeakMap<Tab, TabRecord>();
+  readonly #tab: Tab;
+  #baseline: Baseline | undefined;
+  /** The document and its snapshot when it was last checked. `null` stands for the snapshot of the call under way. */
+  #checked: { scope: string; document: number; text: string | undefined | null } | undefined;
+  #recording: Promise<void> | undefined;
 
-  /** Notes the problems of the page as a call has left it, so that the next save is not blamed for them. */
-  async afterCall(tab: Tab, didAct: boolean): Promise<void> {
-    const record = this.#recordOf(tab);
-    const now = { scope: scopeOf(tab), document: tab.document, text: tab.snapshots.baseline?.text };
-    const { checked } = record;
-    const isSamePage = checked?.scope === now.scope && checked.document === now.document;
-    record.checked = now;
-    if (isSamePage && !didAct && (checked.text === null || checked.text === now.text)) return;
-    record.recording = check(tab, NEVER, (result) => {
-      if (record.baseline?.scope === now.scope) record.baseline.known.note(result, { didAct });
-      else record.baseline = { scope: now.scope, known: new KnownProblems(result) };
-    });
-    // Once the checks are in the document, the request is ahead of any later save, and no one need wait for its answer.
-    if (!isSamePage) await record.recording;
+  constructor(tab: Tab) {
+    this.#tab = tab;
   }
 
-  /** Call it when the page shows the saves. */
-  async afterSave(tab: Tab, signal: AbortSignal): Promise<void> {
-    const record = this.#recordOf(tab);
-    await record.recording;
-    const { baseline, checked } = record;
+  /** Notes the problems of the page as a call has left it, so that the next save is not blamed for them. */
+  async afterCall(didAct: boolean): Promise<void> {
+    const [tab, checked] = [this.#tab, this.#checked];
+    const now = { scope: scopeOf(tab), document: tab.document, text: tab.snapshots.baseline?.text };
+    const isSamePage = checked?.scope === now.scope && checked.document === now.document;
+    this.#checked = now;
+    if (isSamePage && !didAct && (checked.text === null || checked.text === now.text)) return;
+    this.#recording = check(tab, NEVER, (result) => {
+      if (this.#baseline?.scope === now.scope) this.#baseline.known.note(result, { didAct });
+      else this.#baseline = { scope: now.scope, known: new KnownProblems(result) };
+    });
+    // Once the checks are in the document, the request is ahead of any later save, and no one need wait for its answer.
+    if (!isSamePage) await this.#recording;
+  }
+
+  /** Call it when the page shows the saves. `hasErrors`: its document has thrown one. */
+  async afterSave(signal: AbortSignal, hasErrors: boolean): Promise<void> {
+    await this.#recording;
+    const [tab, baseline, checked] = [this.#tab, this.#baseline, this.#checked];
     if (baseline?.scope !== scopeOf(tab)) return;
     await check(tab, signal, async (result, operation, world) => {
-      record.checked = { scope: baseline.scope, document: tab.document, text: null };
-      const change = baseline.known.compare(result, { isReloaded: checked?.document !== tab.document });
+      this.#checked = { scope: baseline.scope, document: tab.document, text: null };
+      const change = baseline.known.compare(result, { isReloaded: checked?.document !== tab.document, hasErrors });
       const [added, gone] = [fold(change.added), fold(change.gone)];
       const findings = await toFindings(
         operation,
@@ -73,12 +72,6 @@ export class SaveChecks {
       ];
       for (const text of lines) if (text) tab.report({ kind: 'preview', text, isEscaped: true });
     });
-  }
-
-  #recordOf(tab: Tab): TabRecord {
-    const record = this.#records.get(tab) ?? {};
-    this.#records.set(tab, record);
-    return record;
   }
 }
 

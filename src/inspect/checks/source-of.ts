@@ -1,14 +1,15 @@
 import type { IsolatedWorld } from '../../browser/frames/isolated-world.js';
 import type { Operation } from '../../browser/tab/operation.js';
 import { ignore } from '../../common/waiting.js';
-import type { PinnedProblem } from '../../page/checks/protocol.js';
+import type { PinnedProblem, Problem } from '../../page/checks/protocol.js';
 import { withElementSources } from '../element/inspect-element.js';
 import { formatPlace, type SourcePlace } from '../sources/place.js';
 
-/** The line of the rule that causes a problem, or else that of its element. */
+/** The line of the rule that causes a problem, or else that of the element that does. */
 export async function sourceOf(
   operation: Operation,
   world: IsolatedWorld,
+  { kind }: Problem,
   { ref, cause }: PinnedProblem,
 ): Promise<string | undefined> {
   if (!operation.tab.environment.isLocal(operation.tab.url)) return undefined;
@@ -21,8 +22,12 @@ export async function sourceOf(
     return traces.map(({ winner }) => winner?.place).find(isExact);
   };
   const ofElement = async (): Promise<SourcePlace | undefined> => {
-    const { sites } = await withElementSources(operation, { world, handle: ref }, (lookup) => lookup.origin());
-    return sites.map(({ place }) => place).find((place) => place?.status === 'workspace');
+    // A control that is covered or pushed away is the victim, and is often a component that the whole app shares.
+    const handle = cause && (kind === 'covered' || kind === 'offscreen') ? cause.handle : ref;
+    const { sites } = await withElementSources(operation, { world, handle }, (lookup) => lookup.origin());
+    // Only a library's own markup is passed over: the site after any other is a parent's, which is not at fault.
+    const place = sites.find((site) => site.place?.status !== 'library')?.place;
+    return place?.status === 'workspace' ? place : undefined;
   };
   const place = (await ofRule().catch(ignore)) ?? (await ofElement().catch(ignore));
   return place && formatPlace(place);

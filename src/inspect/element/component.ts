@@ -6,7 +6,6 @@ import { libraryAt, type SourcePlace } from '../sources/place.js';
 import { placeIn, type SourceResolver } from '../sources/source-resolver.js';
 import { pathOf, type WorkspaceFile } from '../sources/workspace-files.js';
 import { framesIn } from '../stack.js';
-import { lineInHtml, lineInTemplate } from './find-tag.js';
 import { type Probe, probeFramework, type Site } from './framework-probe.js';
 
 /** The element's own place and that of its component's use; more only to get out of libraries. */
@@ -83,7 +82,8 @@ async function placeOfSite(
 ): Promise<SourcePlace | undefined> {
   // The first frame is React's own, which made the element.
   const frame = framesIn(site.stack ?? '')[1];
-  if (frame) return frame.url.startsWith('<') ? undefined : sources.placeOf(frame);
+  if (frame) return frame.url.startsWith('<') ? undefined : inSavedFile(await sources.placeOf(frame), site, sources);
+  const { lineInTemplate } = await import('./find-tag.js');
   if (!site.file) return undefined;
   const library = libraryAt(site.file);
   const file = library ? undefined : await sources.files?.find(site.file);
@@ -96,8 +96,17 @@ async function placeOfSite(
   return isShifted ? placeIn(file, lineInTemplate(file.text ?? '', site.tag)) : place;
 }
 
+/** React keeps the stack of an element's first rendering through hot updates, so its line may since have been rewritten. */
+async function inSavedFile(place: SourcePlace, { tag }: Site, sources: SourceResolver): Promise<SourcePlace> {
+  const file = place.status === 'changed' ? await sources.files?.at(place.file) : undefined;
+  if (file?.text === undefined) return place;
+  const { lineInTemplate } = await import('./find-tag.js');
+  return placeIn(file, lineInTemplate(file.text, tag));
+}
+
 /** The template is in the component's file, or in one that the file names. */
 async function placeInAngular(site: Site, file: WorkspaceFile, sources: SourceResolver): Promise<SourcePlace> {
+  const { lineInTemplate } = await import('./find-tag.js');
   const lines = file.text?.split('\n') ?? [];
   const beforeClass = lines.slice(0, site.classLine).join('\n');
   const start = beforeClass.lastIndexOf('@Component');
@@ -113,6 +122,7 @@ async function placeInAngular(site: Site, file: WorkspaceFile, sources: SourceRe
 async function placeInHtml({ tag }: Site, probe: Probe, sources: SourceResolver): Promise<SourcePlace | undefined> {
   if (!sources.tab.environment.sources.folderOf(probe.url)) return undefined;
   const file = await sources.files?.find(sources.nameOf(probe.url));
+  const { lineInHtml } = await import('./find-tag.js');
   const line = file?.text && lineInHtml(file.text, tag, probe);
   return file && line ? placeIn(file, line) : undefined;
 }

@@ -1,3 +1,4 @@
+import type { Root } from 'postcss';
 import type { Position } from '../sources/source-map.js';
 
 /** What Vue, Svelte and Angular add to a selector to keep it to one component. */
@@ -12,24 +13,15 @@ export interface RuleStart extends Position {
   firstProperty?: string;
 }
 
-/** Where each rule of a sheet begins. For a component's file, only its `<style>` blocks count. */
-export function rulesIn(source: string): RuleStart[] {
-  const blank = (text: string): string => text.replace(/[^\n]/g, ' ');
-  const parts = source.split(/(?<=<style\b[^>]*>)|(?=<\/style>)/);
-  const css = parts.map((part, at) => (parts.length > 1 && at % 2 === 0 ? blank(part) : part)).join('');
+/** Where each rule of some sheets begins. */
+export function rulesIn(sheets: Root[]): RuleStart[] {
   const rules: RuleStart[] = [];
-  let line = 1;
-  let column = 1;
-  for (const piece of css.replace(/\/\*.*?\*\/|^\s*\/\/[^\n]*/gms, blank).split(/(?<=[{};])/)) {
-    const indent = piece.slice(0, piece.length - piece.trimStart().length);
-    const after = (text: string): Position => {
-      const lines = text.split('\n');
-      return { line: line + lines.length - 1, column: (lines.length > 1 ? 1 : column) + (lines.at(-1)?.length ?? 0) };
-    };
-    const last = rules.at(-1);
-    if (last) last.firstProperty ??= piece.split(':', 1)[0]?.trim();
-    if (piece.endsWith('{')) rules.push({ ...after(indent), selector: asWritten(piece.slice(0, -1)) });
-    ({ line, column } = after(piece));
+  for (const sheet of sheets) {
+    sheet.walkRules(({ selector, source, nodes }) => {
+      const { line = 0, column = 0 } = source?.start ?? {};
+      const firstProperty = nodes.find((node) => node.type === 'decl')?.prop;
+      rules.push({ line, column, selector: asWritten(selector), firstProperty });
+    });
   }
   return rules;
 }

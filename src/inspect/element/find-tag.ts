@@ -1,10 +1,11 @@
+import { parseTags } from '../sources/parse-html.js';
 import type { TagFacts } from './framework-probe.js';
 
-const IGNORED = /<!--.*?-->|(?<=<(script|style)\b[^>]*>).*?(?=<\/\1>)/gis;
-const OPENING_TAG = /<([a-z][\w.:-]*)((?:"[^"]*"|'[^']*'|[^<>"'])*)>([^<{@]*)/gi;
-/** An attribute with a plain name and a plain value, which no binding or expression can change. */
-const STATIC_ATTRIBUTE =
-  /(?<=\s)(id|class|name|type|href|role|for|alt|placeholder|aria-label|data-[\w-]+)=(?:"([^"{&]*)"|'([^'{&]*)'|([\w-]+))/gi;
+/** Attributes that no framework rewrites. JSX has its own names for two of them. */
+const PLAIN_ATTRIBUTE = /^(?:id|class|name|type|href|role|for|alt|placeholder|aria-label|data-[\w-]+)$/;
+const JSX_NAMES: Record<string, string> = { classname: 'class', htmlfor: 'for' };
+/** Where an expression or a block of a template begins or ends. */
+const DYNAMIC = /[{}@].*/s;
 
 interface OpeningTag {
   line: number;
@@ -39,31 +40,20 @@ export function lineInHtml(
 }
 
 function tagsIn(source: string, name: string): OpeningTag[] {
-  const markup = source.replace(IGNORED, (part) => part.replace(/[^\n]/g, ' '));
   // `SubmitButton` may be written `submit-button`.
   const plain = (text: string): string => text.replaceAll('-', '').toLowerCase();
-  let line = 1;
-  let counted = 0;
-  return [...markup.matchAll(OPENING_TAG)]
-    .filter(([, tag = '']) => plain(tag) === plain(name))
-    .map(({ 2: attributes = '', 3: text = '', index }) => {
-      line += markup.slice(counted, index).split('\n').length - 1;
-      counted = index;
-      return {
-        line,
-        attributes: [...attributes.matchAll(STATIC_ATTRIBUTE)].map(([, key = '', ...values]) => [
-          key.toLowerCase(),
-          values.join(''),
-        ]),
-        text:
-          /^(?:input|img|br|hr)$/.test(name) || attributes.endsWith('/')
-            ? ''
-            : text
-                .replace(/[&}].*/s, '')
-                .replace(/\s+/g, ' ')
-                .trim(),
-      };
-    });
+  return parseTags(source)
+    .filter((tag) => plain(tag.name) === plain(name))
+    .map(({ line, attributes, text }) => ({
+      line,
+      attributes: Object.entries(attributes)
+        .map(([key, value]): [string, string] => [Object.hasOwn(JSX_NAMES, key) ? (JSX_NAMES[key] ?? key) : key, value])
+        .filter(([key, value]) => PLAIN_ATTRIBUTE.test(key) && !value.includes('{')),
+      // An arrow function in JSX ends the tag early, and what follows it is code.
+      text: Object.values(attributes).some((value) => value.split('{').length > value.split('}').length)
+        ? ''
+        : text.replace(DYNAMIC, '').replace(/\s+/g, ' ').trim(),
+    }));
 }
 
 function fits(tag: OpeningTag, { attributes, text = '' }: TagFacts): boolean {

@@ -1,6 +1,6 @@
 import type { CdpTarget } from '../../browser/collectors/cdp-targets.js';
-import { capture } from '../../browser/frames/capture.js';
 import { targetOf } from '../../browser/input/targets.js';
+import { capture } from '../../browser/read/capture.js';
 import { Operation } from '../../browser/tab/operation.js';
 import type { Tab } from '../../browser/tab/tab.js';
 import { Disposables } from '../../common/disposables.js';
@@ -24,7 +24,11 @@ interface Picked {
   backendNodeId: number;
 }
 
-const cancellations = new WeakMap<Tab, () => void>();
+/** The pick that is under way in a tab. A new one takes its place. */
+export class CurrentPick {
+  cancel: (() => void) | undefined;
+  signal: AbortSignal | undefined;
+}
 
 /** Lets the person click an element, which the page does not notice. Nothing if they press Escape, or a new pick begins. */
 export async function pickElement(tab: Tab, css: string[], signal: AbortSignal): Promise<ElementData | undefined> {
@@ -58,12 +62,13 @@ async function waitForPick(operation: Operation): Promise<Picked | undefined> {
     disposables.dispose();
     pick.resolve(undefined);
   };
-  cancellations.get(tab)?.();
-  cancellations.set(tab, cancel);
+  const current = tab.feature(CurrentPick);
+  current.cancel?.();
+  current.cancel = cancel;
   // Reading the page finds its frames. One in another process has an overlay of its own.
   await capture(operation);
   const { session: main, worlds } = await operation.link();
-  if (cancellations.get(tab) !== cancel) return undefined;
+  if (current.cancel !== cancel) return undefined;
   try {
     for (const session of new Set([main, ...worlds.children.map((world) => world.session)])) {
       const onPick = ({ backendNodeId }: { backendNodeId: number }): void => pick.resolve({ session, backendNodeId });

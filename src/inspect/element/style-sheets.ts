@@ -10,7 +10,6 @@ import { lineOfRule, rulesIn } from './find-rule.js';
 export type MatchedStyles = CdpResult<'CSS.getMatchedStylesForNode'>;
 export type CssRule = NonNullable<MatchedStyles['matchedCSSRules']>[number]['rule'];
 
-const IMPORT = /@(?:import|use|forward)\s+(?:url\()?['"]([^'"]+)/g;
 const MAX_IMPORTS = 50;
 
 interface SheetHeader {
@@ -96,11 +95,12 @@ export class StyleSheets {
     if (after !== undefined) return placeIn(file, linesOf(before).length + line - 1);
     // A file of the same name on some other server says nothing about this sheet.
     if (/^https?:/.test(name) && !folderOf(name)) return undefined;
+    const { parseSheets } = await import('../sources/parse-css.js');
     const files = await this.#withImports(file);
     const found = lineOfRule(
-      rulesIn(text),
+      rulesIn(parseSheets(text)),
       { line, column },
-      files.map((each) => rulesIn(each.text ?? '')),
+      files.map((each) => rulesIn(parseSheets(each.text ?? ''))),
     );
     const holder = found && files[found.source];
     return holder ? placeIn(holder, found.line) : placeIn(file);
@@ -121,7 +121,8 @@ export class StyleSheets {
   /** The files that a build has put into one sheet, in the order of their rules: imports first. */
   async #withImports(file: WorkspaceFile, seen = new Set([file.path])): Promise<WorkspaceFile[]> {
     const files: WorkspaceFile[] = [];
-    for (const [, name = ''] of file.text?.matchAll(IMPORT) ?? []) {
+    const { importsOf, parseSheets } = await import('../sources/parse-css.js');
+    for (const name of importsOf(parseSheets(file.text ?? ''))) {
       const path = posix.join(posix.dirname(file.path), name);
       const imported = seen.has(path) || seen.size > MAX_IMPORTS ? undefined : await this.#sources.files?.at(path);
       seen.add(path);

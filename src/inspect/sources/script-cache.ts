@@ -1,12 +1,13 @@
 import { LRUCache } from 'lru-cache';
 import type { Tab } from '../../browser/tab/tab.js';
 import { findLine } from './find-line.js';
-import { loadResource, MAX_RESOURCE_BYTES } from './load-resource.js';
+import { loadResource } from './load-resource.js';
 import type { LoadedScript, LoadedScripts } from './loaded-scripts.js';
 import { mapReferenceIn, type OriginalPosition, type Position, SourceMap } from './source-map.js';
 import { linesOf } from './workspace-files.js';
 
-const CACHE = { max: 200, maxSize: MAX_RESOURCE_BYTES * 1.5, ttl: 5 * 60_000, ttlAutopurge: true };
+/** Roughly in bytes of the heap. A script that is larger by itself is still kept, alone. */
+const MAX_CACHED_BYTES = 30_000_000;
 
 /** One version of a script, with its source map if it has one. */
 export class Script {
@@ -38,25 +39,31 @@ export class Script {
 /** A tab's scripts and their maps, so that each is fetched and parsed once. */
 export class ScriptCache {
   readonly #tab: Tab;
-  readonly #cache = new LRUCache<string, Script>({ ...CACHE, sizeCalculation: (script) => script.size });
+  /** By file, so that each build takes the place of the one before. */
+  readonly #cache = new LRUCache<string, { hash: string; script: Script }>({
+    max: 200,
+    maxSize: MAX_CACHED_BYTES,
+    sizeCalculation: ({ script }) => Math.min(script.size, MAX_CACHED_BYTES),
+  });
   readonly #hashes = new LRUCache<string, string>({ max: 1000 });
   readonly #loading = new Map<string, Promise<Script | undefined>>();
 
   constructor(tab: Tab) {
     this.#tab = tab;
+    tab.on('closed', () => this.#cache.clear());
   }
 
   /** The script as the page runs it now. */
   async running(scripts: LoadedScripts, url: string, line: number): Promise<Script | undefined> {
     const key = `${this.#tab.document} ${url}`;
-    const known = this.#cache.get(this.#hashes.get(key) ?? '');
+    const known = this.#cached(url, 0, this.#hashes.get(key));
     if (known) return known;
     const all = await scripts.at(url);
     const loaded = all.find((each) => each.hasSourceURL || (each.startLine < line && line <= each.endLine + 1));
     if (!loaded) return undefined;
     const hash = `${loaded.hash} ${loaded.startLine} ${url}`;
     if (all.length === 1 && !loaded.hasSourceURL && loaded.startLine === 0) this.#hashes.set(key, hash);
-    return this.#cache.get(hash) ?? this.#once(hash, () => this.#read(scripts, loaded, hash));
+    return this.#cached(url, loaded.startLine, hash) ?? this.#once(hash, () => this.#read(scripts, loaded, hash));
   }
 
   /** The script as the server has it now, for one that a worker or an earlier document ran. */
@@ -77,8 +84,13 @@ export class ScriptCache {
     const mayBeRebuilt = map && !sourceMapURL?.startsWith('data:') && !hasSourceURL && startLine === 0;
     const servedText = mayBeRebuilt ? await loadResource(this.#tab, url) : undefined;
     const script = new Script(text, hasSourceURL ? 0 : startLine, map, servedText);
-    this.#cache.set(hash, script);
+    if (this.#tab.state !== 'closed') this.#cache.set(fileKey(url, startLine), { hash, script });
     return script;
+  }
+
+  #cached(url: string, startLine: number, hash: string | undefined): Script | undefined {
+    const known = this.#cache.get(fileKey(url, startLine));
+    return known?.hash === hash ? known?.script : undefined;
   }
 
   #once(key: string, load: () => Promise<Script | undefined>): Promise<Script | undefined> {
@@ -86,4 +98,9 @@ export class ScriptCache {
     this.#loading.set(key, loading);
     return loading;
   }
+}
+
+/** A URL without what marks its version: a time stamp in its query, or a hash in its name. */
+function fileKey(url: string, startLine: number): string {
+  return `${startLine} ${url.replace(/[?&][tv]=\w+/g, '').replace(/[.-](?=[\w]*\d)\w{8,}(?=\.)/, '')}`;
 }

@@ -1,5 +1,6 @@
 import {
   AnyMap,
+  isIgnored,
   LEAST_UPPER_BOUND,
   originalPositionFor,
   sourceContentFor,
@@ -10,6 +11,8 @@ import { parseUrl } from '../../common/url.js';
 import { loadResource } from './load-resource.js';
 
 const MAP_COMMENT = /\/[/*][#@] ?sourceMappingURL=([^\s*'"`]+)\s*(?:\*\/)?\s*$/;
+/** Each segment of some five characters becomes an array of numbers. */
+const BYTES_PER_MAPPING_CHAR = 18;
 
 export interface Position {
   /** Both from 1. */
@@ -20,16 +23,19 @@ export interface Position {
 export interface OriginalPosition extends Position {
   source: string;
   content: string | undefined;
+  /** The map's `ignoreList` has the source: it is not the app's own code. */
+  isIgnored?: boolean;
 }
 
 export class SourceMap {
-  /** The length of its JSON. */
+  /** Roughly the bytes that it takes once its mappings are decoded. */
   readonly size: number;
   readonly #map: TraceMap;
 
   private constructor(json: string, url: string) {
-    this.size = json.length;
-    this.#map = new AnyMap(json.replace(/^\)]}'.*/, ''), url);
+    const parsed = JSON.parse(json.replace(/^\)]}'.*/, ''));
+    this.size = json.length + (parsed.mappings ?? json).length * BYTES_PER_MAPPING_CHAR;
+    this.#map = new AnyMap(parsed, url);
   }
 
   /** `reference` is as the script or sheet at `base` gives it. Nothing if it cannot be had, or is no source map. */
@@ -55,7 +61,13 @@ export class SourceMap {
       exact.source === null ? originalPositionFor(this.#map, { ...needle, bias: LEAST_UPPER_BOUND }) : exact;
     if (found.source === null) return undefined;
     const content = sourceContentFor(this.#map, found.source) ?? undefined;
-    return { source: found.source, line: found.line, column: found.column + 1, content };
+    return {
+      source: found.source,
+      line: found.line,
+      column: found.column + 1,
+      content,
+      isIgnored: isIgnored(this.#map, found.source),
+    };
   }
 }
 

@@ -26,7 +26,14 @@ export interface Moment {
   at: number;
 }
 
-const states = new WeakMap<Tab, { cache: ScriptCache; mutex: Mutex }>();
+class SourceLookups {
+  readonly cache: ScriptCache;
+  readonly mutex = new Mutex();
+
+  constructor(tab: Tab) {
+    this.cache = new ScriptCache(tab);
+  }
+}
 
 /** Runs `work` with a resolver that answers within `ms`. What takes longer comes back as `unmapped`. */
 export function withSources<T>(
@@ -35,8 +42,7 @@ export function withSources<T>(
   ms: number,
   work: (sources: SourceResolver) => Promise<T>,
 ): Promise<T> {
-  const state = states.get(tab) ?? { cache: new ScriptCache(tab), mutex: new Mutex() };
-  states.set(tab, state);
+  const state = tab.feature(SourceLookups);
   const deadline = performance.now() + ms;
   // The debugger lists a page's scripts only as it is turned on, so batches take turns.
   return state.mutex.run(() => {
@@ -94,9 +100,10 @@ export class SourceResolver {
   }
 
   /** The place that a source map names. */
-  async placeOfOriginal({ source, content, line, column }: OriginalPosition): Promise<SourcePlace> {
+  async placeOfOriginal({ source, content, line, column, isIgnored }: OriginalPosition): Promise<SourcePlace> {
     const library = libraryAt(source);
     if (library) return library;
+    if (isIgnored) return { file: pathOf(source).replace(/^\//, ''), status: 'library' };
     const isSame = (text: string): boolean => content === undefined || normalized(text) === normalized(content);
     const file =
       (await this.files?.find(source, isSame)) ??
@@ -179,7 +186,8 @@ export function placeIn({ path, text }: WorkspaceFile, line?: number, column?: n
 
 function quoted(text: string | undefined, line: number): { code?: string } {
   const code = linesOf(text ?? '')[line - 1]?.trim();
-  return code && code.length <= MAX_QUOTED_CHARS ? { code } : {};
+  // A copy, since V8 keeps the whole text alive for as long as a slice of it is.
+  return code && code.length <= MAX_QUOTED_CHARS ? { code: Buffer.from(code).toString() } : {};
 }
 
 /** A hot update of a template leaves the script, and so its map, from before the edit. */

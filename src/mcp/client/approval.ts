@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { digest } from '../../common/digest.js';
+import { localized } from '../../common/locales/index.js';
 import { visible } from '../../session/approvals/question-texts.js';
 import type { ToolHost } from '../../tools/tool.js';
 import type { ServerTool } from './server.js';
@@ -26,10 +27,10 @@ export class Approval {
     const stored = await storage.get(this.#key).catch(reportError);
     if (stored === approval) return true;
     const approved = await confirm(name, {
-      title: { en: 'Use MCP Server?', ru: 'Использовать MCP-сервер?' },
+      title: localized('Use MCP Server?'),
       message: stored
-        ? { en: `The tools of "${name}" have changed.`, ru: `Инструменты сервера «${name}» изменились.` }
-        : { en: `"${name}" offers these tools.`, ru: `Сервер «${name}» предлагает эти инструменты.` },
+        ? localized('The tools of "{0}" have changed.', name)
+        : localized('"{0}" offers these tools.', name),
       detail: visible(tools.map(describe).join('\n\n')),
     });
     // An approval in a later format is left for the release that wrote it.

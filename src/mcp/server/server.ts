@@ -7,12 +7,14 @@ import {
 } from '@modelcontextprotocol/server';
 import { offeredTools } from '../../adapters/shared/tools.js';
 import { VERSION } from '../../adapters/shared/version.js';
+import type { ToolResult } from '../../common/result.js';
 import { ignore } from '../../common/waiting.js';
 import type { ConfirmRequest } from '../../session/approvals/approvals.js';
 import type { BrowserSession } from '../../session/browser-session.js';
 import { startProgress } from './progress.js';
-import { type Call, callAndAsk, callInRounds, callWithoutAsking } from './questions.js';
-import { toMcpTool } from './results.js';
+import { callAndAsk, callWithoutAsking } from './questions.js';
+import { toCallResult, toMcpTool } from './results.js';
+import { Rounds, type ToolRequest } from './rounds.js';
 
 /** The options of {@link createMcpServer}. */
 export interface McpServerOptions {
@@ -28,12 +30,26 @@ export function createMcpServer(session: BrowserSession, options: McpServerOptio
   return new SessionServer(session, options);
 }
 
+/** What a server uses of a session. */
+export interface Served extends Pick<BrowserSession, 'instructions' | 'tools' | 'call' | 'noteUndelivered'> {
+  on(name: 'tools', listener: () => unknown): () => void;
+}
+
+/** Over HTTP each request has a server of its own, so a call that waits for an answer is kept by its session. */
+const rounds = new WeakMap<Served, Rounds>();
+
+function roundsOf(session: Served): Rounds {
+  const found = rounds.get(session) ?? new Rounds();
+  rounds.set(session, found);
+  return found;
+}
+
 /** Built on the SDK's low-level server, because `McpServer` validates arguments that the session would forgive. */
-class SessionServer extends Server {
-  readonly #session: BrowserSession;
+export class SessionServer extends Server {
+  readonly #session: Served;
   #stopListening: () => void = ignore;
 
-  constructor(session: BrowserSession, { howToAllow = askForGrant }: McpServerOptions) {
+  constructor(session: Served, { howToAllow = askForGrant }: McpServerOptions) {
     super(
       { name: 'tabwarden', title: 'Tabwarden', version: VERSION },
       { capabilities: { tools: { listChanged: true } }, instructions: session.instructions() },
@@ -42,14 +58,22 @@ class SessionServer extends Server {
     this.setRequestHandler('tools/list', () => ({ tools: offeredTools(session).map(toMcpTool) }));
     this.setRequestHandler('tools/call', async ({ params }, context) => {
       const progress = startProgress(context);
-      const call: Call = (signal) =>
-        session.call(params.name, params.arguments ?? {}, { signal, onProgress: progress.report });
+      const request: ToolRequest = {
+        context,
+        signal: whileClientWaits(context),
+        onProgress: progress.report,
+        run: (options) => session.call(params.name, params.arguments ?? {}, options),
+        noteUndelivered: (result) => session.noteUndelivered(params.name, result),
+      };
+      const { signal, onProgress } = request;
+      const call = (): Promise<ToolResult> => request.run({ signal, onProgress });
       const perRequest = capabilitiesOf(context);
+      const canAsk = showsForms(perRequest ?? this.getClientCapabilities());
       try {
-        if (!showsForms(perRequest ?? this.getClientCapabilities())) {
-          return await callWithoutAsking(call, context, howToAllow);
-        }
-        return await (perRequest ? callInRounds : callAndAsk)(call, context, howToAllow);
+        if (canAsk && perRequest) return await roundsOf(session).answer(request, howToAllow);
+        const result = await (canAsk ? callAndAsk(call, context, howToAllow) : callWithoutAsking(call, howToAllow));
+        if (signal.aborted) request.noteUndelivered(result);
+        return toCallResult(result);
       } finally {
         progress.end();
       }
@@ -65,6 +89,11 @@ class SessionServer extends Server {
     this.#stopListening();
     super._onclose();
   }
+}
+
+/** A dropped stream cannot carry the result, unless the transport lets clients resume, which `closeSSE` shows. */
+function whileClientWaits({ mcpReq, http }: ServerContext): AbortSignal {
+  return http?.req && !http.closeSSE ? AbortSignal.any([mcpReq.signal, http.req.signal]) : mcpReq.signal;
 }
 
 /** From protocol 2026-07-28, each request carries its client's capabilities. */

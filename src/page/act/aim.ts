@@ -7,7 +7,16 @@ import type { Aim, AimOptions, Point } from '../protocol.js';
 import { describe, isControl, isDisabled } from '../read/index.js';
 import type { Refs } from '../refs.js';
 import { imageOf, liftBox, middleOf, pointsOn, rectsOf } from './geometry.js';
-import { gapBetweenBars, holds, isInView, scrollersAround, scrollToPoint, staysCovered, viewOf } from './scrolling.js';
+import {
+  gapBetweenBars,
+  holds,
+  isInView,
+  scrollersAround,
+  scrollsAlong,
+  scrollToPoint,
+  staysCovered,
+  viewOf,
+} from './scrolling.js';
 
 /** Where in the viewport an element is tried. `gap` is the room between fixed bars. */
 type Placement = 'as-is' | 'center' | 'end' | 'start' | 'gap';
@@ -20,6 +29,8 @@ const PLACEMENTS: Record<AimOptions['scroll'], Placement[]> = {
 };
 /** How many levels above an input its widget, with what is drawn over it, may begin. */
 const WIDGET_DEPTH = 3;
+/** Where the pointer may rest, as fractions of the viewport. */
+const RESTING_SPOTS = [0.97, 0.5, 0.1].flatMap((y) => [0.97, 0.5, 0.03].map((x) => ({ x, y })));
 const DIALOG = 'dialog,[role=dialog],[role=alertdialog]';
 const MODAL = ':modal,[aria-modal=true]';
 
@@ -40,6 +51,7 @@ export class PointFinder {
       return { point: { x: innerWidth / 2, y: innerHeight / 2 }, scrolled: false };
     // A checkbox or file input that is styled away is operated through its label.
     const surfaces = [element, ...labelsOf(element)].filter((surface) => rectsOf(surface).length > 0);
+    if (purpose === 'press' && this.#isForScreenReaders(element, surfaces)) return { problem: 'tiny' };
     if (surfaces.length === 0) return { problem: 'hidden', hoverAt: this.#revealingPoint(element) };
 
     let cover: Element | undefined;
@@ -66,18 +78,20 @@ export class PointFinder {
       if (scrolled || isHopeless) cover ??= covers.find((hit) => !this.#tree.contains(hit, element)) ?? covers[0];
       if (isHopeless) break;
     }
-    if (!cover) {
+    const isClipped = this.#isClipped(element);
+    if (!cover || isClipped) {
       const hoverAt = this.#revealingPoint(element);
+      if (isClipped) return { problem: 'clipped', hoverAt };
       return hoverAt ? { problem: 'hidden', hoverAt } : { problem: 'offscreen' };
     }
     // It lets the pointer through to its own row, and may stop doing so once that row is hovered.
     const isLetThrough = getComputedStyle(element).pointerEvents === 'none' && this.#tree.contains(cover, element);
     if (isLetThrough) return { problem: 'disabled', hoverAt: middleOf(element) };
-    return { problem: 'covered', by: this.#describeCover(cover) };
+    return this.#covered(cover);
   }
 
-  /** The point at `offset` from the element's top left corner. Inside the element's box, nothing may cover it. */
-  aimAtOffset(element: Element, offset: Point, { scroll }: AimOptions): Aim {
+  /** The point at `offset` from the element's top left corner. Only a drop may lie outside its box, and inside nothing may cover it. */
+  aimAtOffset(element: Element, offset: Point, { purpose, scroll }: AimOptions): Aim {
     if (rectsOf(element).length === 0) return { problem: 'hidden', hoverAt: this.#revealingPoint(element) };
     const locate = (): Point => {
       const { x, y } = element.getBoundingClientRect();
@@ -85,9 +99,10 @@ export class PointFinder {
     };
     const scrollers = scrollersAround(element, this.#tree);
     if (scroll === 'always') this.#place(element, 'center');
-    if (!holds(element.getBoundingClientRect(), locate())) {
-      if (!isInView(middleOf(element), scrollers)) this.#place(element, 'center');
-      return { point: locate(), scrolled: true };
+    if (element !== document.documentElement && !holds(element.getBoundingClientRect(), locate())) {
+      if (purpose !== 'drop') return { problem: 'outside' };
+      const origin = this.aim(element, { purpose, scroll });
+      return 'point' in origin ? { point: locate(), scrolled: true } : origin;
     }
     const coverOfPoint = (): Element | undefined => {
       const hit = this.#tree.elementAt(locate());
@@ -99,7 +114,8 @@ export class PointFinder {
     if (scrolled) scrollToPoint(locate, scrollers);
     if (!isInView(locate(), scrollers)) return { problem: 'offscreen' };
     const cover = coverOfPoint();
-    return cover ? { problem: 'covered', by: this.#describeCover(cover) } : { point: locate(), scrolled };
+    if (!cover) return { point: locate(), scrolled };
+    return this.#isClipped(element) ? { problem: 'clipped' } : this.#covered(cover);
   }
 
   /** Names what is at a point: the nearest control or element with a ref around it, or else the element itself. */
@@ -131,8 +147,53 @@ export class PointFinder {
     const lifted = liftBox(frame, { ...point, width: 0, height: 0 });
     const hit = this.#tree.elementAt(lifted);
     if (!hit) return { problem: 'offscreen' };
-    if (hit !== frame && mustHit) return { problem: 'covered', by: this.#describeCover(hit) };
+    if (hit !== frame && mustHit) return this.#covered(hit);
     return { point: { x: lifted.x, y: lifted.y }, scrolled: false };
+  }
+
+  #covered(cover: Element): Aim {
+    return { problem: 'covered', by: this.#describeCover(cover), leaveTo: this.#restingPoint(cover) };
+  }
+
+  /**
+   * Where the pointer sets nothing off, if it may be what keeps the cover there, as with a tooltip. It stays inside the
+   * window, since some pages answer its leaving with a dialog.
+   */
+  #restingPoint(cover: Element): Point | undefined {
+    const hovered = [...document.querySelectorAll(':hover')].at(-1);
+    const { width, height } = cover.getBoundingClientRect();
+    const isBackdrop = width * height > (innerWidth * innerHeight) / 2;
+    if (!hovered || isBackdrop || cover.closest(MODAL)) return undefined;
+    const isQuiet = (point: Point): boolean => {
+      const hit = this.#tree.elementAt(point);
+      if (!hit || hit.matches('html,body')) return hit !== null;
+      const isNear = hit === hovered || hit.contains(cover) || cover.contains(hit);
+      return !isNear && ![...this.#tree.lineage(hit)].some(isControl);
+    };
+    const points = RESTING_SPOTS.map(({ x, y }) => ({ x: innerWidth * x, y: innerHeight * y }));
+    return points.find(isQuiet) ?? points[0];
+  }
+
+  /** A control of one pixel, with nothing drawn for it and nothing modal over it. A field of that size takes keys instead. */
+  #isForScreenReaders(element: Element, surfaces: Element[]): boolean {
+    const isTiny = ({ width, height }: DOMRect): boolean => width <= 1 && height <= 1;
+    if (surfaces.length === 0 || !surfaces.flatMap(rectsOf).every(isTiny)) return false;
+    if (!isControl(element) || element.matches(':read-write,select,[inert] *,[inert],[aria-hidden=true]')) return false;
+    const modal = [...document.querySelectorAll(MODAL)].findLast((box) => box.checkVisibility());
+    if (modal && !this.#tree.contains(modal, element)) return false;
+    const holder = [...this.#tree.lineage(element)].find(
+      (box) => !rectsOf(box).every(isTiny) && !box.matches('html,body'),
+    );
+    return !holder || 'point' in this.aim(holder, { purpose: 'reach', scroll: 'if-needed' });
+  }
+
+  /** Whether a box that a person cannot scroll cuts the element off. */
+  #isClipped(element: Element): boolean {
+    const boxes = [...this.#tree.lineage(element)];
+    const fixedAt = boxes.findIndex((box) => getComputedStyle(box).position === 'fixed');
+    return boxes
+      .slice(1, fixedAt < 0 ? undefined : fixedAt + 1)
+      .some((box) => clips(box, middleOf(element)) && !scrollsAlong(box, 'x') && !scrollsAlong(box, 'y'));
   }
 
   #describeCover(hit: Element): string {

@@ -24,12 +24,27 @@ export class DropPoint {
 
   /** Its place in the viewport now. It is first scrolled to the middle if it is out of view, or with `center`. */
   locate(center: boolean): { point: Point; scrolled: boolean } {
-    const scrolled = center || !isInView(this.#position(), this.#scrollers);
-    if (scrolled) scrollToPoint(() => this.#position(), this.#scrollers);
-    return { point: this.#position(), scrolled };
+    const scrolled = center || !isInView(this.position(), this.#scrollers);
+    if (scrolled) scrollToPoint(() => this.position(), this.#scrollers);
+    return { point: this.position(), scrolled };
   }
 
-  #position(): Point {
+  /** Scrolls so that both this point and the start of the drag are in view, if they fit. Returns whether it did. */
+  showWith(locateStart: () => Point): boolean {
+    const isShown = (point: Point): boolean => isInView(point, this.#scrollers);
+    if (isShown(this.position())) return false;
+    const between = (): Point => {
+      const [start, end] = [locateStart(), this.position()];
+      return { x: (start.x + end.x) / 2, y: (start.y + end.y) / 2 };
+    };
+    const saved = this.#scrollers.map(scrollingBoxOf).map((box) => ({ box, left: box.scrollLeft, top: box.scrollTop }));
+    scrollToPoint(between, this.#scrollers);
+    if (isShown(this.position()) && isShown(locateStart())) return true;
+    for (const { box, ...position } of saved) box.scrollTo({ ...position, behavior: 'instant' });
+    return false;
+  }
+
+  position(): Point {
     const origin = this.#origin();
     return { x: origin.x + this.#offset.x, y: origin.y + this.#offset.y };
   }

@@ -4,6 +4,8 @@ import type { ComposedTree } from '../composed-tree.js';
 import { hasWords } from '../read/content.js';
 import { describe, isDisabled } from '../read/index.js';
 import { hasNoArea } from '../read/visibility.js';
+import { hasClassWord, namesSelected } from '../vocabulary.js';
+import { optionsMeant } from './choices.js';
 import { COMBOBOX } from './fields.js';
 
 /** How many levels above a dropdown the box that shows its choice may be. */
@@ -13,6 +15,7 @@ const FIELDS = 'input,textarea,select,[role=combobox]';
 export interface Option {
   element: Element;
   label: string;
+  group?: string;
   /** The unseen list that it is drawn for, if it has no role of its own. */
   list?: Element;
 }
@@ -38,7 +41,44 @@ export function optionsOf(dropdown: Element, tree: ComposedTree): Option[] {
     .filter((option) => option.checkVisibility({ visibilityProperty: true }) && !isDisabled(option));
   const own = shown.filter((option) => lists.some((list) => tree.contains(list, option)));
   const namesItsList = own.length > 0 || lists.some(({ role }) => role === 'listbox');
-  return (namesItsList ? own : shown).map((element) => ({ element, label: labelOf(element, tree) }));
+  return (namesItsList ? own : shown).map((element) => ({
+    element,
+    label: labelOf(element, tree),
+    group: groupOf(element, tree),
+  }));
+}
+
+/** The options that the text means. Chips may be options too, of another list, and one choice may be listed twice. */
+export function distinctMatches(options: Option[], text: string): Option[] {
+  const matches = optionsMeant(options, text);
+  const [first] = matches;
+  const listOf = ({ element }: Option): Element | null => element.closest('[role=listbox]');
+  const valueFor = ({ element }: Option): string | null => element.getAttribute('data-value') || null;
+  const isRival = (other: Option): boolean =>
+    !!first && listOf(other) === listOf(first) && (valueFor(first) === null || valueFor(other) !== valueFor(first));
+  return matches.filter((option) => option === first || isRival(option));
+}
+
+/** Scrolls the list to its start, or on to its last drawn option. Returns the box that moved, if one did. */
+export function scrollOptions(options: Option[], to: 'start' | 'next', tree: ComposedTree): Element | undefined {
+  const last = options.at(-1)?.element;
+  const scrolls = (box: Element): boolean =>
+    box.scrollHeight > box.clientHeight + 1 && getComputedStyle(box).overflowY !== 'visible';
+  const scroller = last && [...tree.lineage(last)].slice(1).find(scrolls);
+  if (!last || !scroller || scroller.matches('html,body')) return undefined;
+  const { scrollTop } = scroller;
+  const toLast = last.getBoundingClientRect().top - scroller.getBoundingClientRect().top;
+  scroller.scrollTo({ top: to === 'start' ? 0 : scrollTop + Math.max(toLast, 0), behavior: 'instant' });
+  return scroller.scrollTop === scrollTop ? undefined : scroller;
+}
+
+/** A group with no name of its own starts with its heading. */
+function groupOf(option: Element, tree: ComposedTree): string | undefined {
+  const group = option.closest('[role=listbox] [role=group]');
+  if (!group) return undefined;
+  if (group.matches('[aria-label],[aria-labelledby]')) return describe(group, tree).name;
+  const heading = group.firstElementChild;
+  return heading && heading.role !== 'option' && !heading.contains(option) ? oneLine(heading.textContent) : undefined;
 }
 
 /** A virtual list may keep a few options for screen readers in a box of no size, and draw its rows, with no role, after it. */
@@ -70,7 +110,7 @@ function labelOf(option: Element, tree: ComposedTree): string {
 }
 
 export function isSelected({ element, list }: Option): boolean {
-  if (list && element.matches('[class*=selected]')) return true;
+  if (list && hasClassWord(element, namesSelected)) return true;
   return element.ariaSelected === 'true' || element.ariaChecked === 'true';
 }
 
@@ -79,7 +119,18 @@ export function takesSeveral({ element, list }: Option, tree: ComposedTree): boo
 }
 
 export function isExpanded(dropdown: Element): boolean {
-  return dropdown.closest(`${COMBOBOX},[aria-haspopup=listbox]`)?.ariaExpanded === 'true';
+  const declared = dropdown.closest(`${COMBOBOX},[aria-haspopup=listbox]`);
+  return declared ? declared.ariaExpanded === 'true' : showsOwnList(dropdown);
+}
+
+/** For an input that says nothing of its list: whether one is shown in a box that holds no other field. */
+function showsOwnList(input: Element): boolean {
+  let box = input.parentElement;
+  for (let depth = 0; box && depth < WIDGET_DEPTH; depth++, box = box.parentElement) {
+    if (box.matches('body,form') || box.querySelectorAll(FIELDS).length > 1) break;
+    if (box.querySelector('[role=listbox] [role=option]')?.checkVisibility()) return true;
+  }
+  return false;
 }
 
 /** Whether the field narrows the dropdown's list: it is the dropdown, or it is in the popup beside the list. */

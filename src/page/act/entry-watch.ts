@@ -1,25 +1,38 @@
 /** Typing that is abandoned must not go on to affect the person's. */
 const MAX_WATCH_MS = 10_000;
 
-/** Follows the replacing of one text field's value. */
+/** Follows the typing into one text field. */
 export class EntryWatch {
+  readonly #field: Element;
   readonly #stop = new AbortController();
   readonly #observer = new MutationObserver(() => {
     this.#hasChanged = true;
   });
   #hasChanged = false;
+  #hasHadInput = false;
 
-  constructor(field: HTMLInputElement | HTMLTextAreaElement) {
+  constructor(field: HTMLInputElement | HTMLTextAreaElement, replaces: boolean) {
+    this.#field = field;
     const signal = AbortSignal.any([this.#stop.signal, AbortSignal.timeout(MAX_WATCH_MS)]);
+    const options = { capture: true, once: true, signal };
+    let hasBegun = false;
     // A page may move the caret a moment after the focus, so all is selected again as the text arrives.
-    const onFirstInput = (): void => {
-      if (field.matches(':focus') && field.value !== '') field.select();
+    const onFirstEvent = (): void => {
+      if (hasBegun) return;
+      hasBegun = true;
+      if (replaces && field.matches(':focus') && field.value !== '') field.select();
       for (const root of new Set([document, field.getRootNode()])) {
         this.#observer.observe(root, { subtree: true, childList: true, characterData: true });
       }
     };
-    addEventListener('beforeinput', onFirstInput, { capture: true, once: true, signal });
+    for (const type of ['keydown', 'beforeinput']) addEventListener(type, onFirstEvent, options);
+    addEventListener('input', () => (this.#hasHadInput = true), options);
     signal.addEventListener('abort', () => this.#observer.disconnect());
+  }
+
+  /** Whether the page answered the keys, and let none of them into the field. */
+  isKeptOutOf(field: Element): boolean {
+    return field === this.#field && this.#hasChanged && !this.#hasHadInput;
   }
 
   /** Returns whether the page's content has changed since the text arrived: it may have put the text elsewhere. */

@@ -1,47 +1,110 @@
-import { oneLine } from '../../common/text.js';
 import type { ComposedTree } from '../composed-tree.js';
 import { editorOf, editorsIn } from '../editors/detect.js';
 import { drawnTextOf } from '../editors/drawn-text.js';
-import type { Choice, Field, FieldKind, LastStep } from '../protocol.js';
+import type { Field, FieldKind } from '../protocol.js';
 import { checkedState, isControl, isDisabled, valueOfField } from '../read/index.js';
+import { expectedForm, PICKER_FORMS } from './picker.js';
+import { editorAround } from './text-selection.js';
 
-const PICKER_FORMS: Record<string, string> = {
-  color: '#rrggbb',
-  date: 'YYYY-MM-DD',
-  'datetime-local': 'YYYY-MM-DDTHH:MM',
-  month: 'YYYY-MM',
-  range: 'a number',
-  time: 'HH:MM',
-  week: 'YYYY-Www',
-};
 /** Some text fields take the role of the list that they open. */
 export const COMBOBOX = '[role=combobox],input[role=listbox]';
 const FIELDS = 'input:not([type=hidden]),textarea,select,[contenteditable]:not([contenteditable=false])';
 
-export function kindOf(element: Element): FieldKind {
-  if (checkedState(element) !== null) return 'toggle';
-  if (isDropdown(element)) return 'dropdown';
-  if (element instanceof HTMLInputElement) {
-    if (element.type in PICKER_FORMS) return 'picker';
-    if (/^(?:button|file|image|reset|submit)$/.test(element.type)) return 'other';
-    return isCombobox(element) ? 'combobox' : 'text';
-  }
+const CELL = 'td,[role=cell],[role=gridcell]';
+/** A box taller than this is a region of the page, and no cell. */
+const MAX_CELL_HEIGHT = 120;
+const MAX_CELL_DEPTH = 4;
+const MIN_COLUMNS = 3;
+
+interface Widget {
+  matches(element: Element): boolean;
+  /** What it holds, where that is not what a snapshot gives as its value. */
+  read?(element: Element): string;
+}
+
+/** How each kind of control is recognised and read. The first that matches counts. `browser/input/drivers` sets them. */
+const WIDGETS: Record<FieldKind, Widget> = {
+  toggle: { matches: (element) => checkedState(element) !== null, read: (element) => checkedState(element) ?? '' },
+  dropdown: { matches: isDropdown },
+  picker: { matches: (element) => element instanceof HTMLInputElement && element.type in PICKER_FORMS },
+  editor: { matches: (element) => editorOf(element)?.kind === 'editor', read: drawnText },
+  terminal: { matches: (element) => editorOf(element)?.kind === 'terminal', read: drawnText },
+  combobox: { matches: (element) => isTextField(element) && isCombobox(element) },
+  text: { matches: isTextField },
+  select: { matches: (element) => element instanceof HTMLSelectElement },
+  option: { matches: (element) => element instanceof HTMLOptionElement },
+  frame: { matches: (element) => element.matches('iframe,frame') },
+  slider: {
+    matches: (element) => element.matches('[role=slider][aria-valuenow]'),
+    read: (element) => element.ariaValueNow ?? '',
+  },
+  segment: { matches: (element) => isEditable(element) && element.role === 'spinbutton' },
+  rich: { matches: isEditable },
+  cell: { matches: isCell, read: (element) => (element as HTMLElement).innerText.trim() },
+  keys: { matches: takesKeys },
+  other: { matches: () => true },
+};
+const KINDS = Object.keys(WIDGETS) as FieldKind[];
+
+export function fieldKindOf(element: Element): FieldKind {
+  return KINDS.find((kind) => WIDGETS[kind].matches(element)) ?? 'other';
+}
+
+/** Whether the element holds no value of its own, though it may stand for a field or open one. */
+export function isPlainElement(element: Element): boolean {
+  return ['other', 'keys', 'cell'].includes(fieldKindOf(element));
+}
+
+function isTextField(element: Element): boolean {
+  if (element instanceof HTMLInputElement) return !/^(?:button|file|image|reset|submit)$/.test(element.type);
+  return element instanceof HTMLTextAreaElement;
+}
+
+function isEditable(element: Element): boolean {
+  return element instanceof HTMLElement && element.isContentEditable;
+}
+
+function drawnText(element: Element): string {
   const editor = editorOf(element);
-  if (editor) return editor.kind;
-  if (element instanceof HTMLTextAreaElement)
-    return isCombobox(element) && element.role !== 'combobox' ? 'combobox' : 'text';
-  if (element instanceof HTMLSelectElement) return 'select';
-  if (element instanceof HTMLOptionElement) return 'option';
-  if (element.matches('iframe,frame')) return 'frame';
-  if (element.matches('[role=slider][aria-valuenow]')) return 'slider';
-  if (element instanceof HTMLElement && element.isContentEditable)
-    return element.role === 'spinbutton' ? 'segment' : 'rich';
-  return takesKeys(element) ? 'keys' : 'other';
+  return editor ? drawnTextOf(editor).lines.join('\n') : '';
+}
+
+/** Text that may turn into a field when it is clicked: a cell of a grid, or a short text that shows a text cursor. */
+function isCell(element: Element): boolean {
+  if (!(element instanceof HTMLElement) || element.offsetHeight > MAX_CELL_HEIGHT) return false;
+  // A click on it could press these.
+  if (element.querySelector('a[href],button,[role=button],[role=link]')) return false;
+  if (element.matches(CELL)) return true;
+  if (isControl(element) || element.matches('canvas,[role=application]')) return false;
+  if (element.closest('a[href],button,summary,label')) return false;
+  const { cursor } = getComputedStyle(element);
+  if (element.closest(CELL) || cursor === 'text' || cursor === 'cell') return true;
+  // A button that is drawn with a `div` stands in a row too, but has a hand for a cursor, and words or an icon.
+  return standsInRow(element) && (cursor !== 'pointer' || /^\P{L}*\d\P{L}*$/u.test(element.innerText));
+}
+
+function standsInRow(element: Element, depth = MAX_CELL_DEPTH): boolean {
+  const row = element.parentElement;
+  if (!row || depth === 0 || row.offsetHeight > MAX_CELL_HEIGHT) return false;
+  const columns = new Set(Array.from(row.children, (cell) => cell.getBoundingClientRect().left));
+  return columns.size >= MIN_COLUMNS || standsInRow(row, depth - 1);
+}
+
+/** Whether some script hears the keys that are typed in the element. */
+export function hasKeyListener(element: Element, tree: ComposedTree): boolean {
+  const { hooks } = tree;
+  // Hooks that came after the page's scripts have missed its listeners.
+  if (!hooks.watchesSheets()) return true;
+  hooks.sync();
+  // A framework's root listens for everything, and its elements' own handlers are known apart from that.
+  const listens = (box: Element): boolean => hooks.knows(box, 'keys') && !hooks.knows(box, 'root');
+  return [...tree.lineage(element)].some((box) => listens(box) || box.matches('[onkeydown],[onkeypress],[onkeyup]'));
 }
 
 /** The suggestions of a search box lead away from the page, so they are no choices. */
 function isCombobox(input: Element): boolean {
   const isSearch = input.matches('[name=q],[name=query],[name=search]') || input.closest('search,[role=search]');
+  if (input instanceof HTMLTextAreaElement && input.role === 'combobox') return false;
   return !isSearch && input.closest(COMBOBOX) !== null;
 }
 
@@ -66,125 +129,41 @@ function shownInputIn(widget: Element): Element | undefined {
 
 /** The field that is meant by a label, or by a wrapper or component with one field in it. */
 export function fieldFor(element: Element, tree: ComposedTree): Element {
-  if (!['other', 'keys'].includes(kindOf(element))) return element;
+  if (!isPlainElement(element)) return element;
   // Older widgets put the role on a wrapper, around an input or around what only shows the choice.
   const combobox = element.closest('[role=combobox]');
   if (combobox && (combobox === element || element.role === 'textbox')) return shownInputIn(combobox) ?? combobox;
   if (element instanceof HTMLLabelElement && element.control) return element.control;
   const [editor, second] = editorsIn(element);
   if (editor && !second && element.clientHeight < (editor.box?.clientHeight ?? 0) * 1.5) return editor.input;
-  const inside = [...(tree.bridge.shadowRootOf(element) ?? element).querySelectorAll(FIELDS)];
+  const inside = [...(tree.hooks.shadowRootOf(element) ?? element).querySelectorAll(FIELDS)];
   const [only, another] = inside.filter((field) => field.checkVisibility());
   return only && !another ? only : element;
 }
 
 export function inspectField(element: Element, tree: ComposedTree): Omit<Field, 'handle' | 'isItself' | 'protected'> {
-  const kind = kindOf(element);
+  const kind = fieldKindOf(element);
   const input = element as Partial<HTMLInputElement>;
   const readonly = (input.readOnly && kind !== 'dropdown') || element.ariaReadOnly === 'true' ? 'readonly' : undefined;
   const focused = tree.focused();
   return {
     kind,
-    value: currentValue(element, kind),
+    value: (WIDGETS[kind].read ?? valueOfField)(element),
+    mayOpenList: kind === 'text' && element.matches('input[autocomplete=off]:not([name],[type=search])'),
+    isPart: kind === 'rich' && editorAround(element) !== element,
     locked: isDisabled(element) ? 'disabled' : readonly,
     multiline: !(element instanceof HTMLInputElement),
     focused: focused !== null && (focused === element || (kind === 'rich' && focused.contains(element))),
     maxLength: input.maxLength !== undefined && input.maxLength >= 0 ? input.maxLength : undefined,
     expects: element instanceof HTMLInputElement ? expectedForm(element) : undefined,
-    objection: input.value ? input.validationMessage || undefined : undefined,
+    validationMessage: input.value ? input.validationMessage || undefined : undefined,
     frameUrl: location.href.startsWith('about:') ? origin : location.href,
   };
 }
 
-function currentValue(element: Element, kind: FieldKind): string {
-  if (kind === 'toggle') return checkedState(element) ?? '';
-  const editor = editorOf(element);
-  if (editor) return drawnTextOf(editor).lines.join('\n');
-  return kind === 'slider' ? (element.ariaValueNow ?? '') : valueOfField(element);
-}
-
-function expectedForm({ type, min, max, step }: HTMLInputElement): string | undefined {
-  const form = type === 'number' ? 'a number' : PICKER_FORMS[type];
-  const [least, most] = type === 'range' ? [min || '0', max || '100'] : [min, max];
-  const bounds = [least && `from ${least}`, most && `up to ${most}`, step && `in steps of ${step}`];
-  return form && [form, ...bounds].filter(Boolean).join(' ');
-}
-
-/** The value as the input would store it, or undefined if it would be thrown away. Tried on a spare input. */
-export function parseValue({ type }: HTMLInputElement, text: string): string | undefined {
-  const spare = document.createElement('input');
-  spare.type = type === 'range' ? 'number' : type;
-  const value = type === 'time' ? text.trim().replace(/^\d:/, '0$&') : text.trim();
-  if (type === 'color') return /^#[\da-f]{6}$/i.test(value) ? value.toLowerCase() : undefined;
-  spare.value = value;
-  return spare.value || (value === '' && type !== 'range') ? spare.value : undefined;
-}
-
-/** Pickers have no keyboard input that works in every locale, so the value is set as the picker itself would set it. */
-export function setValue(input: HTMLInputElement, value: string): void {
-  input.focus();
-  input.value = value;
-  dispatchChange(input);
-}
-
-/**
- * For a range input that is hidden inside a thumb that the page draws: the value one step from the wanted one, and the key
- * that takes that step. Such a slider may tell its app of a value only when a key or a drag has ended on it.
- */
-export function lastStepTo(input: HTMLInputElement, value: string): LastStep | undefined {
-  const isHidden = [input, input.parentElement].some((box) => box && box.getBoundingClientRect().width <= 1);
-  if (input.type !== 'range' || input.step === 'any' || !isHidden) return undefined;
-  const spare = input.cloneNode() as HTMLInputElement;
-  spare.value = value;
-  const to = spare.value;
-  if (to === input.value) return undefined;
-  // The step is taken from the side that the thumb comes from, so it never passes the value.
-  const rises = Number(to) > Number(input.value);
-  spare.stepUp(rises ? -1 : 1);
-  return spare.value === to ? undefined : { from: spare.value, key: rises ? 'ArrowUp' : 'ArrowDown' };
-}
-
-/** Chooses by label, then by value. A select that takes several takes them separated by commas or line breaks. */
-export function chooseByLabel(select: HTMLSelectElement, text: string): Choice {
-  const options = [...select.options].filter((option) => !option.matches(':disabled'));
-  const find = (wanted: string): HTMLOptionElement | undefined =>
-    byLabel(options, wanted) ?? options.find(({ value }) => value === wanted);
-  const wanted = find(text) || !select.multiple ? [text] : text.split(/[,\n]/).filter((part) => part.trim());
-  const chosen = wanted.map(find);
-  if (chosen.includes(undefined)) return { choices: options.map(({ label }) => label) };
-  return choose(select, (option) => chosen.includes(option));
-}
-
-export function byLabel<Option extends { label: string }>(options: Option[], text: string): Option | undefined {
-  const wanted = oneLine(text);
-  return (
-    options.find(({ label }) => oneLine(label) === wanted) ??
-    options.find(({ label }) => oneLine(label).toLowerCase() === wanted.toLowerCase())
-  );
-}
-
-export function choose(
-  select: HTMLSelectElement,
-  isChosen: (option: HTMLOptionElement) => boolean,
-): { chosen: string } {
-  select.focus();
-  const chosen = [...select.options].filter(isChosen);
-  for (const option of select.options) option.selected = chosen.includes(option);
-  dispatchChange(select);
-  return { chosen: chosen.map(({ label }) => label).join(', ') };
-}
-
-/** Submits the field's form where Enter would not: in a text area it adds a line. Returns whether it did. */
-export function submitFrom(field: Element): boolean {
+/** The button, or else the form, that submits a field in which Enter would not: in a text area it adds a line. */
+export function submitterOf(field: Element): Element | undefined {
   const form = (field as Partial<HTMLInputElement>).form ?? field.closest('form');
-  if (!form || (field instanceof HTMLInputElement && kindOf(field) === 'text')) return false;
-  const submitter = [...form.elements].find((control) => (control as HTMLButtonElement).type === 'submit');
-  if (submitter instanceof HTMLElement) submitter.click();
-  else form.requestSubmit();
-  return true;
-}
-
-function dispatchChange(field: Element): void {
-  field.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
-  field.dispatchEvent(new Event('change', { bubbles: true }));
+  if (!form || (field instanceof HTMLInputElement && fieldKindOf(field) === 'text')) return undefined;
+  return [...form.elements].find((control) => (control as HTMLButtonElement).type === 'submit') ?? form;
 }

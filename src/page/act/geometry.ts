@@ -6,16 +6,41 @@ import { pointsAlongShapes } from './shapes.js';
 const SPOTS = [0.5, 0.15, 0.85, 0.03].flatMap((y) => [0.5, 0.15, 0.85, 0.03].map((x) => ({ x, y })));
 
 /** A box in a child frame, in the coordinates of the document that holds the frame. */
-export function liftBox(frame: Element, box: Box): Box {
-  const outer = frame.getBoundingClientRect();
+export function liftBox(frame: Element, { x, y, width, height }: Box): Box {
+  const matrix = frameMatrix(frame);
+  const { p1, p2, p3, p4 } = DOMQuad.fromRect({ x, y, width, height });
+  const bounds = new DOMQuad(...[p1, p2, p3, p4].map((corner) => matrix.transformPoint(corner))).getBounds();
+  return { x: bounds.x, y: bounds.y, width: bounds.width, height: bounds.height };
+}
+
+/** Takes a point of a frame's own viewport to the viewport around it. Perspective is left out. */
+export function frameMatrix(frame: Element): DOMMatrix {
+  const { offsetWidth: width = 0, offsetHeight: height = 0, clientLeft, clientTop } = frame as HTMLElement;
   const { paddingLeft, paddingTop } = getComputedStyle(frame);
-  const scale = outer.width / ((frame as HTMLElement).offsetWidth || 1);
-  return {
-    x: outer.x + (frame.clientLeft + Number.parseFloat(paddingLeft) + box.x) * scale,
-    y: outer.y + (frame.clientTop + Number.parseFloat(paddingTop) + box.y) * scale,
-    width: box.width * scale,
-    height: box.height * scale,
-  };
+  const { a, b, c, d } = turnOf(frame);
+  const outer = frame.getBoundingClientRect();
+  // The box on the screen gives the scale, which takes in zoom too, and its middle is the frame's middle.
+  const scaleX = outer.width / (Math.abs(a) * width + Math.abs(c) * height || 1);
+  const scaleY = outer.height / (Math.abs(b) * width + Math.abs(d) * height || 1);
+  return new DOMMatrix([scaleX, 0, 0, scaleY, outer.x + outer.width / 2, outer.y + outer.height / 2])
+    .multiply(new DOMMatrix([a, b, c, d, 0, 0]))
+    .translate(
+      clientLeft + Number.parseFloat(paddingLeft) - width / 2,
+      clientTop + Number.parseFloat(paddingTop) - height / 2,
+    );
+}
+
+/** How the element and all around it are rotated, mirrored and skewed. */
+function turnOf(element: Element): DOMMatrix {
+  const { transform, rotate, scale } = getComputedStyle(element);
+  const functions = [
+    /^\S+deg$/.test(rotate) && `rotate(${rotate})`,
+    scale !== 'none' && `scale(${scale.split(' ').slice(0, 2)})`,
+    transform !== 'none' && transform,
+  ];
+  const parent = element.assignedSlot ?? element.parentElement ?? (element.getRootNode() as ShadowRoot).host;
+  const own = new DOMMatrix(functions.filter(Boolean).join(' '));
+  return parent ? turnOf(parent).multiply(own) : own;
 }
 
 export function rectsOf(element: Element): DOMRect[] {

@@ -33,10 +33,18 @@ function traitsOf(field: Element): string {
   const labels = labelsOf(field);
   const isNamed = labels.length > 0 || field.matches('[name],[aria-label],[placeholder]');
   const own = field.matches('input,textarea,select,:read-write') ? field.parentElement : field;
-  const texts = [...labels, row, legend, isNamed ? null : own].map(
-    (part) => part?.textContent.slice(0, MAX_TEXT) ?? '',
+  const texts = [...labels, row, legend, isNamed ? null : own].map((part) =>
+    part ? textBesideFields(part).slice(0, MAX_TEXT) : '',
   );
   return [markupOf(field), ...texts.map(oneLine)].join('\n');
+}
+
+/** One choice often changes the options of the next. */
+function textBesideFields(box: Element): string {
+  return [...box.querySelectorAll('select,textarea')].reduce(
+    (text, field) => text.replace(field.textContent, ''),
+    box.textContent,
+  );
 }
 
 function markupOf(field: Element): string {

@@ -10,7 +10,8 @@ const ALL_THE_WAY = 10_000_000;
 const MAX_SEARCHED = 3000;
 
 /** `scrolled`: it is done. `wheel`: only the wheel may move this box. `key`: the element has its own use for the key. */
-export type KeyScroll = { by: 'scrolled' } | { by: 'key' } | { by: 'wheel'; delta: Point; toEnd: boolean };
+export type KeyScroll =
+  { by: 'scrolled'; delta: Point } | { by: 'key' } | { by: 'wheel'; delta: Point; toEnd: boolean };
 
 /** Scrolls a box as the key would if the box had the focus. Left and right go by a page, since no other key does. */
 export function scrollByKey(element: Element, key: string, isScrollable: boolean): KeyScroll {
@@ -22,7 +23,7 @@ export function scrollByKey(element: Element, key: string, isScrollable: boolean
   if (scroller) scrollingBoxOf(scroller).scrollBy({ left: delta.x, top: delta.y, behavior: 'instant' });
   else if (toEnd && scrollsAlong(element, 'x')) element.scrollBy({ left: delta.y, behavior: 'instant' });
   else return isScrollable ? { by: 'wheel', delta, toEnd } : { by: 'key' };
-  return { by: 'scrolled' };
+  return { by: 'scrolled', delta };
 }
 
 /** Changes whenever a box that the page scrolls itself has moved. */

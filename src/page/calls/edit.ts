@@ -1,17 +1,10 @@
 import { clip } from '../../common/text.js';
 import { formatControl } from '../../snapshot/lines.js';
 import { EntryWatch, insertAtOnce } from '../act/entry-watch.js';
-import {
-  choose,
-  chooseByLabel,
-  fieldFor,
-  inspectField,
-  lastStepTo,
-  parseValue,
-  setValue,
-  submitFrom,
-} from '../act/fields.js';
+import { fieldFor, hasKeyListener, inspectField, submitterOf } from '../act/fields.js';
+import { lastStepTo, parseValue, setValue } from '../act/picker.js';
 import { type FieldSignature, findField, signatureOf } from '../act/redrawn-fields.js';
+import { describeOption, findOptions, selectOptions } from '../act/select.js';
 import { editorOf } from '../editors/detect.js';
 import { EngineMethodGroup } from '../page-state.js';
 import type * as wire from '../protocol.js';
@@ -30,7 +23,7 @@ export class EditCalls extends EngineMethodGroup {
   }
 
   focusedField(): wire.Field {
-    this.state.bridge.sync();
+    this.state.hooks.sync();
     return this.field(this.state.refs.hold(this.state.tree.focused() ?? document.documentElement));
   }
 
@@ -51,15 +44,30 @@ export class EditCalls extends EngineMethodGroup {
     return field && this.state.refs.hold(field);
   }
 
-  /** Keeps all of a text field selected until the text arrives. */
-  beginEntry(handle: wire.Handle): void {
+  /** With `replaces`, it keeps all of a text field selected until the text arrives. */
+  beginEntry(handle: wire.Handle, replaces: boolean): void {
     this.#entry?.end();
-    this.#entry = new EntryWatch(this.state.element(handle) as HTMLInputElement);
+    this.#entry = new EntryWatch(this.state.element(handle) as HTMLInputElement, replaces);
+  }
+
+  /** Whether the last entry's keys never reached the field, and the page shows their text. */
+  drawsTypedText(handle: wire.Handle, text: string): boolean {
+    const isKeptOut = this.#entry?.isKeptOutOf(this.state.element(handle)) ?? false;
+    return isKeptOut && document.body.innerText.includes(text.trim());
   }
 
   /** Returns whether the page's content changed as the text arrived. */
   endEntry(): boolean {
     return this.#entry?.end() ?? false;
+  }
+
+  /** Whether this input and those after it hold the text between them, as the boxes of a code do. */
+  isSpreadFrom(handle: wire.Handle, text: string): boolean {
+    const inputs = this.state.tree.roots().flatMap((root) => [...root.querySelectorAll('input')]);
+    const boxes = inputs.slice(inputs.indexOf(this.state.element(handle) as HTMLInputElement));
+    const held = boxes.filter((box) => box.checkVisibility()).map(({ value }) => value);
+    const bare = (written: string): string => written.replace(/[\s()./-]/g, '').toLowerCase();
+    return bare(held.join('')).startsWith(bare(text));
   }
 
   insertAtOnce(handle: wire.Handle, text: string): void {
@@ -84,7 +92,8 @@ export class EditCalls extends EngineMethodGroup {
   /** Returns whether the focus is now on the element or inside it. */
   focus(handle: wire.Handle, selectAll = false): boolean {
     const element = this.state.element(handle) as HTMLElement & Partial<HTMLInputElement>;
-    element.focus();
+    // A part of an editor takes no focus itself.
+    (element.isContentEditable ? (element.closest<HTMLElement>('[contenteditable]') ?? element) : element).focus();
     if (selectAll) element.select?.();
     const focused = this.state.tree.focused();
     return (
@@ -94,11 +103,11 @@ export class EditCalls extends EngineMethodGroup {
   }
 
   /** As `focus`, but keys for what takes no focus go to the page, as they would after a click on it. */
-  focusForKeys(handle: wire.Handle): boolean {
-    if (this.focus(handle)) return true;
-    if (isControl(this.state.element(handle))) return false;
+  focusForKeys(handle: wire.Handle): 'focus' | 'blur' | undefined {
+    if (this.focus(handle)) return 'focus';
+    if (isControl(this.state.element(handle))) return undefined;
     this.blur();
-    return true;
+    return 'blur';
   }
 
   closePicker(handle: wire.Handle): void {
@@ -106,12 +115,23 @@ export class EditCalls extends EngineMethodGroup {
     this.focus(handle);
   }
 
-  submitFrom(handle: wire.Handle): boolean {
-    return submitFrom(this.state.element(handle));
+  submitterOf(field: wire.Handle): { handle: wire.Handle; isShownButton: boolean } | undefined {
+    const submitter = submitterOf(this.state.element(field));
+    const isShownButton = !(submitter instanceof HTMLFormElement) && submitter?.checkVisibility() === true;
+    return submitter && { handle: this.state.refs.hold(submitter), isShownButton };
   }
 
-  blur(): void {
-    (this.state.tree.focused() as HTMLElement | null)?.blur();
+  submitBy(handle: wire.Handle): void {
+    const submitter = this.state.element(handle) as HTMLElement;
+    if (submitter instanceof HTMLFormElement) submitter.requestSubmit();
+    else submitter.click();
+  }
+
+  /** Returns whether a text field had the focus. */
+  blur(): boolean {
+    const focused = this.state.tree.focused() as HTMLElement | null;
+    focused?.blur();
+    return focused?.matches(':read-write') ?? false;
   }
 
   parseValue(handle: wire.Handle, text: string): string | undefined {
@@ -126,13 +146,38 @@ export class EditCalls extends EngineMethodGroup {
     return lastStepTo(this.state.element(handle) as HTMLInputElement, value);
   }
 
-  chooseByLabel(handle: wire.Handle, label: string): wire.Choice {
-    return chooseByLabel(this.state.element(handle) as HTMLSelectElement, label);
+  findOptions(select: wire.Handle, text: string): wire.Choice {
+    return findOptions(this.state.element(select) as HTMLSelectElement, text);
   }
 
-  chooseOption(handle: wire.Handle): { select: wire.Handle; chosen: string } {
-    const option = this.state.element(handle);
-    const select = option.closest('select') as HTMLSelectElement;
-    return { select: this.state.refs.hold(select), ...choose(select, (other) => other === option) };
+  /** An option of a native select, and that select. */
+  describeOption(handle: wire.Handle): { select: wire.Handle; option: wire.ChosenOption } {
+    const option = this.state.element(handle) as HTMLOptionElement;
+    return { select: this.state.refs.hold(option.closest('select') ?? option), option: describeOption(option) };
+  }
+
+  selectOptions(select: wire.Handle, indexes: number[]): void {
+    selectOptions(this.state.element(select) as HTMLSelectElement, indexes);
+  }
+
+  selectedOptions(select: wire.Handle): wire.ChosenOption[] {
+    return Array.from((this.state.element(select) as HTMLSelectElement).selectedOptions, describeOption);
+  }
+
+  hasKeyListener(handle: wire.Handle): boolean {
+    return hasKeyListener(this.state.element(handle), this.state.tree);
+  }
+
+  /** Whether the field lies over the cell, as an editor of that cell does. */
+  isEditorOf(cell: wire.Handle, field: wire.Handle, box: wire.Box): boolean {
+    const editor = this.state.element(field);
+    const { left, top, right, bottom } = editor.getBoundingClientRect();
+    const overlaps = left < box.x + box.width && right > box.x && top < box.y + box.height && bottom > box.y;
+    return overlaps || (this.state.refs.get(cell)?.contains(editor) ?? false);
+  }
+
+  boxOf(handle: wire.Handle): wire.Box {
+    const { x, y, width, height } = this.state.element(handle).getBoundingClientRect();
+    return { x, y, width, height };
   }
 }

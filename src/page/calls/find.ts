@@ -12,12 +12,12 @@ export class FindCalls extends EngineMethodGroup {
   /** Listens for the event by which the page's world points out what a selector matched. */
   expectPicks(): string {
     this.#picked = [];
-    addEventListener(this.state.bridge.channel.name('pick'), this.#onPick, true);
-    return this.state.bridge.channel.name('pick');
+    addEventListener(this.state.hooks.channel.name('pick'), this.#onPick, true);
+    return this.state.hooks.channel.name('pick');
   }
 
   takePicks(): { handle: wire.Handle; visible: boolean }[] {
-    this.state.bridge.sync();
+    this.state.hooks.sync();
     return this.#picked.splice(0).map((element) => ({
       handle: this.state.refs.hold(element),
       visible: element.checkVisibility({ visibilityProperty: true }),

@@ -1,7 +1,8 @@
 import { PointFinder } from '../act/aim.js';
+import { DragWatch } from '../act/drag-watch.js';
 import { DropPoint } from '../act/drop-point.js';
-import { kindOf } from '../act/fields.js';
-import { liftBox } from '../act/geometry.js';
+import { fieldKindOf, isPlainElement } from '../act/fields.js';
+import { frameMatrix } from '../act/geometry.js';
 import { PressGuard } from '../act/press-guard.js';
 import { type KeyScroll, scrollByKey, scrollSignature } from '../act/scroll-keys.js';
 import { holds, viewOf } from '../act/scrolling.js';
@@ -16,22 +17,37 @@ export interface ScrollPosition extends wire.Point {
 
 /** What is at a point. For a frame, `inner` is the same point in the frame's own viewport. */
 export type ElementAtPoint =
-  | { handle: wire.Handle; description: string; isDisabled: boolean; inner: wire.Point }
+  | { handle: wire.Handle; description: string; isDisabled: boolean; isTouch: boolean; inner: wire.Point }
   | { viewport: { width: number; height: number } };
 
 /** Finds where to point, and checks that the press lands there. */
 export class PointerCalls extends EngineMethodGroup {
   readonly #aimer = new PointFinder(this.state.tree, this.state.refs);
   #dropPoint: DropPoint | undefined;
+  #dragWatch: DragWatch | undefined;
 
   aim(handle: wire.Handle, options: wire.AimOptions, offset?: wire.Point): wire.Aim {
     const element = surfaceOf(this.state.element(handle));
-    if (offset) return this.#aimer.aimAtOffset(element, offset, options);
+    if (offset) return withPointerKind(this.#aimer.aimAtOffset(element, offset, options));
     // The options of a closed select have no box.
     const isFolded = element instanceof HTMLOptionElement && element.getClientRects().length === 0;
     const aim = this.#aimer.aim(isFolded ? (element.closest('select') ?? element) : element, options);
     if (options.guards && 'point' in aim) this.guardPress(handle);
-    return aim;
+    return withPointerKind('point' in aim ? { ...aim, ...this.#howReached(handle, aim.point) } : aim);
+  }
+
+  /** How pointing here differs from Playwright's own aim, which is the element's middle. */
+  #howReached(handle: wire.Handle, point: wire.Point): { offset?: wire.Point; isCovered?: boolean } {
+    const { tree } = this.state;
+    const element = this.state.element(handle);
+    const hit = tree.elementAt(point);
+    if (!hit || !tree.contains(element, hit)) return { isCovered: !hit?.closest('label') };
+    const { x, y, width, height } = element.getBoundingClientRect();
+    const middle = tree.elementAt({ x: x + width / 2, y: y + height / 2 });
+    if (!middle || element.getClientRects().length !== 1 || this.#aimer.reach(element, middle) === 'direct') return {};
+    return {
+      offset: { x: Math.round(point.x - x - element.clientLeft), y: Math.round(point.y - y - element.clientTop) },
+    };
   }
 
   lift(frame: wire.Handle, point: wire.Point, mustHit: boolean): wire.Aim {
@@ -39,19 +55,21 @@ export class PointerCalls extends EngineMethodGroup {
   }
 
   elementAt(point: wire.Point): ElementAtPoint {
-    const { bridge, tree, refs } = this.state;
+    const { hooks, tree, refs } = this.state;
     if (!holds(viewOf(document.documentElement), point))
       return { viewport: { width: innerWidth, height: innerHeight } };
-    bridge.sync();
+    hooks.sync();
     const hit = tree.elementAt(point) ?? document.documentElement;
     const control = [...tree.lineage(hit)].find(isControl);
     const label = hit.closest('label');
-    const unit = liftBox(hit, { x: 0, y: 0, width: 1, height: 1 });
+    const isFrame = fieldKindOf(hit) === 'frame';
+    const inner = isFrame ? frameMatrix(hit).inverse().transformPoint(point) : point;
     return {
-      handle: refs.hold(kindOf(hit) === 'frame' ? hit : (control ?? label ?? hit)),
+      handle: refs.hold(isFrame ? hit : (control ?? label ?? hit)),
       description: this.#aimer.describeHit(control ?? label?.control ?? hit),
       isDisabled: control !== undefined && isDisabled(control),
-      inner: { x: (point.x - unit.x) / unit.width, y: (point.y - unit.y) / unit.height },
+      isTouch: isTouchScreen(),
+      inner: { x: inner.x, y: inner.y },
     };
   }
 
@@ -70,7 +88,7 @@ export class PointerCalls extends EngineMethodGroup {
 
   scrollByKey(handle: wire.Handle, key: string): KeyScroll {
     const element = this.state.element(handle);
-    if (!['other', 'keys'].includes(kindOf(element))) return { by: 'key' };
+    if (!isPlainElement(element)) return { by: 'key' };
     return scrollByKey(element, key, describe(element, this.state.tree).role === 'scrollable');
   }
 
@@ -86,12 +104,54 @@ export class PointerCalls extends EngineMethodGroup {
     return this.#dropPoint?.locate(center);
   }
 
+  dropPosition(): wire.Point | undefined {
+    return this.#dropPoint?.position();
+  }
+
+  /** `start` is where the drag is to begin, on the element. Returns whether it scrolled. */
+  showDropPointWith(handle: wire.Handle, start: wire.Point): boolean {
+    const element = this.state.element(handle);
+    const { x, y } = element.getBoundingClientRect();
+    const locate = (): wire.Point => {
+      const now = element.getBoundingClientRect();
+      return { x: start.x + now.x - x, y: start.y + now.y - y };
+    };
+    return this.#dropPoint?.showWith(locate) ?? false;
+  }
+
+  /** Returns whether the browser itself would drag the element, which it does only for a mouse. */
+  watchDrag(dragged?: wire.Handle | null): boolean {
+    const element = dragged ? this.state.element(dragged) : undefined;
+    this.#dragWatch = new DragWatch(this.state.tree, element);
+    return element?.closest('[draggable=true]') != null;
+  }
+
+  endDrag(isFreehand: boolean): wire.DragOutcome | undefined {
+    const watch = this.#dragWatch;
+    this.#dragWatch = undefined;
+    return watch?.end(isFreehand);
+  }
+
+  /** Clicks as a screen reader does. */
+  activate(handle: wire.Handle): void {
+    const element = this.state.element(handle) as HTMLElement;
+    element.focus({ preventScroll: true });
+    element.dispatchEvent(new PointerEvent('click', { bubbles: true, cancelable: true, composed: true, view: window }));
+  }
+
+  /** A tooltip that opened with the focus stays until that leaves. */
+  leaveTooltipOwner(): void {
+    const focused = this.state.tree.focused();
+    const hasTooltip = focused?.ariaDescribedByElements?.some((tip) => tip.role === 'tooltip' && tip.checkVisibility());
+    if (hasTooltip) (focused as HTMLElement).blur();
+  }
+
   guardPress(handle: wire.Handle): void {
     const element = this.state.element(handle);
     const isSame = this.state.identity.watch(element);
     this.state.pressGuard?.end();
-    this.state.pressGuard = new PressGuard(({ clientX: x, clientY: y }) => {
-      const hit = this.state.tree.elementAt({ x, y });
+    this.state.pressGuard = new PressGuard(element, (point) => {
+      const hit = this.state.tree.elementAt(point);
       if (!element.isConnected || !isSame()) return 'replaced';
       return hit && this.#aimer.reach(surfaceOf(element), hit) !== 'none' ? 'landed' : 'missed';
     });
@@ -105,4 +165,13 @@ export class PointerCalls extends EngineMethodGroup {
   endPress(): wire.PressVerdict | undefined {
     return this.state.pressGuard?.end();
   }
+}
+
+/** A laptop may have a touch screen too, but its first pointer is fine. */
+function isTouchScreen(): boolean {
+  return navigator.maxTouchPoints > 0 && matchMedia('(pointer: coarse)').matches;
+}
+
+function withPointerKind(aim: wire.Aim): wire.Aim {
+  return 'point' in aim ? { ...aim, isTouch: isTouchScreen() } : aim;
 }

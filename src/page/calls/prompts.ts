@@ -26,10 +26,10 @@ export class PromptCalls extends EngineMethodGroup {
 
   /** The visible elements that listen for a drop, or of those only the one under the pointer. */
   dropZones(): wire.Handle[] {
-    const { bridge, tree, refs } = this.state;
-    bridge.survey();
+    const { hooks, tree, refs } = this.state;
+    hooks.survey();
     const listens = (element: Element): boolean =>
-      element.hasAttribute('ondrop') || (bridge.knows(element, 'drop') && !bridge.knows(element, 'root'));
+      element.hasAttribute('ondrop') || (hooks.knows(element, 'drop') && !hooks.knows(element, 'root'));
     const zones = tree
       .roots()
       .flatMap((root) => [...root.querySelectorAll(':not(html, body)')])
@@ -61,7 +61,7 @@ export class PromptCalls extends EngineMethodGroup {
 
   #followDeclined(): string[] {
     const declined: string[] = [];
-    const { channel } = this.state.bridge;
+    const { channel } = this.state.hooks;
     this.#declined = declined;
     channel.on('declined', (event) => {
       event.preventDefault();

@@ -6,7 +6,7 @@ import { fieldsIn } from '../sensitive.js';
 export class ProtectedFieldCalls extends EngineMethodGroup {
   /** Looks afresh, through shadow roots that no reading has met. */
   holdsProtectedValue(): boolean {
-    this.state.bridge.sync();
+    this.state.hooks.sync();
     return fieldsIn(this.state.tree.roots()).some((field) => this.state.sensitive.isFilled(field));
   }
 

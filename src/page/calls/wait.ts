@@ -1,28 +1,25 @@
-import { ActionWatcher, type WatchResult } from '../action-watcher.js';
 import { nextChange, nextFrame } from '../frames.js';
 import { EngineMethodGroup } from '../page-state.js';
+import { Watcher, type WatchOptions, type WatchResult } from '../waiting/watcher.js';
 
 /** Waits for the document: for an action's effects, a frame or a change. */
 export class WaitCalls extends EngineMethodGroup {
-  #watch: ActionWatcher | undefined;
+  readonly #watcher = new Watcher(this.state);
 
   /** An answer shows that the page is not stuck. */
   ping(): void {}
 
-  begin(): void {
-    this.#watch?.end();
-    this.#watch = new ActionWatcher(this.state, 'action');
+  begin(options: WatchOptions = {}): ReturnType<Watcher['begin']> {
+    return this.#watcher.begin(options);
   }
 
-  settle(ms: number): Promise<WatchResult> {
-    this.#watch ??= new ActionWatcher(this.state, 'load');
-    return this.#watch.settle(ms);
+  settle(ms: number, options: WatchOptions = {}): Promise<WatchResult> {
+    return this.#watcher.settle(ms, options);
   }
 
-  end(): void {
-    this.#watch?.end();
-    this.#watch = undefined;
+  end(): ReturnType<Watcher['end']> {
     this.state.pressGuard?.end();
+    return this.#watcher.end();
   }
 
   frame(): Promise<void> {

@@ -22,7 +22,9 @@ const MAX_GROUPS_PER_KIND = 40;
 /** Names the elements that the page's author wrote, and leaves out what only repeats another fault. */
 export function tidy(faults: readonly Fault[]): Fault[] {
   const covered = new Set(faults.filter(({ kind }) => kind === 'covered').map(({ element }) => element));
+  const offScreen = faults.filter(({ kind }) => kind === 'offscreen');
   return faults
+    .filter(({ kind, element }) => kind !== 'clipped' || !offScreen.some((fault) => fault.element.contains(element)))
     .filter(({ kind, other }) => !(kind === 'overlap' && other && covered.has(other)))
     .map((fault) => ({ ...fault, element: hostOfSlot(fault.element), other: fault.other && hostOfSlot(fault.other) }));
 }

@@ -8,6 +8,7 @@ import { findLowContrast } from './contrast.js';
 import { findCoveredControls } from './covered-controls.js';
 import { type Fault, tidy, toProblems } from './faults.js';
 import { Layout, type WalkOptions } from './layout.js';
+import { findOffScreenControls } from './off-screen.js';
 import { findOverflow } from './overflow.js';
 import { findOverlappingText } from './overlapping-text.js';
 import type { CheckRequest, CheckResult, PinnedProblem, Problem } from './protocol.js';
@@ -15,6 +16,7 @@ import { areaOf, intersection } from './rects.js';
 
 const CHECKS = [
   findOverflow,
+  findOffScreenControls,
   findCoveredControls,
   findOverlappingText,
   findClippedText,
@@ -30,13 +32,13 @@ export class CheckCalls extends EngineMethodGroup {
   #faults: Fault[] = [];
 
   findProblems({ root, maxElements, maxMs }: CheckRequest): CheckResult {
-    const { tree, bridge } = this.state;
-    bridge.sync();
+    const { tree, hooks } = this.state;
+    hooks.sync();
     const target = root === undefined ? undefined : this.state.element(root);
     const held = new HeldAnimations();
     try {
       const moving = this.#skipToEnd(held);
-      const skips = target && elementCount(document) > maxElements ? this.#farFrom(target) : undefined;
+      const skips = target && drawnCount(document.documentElement) > maxElements ? this.#farFrom(target) : undefined;
       const layout = new Layout({ tree, maxElements, deadline: performance.now() + maxMs, moving, skips });
       const isInTarget = (element: Element | undefined): boolean =>
         !target || (!!element && tree.contains(target, element));
@@ -46,7 +48,10 @@ export class CheckCalls extends EngineMethodGroup {
       const checked = layout.boxes.length;
       return {
         problems: toProblems(this.#faults, 0, tree),
-        stopped: layout.isStopped ? { checked, total: Math.max(elementCount(document), checked) } : undefined,
+        stopped: layout.isStopped
+          ? { checked, total: Math.max(drawnCount(document.documentElement), checked) }
+          : undefined,
+        checked,
         hasViewportTag: document.querySelector('meta[name=viewport i]') !== null,
       };
     } finally {
@@ -57,7 +62,7 @@ export class CheckCalls extends EngineMethodGroup {
   /** Adds to the last `findProblems`. Nothing, if there are too many elements: axe cannot be stopped once it runs. */
   async findAccessibilityProblems({ root, maxElements }: CheckRequest): Promise<Problem[] | undefined> {
     const target = root === undefined ? undefined : this.state.element(root);
-    if (elementCount(target ?? document) > maxElements) return undefined;
+    if (drawnCount(target ?? document.documentElement) > maxElements) return undefined;
     const faults = await findAccessibilityFaults(target);
     const firstId = this.#faults.length;
     this.#faults = this.#faults.concat(faults);
@@ -109,8 +114,16 @@ export class CheckCalls extends EngineMethodGroup {
   }
 }
 
-function elementCount(root: Document | Element): number {
-  return root.getElementsByTagName('*').length;
+/** What is hidden costs a check next to nothing, so it counts towards no limit. */
+function drawnCount(root: Element): number {
+  const isDrawn = (element: Element): boolean =>
+    element.checkVisibility() || getComputedStyle(element).display === 'contents';
+  const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT, (node) =>
+    isDrawn(node as Element) ? NodeFilter.FILTER_ACCEPT : NodeFilter.FILTER_REJECT,
+  );
+  let count = 1;
+  while (walker.nextNode()) count++;
+  return count;
 }
 
 /** The entry of a bundle that `IsolatedWorld.load` adds to the engine. */

@@ -138,7 +138,7 @@ export class Layout {
     };
     const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : [];
     if (assigned.length > 0) return void assigned.forEach(visit);
-    const parent = this.tree.bridge.shadowRootOf(element) ?? element;
+    const parent = this.tree.hooks.shadowRootOf(element) ?? element;
     for (let node = parent.firstChild; node && !this.isStopped; node = node.nextSibling) visit(node);
   }
 

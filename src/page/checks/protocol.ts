@@ -3,7 +3,7 @@ import type { Handle } from '../protocol.js';
 
 /** What is wrong with a page. */
 export type FindingKind =
-  'overflow' | 'covered' | 'overlap' | 'clipped' | 'image' | 'font' | 'contrast' | 'accessibility';
+  'overflow' | 'offscreen' | 'covered' | 'overlap' | 'clipped' | 'image' | 'font' | 'contrast' | 'accessibility';
 
 export interface CheckRequest {
   /** Report on this element and its content alone. */
@@ -38,6 +38,8 @@ export interface Problem {
 
 export interface CheckResult {
   problems: Problem[];
+  /** How many drawn elements the walk passed. */
+  checked: number;
   /** Set when the walk stopped at a limit. */
   stopped?: { checked: number; total: number };
   /** Whether a phone would lay the page out at its own width. */

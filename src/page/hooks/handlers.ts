@@ -2,7 +2,7 @@
  * What the page's world can tell ours about an element. A `root` listens on behalf of a framework's whole tree. The
  * style sheet of an `edited` element may have been changed by a script.
  */
-export type Fact = 'press' | 'hover' | 'drop' | 'scroll' | 'root' | 'edited';
+export type Fact = 'press' | 'hover' | 'drop' | 'scroll' | 'keys' | 'root' | 'edited';
 
 type Found = (element: Element, fact: Fact) => void;
 type Handlers = Record<PropertyKey, unknown>;
@@ -27,6 +27,9 @@ export const FACTS: Record<string, Fact | undefined> = Object.setPrototypeOf(
     drop: 'drop',
     wheel: 'scroll',
     mousewheel: 'scroll',
+    keydown: 'keys',
+    keypress: 'keys',
+    keyup: 'keys',
     // Nothing else has a use for this one, but React asks for every event that there is.
     gotpointercapture: 'root',
   },

@@ -1,9 +1,11 @@
 import { CrossWorldChannel } from '../channel.js';
+import { installClock } from './clock.js';
+import { watchEffects } from './effects.js';
 import { placeSyntaxErrors } from './errors.js';
 import { watchLocalWork } from './local-work.js';
+import { watchMessages } from './messages.js';
 import { watchNodes } from './nodes.js';
-import { PendingWork } from './pending-work.js';
-import { watchReplies } from './replies.js';
+import { Recorder } from './recorder.js';
 import { watchRequests } from './requests.js';
 import { watchTimers } from './timers.js';
 
@@ -13,16 +15,13 @@ export function install(secret: string): void {
   if (channel.send('hello')) return;
   channel.on('hello', (event) => event.preventDefault());
 
-  const pendingWork = new PendingWork();
-  channel.on('action', () => pendingWork.begin('action'));
-  channel.on('rest', () => pendingWork.begin('rest'));
-  channel.on('status', () => channel.send('answer', pendingWork.status()));
-  channel.on('cause', () => channel.send('answer', pendingWork.inBackground ? 'background' : ''));
-
-  watchTimers(pendingWork);
-  watchRequests(pendingWork);
-  watchReplies(pendingWork);
-  watchLocalWork(pendingWork);
+  const recorder = new Recorder(channel);
+  installClock(secret);
+  watchTimers(recorder);
+  watchRequests(recorder);
+  watchMessages(recorder);
+  watchLocalWork(recorder);
+  watchEffects(recorder);
   watchNodes(channel);
   placeSyntaxErrors();
 }

@@ -1,63 +1,63 @@
+import type { WorkDetails, WorkKind } from '../waiting/facts.js';
 import { intercept, listen } from './intercept.js';
-import type { Cause, PendingWork } from './pending-work.js';
+import type { Recorder } from './recorder.js';
+import { describeRequest } from './requests.js';
 
-/** The browser does these itself, so they end soon or, as with a database that another tab blocks, not at all. */
-const PATIENCE_MS = 5000;
 const RUNS = /^(?:|module|\w+\/javascript)$/i;
+const CRYPTOGRAPHY = ['decrypt', 'deriveBits', 'deriveKey', 'digest', 'encrypt', 'generateKey', 'importKey', 'sign'];
 
 const later = queueMicrotask.bind(window);
 
-/** Follows what a page asks of the browser rather than of a server: its database, files, cryptography and scripts. */
-export function watchLocalWork(pendingWork: PendingWork): void {
-  const start = (name: string): Cause => pendingWork.start('local', name, { usual: PATIENCE_MS });
-
-  function untilEvent(name: string, target: unknown, endings: string[]): void {
-    const cause = start(name);
-    if (!cause) return;
+/** Follows what a page asks of the browser itself: its database, files, cryptography, images and scripts. */
+export function watchLocalWork(recorder: Recorder): void {
+  function untilEvent(target: unknown, endings: string[], kind: WorkKind, details?: WorkDetails): number {
+    const id = recorder.begin(kind, details);
     // No `for…of`, which a page can change by replacing the array iterator.
     for (let index = 0; index < endings.length; index++) {
-      listen(target, endings[index], () => pendingWork.arrive(cause), { capture: true, once: true });
+      listen(target, endings[index], () => recorder.run(id), { capture: true, once: true });
+    }
+    return id;
+  }
+
+  function followEvents(owner: object, methods: string[], endings: string[]): void {
+    for (const method of methods) {
+      intercept(owner, method, (proceed, _args, self) => {
+        const result = proceed();
+        untilEvent(result ?? self, endings, 'local');
+        return result;
+      });
     }
   }
 
-  function followEvents(owner: object, method: string, endings: string[]): void {
-    intercept(owner, method, (proceed, _args, self) => {
-      const result = proceed();
-      untilEvent(method, result ?? self, endings);
-      return result;
-    });
-  }
-
   function followPromises(owner: object | undefined, methods: string[]): void {
-    for (const method of methods) intercept(owner, method, (proceed) => pendingWork.follow(proceed(), start(method)));
+    for (const method of methods) intercept(owner, method, (proceed) => recorder.follow(proceed(), 'local'));
   }
 
   // A script that has arrived is compiled on another thread, and only its load event says that it has run.
   intercept(HTMLScriptElement.prototype, 'src', (proceed, _args, script) => {
     const result = proceed();
     if (script.isConnected) return result;
-    later(() => {
-      if (!script.isConnected || script.noModule || !RUNS.test(script.type)) return;
-      untilEvent(script.src.replace(/\?.*/s, ''), script, ['load', 'error']);
+    const id = untilEvent(script, ['load', 'error'], 'request', {
+      ...describeRequest('GET', script.src),
+      effect: 'alters',
     });
+    later(() => (script.isConnected && !script.noModule && RUNS.test(script.type)) || recorder.cancel(id));
     return result;
   });
-  followEvents(IDBFactory.prototype, 'open', ['success', 'error', 'blocked']);
-  followEvents(IDBDatabase.prototype, 'transaction', ['complete', 'abort']);
-  for (const method of ['readAsArrayBuffer', 'readAsDataURL', 'readAsText']) {
-    followEvents(FileReader.prototype, method, ['loadend']);
-  }
+  intercept(HTMLImageElement.prototype, 'src', (proceed, _args, image) => {
+    const result = proceed();
+    const { label } = describeRequest('GET', image.src);
+    if (!image.complete && image.loading !== 'lazy') untilEvent(image, ['load', 'error'], 'image', { label });
+    return result;
+  });
+  followEvents(IDBFactory.prototype, ['open'], ['success', 'error', 'blocked']);
+  followEvents(IDBDatabase.prototype, ['transaction'], ['complete', 'abort']);
+  followEvents(FileReader.prototype, ['readAsArrayBuffer', 'readAsDataURL', 'readAsText'], ['loadend']);
   followPromises(Blob.prototype, ['arrayBuffer', 'bytes', 'text']);
+  followPromises(HTMLImageElement.prototype, ['decode']);
+  // Chromium's PDF viewer, and a browser that runs with no JIT, have none.
+  followPromises(globalThis.WebAssembly, ['compile', 'compileStreaming', 'instantiate', 'instantiateStreaming']);
   // These two exist only on secure pages.
-  followPromises(globalThis.SubtleCrypto?.prototype, [
-    'decrypt',
-    'deriveBits',
-    'deriveKey',
-    'digest',
-    'encrypt',
-    'generateKey',
-    'importKey',
-    'sign',
-  ]);
+  followPromises(globalThis.SubtleCrypto?.prototype, CRYPTOGRAPHY);
   followPromises(globalThis.Clipboard?.prototype, ['write', 'writeText']);
 }

@@ -13,6 +13,7 @@ export function watchNodes(channel: CrossWorldChannel): void {
     hover: new WeakSet(),
     drop: new WeakSet(),
     scroll: new WeakSet(),
+    keys: new WeakSet(),
     root: new WeakSet(),
     edited: new WeakSet(),
     shadow: new WeakSet(),
@@ -28,22 +29,25 @@ export function watchNodes(channel: CrossWorldChannel): void {
     for (const entry of unreported) if (!entry.node.deref()) unreported.delete(entry);
   };
 
-  const notePageScrolling = (): void => {
-    if (document.documentElement) note(document.documentElement, 'scroll');
+  const noteOfPage = (fact: Fact): void => {
+    if (document.documentElement) note(document.documentElement, fact);
   };
-  interceptNew('IntersectionObserver', notePageScrolling);
+  interceptNew('IntersectionObserver', () => noteOfPage('scroll'));
   for (const owner of [window, Document.prototype]) {
-    intercept(owner, 'onscroll', (proceed) => {
-      notePageScrolling();
-      return proceed();
-    });
+    for (const type of ['scroll', 'keydown', 'keypress', 'keyup']) {
+      intercept(owner, `on${type}`, (proceed) => {
+        noteOfPage(FACTS[type] ?? 'scroll');
+        return proceed();
+      });
+    }
   }
 
   intercept(EventTarget.prototype, 'addEventListener', (proceed, args, target) => {
     // A bare call to `addEventListener` is made on the window, with no `this`.
     const isOnPage = !target || target === window || target === document;
-    if (isOnPage && (args[0] === 'scroll' || args[0] === 'scrollend')) notePageScrolling();
+    if (isOnPage && (args[0] === 'scroll' || args[0] === 'scrollend')) noteOfPage('scroll');
     const fact = typeof args[0] === 'string' ? FACTS[args[0]] : undefined;
+    if (isOnPage && fact === 'keys') noteOfPage(fact);
     hasReact ||= fact === 'root';
     if (fact && target instanceof Element) {
       note(target, fact);

@@ -19,8 +19,8 @@ export class BlockCache {
   #blocks = new WeakMap<Element, Block & { reading: number }>();
   #reading = 0;
 
-  constructor(bridge: HooksClient) {
-    this.#changes = new ChangeTracker(bridge);
+  constructor(hooks: HooksClient) {
+    this.#changes = new ChangeTracker(hooks);
   }
 
   /** Drops every block that may be out of date. A whole reading begins with this. */

@@ -1,6 +1,7 @@
 import { referencedElements } from '../aria-references.js';
 import type { ComposedTree } from '../composed-tree.js';
 import type { BlockCache } from './block-cache.js';
+import { overflows } from './clipping.js';
 import type { Control } from './controls.js';
 import type { HoverEffects } from './hover.js';
 import { type Budget, DEEPEST_BY_RECURSION } from './limits.js';
@@ -40,7 +41,7 @@ export class BlockReuse {
   /** Brings the cache up to date. There is no reuse on a page whose style sheets we cannot follow. */
   static start(cache: BlockCache, tree: ComposedTree, outputs: Outputs, findings: Findings): BlockReuse | undefined {
     const { digest, singled, hover, special } = findings;
-    if (!singled || !tree.bridge.watchesSheets()) return void cache.clear();
+    if (!singled || !tree.hooks.watchesSheets()) return void cache.clear();
     const { activeElement, designMode, compatMode } = document;
     const active = activeElement ? referencedElements(activeElement, 'aria-activedescendant') : [];
     const all = [...special, ...active, ...hover.controls, ...hover.triggers, ...hover.revealed, ...hover.offScreen];
@@ -61,22 +62,25 @@ export class BlockReuse {
   }
 
   /** Takes note of an element that is about to be read, and returns whether a block may hold it. */
-  admit({ element, look, visibility, depth }: Place, above: Place): boolean {
+  admit({ element, info, visibility, region, depth }: Place, above: Place): boolean {
     // What is very deep is read out of turn. The items of a list that sorts by dragging depend on their neighbours.
     const isApart =
-      visibility !== '' || depth >= DEEPEST_BY_RECURSION || this.#tree.bridge.knows(above.element, 'drop');
-    const isAdmitted = !isApart && isPlain(element, look, this.#tree);
+      visibility !== '' ||
+      above.isRichText ||
+      depth >= DEEPEST_BY_RECURSION ||
+      this.#tree.hooks.knows(above.element, 'drop');
+    const isAdmitted = !isApart && region?.cuts === false && isPlain(element, info, this.#tree);
     if (!isAdmitted) this.doubt();
-    else if (look.clips) this.#clippers.push(element);
+    else if (info.overflow !== 'visible') this.#clippers.push(element);
     return isAdmitted;
   }
 
-  admitHidden(element: Element, look: StyleInfo): void {
-    if (!isPlain(element, look, this.#tree)) this.doubt();
+  admitHidden(element: Element, info: StyleInfo): void {
+    if (!isPlain(element, info, this.#tree)) this.doubt();
   }
 
-  admitControl({ element, look }: Place, control: Control): void {
-    if (!isPlainControl(element, look, control, this.#tree)) this.doubt();
+  admitControl({ element, info }: Place, control: Control): void {
+    if (!isPlainControl(element, info, control, this.#tree)) this.doubt();
   }
 
   /** Writes an element that begins and ends a line: from the cache, or else through `walk`. */
@@ -84,7 +88,8 @@ export class BlockReuse {
     const { writer, controls, budget } = this.#outputs;
     const { indent, lines } = writer;
     const isInControl = above.muted || above.isPart || above.owner !== undefined || above.bar !== undefined;
-    const standsAlone = writer.isAtLineStart && !isInControl && !above.visibility;
+    const standsAlone =
+      writer.isAtLineStart && !isInControl && !above.visibility && above.region?.cuts === false && !above.isRichText;
     const known = standsAlone ? this.#cache.get(element) : undefined;
     if (known?.indent === indent && !known.clippers.some(hidesContent) && budget.spend(known.spending)) {
       append(lines, known.lines);
@@ -110,7 +115,9 @@ export class BlockReuse {
 }
 
 function hidesContent(box: Element): boolean {
-  return isCollapsed(box) || isScrollable(box);
+  return (
+    isCollapsed(box) || isScrollable(box) || (overflows(box) && /hidden|clip/.test(getComputedStyle(box).overflow))
+  );
 }
 
 /** A spread would overflow the stack on a huge table. */

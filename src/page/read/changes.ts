@@ -26,8 +26,8 @@ export class ChangeTracker {
   readonly #observer = new MutationObserver((records) => this.#note(records));
   #since: { circumstances: Circumstances; changes: Changes; records: number } | undefined;
 
-  constructor(bridge: HooksClient) {
-    bridge.onLearn = (element): void => this.touch(element);
+  constructor(hooks: HooksClient) {
+    hooks.onLearn = (element): void => this.touch(element);
   }
 
   touch(element: Element): void {

@@ -8,9 +8,9 @@ type OnText = (text: string) => void;
 type OnElement = (element: Element) => void;
 
 /** Visits what is drawn directly inside an element: its shadow tree, the nodes that it slots, or its children. */
-export function eachChild(element: Element, look: StyleInfo, onText: OnText, onElement: OnElement): void {
-  const assigned = look.tag === 'slot' ? (element as Partial<HTMLSlotElement>).assignedNodes?.() : undefined;
-  const parent = look.shadowRoot ?? element;
+export function eachChild(element: Element, info: StyleInfo, onText: OnText, onElement: OnElement): void {
+  const assigned = info.tag === 'slot' ? (element as Partial<HTMLSlotElement>).assignedNodes?.() : undefined;
+  const parent = info.shadowRoot ?? element;
   if (assigned?.length) for (const node of assigned) visit(node, onText, onElement);
   else if (parent.firstElementChild) visitFrom(parent.firstChild, onText, onElement);
   // Most elements hold only text, which is far cheaper to take whole than node by node.
@@ -18,11 +18,11 @@ export function eachChild(element: Element, look: StyleInfo, onText: OnText, onE
 }
 
 /** The same visits, to be made later. */
-export function stepsFor(element: Element, look: StyleInfo, onText: OnText, onElement: OnElement): (() => void)[] {
+export function stepsFor(element: Element, info: StyleInfo, onText: OnText, onElement: OnElement): (() => void)[] {
   const steps: (() => void)[] = [];
   eachChild(
     element,
-    look,
+    info,
     (text) => steps.push(() => onText(text)),
     (child) => steps.push(() => onElement(child)),
   );

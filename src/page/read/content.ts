@@ -1,7 +1,7 @@
 import type { ComposedTree } from '../composed-tree.js';
 import { eachChild } from './children.js';
 import { isIcon } from './icons.js';
-import { offersOf } from './markup.js';
+import { markupActionsOf } from './markup.js';
 import { tidy, UNREAD_TAGS } from './names.js';
 import { CONTROL_ROLES } from './roles.js';
 import type { StyleInfo } from './style-info.js';
@@ -17,6 +17,8 @@ const MAX_TEXT = 2000;
 export interface Content {
   /** Its text, without that of the controls in it. */
   text: string;
+  /** The text in it that a person cannot see. What is too faint or too small is in `text` as well. */
+  unseen: string;
   /** Whether there is something in it that needs a ref, or a frame. */
   holdsControls: boolean;
   /** The parts that may get a ref though they have no role. Their text is not in `text`. */
@@ -29,15 +31,18 @@ export interface Content {
   vast: boolean;
 }
 
-export function contentOf(element: Element, look: StyleInfo, tree: ComposedTree): Content {
-  const content: Content = { text: '', holdsControls: false, apart: [], icons: [], shape: '', vast: false };
+export function contentOf(element: Element, info: StyleInfo, tree: ComposedTree): Content {
+  const content: Content = { text: '', unseen: '', holdsControls: false, apart: [], icons: [], shape: '', vast: false };
   let preformatted = '';
   let rows = 0;
   const read = (parent: Element, parentLook: StyleInfo, depth: number, isSeen: boolean): void => {
     // A control that shows on hover is hidden as a whole.
-    const showsText = isSeen && (parentLook.visible || !look.visible);
+    const showsText = isSeen && (parentLook.visible || !info.visible);
     const onText = (text: string): void => {
-      if (!text || !showsText || content.vast || (text.trim() && !parentLook.legible)) return;
+      if (!text || content.vast) return;
+      const isBlank = !text.trim();
+      if (!isBlank && (!isSeen || !parentLook.legible || parentLook.hidesTextOf(parent))) content.unseen += ` ${text}`;
+      if (!showsText || (!isBlank && !parentLook.legible)) return;
       if (parentLook.whiteSpace === 'preserve' || parentLook.whiteSpace === 'break-spaces') {
         preformatted += text.slice(0, MAX_TEXT);
       }
@@ -50,13 +55,13 @@ export function contentOf(element: Element, look: StyleInfo, tree: ComposedTree)
       if (content.vast) return;
       const childLook = parentLook.of(child);
       if (UNREAD_TAGS.has(childLook.tag)) return;
-      const isPointedAt = childLook.cursor === 'pointer' && parentLook.cursor !== 'pointer' && !isWhole(look);
+      const isPointedAt = childLook.cursor === 'pointer' && parentLook.cursor !== 'pointer' && !isWhole(info);
       if (childLook.role === 'row' && childLook.box !== 'none') rows++;
       if (isPointedAt || standsAlone(child, childLook, tree)) {
         content.holdsControls = true;
         if (!CONTROL_ROLES.has(childLook.role)) content.apart.push(child);
       } else if (childLook.box !== 'none') {
-        const isShown = isSeen && !childLook.transparent && (childLook.visible || !look.visible);
+        const isShown = isSeen && !childLook.transparent && (childLook.visible || !info.visible);
         if (isShown && isIcon(child, childLook)) content.icons.push(child);
         const gap = childLook.box !== 'inline' || STANDS_APART.has(childLook.tag) ? ' ' : '';
         content.text += gap;
@@ -65,15 +70,16 @@ export function contentOf(element: Element, look: StyleInfo, tree: ComposedTree)
       }
     });
   };
-  read(element, look, 0, true);
+  read(element, info, 0, true);
   content.text = tidy(content.text);
+  content.unseen = tidy(content.unseen);
   content.shape = rows > 1 ? 'rows' : SEVERAL_LINES.test(preformatted) ? 'lines' : '';
   return content;
 }
 
 /** Whether the page has a handler for a press on this very element. */
-export function takesPresses(element: Element, tree: ComposedTree, offers = offersOf(element)): boolean {
-  return offers.press || tree.bridge.knows(element, 'press');
+export function takesPresses(element: Element, tree: ComposedTree, markupActions = markupActionsOf(element)): boolean {
+  return markupActions.press || tree.hooks.knows(element, 'press');
 }
 
 /** Whether `name` says all that `text` does. */
@@ -92,7 +98,10 @@ function isWhole({ role, tag }: StyleInfo): boolean {
   return CONTROL_ROLES.has(role) || tag === 'label';
 }
 
-function standsAlone(element: Element, { role, box, tag, offers }: StyleInfo, tree: ComposedTree): boolean {
+function standsAlone(element: Element, { role, box, tag, markupActions }: StyleInfo, tree: ComposedTree): boolean {
   if (CONTROL_ROLES.has(role)) return true;
-  return box !== 'none' && (takesPresses(element, tree, offers) || tag === 'iframe' || offers.edit || offers.drag);
+  return (
+    box !== 'none' &&
+    (takesPresses(element, tree, markupActions) || tag === 'iframe' || markupActions.edit || markupActions.drag)
+  );
 }

@@ -1,9 +1,11 @@
 import { quote } from '../../snapshot/escape.js';
 import type { ComposedTree } from '../composed-tree.js';
-import { contentOf, covers, hasWords } from './content.js';
+import { type Content, contentOf, covers, hasWords } from './content.js';
 import { hintOf } from './hints.js';
 import { nameOf } from './names.js';
 import { MAX_LABEL } from './operable.js';
+import { showsPicture } from './paint.js';
+import { holdsRichText } from './rich-text.js';
 import { CELL_ROLES, CONTROL_ROLES, isEditingHost, NAMED_BY_CONTENT, roleOf, VALUE_ROLES } from './roles.js';
 import { valueOfField } from './states.js';
 import { StyleInfo } from './style-info.js';
@@ -18,27 +20,45 @@ const TOGGLES = new Set(['checkbox', 'radio', 'switch']);
 export interface Control {
   role: string;
   name: string;
-  /** What is read below it: nothing, only the controls in it since its name has its words, or everything. */
-  below: 'nothing' | 'controls' | 'everything';
+  /** What is read below it: nothing, only the controls in it since its name has its words, everything, or an editor's blocks. */
+  below: 'nothing' | 'controls' | 'everything' | 'blocks';
   /** The text on it, where neither its name nor what is read below it says so. */
   text: string;
   /** Its parts whose text is not in its name. */
   unsaid?: Element[];
+  /** The words of its name or text that a person cannot see, unless a picture stands for them. */
+  unseen?: string;
   /** The icons on it. */
   icons?: Element[];
 }
 
-export function describeControl(element: Element, role: string, look: StyleInfo, tree: ComposedTree): Control {
-  const name = (fromContent: boolean): string => nameOf(element, look, fromContent, tree);
+export function describeControl(element: Element, role: string, info: StyleInfo, tree: ComposedTree): Control {
+  const name = (fromContent: boolean): string => nameOf(element, info, fromContent, tree);
   const isContainer = CONTAINERS.has(role) || (role === 'dropzone' && element.childElementCount > 0);
   if (isContainer) return { role, name: name(false), below: 'everything', text: '' };
-  if (OPAQUE.has(look.tag) || (!NAMED_BY_CONTENT.has(role) && isEditingHost(element))) {
-    return { role, name: name(false), below: 'nothing', text: '' };
+  if (OPAQUE.has(info.tag)) return { role, name: name(false), below: 'nothing', text: '' };
+  if (!NAMED_BY_CONTENT.has(role) && isEditingHost(element)) {
+    return { role, name: name(false), below: holdsRichText(element) ? 'blocks' : 'nothing', text: '' };
   }
 
-  const { text, holdsControls, apart, icons, shape, vast } = contentOf(element, look, tree);
+  const content = contentOf(element, info, tree);
+  const control = describeByContent(element, role, info, content, name);
+  const { unseen, text } = content;
+  if (unseen && hasWords(unseen) && control.below !== 'everything' && covers(control.name + control.text, unseen)) {
+    if (!covers(unseen, text) || !showsPicture(element, info.paint)) control.unseen = unseen;
+  }
+  return control;
+}
+
+function describeByContent(
+  element: Element,
+  role: string,
+  info: StyleInfo,
+  { text, holdsControls, apart, icons, shape, vast }: Content,
+  name: (fromContent: boolean) => string,
+): Control {
   const generic = !CONTROL_ROLES.has(role);
-  if (generic && (vast || shape || text.length > MAX_LABEL || look.role === 'row')) {
+  if (generic && (vast || shape || text.length > MAX_LABEL || info.role === 'row')) {
     return { role, name: name(false), below: 'everything', text: '' };
   }
   const given = generic && holdsControls ? name(false) || text : name(generic || NAMED_BY_CONTENT.has(role));
@@ -57,9 +77,9 @@ export function describeControl(element: Element, role: string, look: StyleInfo,
 }
 
 /** Whether all that a label says is in the name of what it labels. */
-export function isNameOf(named: Element | null, label: Element, look: StyleInfo, tree: ComposedTree): boolean {
+export function isNameOf(named: Element | null, label: Element, info: StyleInfo, tree: ComposedTree): boolean {
   if (!named) return false;
-  const { text, vast } = contentOf(label, look, tree);
+  const { text, vast } = contentOf(label, info, tree);
   const name = nameOf(named, new StyleInfo(named, tree), false, tree);
   return !vast && name !== '' && covers(name, text);
 }
@@ -71,8 +91,9 @@ export function kindOfControl(role: string): ControlKind {
 }
 
 /** What helps to tell what a control is, where its name falls short. Each part has a space before it. */
-export function cluesOf(element: Element, { role, name, below, text, icons }: Control, urls: boolean): string {
+export function cluesOf(element: Element, { role, name, below, text, icons, unseen }: Control, urls: boolean): string {
   let clues = text ? ` ${role === 'combobox' ? 'value' : 'text'}=${quote(text)}` : '';
+  if (unseen && unseen !== name) clues += ` hidden=${quote(unseen)}`;
   // An empty cell is known by its place, and a hint would pass for its content.
   const isEmptyCell = (): boolean => !icons?.length && CELL_ROLES.has(roleOf(element));
   const isVague = !name && !hasWords(text) && below === 'nothing' && !isEmptyCell();

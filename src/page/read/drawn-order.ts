@@ -2,51 +2,51 @@ import { eachChild } from './children.js';
 import type { StyleInfo } from './style-info.js';
 
 /** A text, or an element with its style. */
-export type Child = string | { element: Element; look: StyleInfo };
+export type Child = string | { element: Element; info: StyleInfo };
 type ElementChild = Exclude<Child, string>;
 
 /**
  * The children in the order in which they are drawn, where that may differ from the document's: in a flex or grid box,
  * and among the rows or cells that a virtual view reuses and places one by one.
  */
-export function childrenAsDrawn(parent: Element, look: StyleInfo): Child[] | undefined {
-  if (!look.arranges && !endsInPlacedChild(parent, look)) return undefined;
+export function childrenAsDrawn(parent: Element, info: StyleInfo): Child[] | undefined {
+  if (!info.arranges && !endsInPlacedChild(parent, info)) return undefined;
   const children: Child[] = [];
   eachChild(
     parent,
-    look,
+    info,
     (text) => children.push(text),
-    (element) => children.push({ element, look: look.of(element) }),
+    (element) => children.push({ element, info: info.of(element) }),
   );
   if (children.length < 2) return children;
-  if (look.arranges) {
+  if (info.arranges) {
     if (children.some((child) => orderOf(child) !== 0)) children.sort((a, b) => orderOf(a) - orderOf(b));
-    if (look.arranges.endsWith('reverse')) children.reverse();
+    if (info.arranges.endsWith('reverse')) children.reverse();
   }
   sortPlaced(children);
   return children;
 }
 
 function orderOf(child: Child): number {
-  return typeof child === 'string' ? 0 : child.look.order;
+  return typeof child === 'string' ? 0 : child.info.order;
 }
 
-function endsInPlacedChild(parent: Element, look: StyleInfo): boolean {
-  if (look.box === 'inline' || look.tag === 'td' || look.tag === 'p' || look.tag === 'form') return false;
+function endsInPlacedChild(parent: Element, info: StyleInfo): boolean {
+  if (info.box === 'inline' || info.tag === 'td' || info.tag === 'p' || info.tag === 'form') return false;
   const last = parent.lastElementChild;
   if (!last || last instanceof HTMLFormElement || !last.previousElementSibling) return false;
-  return look.peek(last).position === 'absolute';
+  return info.peek(last).position === 'absolute';
 }
 
 /** Sorts the absolutely placed children among themselves, if they are of one kind and form a column or a row. */
 function sortPlaced(children: Child[]): void {
   const isPlaced = (child: Child): child is ElementChild =>
-    typeof child !== 'string' && child.look.position === 'absolute';
+    typeof child !== 'string' && child.info.position === 'absolute';
   const placed = children.filter(isPlaced);
-  const kind = placed.at(-1)?.look;
+  const kind = placed.at(-1)?.info;
   if (placed.length < 2) return;
   const boxes = placed
-    .filter(({ look }) => look.tag === kind?.tag && look.role === kind.role && look.visible)
+    .filter(({ info }) => info.tag === kind?.tag && info.role === kind.role && info.visible)
     .map((child) => ({ child, box: child.element.getBoundingClientRect() }))
     .filter(({ box }) => box.width > 0 && box.height > 0);
   const slots = new Set<Child>(boxes.map(({ child }) => child));

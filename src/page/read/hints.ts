@@ -1,8 +1,7 @@
 import { clip } from '../../common/text.js';
-import { ICON_CLASS } from './markup.js';
+import { authoredPart, iconNamedBy, namesPurpose } from '../vocabulary.js';
 import { tidy } from './names.js';
 
-const PURPOSE = /close|clear|delete|remove|trash|edit|copy|expand|collapse|toggle|menu|search|prev|next|play|arrow/i;
 const FILE_OR_FRAGMENT = /([\w-]+)(?:\.\w+)?(?:\?.*)?$/;
 const PARTS_LOOKED_AT = 8;
 const MAX_HINT = 40;
@@ -12,7 +11,7 @@ const TOOLTIP_ATTRIBUTE = /^data-.*(?:tooltip|tip|title)(?:-?(?:content|text))?$
 type Clue = (part: Element) => string | null | undefined;
 
 const ICON_CLUES: Clue[] = [
-  (part) => part.getAttribute('data-icon') ?? ICON_CLASS.exec(part.getAttribute('class') ?? '')?.[1],
+  (part) => part.getAttribute('data-icon') ?? iconNamedBy(part.getAttribute('class')),
   (part) => (part.localName.endsWith('-icon') ? (part.getAttribute('name') ?? part.getAttribute('icon')) : null),
   pictureName,
   (part) => part.getAttribute('data-testid') ?? part.getAttribute('data-action'),
@@ -26,10 +25,10 @@ const CLUES: Clue[] = [
     (part.firstElementChild && part.querySelector('title')?.textContent),
   (part) => part.getAttribute(part.getAttributeNames().find((name) => TOOLTIP_ATTRIBUTE.test(name)) ?? 'data-tooltip'),
   ...ICON_CLUES,
-  (part) => [...part.classList].find((name) => PURPOSE.test(name)),
+  (part) => authoredClasses(part).find(namesPurpose),
   // An id with a digit in it was made up by a program.
   (part) => part.getAttribute('name') || part.getAttribute('id')?.replace(/.*\d.*/, ''),
-  (part) => [...part.classList].find((name) => name.length > 3),
+  (part) => authoredClasses(part).find((name) => name.length > 3),
 ];
 
 /** For a control with no name: the best clue to what it is. Of two icons that take turns, the one on show tells. */
@@ -43,12 +42,16 @@ export function hintOf(element: Element): string {
 export function iconName(icon: Element): string {
   const otherClasses: Clue = (part) =>
     part === icon
-      ? [...part.classList]
+      ? authoredClasses(part)
           .filter((name) => !/^(?:icon|svg)$/.test(name))
           .slice(0, 2)
           .join(' ')
       : '';
   return firstClue([...ICON_CLUES, otherClasses], icon.querySelector('use') ? partsOf(icon) : [icon]);
+}
+
+export function authoredClasses(element: Element): string[] {
+  return [...element.classList].map(authoredPart).filter(Boolean);
 }
 
 function partsOf(element: Element): Element[] {

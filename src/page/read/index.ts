@@ -11,10 +11,10 @@ export { DomWalker as Walk } from './walk.js';
 
 /** The role and name that a reading gives the element. One that is no control goes by its role or tag, and its text. */
 export function describe(element: Element, tree: ComposedTree): { role: string; name: string } {
-  const look = new StyleInfo(element, tree);
-  const { role } = look;
+  const info = new StyleInfo(element, tree);
+  const { role } = info;
   const outer = new StyleInfo(tree.parentOf(element) ?? element, tree);
-  const operable = CONTROL_ROLES.has(role) ? role : operableAs(element, look, outer, tree);
-  const { name } = describeControl(element, operable || 'clickable', look, tree);
+  const operable = CONTROL_ROLES.has(role) ? role : operableAs(element, info, outer, tree);
+  const { name } = describeControl(element, operable || 'clickable', info, tree);
   return { role: operable || role || element.localName, name };
 }

@@ -1,5 +1,5 @@
 /** What an element's attributes say of how it is operated. */
-export interface Offers {
+export interface MarkupActions {
   press: boolean;
   drop: boolean;
   drag: boolean;
@@ -10,12 +10,12 @@ const PRESS_ATTRIBUTES =
   'onclick ondblclick onmousedown onpointerdown oncontextmenu ng-click data-toggle data-bs-toggle data-bs-dismiss';
 /** With an arrow, `data-action` names an event that need not be a press. */
 const TAKES_PRESSES = `${PRESS_ATTRIBUTES.replace(/\S+ ?/g, (name) => `[${name.trim()}],`)}[data-action]:not([data-action*="->"])`;
-const NO_OFFERS: Offers = { press: false, drop: false, drag: false, edit: false };
+const NO_ACTIONS: MarkupActions = { press: false, drop: false, drag: false, edit: false };
 
 /** The attributes that bear on an element's style, role or offers, and whether they do so by their value. */
 const RELEVANT_ATTRIBUTES = new Map([
   ...`class style role hidden align wrap contenteditable draggable data-action type list size cursor display font-size
-    opacity overflow text-decoration visibility`
+    opacity overflow text-decoration visibility color bgcolor background fill fill-opacity clip-path`
     .split(/\s+/)
     .map((name) => [name, true] as const),
   ...`href xlink:href nowrap disabled multiple controls ondrop ${PRESS_ATTRIBUTES}`
@@ -26,7 +26,7 @@ const RELEVANT_ATTRIBUTES = new Map([
 const ONE_OF_A_KIND = new Set(['audio', 'details', 'dialog', 'embed', 'legend', 'math', 'summary']);
 
 /** The same text for elements whose markup makes no difference to a reading; none where markup does not tell. */
-export function kindOf(element: Element): string | undefined {
+export function markupKeyOf(element: Element): string | undefined {
   let kind = element.localName;
   if (ONE_OF_A_KIND.has(kind)) return undefined;
   if (!element.hasAttributes()) return kind;
@@ -38,20 +38,12 @@ export function kindOf(element: Element): string | undefined {
   return kind;
 }
 
-export function offersOf(element: Element): Offers {
-  if (!element.hasAttributes()) return NO_OFFERS;
+export function markupActionsOf(element: Element): MarkupActions {
+  if (!element.hasAttributes()) return NO_ACTIONS;
   return {
     press: element.matches(TAKES_PRESSES),
     drop: element.hasAttribute('ondrop'),
     drag: element.getAttribute('draggable') === 'true',
     edit: element.hasAttribute('contenteditable'),
   };
-}
-
-/** The prefixes by which icon sets name their pictures, as in `fa-trash` and `octicon-plus`, and then the name. */
-export const ICON_CLASS =
-  /(?:^|\s)(?:fa|bi|mdi|lucide|feather|ph|pi|ri|ti|[a-z-]*icons?)-(?!(?:solid|regular|fw|lg|sm|btn|button|only|before|left|right|wrapper|container)(?:\s|$))([\w-]+)/;
-
-export function isIconClass(classes: string | null): boolean {
-  return classes !== null && (/icon/i.test(classes) || ICON_CLASS.test(classes));
 }

@@ -35,14 +35,14 @@ interface Trail {
 }
 
 /** The accessible name, by https://www.w3.org/TR/accname-1.2/ and, where that leaves room, as Chromium has it. */
-export function nameOf(element: Element, look: StyleInfo, fromContent: boolean, tree: ComposedTree): string {
-  const trail: Trail = { tree, target: element, inLabel: false, hidden: look.visible ? 'skip' : 'invisible', depth: 0 };
+export function nameOf(element: Element, info: StyleInfo, fromContent: boolean, tree: ComposedTree): string {
+  const trail: Trail = { tree, target: element, inLabel: false, hidden: info.visible ? 'skip' : 'invisible', depth: 0 };
   return (
     tidy(fromReferences(element, trail)) ||
     tidy(element.getAttribute('aria-label')) ||
     tidy(fromLabels(element, trail)) ||
     tidy(fromMarkup(element, trail)) ||
-    (fromContent && withoutEcho(element, tidy(fromChildren(element, look, trail)))) ||
+    (fromContent && withoutEcho(element, tidy(fromChildren(element, info, trail)))) ||
     tidy(element.getAttribute('title')) ||
     tidy(element.getAttribute('placeholder') ?? element.getAttribute('aria-placeholder'))
   );
@@ -73,9 +73,9 @@ function fromLabels(element: Element, trail: Trail): string {
 }
 
 function fromLabel(label: Element, trail: Trail): string {
-  const look = new StyleInfo(label, trail.tree);
-  const drawn = label.checkVisibility({ visibilityProperty: true }) || (label.localName === 'slot' && look.visible);
-  return fromElement(label, look, { ...trail, inLabel: true, hidden: drawn ? 'skip' : 'all' });
+  const info = new StyleInfo(label, trail.tree);
+  const drawn = label.checkVisibility({ visibilityProperty: true }) || (label.localName === 'slot' && info.visible);
+  return fromElement(label, info, { ...trail, inLabel: true, hidden: drawn ? 'skip' : 'all' });
 }
 
 /** The name that HTML or SVG gives the element by an attribute or a child made for it. */
@@ -101,34 +101,34 @@ function fromMarkup(element: Element, trail: Trail): string {
   }
 }
 
-function fromChildren(element: Element, look: StyleInfo, trail: Trail): string {
+function fromChildren(element: Element, info: StyleInfo, trail: Trail): string {
   if (trail.depth > DEEPEST) return '';
-  const showsText = look.visible || trail.hidden !== 'skip';
-  const [before, after] = look.generated;
+  const showsText = info.visible || trail.hidden !== 'skip';
+  const [before, after] = info.generated;
   let text = before;
   trail.depth++;
   const onText = (own: string): void => {
     if (showsText) text += own;
   };
-  eachChild(element, look, onText, (child) => {
-    text += fromChild(child, look.of(child), trail);
+  eachChild(element, info, onText, (child) => {
+    text += fromChild(child, info.of(child), trail);
   });
   trail.depth--;
   return text + after;
 }
 
-function fromChild(child: Element, look: StyleInfo, trail: Trail): string {
-  if (child === trail.target || look.tag === 'br') return ' ';
-  if (UNREAD_TAGS.has(look.tag) || BRANCH_ROLES.has(look.role)) return '';
-  if (trail.hidden !== 'all' && (look.box === 'none' || child.getAttribute('aria-hidden') === 'true')) return '';
+function fromChild(child: Element, info: StyleInfo, trail: Trail): string {
+  if (child === trail.target || info.tag === 'br') return ' ';
+  if (UNREAD_TAGS.has(info.tag) || BRANCH_ROLES.has(info.role)) return '';
+  if (trail.hidden !== 'all' && (info.box === 'none' || child.getAttribute('aria-hidden') === 'true')) return '';
   const text =
-    look.visible || trail.hidden !== 'skip' ? fromElement(child, look, trail) : fromChildren(child, look, trail);
-  return look.box === 'inline' ? text : ` ${text} `;
+    info.visible || trail.hidden !== 'skip' ? fromElement(child, info, trail) : fromChildren(child, info, trail);
+  return info.box === 'inline' ? text : ` ${text} `;
 }
 
 /** What an element contributes to the name of another. Words that are not in the flow of text stand apart from it. */
-function fromElement(element: Element, look: StyleInfo, trail: Trail): string {
-  const { role, tag } = look;
+function fromElement(element: Element, info: StyleInfo, trail: Trail): string {
+  const { role, tag } = info;
   const isValue = VALUE_ROLES.has(role) && element !== trail.target;
   const given =
     tidy(fromReferences(element, trail)) ||
@@ -136,7 +136,7 @@ function fromElement(element: Element, look: StyleInfo, trail: Trail): string {
     tidy(element.getAttribute('aria-label')) ||
     fromMarkup(element, trail);
   if (given) return ` ${given} `;
-  const content = tag === 'select' || tag === 'textarea' ? '' : fromChildren(element, look, trail);
+  const content = tag === 'select' || tag === 'textarea' ? '' : fromChildren(element, info, trail);
   const title = role && !content.trim() && element.getAttribute('title');
   return title ? ` ${title} ` : content;
 }

@@ -20,11 +20,11 @@ export interface Owner {
 }
 
 /** Whether an element with no role, name or content is nothing that a person would aim at. */
-export function isBareEdge(element: Element, look: StyleInfo, { role, name, text, below }: Control): boolean {
+export function isBareEdge(element: Element, info: StyleInfo, { role, name, text, below }: Control): boolean {
   if (name || text || below !== 'nothing' || CONTROL_ROLES.has(role)) return false;
   if (hasNoArea(element)) return true;
   // A thin bar with a pointer is a player's or a slider's track, and a thin shape is a line of a drawing.
-  if (look.cursor === 'pointer' || element instanceof SVGElement || role === 'dropzone' || CELL_ROLES.has(look.role))
+  if (info.cursor === 'pointer' || element instanceof SVGElement || role === 'dropzone' || CELL_ROLES.has(info.role))
     return false;
   const { width, height } = element.getBoundingClientRect();
   const [thickness, length] = [Math.min(width, height), Math.max(width, height)];

@@ -21,29 +21,29 @@ const MAX_LIST_DEPTH = 3;
 const MAX_SEARCHED = 500;
 
 /** How an element with no control role can be operated all the same, or `''`. `outer` is its parent's look. */
-export function operableAs(element: Element, look: StyleInfo, outer: StyleInfo, tree: ComposedTree): string {
-  const { tag, offers } = look;
+export function operableAs(element: Element, info: StyleInfo, outer: StyleInfo, tree: ComposedTree): string {
+  const { tag, markupActions } = info;
   if (tag === 'html') return '';
   if (tag === 'body') return isEditingHost(element) || document.designMode === 'on' ? 'textbox' : '';
-  if (offers.edit && isEditingHost(element)) return 'textbox';
+  if (markupActions.edit && isEditingHost(element)) return 'textbox';
   if ((tag === 'video' || tag === 'audio') && element.hasAttribute('controls')) return tag;
-  if (look.mayScroll && isScrollable(element)) return 'scrollable';
+  if (info.mayScroll && isScrollable(element)) return 'scrollable';
 
-  const { bridge } = tree;
-  const cursor = look.cursor === outer.cursor ? '' : look.cursor;
-  if (offers.drag || DRAG_CURSORS.has(cursor)) return 'draggable';
-  if (movesOnWheel(element, look, tree)) return 'scrollable';
-  if (opensPopup(element, look)) return 'clickable';
+  const { hooks } = tree;
+  const cursor = info.cursor === outer.cursor ? '' : info.cursor;
+  if (markupActions.drag || DRAG_CURSORS.has(cursor)) return 'draggable';
+  if (movesOnWheel(element, info, tree)) return 'scrollable';
+  if (opensPopup(element, info)) return 'clickable';
   if (tag === 'label' && (element as HTMLLabelElement).control) return '';
-  if (cursor === 'pointer' || offers.drop || offers.press || bridge.knowsOf(element)) {
-    if (bridge.knows(element, 'root') || (tag === 'label' && labelsByReference(element))) return '';
-    if (offers.drop || bridge.knows(element, 'drop')) return isOuterDropZone(element, tree) ? '' : 'dropzone';
-    if (cursor === 'pointer') return wrapsControls(element, look, tree) ? '' : 'clickable';
-    if (takesPresses(element, tree, offers)) return listensForItself(element, look, tree) ? 'clickable' : '';
-    const follows = bridge.knows(element, 'hover') && !element.matches(MERELY_FOLLOWS);
-    if (follows && isPlainLabel(element, look, tree)) return 'hoverable';
+  if (cursor === 'pointer' || markupActions.drop || markupActions.press || hooks.knowsOf(element)) {
+    if (hooks.knows(element, 'root') || (tag === 'label' && labelsByReference(element))) return '';
+    if (markupActions.drop || hooks.knows(element, 'drop')) return isOuterDropZone(element, tree) ? '' : 'dropzone';
+    if (cursor === 'pointer') return wrapsControls(element, info, tree) ? '' : 'clickable';
+    if (takesPresses(element, tree, markupActions)) return listensForItself(element, info, tree) ? 'clickable' : '';
+    const follows = hooks.knows(element, 'hover') && !element.matches(MERELY_FOLLOWS);
+    if (follows && isPlainLabel(element, info, tree)) return 'hoverable';
   }
-  return look.box === 'inline' ? '' : servedByParent(element, look, outer, tree);
+  return info.box === 'inline' ? '' : servedByParent(element, info, outer, tree);
 }
 
 /** What takes the focus and says that it opens something is pressed, whatever its role and whoever listens. */
@@ -59,16 +59,16 @@ function labelsByReference(label: Element): boolean {
 }
 
 /** A wrapper with nothing but controls and their labels in it adds nothing to them. */
-export function wrapsControls(element: Element, look: StyleInfo, tree: ComposedTree): boolean {
-  const { holdsControls, text, vast } = contentOf(element, look, tree);
+export function wrapsControls(element: Element, info: StyleInfo, tree: ComposedTree): boolean {
+  const { holdsControls, text, vast } = contentOf(element, info, tree);
   if (!holdsControls || !text || vast) return holdsControls && !text;
   const labels = [...element.querySelectorAll('label')].filter(({ control }) => control);
   const spoken = labels.map(({ textContent }) => textContent.trim()).join('');
   return labels.length > 1 && covers(spoken, text);
 }
 
-function isPlainLabel(element: Element, look: StyleInfo, tree: ComposedTree): boolean {
-  const { holdsControls, text, shape, vast } = contentOf(element, look, tree);
+function isPlainLabel(element: Element, info: StyleInfo, tree: ComposedTree): boolean {
+  const { holdsControls, text, shape, vast } = contentOf(element, info, tree);
   return !holdsControls && !vast && shape !== 'rows' && text.length <= MAX_LABEL;
 }
 
@@ -80,7 +80,7 @@ function hasLikeSibling(element: Element, isAlike: (other: Element) => boolean):
 
 /** A drop reaches the zones around the one that it lands in. The columns of a board are each worth a ref all the same. */
 function isOuterDropZone(element: Element, tree: ComposedTree): boolean {
-  const takesDrops = (other: Element): boolean => tree.bridge.knows(other, 'drop');
+  const takesDrops = (other: Element): boolean => tree.hooks.knows(other, 'drop');
   if (element.hasAttribute('aria-label') || !element.firstElementChild) return false;
   if (hasLikeSibling(element, takesDrops) && !element.querySelector(PANELS)) return false;
   const walker = document.createTreeWalker(element, NodeFilter.SHOW_ELEMENT);
@@ -93,33 +93,33 @@ function isOuterDropZone(element: Element, tree: ComposedTree): boolean {
 }
 
 /** Tells a clickable thing from a container that listens on behalf of its content. */
-function listensForItself(element: Element, look: StyleInfo, tree: ComposedTree): boolean {
+function listensForItself(element: Element, info: StyleInfo, tree: ComposedTree): boolean {
   if (element.matches(LISTS) || element.matches(APP_ROOTS) || element.matches(PANELS)) return false;
-  if (isPlainLabel(element, look, tree)) return true;
+  if (isPlainLabel(element, info, tree)) return true;
   // Cards are as full as containers, but they come in series.
   const isCard = element.matches(ITEMS) || hasLikeSibling(element, (other) => takesPresses(other, tree));
-  return isCard && !wrapsControls(element, look, tree);
+  return isCard && !wrapsControls(element, info, tree);
 }
 
 /** The items of a list that listens for them, or that sorts them by dragging. */
-function servedByParent(element: Element, look: StyleInfo, outer: StyleInfo, tree: ComposedTree): string {
+function servedByParent(element: Element, info: StyleInfo, outer: StyleInfo, tree: ComposedTree): string {
   const parent = element.parentElement;
-  const list = parent && outer.tag === 'tbody' && !tree.bridge.knows(parent, 'press') ? parent.parentElement : parent;
-  if (!list || tree.bridge.knows(list, 'root')) return '';
-  if (!tree.bridge.knows(list, 'press')) {
-    if (look.tag !== 'li' || !isServedFromAbove(element, tree)) return '';
-  } else if (tree.bridge.knows(list, 'drop')) {
-    return list === parent && isSortableItem(element, look, tree) ? 'draggable' : '';
+  const list = parent && outer.tag === 'tbody' && !tree.hooks.knows(parent, 'press') ? parent.parentElement : parent;
+  if (!list || tree.hooks.knows(list, 'root')) return '';
+  if (!tree.hooks.knows(list, 'press')) {
+    if (info.tag !== 'li' || !isServedFromAbove(element, tree)) return '';
+  } else if (tree.hooks.knows(list, 'drop')) {
+    return list === parent && isSortableItem(element, info, tree) ? 'draggable' : '';
   }
-  return element.matches(ITEMS) && !contentOf(element, look, tree).holdsControls ? 'clickable' : '';
+  return element.matches(ITEMS) && !contentOf(element, info, tree).holdsControls ? 'clickable' : '';
 }
 
 /** A widget often listens a little above its list. Its items have no bullets, and their text cannot be selected. */
 function isServedFromAbove(item: Element, tree: ComposedTree): boolean {
   let box = item.parentElement?.parentElement;
   for (let depth = 0; box && box !== document.body && depth < MAX_LIST_DEPTH; depth++, box = box.parentElement) {
-    if (!tree.bridge.knows(box, 'press')) continue;
-    if (tree.bridge.knows(box, 'root') || box.matches(APP_ROOTS)) return false;
+    if (!tree.hooks.knows(box, 'press')) continue;
+    if (tree.hooks.knows(box, 'root') || box.matches(APP_ROOTS)) return false;
     const { display, listStyleType, userSelect } = getComputedStyle(item);
     return userSelect === 'none' || display !== 'list-item' || listStyleType === 'none';
   }
@@ -127,11 +127,11 @@ function isServedFromAbove(item: Element, tree: ComposedTree): boolean {
 }
 
 /** Tells an item from the borders and panes of a box that takes both presses and drops. */
-function isSortableItem(element: Element, look: StyleInfo, tree: ComposedTree): boolean {
-  if (element.matches(ITEMS) || look.tag === 'img') return true;
-  if (look.role === 'heading' || element.matches(PANELS) || element.querySelector(PANELS)) return false;
+function isSortableItem(element: Element, info: StyleInfo, tree: ComposedTree): boolean {
+  if (element.matches(ITEMS) || info.tag === 'img') return true;
+  if (info.role === 'heading' || element.matches(PANELS) || element.querySelector(PANELS)) return false;
   if (CONTROL_ROLES.has(roleOf(element.parentElement as Element))) return false;
-  const { text, holdsControls, apart } = contentOf(element, look, tree);
+  const { text, holdsControls, apart } = contentOf(element, info, tree);
   if (text || element.querySelector(':scope > img')) return true;
   return holdsControls && apart.length === 0 && hasLikeSibling(element, () => true);
 }

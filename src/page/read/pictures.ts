@@ -1,13 +1,16 @@
 import { quote } from '../../snapshot/escape.js';
 import { formatControl } from '../../snapshot/lines.js';
+import { colorName } from './color-names.js';
 import { isIcon, statusOf } from './icons.js';
 import type { Place } from './place.js';
 import { gaugeOf } from './states.js';
 
 /** The markup for something that is shown and has no text, or `''` for an ornament. */
-export function describePicture({ element, look, muted }: Place, role: string, name: string, inRow: boolean): string {
+export function describePicture({ element, info, muted }: Place, role: string, name: string, inRow: boolean): string {
   if (name || role !== 'img') return formatControl(role, name) + gaugeOf(element);
-  const status = !muted && isIcon(element, look) ? statusOf(element, inRow) : undefined;
+  if (!muted && !info.role && !info.hasIconClass)
+    return `img hint="${colorName(getComputedStyle(element).backgroundColor)} dot"`;
+  const status = !muted && isIcon(element, info) ? statusOf(element, inRow) : undefined;
   if (status === undefined) return '';
   return status ? `img hint=${quote(status)}` : 'img';
 }

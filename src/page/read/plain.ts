@@ -16,28 +16,29 @@ const PLAIN_ROLES = words(`banner button cell columnheader complementary content
  * that `ChangeTracker` sees every change to it. Anything that has a value, is placed by coordinates, has a listener or
  * takes its name from elsewhere is not. This lists what is known to be safe, so what is new counts as unsafe.
  */
-export function isPlain(element: Element, look: StyleInfo, { bridge }: ComposedTree): boolean {
-  if (!look.followsMarkup) return false;
+export function isPlain(element: Element, info: StyleInfo, { hooks }: ComposedTree): boolean {
+  if (!info.followsMarkup) return false;
   // The value of a hidden field helps to tell its row from others.
-  if (look.box === 'none') return look.tag !== 'area' && look.tag !== 'input' && !element.querySelector('input');
-  if (!PLAIN_TAGS.has(look.tag) || look.transparent) return false;
-  if (look.position === 'absolute' || look.position === 'fixed') return false;
-  if (look.role !== '' && (!PLAIN_ROLES.has(look.role) || element.hasAttribute('aria-labelledby'))) return false;
-  if (look.role === 'link' || look.role === 'button') return true;
-  const { press, drop, drag, edit } = look.offers;
-  return !(press || drop || drag || edit || bridge.knowsOf(element));
+  if (info.box === 'none') return info.tag !== 'area' && info.tag !== 'input' && !element.querySelector('input');
+  if (!PLAIN_TAGS.has(info.tag) || info.transparent) return false;
+  if (info.position === 'absolute' || info.position === 'fixed') return false;
+  if (info.role !== '' && (!PLAIN_ROLES.has(info.role) || element.hasAttribute('aria-labelledby'))) return false;
+  if (info.role === 'link' || info.role === 'button') return true;
+  const { press, drop, drag, edit } = info.markupActions;
+  return !(press || drop || drag || edit || hooks.knowsOf(element));
 }
 
 /** The same for a control, whose content is not walked. A label elsewhere can name a button that has an id. */
-export function isPlainControl(element: Element, look: StyleInfo, control: Control, tree: ComposedTree): boolean {
-  const isSimple = control.role === 'link' ? look.tag === 'a' : control.role === 'button' && !element.id;
+export function isPlainControl(element: Element, info: StyleInfo, control: Control, tree: ComposedTree): boolean {
+  const isSimple = control.role === 'link' ? info.tag === 'a' : control.role === 'button' && !element.id;
   if (!isSimple || !control.name || control.below !== 'nothing' || control.icons?.length) return false;
-  return holdsPlainText(element, look, tree);
+  return holdsPlainText(element, info, tree);
 }
 
-function holdsPlainText(parent: Element, look: StyleInfo, tree: ComposedTree): boolean {
+function holdsPlainText(parent: Element, info: StyleInfo, tree: ComposedTree): boolean {
+  if (info.mayHideText) return false;
   for (let child = parent.firstElementChild; child; child = child.nextElementSibling) {
-    const own = look.of(child);
+    const own = info.of(child);
     if (!isPlain(child, own, tree) || child.hasAttribute('aria-labelledby')) return false;
     if (!holdsPlainText(child, own, tree)) return false;
   }

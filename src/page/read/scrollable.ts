@@ -18,8 +18,8 @@ export function isScrollable(element: Element): boolean {
 }
 
 /** Whether the page's own script moves the content of a box that has no scroll bars. */
-export function movesOnWheel(element: Element, look: StyleInfo, tree: ComposedTree): boolean {
-  if (!look.clips || !tree.bridge.knows(element, 'scroll') || tree.bridge.knows(element, 'root')) return false;
+export function movesOnWheel(element: Element, info: StyleInfo, tree: ComposedTree): boolean {
+  if (!info.clips || !tree.hooks.knows(element, 'scroll') || tree.hooks.knows(element, 'root')) return false;
   const { clientHeight, scrollHeight, firstElementChild } = element;
   const contentHeight = Math.max(scrollHeight, firstElementChild?.getBoundingClientRect().height ?? 0);
   return clientHeight >= MIN_WHEEL_BOX && contentHeight > clientHeight + SCROLL_SLACK;
@@ -27,7 +27,7 @@ export function movesOnWheel(element: Element, look: StyleInfo, tree: ComposedTr
 
 /** A snapshot holds all of a page, so scrolling it is of use only where the page may answer with more. */
 export function pageRespondsToScrolling(tree: ComposedTree): boolean {
-  const listens = tree.bridge.knows(document.documentElement, 'scroll') || document.body?.hasAttribute('onscroll');
+  const listens = tree.hooks.knows(document.documentElement, 'scroll') || document.body?.hasAttribute('onscroll');
   const page = document.scrollingElement;
   return Boolean(listens && page && page.scrollHeight > innerHeight + SCROLL_SLACK);
 }

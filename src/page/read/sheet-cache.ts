@@ -1,7 +1,7 @@
 import type { HooksClient } from '../hooks-client.js';
 import { type Digest, digestOf, type SheetDigest } from './sheets.js';
 
-const LISTS = ['singling', 'isolating', 'generating', 'captioning'] as const;
+const LISTS = ['distinguishing', 'perElement', 'addingContent', 'addingText'] as const;
 
 /** A sheet whose text is replaced is another object, so only what a script does to its rules can outdate these. */
 const lasting = new WeakMap<CSSStyleSheet, SheetDigest>();
@@ -9,13 +9,13 @@ const merged = new WeakMap<Node, { parts: SheetDigest[]; conditions: string; dig
 
 /** Digests each sheet once in a reading, and not again at all while no script can have changed it. */
 export class SheetCache {
-  readonly #bridge: HooksClient;
+  readonly #hooks: HooksClient;
   readonly #isWatched: boolean;
   readonly #current = new Map<CSSStyleSheet, SheetDigest>();
 
-  constructor(bridge: HooksClient) {
-    this.#bridge = bridge;
-    this.#isWatched = bridge.watchesSheets();
+  constructor(hooks: HooksClient) {
+    this.#hooks = hooks;
+    this.#isWatched = hooks.watchesSheets();
   }
 
   /** The same object for as long as the same rules apply. */
@@ -32,7 +32,7 @@ export class SheetCache {
     };
     for (const sheet of root.styleSheets) {
       const owner = sheet.ownerNode;
-      add(sheet, this.#isWatched && owner instanceof Element && !this.#bridge.knows(owner, 'edited'));
+      add(sheet, this.#isWatched && owner instanceof Element && !this.#hooks.knows(owner, 'edited'));
     }
     for (const sheet of root.adoptedStyleSheets) add(sheet, false);
 

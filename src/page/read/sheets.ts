@@ -13,13 +13,13 @@ export interface HoverRule {
 /** What a reading needs to know of some style sheets. */
 export interface Digest {
   /** Selectors that can give different looks to elements with the same line of tags and classes. */
-  singling: string[];
+  distinguishing: string[];
   /** Selectors that can do so even among the elements that they match: by their container, or by `attr()`. */
-  isolating: string[];
+  perElement: string[];
   /** Selectors of elements to which `::before` or `::after` may add anything. */
-  generating: string[];
+  addingContent: string[];
   /** Selectors of elements to which `::before` or `::after` may add words or signs. */
-  captioning: string[];
+  addingText: string[];
   hovering: HoverRule[];
   /** False when there are rules that we cannot follow, such as those of a sheet from another origin. */
   complete: boolean;
@@ -36,7 +36,7 @@ export interface SheetDigest extends Digest {
 
 /** Declarations that can change a reading. A custom property can stand for anything, and `float` changes `display`. */
 const SHAPES_LOOK =
-  /(?:^|; )(?:--|(?:all|content|content-visibility|cursor|display|flex-direction|flex-flow|float|font|font-size|opacity|order|position|visibility):|list-style|overflow|text-decoration|user-select|white-space|-webkit-line-clamp)/;
+  /(?:^|; )(?:--|(?:all|bottom|clip|clip-path|color|content|content-visibility|cursor|display|filter|flex-direction|flex-flow|float|font|font-size|font-weight|inset|left|opacity|order|position|right|scale|text-indent|top|transform|translate|visibility|zoom):|background|mask|border-bottom|grid-template|fill|margin[\w-]*: [^;]*-|-webkit-text-fill|list-style|overflow|text-decoration|user-select|white-space|-webkit-line-clamp)/;
 /** What tags and classes alone do not decide: ids, attributes, siblings, and states such as `:hover` and `:nth-child`. */
 const CIRCUMSTANTIAL = /[#[+~]|(?<!:):(?!:|is\(|where\(|not\()/;
 const ESCAPE = /\\./g;
@@ -48,7 +48,7 @@ const HOVERED_COMPOUND = /((?:\\.|\([^()]*\)|[^\s>+~(),\\])*?):(?:not\(:hover\)|
 const ANYTHING = ':is(*)';
 
 export function digestOf(sheet: CSSStyleSheet): SheetDigest {
-  const lists = { singling: [], isolating: [], generating: [], captioning: [], hovering: [], imports: [] };
+  const lists = { distinguishing: [], perElement: [], addingContent: [], addingText: [], hovering: [], imports: [] };
   const digest: SheetDigest = { ...lists, media: new Map(), complete: true };
   try {
     addRules(digest, sheet.cssRules, '', false);
@@ -89,12 +89,14 @@ function addRule(digest: Digest, selector: string, rule: CSSStyleRule, inContain
 
   const { style } = rule;
   const content = subject === selector ? '' : style.content;
-  if (content && content !== '""' && content !== 'none') digest.generating.push(...splitList(subject));
+  if (content && content !== '""' && content !== 'none') digest.addingContent.push(...splitList(subject));
   if (MEANINGFUL.test(content) && !/^(?:none|normal|url\()/.test(content))
-    digest.captioning.push(...splitList(subject));
+    digest.addingText.push(...splitList(subject));
   const declarations = circumstantial || content.includes('attr(') ? style.cssText : '';
   if (SHAPES_LOOK.test(declarations)) {
-    (inContainer || declarations.includes('attr(') ? digest.isolating : digest.singling).push(...splitList(subject));
+    (inContainer || declarations.includes('attr(') ? digest.perElement : digest.distinguishing).push(
+      ...splitList(subject),
+    );
   }
   if (selector.includes(':hover')) digest.hovering.push(...hoverRules(selector, style));
 }

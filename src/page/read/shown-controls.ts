@@ -9,6 +9,8 @@ import { type Control, cluesOf, describeControl } from './controls.js';
 import type { HoverEffects } from './hover.js';
 import { iconClue } from './icons.js';
 import type { Place } from './place.js';
+import { alignmentOf } from './rich-text.js';
+import { CONTROL_ROLES } from './roles.js';
 import { statesOf } from './states.js';
 import { StyleInfo } from './style-info.js';
 import type { ShownControl } from './successors.js';
@@ -35,16 +37,36 @@ export class ShownControls {
     this.#hover = hover;
   }
 
-  add({ element, visibility, bar, owner }: Place, control: Control): { ref: number; markup: string } {
+  add(
+    { element, visibility, bar, owner, isRichText, holdsCells }: Place,
+    control: Control,
+    { inRow, isCell }: { inRow: boolean; isCell: boolean },
+  ): { ref: number; markup: string } {
     const { role, name } = control;
+    const isProtected = this.#isProtected(element);
+    if (isProtected && control.below === 'blocks') control.below = 'nothing';
     const ref = this.#tools.refs.assign(element);
     this.all.push({ element, role, name, ref, bar });
-    const states = statesOf(element, this.#isProtected(element)) + (visibility && ` ${visibility}`);
-    const clues = cluesOf(element, control, this.#request.urls);
+    const sight = visibility || (control.unseen === name ? 'transparent' : '');
+    const states =
+      (isRichText && role === 'link' ? '' : statesOf(element, isProtected, control.below === 'blocks')) +
+      (sight && ` ${sight}`);
+    const isEmptyCell = isCell && !name && !control.icons?.length && !CONTROL_ROLES.has(role);
+    const clues = isEmptyCell || holdsCells ? '' : cluesOf(element, control, this.#request.urls || isRichText);
     const icons = control.icons?.filter((icon) => !this.#hover.revealed.has(icon));
-    const icon = icons ? iconClue(element, role, icons, clues) : '';
-    const shown = name === owner?.name ? brief(name, MAX_REPEATED_NAME) : name;
+    const icon = icons ? iconClue(element, role, icons, clues, inRow && !name && !clues) : '';
+    // The cells of a row have just said its name.
+    const shown = holdsCells ? '' : name === owner?.name ? brief(name, MAX_REPEATED_NAME) : name;
     return { ref, markup: formatControl(role, shown, ref) + states + clues + icon };
+  }
+
+  /** A paragraph, heading, item or cell of an editor. Returns what ends its line. */
+  addBlock({ element, info }: Place): string {
+    const { tree, refs } = this.#tools;
+    const ref = refs.assign(element);
+    const { name } = describeControl(element, 'clickable', info, tree);
+    this.all.push({ element, role: 'paragraph', name, ref, bar: undefined });
+    return `[e${ref}]${alignmentOf(element)}`;
   }
 
   addEditor(editor: Editor): { markup: string; lines: string[]; widgets: Element[] } {

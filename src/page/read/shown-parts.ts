@@ -24,7 +24,7 @@ export function* shownParts(
     const children: NodeListOf<ChildNode> = Reflect.get(Node.prototype, 'childNodes', element);
     if (!isForm && isVisible(element, SEEN)) yield { element, text: ownText(children) };
     open.push(children.values());
-    const shadowRoot = isForm ? null : tree.bridge.shadowRootOf(element);
+    const shadowRoot = isForm ? null : tree.hooks.shadowRootOf(element);
     if (shadowRoot) open.push(shadowRoot.childNodes.values());
   }
 }

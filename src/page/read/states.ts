@@ -33,7 +33,7 @@ export function valueOfField(element: Element): string {
 }
 
 /** What follows a control's ref, each part with a space before it. */
-export function statesOf(element: Element, isProtected: boolean): string {
+export function statesOf(element: Element, isProtected: boolean, isRichText = false): string {
   const hasAria = element.getAttributeNames().some((name) => name.startsWith('aria-'));
   const aria = (name: string): string | null => (hasAria ? element.getAttribute(`aria-${name}`) : null);
   const native = element as Partial<HTMLInputElement & HTMLOptionElement>;
@@ -44,6 +44,7 @@ export function statesOf(element: Element, isProtected: boolean): string {
   let states = '';
   if (element instanceof HTMLInputElement && TYPED_INPUTS.test(element.type)) states += ` type=${element.type}`;
   if (isProtected) states += value ? ' protected filled' : ' protected empty';
+  else if (isRichText) states += ' type=rich';
   else if (value) states += ` value=${quote(value)}`;
   if (checked === 'true') states += ' checked';
   if (checked === 'mixed' || pressed === 'mixed') states += ' mixed';

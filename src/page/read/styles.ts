@@ -8,21 +8,22 @@ import type { Digest } from './sheets.js';
 export class Styles {
   readonly hover: HoverEffects;
   /** Elements to which `::before` or `::after` may add words or signs. */
-  readonly captioned = new Set<Element>();
+  readonly withAddedText = new Set<Element>();
   readonly #sheets: SheetCache;
 
   constructor(tree: ComposedTree) {
     this.hover = new HoverEffects(tree);
-    this.#sheets = new SheetCache(tree.bridge);
+    this.#sheets = new SheetCache(tree.hooks);
   }
 
   learn(root: Document | ShadowRoot): { digest: Digest; index: SelectorIndex } {
     const digest = this.#sheets.of(root);
-    const { singling, generating, captioning, hovering } = digest;
-    const searches = hovering.length + (root === document ? singling.length + generating.length : captioning.length);
+    const { distinguishing, addingContent, addingText, hovering } = digest;
+    const searches =
+      hovering.length + (root === document ? distinguishing.length + addingContent.length : addingText.length);
     const index = new SelectorIndex(root, searches);
     this.hover.add(index, hovering);
-    for (const selector of captioning) for (const element of index.matching(selector)) this.captioned.add(element);
+    for (const selector of addingText) for (const element of index.matching(selector)) this.withAddedText.add(element);
     return { digest, index };
   }
 }

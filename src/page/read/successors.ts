@@ -1,8 +1,11 @@
-import { STATES } from '../../snapshot/escape.js';
-import type { Shown } from '../identity.js';
+import { textFinder } from '../../snapshot/query.js';
+import { type Anchor, findSuccessions, type PageMemory, withRefsReplaced } from '../../snapshot/succession.js';
+import type { ElementIdentity, Shown } from '../identity.js';
+import type { Refs } from '../refs.js';
 
-const REF = /\[e(\d+)\]/g;
-const REF_AND_STATES = new RegExp(`\\[e\\d+\\](?: (?:${STATES})\\b)*`, 'g');
+/** A press on one of these is a choice, as a change to a field is. */
+const CHOICE = '[aria-pressed],[role=radio],[role=checkbox],[role=switch],[role=option]';
+const SAYS_ITS_OWN_WORDS = `label,legend,button,select,textarea,${CHOICE}`;
 
 /** A control as a reading showed it, with the toolbar, menu bar or tab list that it is in. */
 export interface ShownControl extends Shown {
@@ -10,80 +13,131 @@ export interface ShownControl extends Shown {
   bar: Element | undefined;
 }
 
-/** A whole reading. */
-export interface Reading {
-  text: string;
-  shown: ShownControl[];
-}
+type PageState = { refs: Refs; identity: ElementIdentity };
 
-/** A control that has been drawn again, and its new element. */
-export type Succession = [old: ShownControl, fresh: ShownControl];
+/** Gives a control that was only drawn again, in this document or since the one before, the ref that it had. */
+export class Successors {
+  /** The refs that have come from the document before. */
+  readonly inherited: number[] = [];
+  readonly #state: PageState;
+  readonly #bars = new WeakMap<Element, number>();
+  #barCount = 0;
+  /** The last whole reading that had controls. One of the document before has no elements. */
+  #last: { memory: PageMemory; shown?: ShownControl[] } | undefined;
+  /** The field or option that has been changed since then. */
+  #chosen: Element | undefined;
 
-/**
- * Finds the controls that a page has thrown away and built again just as they were. Either a whole run of them reads
- * as before, along with all the text that leads up to it, or they have the same name in the same toolbar.
- */
-export function findSuccessions(before: Reading, now: Reading, firstFresh: number): Succession[] {
-  const byRef = (controls: ShownControl[]): Map<number, ShownControl> =>
-    new Map(controls.map((control) => [control.ref, control]));
-  const fresh = byRef(now.shown.filter(({ ref }) => ref >= firstFresh));
-  const gone = byRef(fresh.size > 0 ? before.shown.filter(({ element }) => !element.isConnected) : []);
-  if (gone.size === 0) return [];
-
-  const found: Succession[] = [];
-  const pair = (oldRef: number, freshRef = 0): void => {
-    const [old, successor] = [gone.get(oldRef), fresh.get(freshRef)];
-    if (!old || !successor || old.element.getAttribute('href') !== successor.element.getAttribute('href')) return;
-    found.push([old, successor]);
-    gone.delete(oldRef);
-    fresh.delete(freshRef);
-  };
-  const oldRuns = runsOf(before.text, gone);
-  for (const [anchor, run] of runsOf(now.text, fresh)) {
-    const old = oldRuns.get(anchor);
-    if (old?.text === run.text) for (const [at, ref] of old.refs.entries()) pair(ref, run.refs[at]);
+  constructor(state: PageState) {
+    this.#state = state;
+    const onEvent = (event: Event): void => {
+      const [target] = event.composedPath();
+      // Any other press, such as on Next, may bring the same form for another record.
+      if (!(target instanceof Element) || event.type === 'submit') this.#chosen = undefined;
+      else this.#chosen = event.type === 'click' ? (target.closest(CHOICE) ?? undefined) : target;
+    };
+    for (const type of ['input', 'change', 'click', 'submit']) addEventListener(type, onEvent, true);
   }
-  const bars = new Map<Element, number>();
-  const successors = byNameInBar(fresh, bars);
-  for (const [key, ref] of byNameInBar(gone, bars)) pair(ref, successors.get(key));
-  return found;
-}
 
-export function withRefsReplaced(text: string, successions: Succession[]): string {
-  const olds = new Map(successions.map(([old, fresh]) => [fresh.ref, old.ref]));
-  return text.replace(REF, (_, ref) => `[e${olds.get(Number(ref)) ?? ref}]`);
-}
+  /** `previous` is the last reading of the document before, if that was of this site. */
+  follow(previous: PageMemory): void {
+    this.#last ??= { memory: previous };
+  }
 
-/** Each run of these refs, by the ref before it. Its text reaches back to the end of that ref's line. */
-function runsOf(text: string, members: Map<number, unknown>): Map<number, { refs: number[]; text: string }> {
-  const lineEnd = (from: number): number => (text.indexOf('\n', from) + 1 || text.length + 1) - 1;
-  const runs = new Map<number, { refs: number[]; start: number; end: number }>();
-  let anchor = { ref: 0, index: 0 };
-  for (const { 1: digits, index } of text.matchAll(REF)) {
-    const ref = Number(digits);
-    if (!members.has(ref)) {
-      anchor = { ref, index };
-      continue;
+  /** Takes a whole reading whose new refs begin at `firstFresh`. Returns it with the old refs, and the elements that got them. */
+  keepRefs(
+    text: string,
+    shown: ShownControl[],
+    firstFresh: number,
+    serial: number,
+  ): { memory: PageMemory; renamed: Element[] } {
+    const { refs, identity } = this.#state;
+    const [last, chosen] = [this.#last, this.#chosen];
+    const memory = { url: location.href, text, traits: this.#traitsOf(shown) };
+    const fresh = byRef(last ? shown.filter(({ ref }) => ref >= firstFresh) : []);
+    const gone =
+      fresh.size > 0 && last?.shown ? byRef(last.shown.filter(({ element }) => !element.isConnected)) : undefined;
+    const renamed: Element[] = [];
+    if (last && fresh.size > 0 && gone?.size !== 0) {
+      const successions = findSuccessions(last.memory, memory, {
+        change: gone ? 'redraw' : isReload() ? 'reload' : 'load',
+        isGone: (ref) => gone?.has(ref) ?? true,
+        isFresh: (ref) => fresh.has(ref),
+        isInAnsweringForm: this.#answeringForm(chosen, fresh, last.memory.text),
+      });
+      for (const { old, fresh: ref, needsReading } of successions) {
+        const control = fresh.get(ref) as ShownControl;
+        const predecessor = gone?.get(old)?.element;
+        refs.inherit(control.element, old);
+        if (predecessor) identity.inherit(predecessor, control.element);
+        else this.inherited.push(old);
+        if (needsReading) identity.requireReading(control.element, serial);
+        control.ref = old;
+        renamed.push(control.element);
+      }
+      if (successions.length > 0)
+        Object.assign(memory, { text: withRefsReplaced(text, successions), traits: this.#traitsOf(shown) });
     }
-    const anchorEnd = anchor.ref && !runs.has(anchor.ref) ? lineEnd(anchor.index) : 0;
-    const start = anchorEnd > index ? text.lastIndexOf('\n', index) + 1 : anchorEnd;
-    const run = runs.get(anchor.ref) ?? { refs: [], start, end: 0 };
-    run.refs.push(ref);
-    run.end = index;
-    runs.set(anchor.ref, run);
+    if (shown.length > 0) this.#last = { memory, shown };
+    // A form may be redrawn only once the server has answered.
+    if (fresh.size > 0) this.#chosen = undefined;
+    return { memory, renamed };
   }
-  const plain = (start: number, end: number): string => text.slice(start, lineEnd(end)).replace(REF_AND_STATES, '');
-  return new Map([...runs].map(([ref, { refs, start, end }]) => [ref, { refs, text: plain(start, end) }]));
+
+  #traitsOf(shown: ShownControl[]): string {
+    return shown
+      .map(({ element, ref, bar }) => {
+        const { anchor, signature } = this.#state.identity.traitsOf(element);
+        return `${ref} ${anchor === 'none' && bar ? this.#anchorOf(bar) : anchor} ${signature}`;
+      })
+      .join('\n');
+  }
+
+  #anchorOf(bar: Element): Anchor {
+    const number = this.#bars.get(bar) ?? ++this.#barCount;
+    this.#bars.set(bar, number);
+    return `bar${number}`;
+  }
+
+  /** The form is what lies around the choice. A card in it that has new text, such as a search's only result, is something else. */
+  #answeringForm(
+    chosen: Element | undefined,
+    fresh: Map<number, ShownControl>,
+    oldText: string,
+  ): (ref: number) => boolean {
+    if (!chosen) return () => false;
+    const { identity } = this.#state;
+    const { signature } = identity.traitsOf(chosen);
+    const field = chosen.isConnected
+      ? chosen
+      : [...fresh.values()].find(({ element }) => identity.traitsOf(element).signature === signature)?.element;
+    const wasShown = textFinder(oldText);
+    return (ref) => {
+      for (let box = fresh.get(ref)?.element.parentElement; box; box = box.parentElement) {
+        const texts = box.contains(field ?? null) ? undefined : proseIn(box);
+        if (texts?.length !== 0) return texts?.every(wasShown) ?? true;
+      }
+      return false;
+    };
+  }
 }
 
-/** A name that occurs twice in a bar gives zero, which is no ref. */
-function byNameInBar(controls: Map<number, ShownControl>, bars: Map<Element, number>): Map<string, number> {
-  const named = new Map<string, number>();
-  for (const { ref, bar, role, name } of controls.values()) {
-    if (!bar || !name) continue;
-    if (!bars.has(bar)) bars.set(bar, bars.size);
-    const key = `${bars.get(bar)} ${role} ${name}`;
-    named.set(key, named.has(key) ? 0 : ref);
+function byRef(controls: ShownControl[]): Map<number, ShownControl> {
+  return new Map(controls.map((control) => [control.ref, control]));
+}
+
+function isReload(): boolean {
+  const [navigation] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
+  return navigation?.type === 'reload';
+}
+
+/** The texts in a box that are no part of a control or its label. */
+function proseIn(box: Element): string[] {
+  const texts: string[] = [];
+  const walker = document.createTreeWalker(box, NodeFilter.SHOW_TEXT);
+  while (walker.nextNode()) {
+    const { data, parentElement } = walker.currentNode as Text;
+    const owner = parentElement?.closest(SAYS_ITS_OWN_WORDS);
+    if (data.trim() && parentElement?.checkVisibility() && !(owner && box.contains(owner))) texts.push(data.trim());
   }
-  return named;
+  return texts;
 }

@@ -14,21 +14,21 @@ export type Visibility = '' | 'on-hover' | 'transparent' | 'clipped' | 'clipped-
 const FAR_OUT = -900;
 
 /** The visibility over an element, given the one over its parent. */
-export function visibilityOf(element: Element, look: StyleInfo, outer: Visibility): Visibility {
-  const { position } = look;
+export function visibilityOf(element: Element, info: StyleInfo, outer: Visibility): Visibility {
+  const { position } = info;
   const escapes = position === 'fixed' || (position === 'absolute' && outer === 'clipped-in-flow');
   if (isClipped(outer) && !escapes) return position === 'static' ? outer : 'clipped';
-  if (look.clips && isCollapsed(element)) return position === 'static' ? 'clipped-in-flow' : 'clipped';
+  if (info.clips && isCollapsed(element)) return position === 'static' ? 'clipped-in-flow' : 'clipped';
   // A dropdown keeps its real field unseen, under what it draws.
-  if (outer === 'transparent' && look.tag === 'input' && look.role === 'combobox' && isInSeenWidget(element)) return '';
+  if (outer === 'transparent' && info.tag === 'input' && info.role === 'combobox' && isInSeenWidget(element)) return '';
   if (outer === 'on-hover' || outer === 'transparent') return outer;
-  return look.transparent && !isRestyledField(element) && !isAboutToShow(element, look) ? 'transparent' : '';
+  return info.transparent && !isRestyledField(element) && !isAboutToShow(element, info) ? 'transparent' : '';
 }
 
 /** Whether a person can see the element, or can at least get a press through to it. */
-export function isWithinReach(element: Element, look: StyleInfo, visibility: Visibility): boolean {
+export function isWithinReach(element: Element, info: StyleInfo, visibility: Visibility): boolean {
   if (visibility === 'on-hover') return true;
-  if (!look.visible || isClipped(visibility)) return false;
+  if (!info.visible || isClipped(visibility)) return false;
   if (visibility === '') return true;
   return getComputedStyle(element).pointerEvents !== 'none' && element.getAttribute('aria-hidden') !== 'true';
 }
@@ -46,13 +46,13 @@ function isClipped(visibility: Visibility): boolean {
  * Whether the element is put where no scrolling reaches: text for screen readers, or a drawer that is shut.
  * It `isPinned` inside a fixed box, with nothing between them that scrolls.
  */
-export function isOutOfSight(element: Element, look: StyleInfo, isPinned: boolean): boolean {
-  if (look.position !== 'absolute' && look.position !== 'fixed') return false;
+export function isOutOfSight(element: Element, info: StyleInfo, isPinned: boolean): boolean {
+  if (info.position !== 'absolute' && info.position !== 'fixed') return false;
   if (!(element instanceof HTMLElement) || element.matches('input,select,textarea')) return false;
   const box = element.getBoundingClientRect();
   if (Math.min(element.offsetLeft + box.width, element.offsetTop + box.height) < FAR_OUT) return true;
-  if (box.width <= 1 || box.height <= 1) return look.clips && !holdsDrawnField(element);
-  if (look.position === 'fixed' || isPinned) return isOutsideViewport(box);
+  if (box.width <= 1 || box.height <= 1) return info.clips && !holdsDrawnField(element);
+  if (info.position === 'fixed' || isPinned) return isOutsideViewport(box);
   return element.offsetParent === document.body && box.right + scrollX <= 0 && document.dir !== 'rtl';
 }
 
@@ -81,9 +81,9 @@ function isInSeenWidget(field: Element): boolean {
 }
 
 /** Content that is fading in, or that waits to until it is scrolled to. */
-function isAboutToShow(element: Element, look: StyleInfo): boolean {
+function isAboutToShow(element: Element, info: StyleInfo): boolean {
   if (element.getAnimations().some(({ playState }) => playState === 'running')) return true;
-  if (look.position === 'absolute' || look.position === 'fixed') return false;
+  if (info.position === 'absolute' || info.position === 'fixed') return false;
   const { transitionDuration, transform, translate } = getComputedStyle(element);
   const animates = transitionDuration !== '0s' || transform !== 'none' || translate !== 'none';
   return animates && isOutsideViewport(element.getBoundingClientRect());

@@ -5,9 +5,13 @@ import type { BlockCache } from './block-cache.js';
 import { BlockReuse } from './block-reuse.js';
 import { tableInCanvas, writeCanvasTable } from './canvas-table.js';
 import { eachChild, stepsFor } from './children.js';
+import { regionOf } from './clipping.js';
 import { type Control, describeControl, isNameOf, kindOfControl } from './controls.js';
 import { describeOverlay, fillsViewport } from './cover.js';
 import { childrenAsDrawn } from './drawn-order.js';
+import { EditorBlocks, isEditorPart } from './editor-blocks.js';
+import { type Emphasis, emphasisAmong } from './emphasis.js';
+import { Grids } from './grids.js';
 import { InlineSpacing } from './inline-spacing.js';
 import { Budget, DEEPEST, DEEPEST_BY_RECURSION, DepthFirstScheduler } from './limits.js';
 import { nameOf, tidy, UNREAD_TAGS } from './names.js';
@@ -45,7 +49,12 @@ export class DomWalker {
   readonly #budget = new Budget();
   readonly #agenda = new DepthFirstScheduler();
   readonly #styles: Styles;
+  readonly #editorBlocks: EditorBlocks;
   readonly #tables = new Tables();
+  readonly #grids = new Grids(() => this.#reuse?.doubt());
+  readonly #emphasis = new Map<Element, Emphasis>();
+  /** The cell without a role that is being written. */
+  #plainCell: Element | undefined;
   readonly #splitRows = new SplitRows();
   readonly #itemMarks = new Map<Element, string>();
   /** Fields that a label may stand in for, once they have been written. */
@@ -66,25 +75,26 @@ export class DomWalker {
     this.#cache = cache;
     this.#styles = new Styles(tools.tree);
     this.controls = new ShownControls(tools, request, this.#styles.hover);
+    this.#editorBlocks = new EditorBlocks(this.#out, this.controls);
   }
 
   read(given: Element): string {
     const root = surfaceOf(given);
     for (const editor of editorsIn(root.getRootNode() as ParentNode)) this.#editors.set(editor.box, editor);
     const { tree } = this.#tools;
-    tree.bridge.survey();
+    tree.hooks.survey();
     const whole = root === document.documentElement;
     const { digest, index } = this.#styles.learn(root.getRootNode() as Document | ShadowRoot);
     const outer = new StyleInfo(tree.parentOf(root) ?? root, tree);
     const singled = whole ? StyleInfo.singleOut(digest, index) : undefined;
-    const look = whole ? StyleInfo.ofDocument(tree, singled) : new StyleInfo(root, tree);
+    const info = whole ? StyleInfo.ofDocument(tree, singled) : new StyleInfo(root, tree);
     const outputs = { writer: this.#out, controls: this.controls.all, budget: this.#budget };
     const findings = { digest, singled, hover: this.#styles.hover, special: [this.#target, ...this.#editors.keys()] };
     this.#reuse = this.#cache && BlockReuse.start(this.#cache, tree, outputs, findings);
     const above = topPlace(root, outer);
-    this.#element(root, above, look);
+    this.#element(root, above, info);
     // A closed list names its first options only. Read by itself, it has them all.
-    if (look.tag === 'select' && look.role === 'combobox') this.#out.group('', () => this.#children(above));
+    if (info.tag === 'select' && info.role === 'combobox') this.#out.group('', () => this.#children(above));
     if (this.#budget.cut) this.#out.standalone(this.#budget.cut);
     this.#out.break();
     if (whole) this.#wholePage(root);
@@ -106,33 +116,55 @@ export class DomWalker {
   }
 
   /** Decides whether the element is read. */
-  #element(element: Element, above: Place, look = above.look.of(element)): void {
+  #element(element: Element, above: Place, info = above.info.of(element)): void {
     if (element === this.#target) this.targetLine = this.#out.lines.length;
     // A script can put elements inside a <script>, where the page's own framework leaves them alone.
-    if (UNREAD_TAGS.has(look.tag) && !(look.tag === 'script' && element.firstElementChild)) return;
-    if (look.role === 'row' && element.hasAttribute('aria-rowindex')) {
+    if (UNREAD_TAGS.has(info.tag) && !(info.tag === 'script' && element.firstElementChild)) return;
+    if (info.role === 'row' && element.hasAttribute('aria-rowindex')) {
       // Another part of the row may come or go anywhere in the grid.
       this.#reuse?.doubt();
       if (this.#splitRows.isTaken(element)) return;
     }
-    const isUnseen = look.box === 'none' || !look.visible || look.transparent;
+    const isUnseen = info.box === 'none' || !info.visible || info.transparent;
     const awaitsHover = isUnseen ? this.#styles.hover.controls.has(element) : this.#styles.hover.offScreen.has(element);
-    if (look.box === 'none' && !awaitsHover && look.tag !== 'area') {
-      this.#reuse?.admitHidden(element, look);
+    if (info.box === 'none' && !awaitsHover && info.tag !== 'area') {
+      this.#reuse?.admitHidden(element, info);
       return;
     }
 
-    const visibility = visibilityOf(element, look, awaitsHover && !above.visibility ? 'on-hover' : above.visibility);
-    const here = placeBelow(above, element, look, visibility, this.#tools.tree);
+    const visibility = visibilityOf(element, info, awaitsHover && !above.visibility ? 'on-hover' : above.visibility);
+    const here = placeBelow(above, element, info, visibility, this.#tools.tree);
     if (here.muted && this.#unsaid.has(element)) here.muted = false;
-    const isPlaced = look.position === 'fixed' || look.position === 'absolute';
-    this.#mayBeCovered ||= isPlaced && look.visible && fillsViewport(element.getBoundingClientRect());
+    const isPlaced = info.position === 'fixed' || info.position === 'absolute';
+    this.#mayBeCovered ||= isPlaced && info.visible && fillsViewport(element.getBoundingClientRect());
+    const isParked = !visibility && isOutOfSight(element, info, above.isPinned);
+    // A row keeps all of its cells, or its columns would shift.
+    const isJudged =
+      !visibility && !isParked && !(this.#out.inRow && (above.holdsCells || roles.CELL_ROLES.has(info.role)));
+    if (isJudged && above.region) here.region = regionOf(element, info, above.region, this.#tools.tree);
     const reuse = this.#reuse?.admit(here, above) && this.#reuse;
     if (above.depth > DEEPEST) this.#out.standalone('… nested too deeply to read');
-    else if (!visibility && isOutOfSight(element, look, above.isPinned)) this.#outOfSight(here, above);
-    else if (look.box === 'inline' && look.role === '' && look.tag !== 'br') this.#inText(here, above);
-    else if (reuse && look.box === 'block' && !above.isSentence) this.#block(reuse, here, above);
+    else if (isParked || (above.region && !here.region)) this.#outOfSight({ ...here, region: undefined }, above);
+    else if (this.#emphasis.has(element)) this.#emphasized(here, above);
+    else if (info.box === 'inline' && info.role === '' && info.tag !== 'br' && !this.#isOfGrid(here, above))
+      this.#inText(here, above);
+    else if (reuse && info.box === 'block' && !above.isSentence) this.#block(reuse, here, above);
     else this.#apart(here, above);
+  }
+
+  #emphasized(here: Place, above: Place): void {
+    this.#reuse?.doubt();
+    const isBlock = here.info.box === 'block' && !above.isSentence && !this.#out.isOneLine;
+    this.#out.annotated(`(${this.#emphasis.get(here.element)})`, isBlock, () => this.#apart(here, above));
+  }
+
+  /** Whether an element with no box of its own is a cell or a row all the same. */
+  #isOfGrid(here: Place, above: Place): boolean {
+    return above.holdsCells || (here.info.isContents && this.#isPlainRow(here));
+  }
+
+  #isPlainRow({ element, info, muted, isRichText }: Place): boolean {
+    return !muted && !isRichText && !this.#out.isOneLine && this.#grids.isRow(element, info);
   }
 
   #block(reuse: BlockReuse, here: Place, above: Place): void {
@@ -153,8 +185,9 @@ export class DomWalker {
 
   /** Sets the element apart from its neighbours as its box does. */
   #apart(here: Place, above: Place): void {
-    const { role, tag, box } = here.look;
-    const isCell = this.#out.inRow && roles.CELL_ROLES.has(role) && !isInCell(here.element, tag);
+    const { role, tag, box } = here.info;
+    const isCell = above.holdsCells || (this.#out.inRow && roles.CELL_ROLES.has(role) && !isInCell(here.element, tag));
+    if (above.holdsCells) this.#plainCell = here.element;
     const gap = isCell ? 'inline' : tag === 'br' ? 'block' : above.isSentence && box === 'block' ? 'inline-block' : box;
     if (isCell) this.#out.token(this.#tables.barsBefore(here.element));
     this.#out.gap(gap);
@@ -165,11 +198,14 @@ export class DomWalker {
   }
 
   #outOfSight(here: Place, above: Place): void {
-    const { element, look } = here;
+    const { element, info } = here;
     const modal = this.#modal;
-    if (roles.CONTROL_ROLES.has(look.role) || element.firstElementChild || look.shadowRoot) {
-      this.#out.group('hidden', () => this.#box(here, above), true);
-    } else if (look.visible && !here.muted && !this.#namesShownField(here)) {
+    const isInFlow = info.box === 'block' && info.position !== 'absolute' && info.position !== 'fixed';
+    if (isInFlow || roles.CONTROL_ROLES.has(info.role) || element.firstElementChild || info.shadowRoot) {
+      const write = (): void => this.#box(here, above);
+      if (this.#out.isOneLine && above.region) this.#out.bracketed('hidden', write);
+      else this.#out.continuedGroup('hidden', write);
+    } else if (info.visible && !here.muted && !this.#namesShownField(here)) {
       const text = tidy(this.#budget.admit(element.textContent));
       if (text) this.#out.token(formatControl('hidden', text));
     }
@@ -178,20 +214,23 @@ export class DomWalker {
 
   /** Writes the element as a control, a frame, or the structure that its role gives it. */
   #box(here: Place, above: Place): void {
-    const { element, look, visibility } = here;
+    const { element, info, visibility } = here;
     const editor = visibility ? undefined : this.#editors.get(element);
-    if (!isWithinReach(element, look, visibility)) this.#children(here);
+    if (!isWithinReach(element, info, visibility)) this.#children(here);
     else if (editor) this.#editor(here, editor);
-    else if (look.role === 'treeitem') this.#out.indented(flatDepth(element), () => this.#control(here, look.role));
-    else if (roles.CONTROL_ROLES.has(look.role)) this.#control(here, look.role);
-    else if (holdsDocument(element, look.tag)) this.#frame(here);
-    else if (look.tag === 'embed' && !visibility)
+    else if (info.role === 'treeitem') this.#out.indented(flatDepth(element), () => this.#control(here, info.role));
+    else if (roles.CONTROL_ROLES.has(info.role)) this.#control(here, info.role);
+    else if (holdsDocument(element, info.tag)) this.#frame(here);
+    else if (isEditorPart(here)) {
+      const isWritten = this.#editorBlocks.writePart(here, this.#itemMarks.get(element), () => this.#children(here));
+      if (!isWritten) this.#structure(here, info.role);
+    } else if (info.tag === 'embed' && !visibility)
       this.#out.token(describeEmbed(element as HTMLEmbedElement, this.#name(here)));
     else {
-      const operable = operableAs(element, look, above.look, this.#tools.tree) || this.#hoverable(here);
-      if (operable && !(here.isPart && look.cursor !== above.look.cursor)) this.#operable(here, operable, look.role);
+      const operable = operableAs(element, info, above.info, this.#tools.tree) || this.#hoverable(here);
+      if (operable && !(here.isPart && info.cursor !== above.info.cursor)) this.#operable(here, operable, info.role);
       else if (visibility) this.#children(here);
-      else this.#structure(here, look.role);
+      else this.#structure(here, info.role);
     }
   }
 
@@ -205,34 +244,44 @@ export class DomWalker {
   }
 
   /** A wrapper that only gives a control its tooltip needs no ref, since a hover on the control shows that too. */
-  #hoverable({ element, look }: Place): string {
+  #hoverable({ element, info }: Place): string {
     const { triggers, menus } = this.#styles.hover;
     if (!triggers.has(element)) return '';
-    return menus.has(element) || !wrapsControls(element, look, this.#tools.tree) ? 'hoverable' : '';
+    return menus.has(element) || !wrapsControls(element, info, this.#tools.tree) ? 'hoverable' : '';
   }
 
   #operable(here: Place, as: string, role: string): void {
     const out = this.#out;
     if (role === 'heading') out.line(here.muted ? '' : headingMark(here.element), () => this.#control(here, as));
-    else if (role !== 'row' || !this.#tables.isDataRow(here.element)) this.#control(here, as, role);
     else {
-      out.row(() => {
-        this.#cells(here);
-        out.token('|');
-        this.#control(here, as, 'written');
-      });
+      const row = as === 'scrollable' && role !== 'row' ? undefined : this.#asRow(here, role);
+      if (!row) this.#control(here, as, role);
+      else {
+        out.row(() => {
+          this.#cells(row);
+          out.token('|');
+          this.#control(row, as, 'written');
+        });
+      }
     }
+  }
+
+  /** The element as a row of data, if it is one. */
+  #asRow(here: Place, role: string): Place | undefined {
+    if (role === 'row') return this.#tables.isDataRow(here.element) ? here : undefined;
+    return (role === '' || role === 'listitem') && this.#isPlainRow(here) ? { ...here, holdsCells: true } : undefined;
   }
 
   #structure(here: Place, role: string): void {
     const { element } = here;
     const out = this.#out;
     const children = (): void => this.#children(here);
-    const hasSpans = here.look.tag === 'table' && this.#tables.enter(element as HTMLTableElement);
+    const hasSpans = here.info.tag === 'table' && this.#tables.enter(element as HTMLTableElement);
     if (hasSpans) this.#cache?.dropInside(element);
-    if (role === '' || role === 'cell') this.#plain(here);
+    const row = this.#asRow(here, role);
+    if (row) out.row(() => this.#cells(row));
+    else if (role === '' || role === 'cell') this.#plain(here);
     else if (role === 'heading') out.line(here.muted ? '' : headingMark(element), children);
-    else if (role === 'row' && this.#tables.isDataRow(element)) out.row(() => this.#cells(here));
     else if (role === 'listitem') out.marked(this.#itemMarks.get(element) ?? '', children);
     else if (roles.PICTURE_ROLES.has(role)) this.#picture(here, role);
     else if (roles.GROUP_ROLES.has(role) || roles.NAMED_GROUP_ROLES.has(role)) this.#group(here, role);
@@ -245,27 +294,27 @@ export class DomWalker {
     if (isIndexed) this.#reuse?.doubt();
     for (const element of isIndexed ? this.#splitRows.take(row.element) : [row.element]) {
       this.#children(
-        element === row.element ? row : { ...row, element, look: new StyleInfo(element, this.#tools.tree) },
+        element === row.element ? row : { ...row, element, info: new StyleInfo(element, this.#tools.tree) },
       );
     }
   }
 
   #plain(here: Place): void {
-    const { element, look } = here;
-    const { tag } = look;
+    const { element, info } = here;
+    const { tag } = info;
     if (tag === 'ol') for (const mark of itemNumbers(element as HTMLOListElement)) this.#itemMarks.set(...mark);
     const control = tag === 'label' && (element as HTMLLabelElement).control;
     if (control) this.#label(here, control);
-    else if (look.hasIconClass && !element.firstChild) this.#picture(here, 'img');
+    else if ((info.hasIconClass || info.isDot) && !element.firstChild) this.#picture(here, 'img');
     else if ((tag === 'ul' || tag === 'ol') && element.closest('li')) this.#out.group('', () => this.#children(here));
     else if (tag === 'legend')
-      this.#children({ ...here, muted: isNameOf(element.parentElement, element, look, this.#tools.tree) });
+      this.#children({ ...here, muted: isNameOf(element.parentElement, element, info, this.#tools.tree) });
     else this.#children(here);
   }
 
   #picture(here: Place, role: string): void {
     this.#reuse?.doubt();
-    const name = here.muted || !here.look.role ? '' : this.#name(here);
+    const name = here.muted || !here.info.role ? '' : this.#name(here);
     const markup = describePicture(here, role, name, this.#out.inRow);
     const table = role === 'canvas' && !here.muted && !this.#out.inRow ? tableInCanvas(here.element) : undefined;
     if (table) this.#out.group(markup, () => writeCanvasTable(table, this.#out, this.#budget));
@@ -290,19 +339,21 @@ export class DomWalker {
   }
 
   #children(here: Place): void {
-    const { element, look } = here;
-    if (look.skipsContent || FALLBACK_HOLDERS.has(look.tag)) return;
-    if (look.shadowRoot) {
-      this.shadowRoots.push(look.shadowRoot);
-      this.#styles.learn(look.shadowRoot);
-      for (const editor of editorsIn(look.shadowRoot)) this.#editors.set(editor.box, editor);
+    const { element, info } = here;
+    if (info.skipsContent || FALLBACK_HOLDERS.has(info.tag)) return;
+    if (info.shadowRoot) {
+      this.shadowRoots.push(info.shadowRoot);
+      this.#styles.learn(info.shadowRoot);
+      for (const editor of editorsIn(info.shadowRoot)) this.#editors.set(editor.box, editor);
     }
-    const folded = look.tag === 'details' && !element.hasAttribute('open');
+    const folded = info.tag === 'details' && !element.hasAttribute('open');
     const showsText =
-      look.visible && look.legible && !here.visibility && !here.muted && !folded && look.tag !== 'script';
-    const captions = showsText && this.#styles.captioned.has(element) ? look.generated : undefined;
+      info.visible && info.legible && !here.visibility && !here.muted && !folded && info.tag !== 'script';
+    const captions = showsText && this.#styles.withAddedText.has(element) ? info.generated : undefined;
     const onText = (text: string): void => {
-      if (showsText && text) this.#text(text, look);
+      if (!showsText || !text) return;
+      if (info.mayHideText && here.region && text.trim() && this.#writeIfUnseen(here, text)) return;
+      this.#text(text, info);
     };
     const onElement = (child: Element, childLook?: StyleInfo): void => {
       if (folded && child.localName !== 'summary') return;
@@ -310,17 +361,39 @@ export class DomWalker {
     };
     if (captions && MEANINGFUL.test(captions[0])) onText(captions[0]);
     if (here.depth >= DEEPEST_BY_RECURSION) {
-      this.#agenda.run([...stepsFor(element, look, onText, onElement), () => this.#out.gap(look.box)]);
+      this.#agenda.run([...stepsFor(element, info, onText, onElement), () => this.#out.gap(info.box)]);
+    } else if (showsText && isEditorPart(here)) {
+      this.#editorBlocks.writeContent(here, onText, onElement);
     } else {
-      const drawn = childrenAsDrawn(element, look);
-      here.isSentence = look.arranges === 'row' && drawn?.some((child) => typeof child === 'string' && child.trim());
-      if (!drawn) eachChild(element, look, onText, onElement);
+      const isOpen = showsText && !this.#out.isOneLine;
+      const rows = isOpen ? this.#grids.rowsOf(element, info) : undefined;
+      if (rows) {
+        const row = { ...here, holdsCells: true };
+        for (const cells of rows) {
+          this.#out.row(() => {
+            for (const cell of cells) if (this.#budget.admitsElement()) this.#element(cell, row);
+          });
+        }
+        return;
+      }
+      for (const mark of (isOpen && emphasisAmong(element, info)) || []) this.#emphasis.set(...mark);
+      const drawn = childrenAsDrawn(element, info);
+      here.isSentence = info.arranges === 'row' && drawn?.some((child) => typeof child === 'string' && child.trim());
+      if (!drawn) eachChild(element, info, onText, onElement);
       for (const child of drawn ?? []) {
         if (typeof child === 'string') onText(child);
-        else onElement(child.element, child.look);
+        else onElement(child.element, child.info);
       }
     }
     if (captions && MEANINGFUL.test(captions[1])) onText(captions[1]);
+  }
+
+  #writeIfUnseen({ element, info }: Place, text: string): boolean {
+    this.#reuse?.doubt();
+    if (!info.hidesTextOf(element)) return false;
+    const words = tidy(this.#budget.admit(text));
+    if (words) this.#out.token(formatControl('hidden', words));
+    return true;
   }
 
   #text(given: string, { struck, whiteSpace }: StyleInfo): void {
@@ -332,54 +405,57 @@ export class DomWalker {
 
   /** `role` is the structure that its content has, or `written` when the caller has seen to the content. */
   #control(here: Place, as: string, role = ''): void {
-    const { element, look, visibility } = here;
-    if (look.tag === 'input') {
+    const { element, info, visibility } = here;
+    if (info.tag === 'input') {
       if (this.#written.has(element) || isValueHolder(element)) return;
       this.#written.add(element);
     }
-    const control = describeControl(element, as, look, this.#tools.tree);
+    const control = describeControl(element, as, info, this.#tools.tree);
     this.#reuse?.admitControl(here, control);
-    if (!visibility && isBareEdge(element, look, control)) return;
+    if (!visibility && isBareEdge(element, info, control)) return;
     for (const part of control.unsaid ?? []) this.#unsaid.add(part);
     if (here.owner && role !== 'written' && repeatsOwner(element, control, here.owner)) {
       this.#children(here);
       return;
     }
 
-    const { ref, markup: whole } = this.controls.add(here, control);
+    const { ref, markup: whole } = this.controls.add(here, control, {
+      inRow: this.#out.inRow,
+      isCell: element === this.#plainCell,
+    });
     const markup = this.#budget.admit(whole);
     if (control.below === 'nothing' || role === 'written') this.#out.control(markup, kindOfControl(as));
     else this.#out.group(markup, () => this.#inside(here, control, role, ref));
   }
 
   #inside(here: Place, { role: as, name, below }: Control, role: string, ref: number): void {
-    const { element, look } = here;
+    const { element, info } = here;
     const isPart = roles.NAMED_BY_CONTENT.has(as);
     // A name that is not made of the content says nothing of a part that has words.
     const owner = below === 'controls' ? { element, name: isPart ? name : '' } : undefined;
     this.#structure(
-      { ...here, muted: below === 'controls', isPart, owner },
+      { ...here, muted: below === 'controls', isPart, owner, isRichText: here.isRichText || below === 'blocks' },
       name && roles.NAMED_GROUP_ROLES.has(role) ? '' : role,
     );
-    const more = as === 'scrollable' || (as === 'listbox' && look.mayScroll) ? moreSign(element, ref) : undefined;
+    const more = as === 'scrollable' || (as === 'listbox' && info.mayScroll) ? moreSign(element, ref) : undefined;
     if (more) this.#out.standalone(more);
   }
 
   /** A label's text is its field's name, so it is not read twice. It stands in for a field that is styled away. */
   #label(here: Place, control: Element): void {
     if (standsInFor(control)) {
-      const look = new StyleInfo(control, this.#tools.tree);
-      this.#control({ ...here, element: control, look }, look.role);
+      const info = new StyleInfo(control, this.#tools.tree);
+      this.#control({ ...here, element: control, info }, info.role);
     }
     this.#children({ ...here, isPart: true, muted: here.muted || this.#namesShownField(here) });
   }
 
   /** Whether the element is a label whose words are read as the name of its field. */
-  #namesShownField({ element, look }: Place): boolean {
+  #namesShownField({ element, info }: Place): boolean {
     const field = element instanceof HTMLLabelElement && element.control;
     if (!field || isValueHolder(field)) return false;
     const isShown = field.checkVisibility({ visibilityProperty: true }) && roles.isControl(field);
-    return (isShown || this.#written.has(field)) && isNameOf(field, element, look, this.#tools.tree);
+    return (isShown || this.#written.has(field)) && isNameOf(field, element, info, this.#tools.tree);
   }
 
   #frame(here: Place): void {
@@ -389,7 +465,7 @@ export class DomWalker {
     this.frames.push(element);
   }
 
-  #name({ element, look }: Place): string {
-    return this.#budget.admit(nameOf(element, look, false, this.#tools.tree));
+  #name({ element, info }: Place): string {
+    return this.#budget.admit(nameOf(element, info, false, this.#tools.tree));
   }
 }

@@ -32,9 +32,14 @@ export class SnapshotWriter {
   #endsInBar = false;
   /** A preformatted line has ended inside a cell, where a sign must stand for the break if more follows. */
   #owesBreak = false;
+  #lastGroup: { key: string; end: number } | undefined;
 
   get inRow(): boolean {
     return this.#rows > 0;
+  }
+
+  get isOneLine(): boolean {
+    return this.#oneLine > 0;
   }
 
   get indent(): string {
@@ -135,6 +140,39 @@ export class SnapshotWriter {
     this.break();
     this.#indent = outer;
     if (optional && header && this.lines.length === length) this.lines.pop();
+  }
+
+  /** Puts a note at the end of the first line that `write` adds, or after all of it if it is part of a line. */
+  annotated(note: string, isBlock: boolean, write: () => void): void {
+    if (isBlock) this.break();
+    const { length } = this.lines;
+    write();
+    const at = isBlock ? length : this.lines.length - 1;
+    const isOpen = this.#line !== '' || this.#prose.trim() !== '';
+    if (this.lines.length > length && (isBlock || !isOpen)) this.lines[at] += ` ${note}`;
+    else if (isOpen) this.token(note);
+  }
+
+  /** What `write` adds, as `word(…)` within the line. */
+  bracketed(word: string, write: () => void): void {
+    this.#setProse();
+    const before = this.#line;
+    this.#line = '';
+    write();
+    this.#setProse();
+    const inner = this.#line;
+    this.#line = before;
+    if (inner) this.token(`${word}(${inner})`);
+  }
+
+  /** An optional group that goes on from the last one, if that has the same header and nothing has come between them. */
+  continuedGroup(header: string, write: () => void): void {
+    this.break();
+    const key = this.#indent + header;
+    const { length } = this.lines;
+    const goesOn = this.#lastGroup?.key === key && this.#lastGroup.end === length;
+    this.group(goesOn ? '' : header, write, true);
+    if (this.lines.length > length) this.#lastGroup = { key, end: this.lines.length };
   }
 
   /** Indents what `write` adds by so many levels. */

@@ -11,13 +11,14 @@ export class Builds {
   begunAt = 0;
   isBuilding = false;
   #hasFailed = false;
-  #logged: string[] = [];
+  #logged: { text: string; at: number }[] = [];
   /** Sent to the page. The log may be late with it or, as SvelteKit's does, leave it out. */
   #sent = '';
 
   /** True if the message makes the page's own errors so far obsolete. */
   hear(message: HotMessage): boolean {
     const { kind } = message;
+    if (kind === 'greeting') return false;
     if (kind !== 'built' && kind !== 'build-failed') this.begunAt = Date.now();
     if (kind !== 'update' && kind !== 'reload') this.isBuilding = kind === 'building';
     if (kind === 'reload' || (kind === 'built' && this.#hasFailed)) {
@@ -41,17 +42,23 @@ export class Builds {
   }
 
   hold(error: string): void {
-    this.#logged = [...this.#logged.filter((known) => known !== error), error].slice(-MAX_ERRORS);
+    this.#logged = [...this.#logged.filter(({ text }) => text !== error), { text: error, at: Date.now() }].slice(
+      -MAX_ERRORS,
+    );
+  }
+
+  forgetBefore(time: number): void {
+    this.#logged = this.#logged.filter(({ at }) => at >= time);
   }
 
   takeErrors(): string[] {
-    const errors = this.#logged.length > 0 ? this.#logged : [this.#sent].filter(Boolean);
+    const errors = this.#logged.length > 0 ? this.#logged.map(({ text }) => text) : [this.#sent].filter(Boolean);
     this.#forget(() => true);
     return errors;
   }
 
   #forget(isObsolete: (error: string) => boolean): void {
-    this.#logged = this.#logged.filter((error) => !isObsolete(error));
+    this.#logged = this.#logged.filter(({ text }) => !isObsolete(text));
     if (isObsolete(this.#sent)) this.#sent = '';
   }
 }

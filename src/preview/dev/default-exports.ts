@@ -9,14 +9,18 @@ const DEFAULT_EXPORT = /^\s*export\s+default\s+(?:(?:async\s+)?function\s+)?([\w
 export class DefaultExports {
   readonly #names = new Map<string, string>();
 
-  /** Reads these files afresh, and returns those whose default export has another name than before. */
-  update(files: Iterable<string>): string[] {
-    return [...files].filter((file) => {
-      const [before, now] = [this.#names.get(file), /\.[jt]sx$/.test(file) ? nameIn(file) : undefined];
-      if (now === undefined) return false;
-      this.#names.set(file, now);
-      return before !== undefined && before !== now;
-    });
+  /** Call it as the file is first loaded. */
+  note(file: string): void {
+    const name = /\.[jt]sx$/.test(file) && !this.#names.has(file) ? nameIn(file) : undefined;
+    if (name !== undefined) this.#names.set(file, name);
+  }
+
+  /** Call it when the file has been saved. */
+  isRenamed(file: string): boolean {
+    const before = this.#names.get(file);
+    const now = before === undefined ? undefined : nameIn(file);
+    if (now !== undefined) this.#names.set(file, now);
+    return now !== undefined && now !== before;
   }
 }
 

@@ -1,7 +1,9 @@
-import { errorCode } from '../../common/failure.js';
+import { isRunning } from '../../common/is-running.js';
+import { isOn } from '../paths.js';
 import type { PreviewProblem } from '../types.js';
 import type { DevServer } from './dev-server.js';
-import type { Project } from './project.js';
+import { acceptsConnections } from './probe.js';
+import { frameworkName, type Project } from './project.js';
 
 export interface ExternalServerOptions {
   project: Project;
@@ -14,20 +16,24 @@ export interface ExternalServerOptions {
 
 /** A server that the person or the host runs. We never signal it, and cannot see its output. */
 export class ExternalServer implements DevServer {
+  readonly project: Project;
   readonly folder: string;
   readonly framework: string | undefined;
   readonly source: DevServer['source'];
   readonly ready: Promise<URL>;
   readonly origin: string;
+  readonly urls: URL[];
   readonly #options: ExternalServerOptions;
   #isReleased = false;
 
   constructor(options: ExternalServerOptions) {
     this.#options = options;
+    this.project = options.project;
     this.folder = options.project.folder;
-    this.framework = options.project.framework?.name;
+    this.framework = frameworkName(options.project);
     this.source = { runBy: options.runBy };
     this.ready = Promise.resolve(options.home);
+    this.urls = [options.home];
     this.origin = options.home.origin;
   }
 
@@ -35,6 +41,14 @@ export class ExternalServer implements DevServer {
   get hasEnded(): boolean {
     const { pid } = this.#options;
     return this.#isReleased || (pid !== undefined && !isRunning(pid));
+  }
+
+  has(url: string): boolean {
+    return isOn(this.origin, url);
+  }
+
+  async isUsable(): Promise<boolean> {
+    return !this.hasEnded && acceptsConnections(this.#options.home);
   }
 
   check(): void {
@@ -46,14 +60,5 @@ export class ExternalServer implements DevServer {
 
   async stop(): Promise<void> {
     this.#isReleased = true;
-  }
-}
-
-function isRunning(pid: number): boolean {
-  try {
-    // Signal 0 only asks whether the process exists.
-    return process.kill(pid, 0);
-  } catch (error) {
-    return errorCode(error) === 'EPERM';
   }
 }

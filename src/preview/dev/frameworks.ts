@@ -7,6 +7,8 @@ export interface Framework {
   programs: string[];
   /** The commands that run its dev server, without their flags. */
   devCommands: string[];
+  /** It also serves as the asset builder of a back end, and then has no pages. */
+  isBundler?: boolean;
 }
 
 const VITE_DEV = ['vite', 'vite dev', 'vite serve'];
@@ -49,14 +51,23 @@ export const FRAMEWORKS: readonly Framework[] = [
     packages: ['parcel', 'parcel-bundler'],
     programs: ['parcel'],
     devCommands: ['parcel', 'parcel serve'],
+    isBundler: true,
   },
-  { name: 'Vite', config: config('vite'), packages: ['vite'], programs: ['vite'], devCommands: VITE_DEV },
+  {
+    name: 'Vite',
+    config: config('vite'),
+    packages: ['vite'],
+    programs: ['vite'],
+    devCommands: VITE_DEV,
+    isBundler: true,
+  },
   {
     name: 'webpack',
     config: /^webpack\.(?:config|dev|common)(?:\.\w+)?\.[cm]?[jt]s$/,
     packages: ['webpack', 'webpack-cli', 'webpack-dev-server'],
     programs: ['webpack', 'webpack-dev-server'],
     devCommands: ['webpack serve', 'webpack-dev-server'],
+    isBundler: true,
   },
 ];
 

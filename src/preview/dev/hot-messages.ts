@@ -1,8 +1,8 @@
-import { Excerpt, plainLine } from './server-log.js';
+import { excerpt, plainLine } from './server-log.js';
 
 /** What a dev server's message to its page says about a save. */
 export type HotMessage =
-  | { kind: 'building' | 'built' | 'reload' }
+  | { kind: 'greeting' | 'building' | 'built' | 'reload' }
   | { kind: 'build-failed'; text: string }
   /** `files` holds the names of the modules that are replaced, where the server gives them. */
   | { kind: 'update'; files: string[] }
@@ -10,13 +10,17 @@ export type HotMessage =
   | { kind: 'error'; text: string };
 
 /**
- * Reads the messages of Vite (and so Astro, Nuxt, SvelteKit and Angular), webpack, Next.js and Parcel.
+ * Reads the messages of Vite (and so Astro, Nuxt, SvelteKit and Angular), webpack, Next.js, Parcel and Hugo.
  * Nothing for any other: a heartbeat, or the app's own.
  */
 export function readMessage(text: string): HotMessage | undefined {
   try {
-    const { type, action, event, err, errors, data, diagnostics, updates, assets } = JSON.parse(text);
-    switch (type === 'custom' ? event : (type ?? action)) {
+    const { type, action, command, event, err, errors, data, diagnostics, updates, assets } = JSON.parse(text);
+    switch (type === 'custom' ? event : (type ?? action ?? command)) {
+      case 'connected':
+      case 'hello':
+        // An app's own greeting says more.
+        return command || text === '{"type":"connected"}' ? { kind: 'greeting' } : undefined;
       case 'invalid':
       case 'building':
         return { kind: 'building' };
@@ -53,15 +57,8 @@ function textOf(errors: (string | Record<string, unknown> | undefined)[]): strin
   const parts = errors.flatMap((error) =>
     typeof error === 'string' ? error : [error?.message, error?.id, error?.frame],
   );
-  const excerpt = new Excerpt('first');
-  for (const line of parts
-    .filter((part) => typeof part === 'string')
-    .join('\n')
-    .split('\n')
-    .map(plainLine)) {
-    if (line !== '') excerpt.add(line);
-  }
-  return String(excerpt);
+  const lines = parts.flatMap((part) => (typeof part === 'string' ? part.split('\n') : []));
+  return excerpt(lines.map(plainLine).filter(Boolean), 'first');
 }
 
 function fileName({ acceptedPath }: { acceptedPath: string }): string {

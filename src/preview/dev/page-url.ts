@@ -13,9 +13,15 @@ const HOME = /^(?:(?:src|public|app|src\/pages)\/)?index\.html?$|^src\/app\.html
  */
 export async function pageUrl(home: URL, project: string, page: string, signal: AbortSignal): Promise<URL | undefined> {
   const path = slashed(project, page);
-  const title = /<title>([^<>%{&]+)<\/title>/i.exec(await readFile(page, 'utf8').catch(() => ''))?.[1]?.trim() ?? '';
+  const { parseTags } = await import('../../inspect/sources/parse-html.js');
+  const titleOf = (html = ''): string =>
+    parseTags(html)
+      .find(({ name }) => name === 'title')
+      ?.text.trim() ?? '';
+  // A title that a template fills in says nothing.
+  const title = titleOf(await readFile(page, 'utf8').catch(() => '')).replace(/^.*[<%{].*$/s, '');
   const homePage = await probe(home, signal);
-  const showsTitle = homePage?.body.includes(title) ?? false;
+  const showsTitle = homePage !== undefined && titleOf(homePage.body).includes(title);
   if (HOME.test(path) && (showsTitle || !path.includes('/'))) return home;
 
   const base =
@@ -26,7 +32,8 @@ export async function pageUrl(home: URL, project: string, page: string, signal: 
     if (/^index(?:\.html?)?$/i.test(tail)) continue;
     const url = new URL(tail, base);
     const answer = await probe(url, signal);
-    if (answer && answer.status < 300 && answer.body !== homePage?.body && answer.body.includes(title)) return url;
+    if (answer && answer.status < 300 && answer.body !== homePage?.body && titleOf(answer.body).includes(title))
+      return url;
   }
   return HOME.test(path) || (title !== '' && showsTitle) ? home : undefined;
 }

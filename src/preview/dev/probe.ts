@@ -22,8 +22,9 @@ const lookup: LookupFunction = (_name, _options, callback) =>
   ]);
 
 /** Asks a loopback URL for a page. Resolves to nothing if no HTTP server answers. */
-export async function probe(url: URL, signal: AbortSignal): Promise<Answer | undefined> {
+export async function probe(url: URL, signal: AbortSignal, method = 'GET'): Promise<Answer | undefined> {
   const options = {
+    method,
     agent: false,
     headers: { accept: 'text/html' },
     lookup,

@@ -1,5 +1,6 @@
 import { execFile } from 'node:child_process';
 import { readdir, readFile, readlink } from 'node:fs/promises';
+import { uptime } from 'node:os';
 import { ignore } from '../../common/waiting.js';
 
 export interface ProcessInfo {
@@ -7,6 +8,8 @@ export interface ProcessInfo {
   parent: number;
   cwd: string;
   argv: string[];
+  /** By `Date.now()`. Linux alone tells it closely enough. */
+  startedAt?: number;
 }
 
 /** A listening TCP socket. */
@@ -15,6 +18,8 @@ export interface ListeningSocket {
   /** The loopback address that reaches it, if one does. */
   address: '127.0.0.1' | '[::1]' | undefined;
   pid?: number | undefined;
+  /** Other processes that hold it too, as a reloader and its child do. */
+  sharers?: number[];
 }
 
 /** What the system tells of processes. It is only read: nothing here connects to a socket or signals a process. */
@@ -25,6 +30,7 @@ export interface ProcessTable {
 }
 
 const COMMAND_TIMEOUT_MS = 5_000;
+const TICK_MS = 10;
 const TCP_LISTEN = '0A';
 
 const readText = (path: string): Promise<string> => readFile(path, 'utf8').catch(() => '');
@@ -51,7 +57,9 @@ const procTable: ProcessTable = {
       for (const descriptor of await readdir(`/proc/${pid}/fd`)) {
         const target = await readlink(`/proc/${pid}/fd/${descriptor}`).catch(() => '');
         const socket = sockets.get(/^socket:\[(\d+)\]$/.exec(target)?.[1] ?? '');
-        if (socket) socket.pid ??= Number(pid);
+        if (!socket || socket.pid === Number(pid)) continue;
+        if (socket.pid === undefined) socket.pid = Number(pid);
+        else socket.sharers = [...(socket.sharers ?? []), Number(pid)];
       }
     };
     const pids = (await readdir('/proc').catch(() => [])).filter((name) => /^\d+$/.test(name));
@@ -62,11 +70,14 @@ const procTable: ProcessTable = {
 
   async describe(pid): Promise<ProcessInfo | undefined> {
     const cwd = await readlink(`/proc/${pid}/cwd`).catch(ignore);
-    const parent = /^PPid:\s*(\d+)/m.exec(await readText(`/proc/${pid}/status`))?.[1];
+    // The fields after the name, which may itself hold spaces: see proc_pid_stat(5).
+    const fields = (await readText(`/proc/${pid}/stat`)).replace(/^.*\) /s, '').split(' ');
+    const [parent, startTicks] = [fields[1], Number(fields[19])];
+    const startedAt = Date.now() - uptime() * 1000 + startTicks * TICK_MS;
     const words = (await readText(`/proc/${pid}/cmdline`)).split('\0').filter(Boolean);
     // A process that set its title has it all in the first word.
     const argv = words.length === 1 ? words.join().split(' ') : words;
-    return cwd && parent ? { pid, parent: Number(parent), cwd, argv } : undefined;
+    return cwd && parent ? { pid, parent: Number(parent), cwd, argv, startedAt } : undefined;
   },
 };
 

@@ -1,9 +1,12 @@
 import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { foldersUp } from '../paths.js';
+import { type Backend, backendIn } from './backends.js';
 import { FRAMEWORKS, type Framework, runsFramework } from './frameworks.js';
+import type { DeclaredProcess } from './launch-files.js';
 
 export interface Manifest {
+  name?: string;
   scripts: Record<string, string>;
   dependencies: string[];
   /** It is not valid JSON, and `dependencies` is a guess from its text. */
@@ -16,6 +19,30 @@ export interface Project {
   manifest: Manifest | undefined;
   /** The name of the script that starts its dev server. */
   script: string | undefined;
+  backend: Backend | undefined;
+  hasIndexHtml: boolean;
+  /** What to run in place of its script and its back end's usual command. */
+  declared?: Declared;
+}
+
+/** The processes that a launch file or a call names. The first seems to be the front end. */
+export interface Declared {
+  /** The file's name. Nothing for a call. */
+  source?: string;
+  /** The folder that holds them all. */
+  top: string;
+  processes: DeclaredProcess[];
+  isFrontChosen?: boolean;
+}
+
+/** Beside a back end, a bundler with no page of its own only builds the assets. */
+export function isBackendFront({ backend, framework, script, hasIndexHtml }: Project): boolean {
+  return backend !== undefined && !(script && framework && (hasIndexHtml || !framework.isBundler));
+}
+
+/** The name of what makes the project's pages, if it is known. */
+export function frameworkName(project: Project): string | undefined {
+  return (isBackendFront(project) ? project.backend : project.framework)?.name;
 }
 
 const SCRIPTS = ['dev', 'start', 'serve'];
@@ -26,6 +53,7 @@ export async function findProject(root: string, start: string): Promise<Project 
   let configured: Project | undefined;
   for (const folder of foldersUp(start, root)) {
     const project = await projectIn(folder, names);
+    if (project.backend) return configured && !project.manifest ? configured : project;
     if (project.manifest) return project.framework && project;
     configured ??= project.framework && project;
   }
@@ -38,7 +66,9 @@ export async function projectIn(folder: string, names: string[] = []): Promise<P
   names.push(...entries);
   const manifest = entries.includes('package.json') ? await readManifest(join(folder, 'package.json')) : undefined;
   const script = SCRIPTS.find((name) => manifest?.scripts[name]);
-  return { folder, framework: recognise(names, manifest), manifest, script };
+  const backend = await backendIn(folder, entries);
+  const hasIndexHtml = entries.includes('index.html');
+  return { folder, framework: recognise(names, manifest), manifest, script, backend, hasIndexHtml };
 }
 
 function recognise(names: string[], manifest: Manifest | undefined): Framework | undefined {
@@ -53,11 +83,12 @@ function recognise(names: string[], manifest: Manifest | undefined): Framework |
 async function readManifest(file: string): Promise<Manifest> {
   const text = await readFile(file, 'utf8').catch(() => '');
   try {
-    const { scripts, dependencies, devDependencies } = JSON.parse(text.replace(/^\uFEFF/, ''));
+    const { name, scripts, dependencies, devDependencies } = JSON.parse(text.replace(/^\uFEFF/, ''));
     const commands = Object.entries(scripts ?? {}).filter(
       (entry): entry is [string, string] => typeof entry[1] === 'string' && entry[1].trim() !== '',
     );
     return {
+      ...(typeof name === 'string' && { name }),
       scripts: Object.fromEntries(commands),
       dependencies: Object.keys({ ...dependencies, ...devDependencies }),
     };

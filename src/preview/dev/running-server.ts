@@ -1,9 +1,10 @@
 import { basename, resolve } from 'node:path';
 import { isInside, slashed } from '../../common/confine.js';
 import { parseUrl } from '../../common/url.js';
+import { runsFramework } from './frameworks.js';
 import { type Listener, listenersIn } from './listeners.js';
 import { type Answer, probe } from './probe.js';
-import type { Project } from './project.js';
+import { isBackendFront, type Project } from './project.js';
 
 /** A listener that a project's dev command is behind. */
 export interface ServerCandidate extends Listener {
@@ -25,7 +26,18 @@ export async function findRunningServer(
   project: Project,
   signal: AbortSignal,
 ): Promise<{ home: URL; pid: number } | undefined> {
-  for (const candidate of candidatesAmong(await listenersIn(project.folder), project)) {
+  const { folder, declared, framework, manifest, script = '' } = project;
+  const listeners = await listenersIn(declared?.top ?? folder);
+  const [front] = declared?.processes ?? [];
+  const atDeclaredPort = listeners.flatMap((listener) => {
+    const owner = listener.port === front?.port && listener.lineage.findLast(({ cwd }) => cwd === front.cwd);
+    return owner ? { ...listener, pid: owner.pid, isFramework: true } : [];
+  });
+  // The other parts of a script that runs a framework are its back end.
+  const needsFramework =
+    isBackendFront(project) || (framework && runsFramework(manifest?.scripts[script] ?? '', framework));
+  const candidates = candidatesAmong(listeners, project).filter(({ isFramework }) => isFramework || !needsFramework);
+  for (const candidate of [...atDeclaredPort, ...candidates]) {
     const home = await homePageOf(candidate, signal);
     if (home) return { home, pid: candidate.pid };
   }
@@ -34,7 +46,7 @@ export async function findRunningServer(
 
 /** The listeners that run the project's dev command, the framework's own first. */
 export function candidatesAmong(listeners: Listener[], project: Project): ServerCandidate[] {
-  const { folder, framework, manifest, script } = project;
+  const { folder, framework, backend, manifest, script } = project;
   const scriptParts = (manifest?.scripts[script ?? '']?.split(/[;&|"']+/) ?? []).map((part) => part.split(/\s+/));
   const ofScript = new Set([
     ...scriptParts.map((argv) => signature(argv, folder)).filter(Boolean),
@@ -43,8 +55,11 @@ export function candidatesAmong(listeners: Listener[], project: Project): Server
   const candidates = listeners.flatMap((listener) => {
     const commands = listener.lineage
       .filter(({ cwd }) => cwd === folder)
-      .map(({ pid, argv }) => ({ pid, text: signature(argv, folder) }));
-    const own = commands.find(({ text }) => framework?.devCommands.includes(text));
+      .map(({ pid, argv }) => ({ pid, line: argv.join(' '), text: signature(argv, folder) }));
+    // A reloader's outermost process is the one that lasts.
+    const own = isBackendFront(project)
+      ? commands.findLast(({ line }) => backend?.process.test(line))
+      : commands.find(({ text }) => framework?.devCommands.includes(text));
     const match = own ?? commands.find(({ text }) => ofScript.has(text));
     return match ? { ...listener, pid: match.pid, isFramework: own !== undefined } : [];
   });
@@ -62,7 +77,9 @@ export async function homePageOf(
     if (!answer) continue;
     if (answer.location) return (await viteBase(root, answer, signal)) ?? root;
     const isPage = answer.type.includes('html') && answer.status !== 404;
-    return isPage || (isFramework && (answer.status === 404 || answer.status >= 500)) ? root : undefined;
+    return isPage || (isFramework && (answer.status === 404 || answer.status >= 500 || answer.type.includes('json')))
+      ? root
+      : undefined;
   }
   return undefined;
 }

@@ -35,52 +35,10 @@ export function readLines(stream: Readable, onLine: (line: string) => void): voi
   stream.on('end', finish).on('close', () => clearTimeout(timer));
 }
 
-/** A bounded run of log lines. */
-export class Excerpt {
-  readonly #keep: 'first' | 'last';
-  readonly #lines: string[] = [];
-  #dropped = 0;
-
-  constructor(keep: 'first' | 'last') {
-    this.#keep = keep;
-  }
-
-  add(line: string): void {
-    const isClosed = this.#keep === 'first' && this.#dropped > 0;
-    if (isClosed) this.#dropped++;
-    else this.#lines.push(line);
-    while (this.#lines.length > TAIL_LINES || this.#lines.join('\n').length > TAIL_CHARS) {
-      this.#lines.splice(this.#keep === 'first' ? -1 : 0, 1);
-      this.#dropped++;
-    }
-  }
-
-  toString(): string {
-    const mark = this.#dropped > 0 ? ['…'] : [];
-    return (this.#keep === 'first' ? [...this.#lines, ...mark] : [...mark, ...this.#lines]).join('\n');
-  }
-}
-
-/** The word in a path (`GET /error`, `src/error.tsx`) or a count (`0 errors`) is not one. */
-function isErrorLine(line: string): boolean {
-  return /(?<![\w/\\.-])(?:[a-z]*error|failed to (?:compile|resolve|load)|build failed)(?![\w/\\-]|\.\w)|[✘⨯🚨]/iu.test(
-    line,
-  );
-}
-
-const ECHO = /^\[browser\]|\(client\) \[(?:console\.\w+|Unhandled \w+)\]/;
-/** The lines of one message are written together. */
-const SAME_MESSAGE_MS = 50;
-
-/**
- * Makes a test for the lines of the server's own errors. Next.js and Vite also echo the page's console, which the
- * agent has from the page itself, and so late that the error may be fixed by then.
- */
-export function errorSpotter(): (line: string) => boolean {
-  let echoEndsAt = 0;
-  return (line) => {
-    if (ECHO.test(line)) echoEndsAt = Date.now() + SAME_MESSAGE_MS;
-    else if (/^\s*⨯|\[vite\]/.test(line)) echoEndsAt = 0;
-    return Date.now() > echoEndsAt && isErrorLine(line);
-  };
+/** As many of the first or last lines as a result has room for. */
+export function excerpt(lines: string[], keep: 'first' | 'last'): string {
+  const kept = keep === 'first' ? lines.slice(0, TAIL_LINES) : lines.slice(-TAIL_LINES);
+  while (kept.join('\n').length > TAIL_CHARS) kept.splice(keep === 'first' ? -1 : 0, 1);
+  const mark = kept.length < lines.length ? ['…'] : [];
+  return (keep === 'first' ? [...kept, ...mark] : [...mark, ...kept]).join('\n');
 }

@@ -1,112 +1,205 @@
 import { setMaxListeners } from 'node:events';
 import { setTimeout as pause } from 'node:timers/promises';
+import { parseUrl } from '../../common/url.js';
 import { deferred, ignore } from '../../common/waiting.js';
+import type { ProcessPlan } from './launch.js';
 import { listenersIn } from './listeners.js';
-import { type PrintedUrl, urlsIn } from './printed-urls.js';
-import { probe } from './probe.js';
+import { commandEchoedIn, mayOpenPort } from './parallel-parts.js';
+import { urlsIn } from './printed-urls.js';
+import { type Answer, probe } from './probe.js';
 import { socketsByInode } from './process-table.js';
 import type { Project } from './project.js';
 import { candidatesAmong, homePageOf } from './running-server.js';
+import type { ServerProcess } from './server-process.js';
 
-const RETRY_MS = 100;
-/** How long a URL that serves no page, such as a back end's, waits for a better one to be printed. */
+/** A port of a dev server that answers over HTTP. */
+export interface Endpoint {
+  url: URL;
+  plan: ProcessPlan;
+  /** `front`: it is labelled as a dev server's own, or sends a document. `page`: text. `api`: JSON, or nothing at its root. */
+  serves: 'front' | 'page' | 'api';
+  /** The highest is opened. */
+  rank: number;
+}
+
+/** How a port came to be known. */
+interface Lead {
+  url: URL;
+  plan: ProcessPlan;
+  labelled: boolean;
+  line?: string;
+}
+
+const TICK_MS = 100;
+/** How long a URL that serves no document, such as a back end's, waits for a better one that nothing has announced. */
 const SECOND_BEST_MS = 5_000;
-/** How often the server's sockets are looked for, and how long one waits for its URL to be printed after all. */
+/** How long the parts of a command that should open a port are waited for: beside a front end, and for one. */
+const OTHER_PARTS_MS = { withFront: 15_000, withoutFront: 60_000 };
+/** How often the server's sockets are looked for. A printed URL says more, so each port waits one round for that. */
 const SOCKET_POLL_MS = 1_000;
 const MAX_URLS = 20;
-const FATAL = /EADDRINUSE|build failed|app crashed|failed running/i;
+const FATAL = /EADDRINUSE|build failed|app crashed|failed running|^\w*(?:Error|Configured): |^django\.[\w.]+: /i;
 /** How long a silence after such words means that nothing more will come. */
 const STALL_MS = 8_000;
 
-/** Finds a dev server among the URLs that it prints or else the ports that it opens, each confirmed over HTTP. None is guessed. */
+/** Finds a dev server's ports among those that it was given, prints or opens, each confirmed over HTTP. None is guessed. */
 export class ServerUrlSearch {
   readonly #project: Project;
   /** The inodes of the sockets that listened before the server started. */
   readonly #socketsBefore: Set<string>;
-  readonly #portsBefore: Set<number>;
-  readonly #seen = new Set<string>();
+  readonly #leads = new Map<string, Lead>();
+  readonly #answers = new Map<string, Answer>();
+  /** How many ports each process that still runs should open. */
+  readonly #expected = new Map<ProcessPlan, number>();
+  readonly #echoing = new Set<ProcessPlan>();
   readonly #ended = new AbortController();
-  readonly #found = deferred<URL | 'stalled'>();
-  /** `stalled`: the server failed, but its watcher lives on, so there is no exit to wait for. */
+  readonly #found = deferred<Endpoint[] | 'stalled'>();
+  /** The endpoints, best first. `stalled`: the server failed, but its watcher lives on, so there is no exit to wait for. */
   readonly outcome = this.#found.promise;
   #stall: NodeJS.Timeout | undefined;
-  #hasLabelled = false;
+  #answeredAt = 0;
 
-  private constructor(project: Project, socketsBefore: Set<string>, portsBefore: Set<number>) {
+  private constructor(project: Project, socketsBefore: Set<string>) {
     this.#project = project;
     this.#socketsBefore = socketsBefore;
-    this.#portsBefore = portsBefore;
     setMaxListeners(0, this.#ended.signal);
   }
 
   /** Call it before the server is started. */
   static async before(project: Project): Promise<ServerUrlSearch> {
-    const [sockets, listeners] = await Promise.all([socketsByInode(), listenersIn(project.folder)]);
-    return new ServerUrlSearch(project, new Set(sockets.keys()), new Set(listeners.map(({ port }) => port)));
+    return new ServerUrlSearch(project, new Set((await socketsByInode()).keys()));
   }
 
-  /** For a server that prints no URL, as Vite does with `logLevel: 'warn'`. A printed one says more, so it has a head start. */
-  async watchSockets(): Promise<void> {
-    const { signal } = this.#ended;
-    const firstSeen = new Map<number, number>();
-    for (;;) {
-      await pause(SOCKET_POLL_MS, undefined, { signal });
-      if (this.#hasLabelled) return;
-      const ours = (await listenersIn(this.#project.folder)).filter(
-        ({ port, lineage }) => lineage.at(-1)?.parent === process.pid && !this.#portsBefore.has(port),
-      );
-      for (const candidate of candidatesAmong(ours, this.#project)) {
-        const since = firstSeen.get(candidate.port) ?? Date.now();
-        firstSeen.set(candidate.port, since);
-        if (Date.now() - since < (candidate.isFramework ? SOCKET_POLL_MS / 2 : SECOND_BEST_MS)) continue;
-        const home = await homePageOf(candidate, signal);
-        if (home && !this.#hasLabelled) return this.#found.resolve(home);
-      }
+  /** The processes that have opened fewer ports than they seemed to have. */
+  get unanswered(): ProcessPlan[] {
+    const endpoints = this.#endpoints;
+    return [...this.#expected]
+      .filter(([plan, count]) => endpoints.filter((each) => each.plan === plan).length < count)
+      .map(([plan]) => plan);
+  }
+
+  start(processes: ServerProcess[]): void {
+    for (const { plan, exited } of processes) {
+      this.#expected.set(plan, plan.expectedPorts);
+      void exited.then(() => this.#expected.delete(plan));
+      if (plan.url) this.#follow({ url: plan.url, plan, labelled: false });
     }
+    this.#watchSockets(processes).catch(ignore);
+    this.#decide().catch(ignore);
   }
 
-  read(line: string): void {
+  read(line: string, plan: ProcessPlan): void {
     if (this.#ended.signal.aborted) return;
-    if (FATAL.test(line)) this.#stall ??= setTimeout(() => this.#found.resolve('stalled'), STALL_MS).unref();
+    if (FATAL.test(line)) this.#stall ??= setTimeout(() => this.#giveUp(), STALL_MS).unref();
     this.#stall?.refresh();
-    for (const printed of urlsIn(line)) {
-      // The first URL with a label is the main one; those after it are aliases and side panels.
-      if (this.#hasLabelled && !printed.labelled) continue;
-      // Of two names for one port the first counts, or the page's origin would depend on which answered sooner.
-      const key = `${printed.labelled} ${printed.url.protocol}${printed.url.port}`;
-      if (this.#seen.has(key) || this.#seen.size >= MAX_URLS) continue;
-      this.#seen.add(key);
-      this.#cancelStall();
-      this.#hasLabelled ||= printed.labelled;
-      this.#confirm(printed).catch(ignore);
-    }
+    const echoed = commandEchoedIn(line);
+    if (echoed !== undefined) {
+      const known = this.#echoing.has(plan) ? (this.#expected.get(plan) ?? 0) : 0;
+      this.#echoing.add(plan);
+      this.#expected.set(plan, known + Number(mayOpenPort(echoed)));
+    } else for (const printed of urlsIn(line)) this.#follow({ ...printed, plan, line });
   }
 
   end(): void {
     this.#ended.abort();
-    this.#cancelStall();
-  }
-
-  #cancelStall(): void {
     clearTimeout(this.#stall);
-    this.#stall = undefined;
   }
 
-  /** Whether all that listens on the URL's port did so before the server started, and so is another program. */
-  async #wasTakenBefore(url: URL): Promise<boolean> {
-    const sockets = [...(await socketsByInode())].filter(([, { port }]) => port === Number(url.port));
+  get #endpoints(): Endpoint[] {
+    const endpoints = [...this.#leads].flatMap(([port, { url, plan, labelled, line = '' }]): Endpoint[] => {
+      const answer = this.#answers.get(port);
+      if (!answer) return [];
+      const isPage = answer.status !== 404 && !answer.type.includes('json');
+      const isDocument = isPage && (answer.location !== undefined || /<[a-z!]/i.test(answer.body));
+      const isNamedFront = /^\S*\b(?:web|frontend|client)\b/.test(line);
+      // Each sign outweighs all those after it. Vite beside Laravel or Rails is labelled, but has no page.
+      const signs = [plan.role === 'chosen', isDocument, labelled, plan.role === 'front', isPage, isNamedFront];
+      const rank = signs.reduce((sum, sign) => sum * 2 + Number(sign), 0);
+      return [{ url, plan, rank, serves: labelled || isDocument ? 'front' : isPage ? 'page' : 'api' }];
+    });
+    return endpoints.sort((a, b) => b.rank - a.rank);
+  }
+
+  async #decide(): Promise<void> {
+    for (; ; await pause(TICK_MS / 5, undefined, { signal: this.#ended.signal })) {
+      const endpoints = this.#endpoints;
+      if (endpoints.length > 0 && Date.now() - this.#answeredAt >= this.#patience(endpoints)) {
+        return this.#found.resolve(endpoints);
+      }
+    }
+  }
+
+  /** How long after the latest answer another is still waited for. */
+  #patience(endpoints: Endpoint[]): number {
+    const hasFront = endpoints.some(({ serves }) => serves === 'front');
+    const { unanswered } = this;
+    if (unanswered.length > 0) {
+      const lacksFront = !hasFront || unanswered.some(({ role }) => role && !endpoints.some(({ plan }) => plan.role));
+      return lacksFront ? OTHER_PARTS_MS.withoutFront : OTHER_PARTS_MS.withFront;
+    }
+    const [best] = endpoints;
+    const isAllThereIs = endpoints.length > 1 || best?.plan.url !== undefined || !this.#project.framework;
+    return hasFront || (isAllThereIs && (best?.serves === 'page' || best?.plan.url)) ? 0 : SECOND_BEST_MS;
+  }
+
+  #giveUp(): void {
+    const endpoints = this.#endpoints;
+    this.#found.resolve(endpoints.length > 0 ? endpoints : 'stalled');
+  }
+
+  /** For a server that prints no URL, as Vite does with `logLevel: 'warn'`. */
+  async #watchSockets(processes: ServerProcess[]): Promise<void> {
+    const { signal } = this.#ended;
+    const seen = new Set<number>();
+    for (;;) {
+      await pause(SOCKET_POLL_MS, undefined, { signal });
+      const listeners = await listenersIn(this.#project.declared?.top ?? this.#project.folder);
+      const ofFramework = candidatesAmong(listeners, this.#project).filter(({ isFramework }) => isFramework);
+      for (const { host, port, lineage } of listeners) {
+        const plan = processes.find(({ pid }) => lineage.some((each) => each.pid === pid))?.plan;
+        const isNew = !seen.has(port);
+        seen.add(port);
+        if (!plan || isNew || this.#leads.has(String(port))) continue;
+        const labelled = ofFramework.some((each) => each.port === port);
+        const home = await homePageOf({ host, isFramework: labelled }, signal);
+        const url = home ?? new URL(`http://${host}/`);
+        // A socket for updates, or a debugger's, refuses a plain request.
+        const isHttp = home !== undefined || ![400, 426, undefined].includes((await probe(url, signal))?.status);
+        if (isHttp) this.#follow({ url, plan, labelled: labelled && home !== undefined });
+      }
+    }
+  }
+
+  #follow(lead: Lead): void {
+    const { port } = lead.url;
+    const known = this.#leads.get(port);
+    // Of two names for one port the first counts, or the page's origin would depend on which answered sooner.
+    if (known ? known.labelled || !lead.labelled : this.#leads.size >= MAX_URLS) return;
+    const keepsPath = known && known.url.pathname !== '/';
+    this.#leads.set(port, keepsPath ? { ...lead, url: parseUrl(known.url.pathname, lead.url.href) ?? lead.url } : lead);
+    if (lead.line !== undefined) {
+      clearTimeout(this.#stall);
+      this.#stall = undefined;
+    }
+    if (!known) this.#confirm(port).catch(ignore);
+  }
+
+  /** Whether all that listens on the port did so before the server started, and so is another program. */
+  async #wasTakenBefore(port: string): Promise<boolean> {
+    const sockets = [...(await socketsByInode())].filter(([, socket]) => socket.port === Number(port));
     return sockets.length > 0 && sockets.every(([inode]) => this.#socketsBefore.has(inode));
   }
 
-  async #confirm({ url, labelled }: PrintedUrl): Promise<void> {
+  async #confirm(port: string): Promise<void> {
     const { signal } = this.#ended;
-    for (; ; await pause(RETRY_MS, undefined, { signal })) {
-      const answer = (await this.#wasTakenBefore(url)) ? undefined : await probe(url, signal);
+    for (; ; await pause(TICK_MS, undefined, { signal })) {
+      const url = this.#leads.get(port)?.url;
+      const answer = !url || (await this.#wasTakenBefore(port)) ? undefined : await probe(url, signal);
       // 503 is a holding page, which Nuxt shows until it has built.
-      if (!answer || answer.status === 503) continue;
-      const isPage = answer.status !== 404 && !answer.type.includes('json');
-      if (!labelled && (!isPage || this.#hasLabelled)) await pause(SECOND_BEST_MS, undefined, { signal });
-      return this.#found.resolve(url);
+      if (!answer || answer.status === 503 || url !== this.#leads.get(port)?.url) continue;
+      this.#answers.set(port, answer);
+      this.#answeredAt = Date.now();
+      return;
     }
   }
 }

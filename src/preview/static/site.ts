@@ -3,6 +3,7 @@ import { dirname, join, posix } from 'node:path';
 import { LRUCache } from 'lru-cache';
 import { confine, slashed } from '../../common/confine.js';
 import { ignore } from '../../common/waiting.js';
+import { requireNoKeys } from '../../redaction/workspace-secrets.js';
 import { foldersUp, type Workspace } from '../paths.js';
 import type { Load } from './load-graph.js';
 
@@ -51,6 +52,7 @@ export class Site {
   async locate(load: Load): Promise<Location> {
     const found = await this.#lookUp(load);
     const location = found.file ? found : await this.#lookUpMoved(load, found.tried);
+    if (location.file) await requireNoKeys(location.file, load.path);
     if (location.file) this.#served.set(load.path, { ...location, tried: [] });
     else this.#served.delete(load.path);
     return location;

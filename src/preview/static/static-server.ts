@@ -32,10 +32,7 @@ export class StaticServer {
   readonly #site: Site;
   readonly #listeners: StaticServerListeners;
   readonly #server: Server;
-  readonly #watcher = new SaveWatcher(
-    (files) => this.#report(files),
-    (file) => this.#pathsByFile.delete(file),
-  );
+  readonly #watcher: SaveWatcher;
   readonly #graph = new LoadGraph();
   /** The URL paths that each watched file answers, or would answer if it existed. */
   readonly #pathsByFile = new Map<string, string[]>();
@@ -51,6 +48,11 @@ export class StaticServer {
     this.#workspace = workspace;
     this.#site = new Site(workspace, folder);
     this.#listeners = listeners;
+    this.#watcher = new SaveWatcher(
+      workspace.root,
+      (saves) => this.#report(saves.map(({ file }) => file)),
+      (file) => this.#pathsByFile.delete(file),
+    );
     const app = polka({
       onError: (error, _request, response) =>
         error instanceof ToolFailure
@@ -107,8 +109,13 @@ export class StaticServer {
     this.#watcher.check();
   }
 
+  sync(): Promise<void> {
+    return this.#watcher.sync();
+  }
+
   async close(): Promise<void> {
-    await Promise.allSettled([this.#listening, this.#watcher.close()]);
+    this.#watcher.close();
+    await Promise.allSettled([this.#listening]);
     this.#port = undefined;
     const closed = new Promise((resolve) => this.#server.close(resolve));
     this.#server.closeAllConnections();
@@ -135,7 +142,10 @@ export class StaticServer {
         .writeHead(302, { location: `${encodePath(path.replace(/^\/+/, '/'))}/${request.search}` })
         .end();
     }
-    for (const candidate of tried) this.#watch(candidate, path);
+    // The real file too, which a link may lead to.
+    const areNew = [...tried, ...(file ? [file] : [])].map((candidate) => this.#watch(candidate, path));
+    // A file that came after it was looked for, and before it was watched, is no save to come.
+    if (!file && areNew.includes(true)) return this.#answer(request, response);
     if (!(isMoved && destination === 'document')) this.#graph.record(load);
     if (!file && request.headers.accept?.startsWith('text/html')) this.#missingPages.set(path, true);
     if (file && passedOver) this.#noteAmbiguity(path, file, passedOver);
@@ -172,10 +182,10 @@ export class StaticServer {
     return isOurs ? decoded(url.pathname) : undefined;
   }
 
-  #watch(file: string, path: string): void {
+  #watch(file: string, path: string): boolean {
     const others = this.#pathsByFile.get(file)?.filter((known) => known !== path) ?? [];
     this.#pathsByFile.set(file, [...others, path].slice(-MAX_PATHS_PER_FILE));
-    this.#watcher.add(file);
+    return this.#watcher.add(file);
   }
 
   #report(files: string[]): void {

@@ -12,7 +12,7 @@ const ALTERNATIVES: [members: string, advice: string][] = [
   ['popup opener', ONE_TAB],
   ['close', 'Use the close_page tool.'],
   ['cookies addCookies clearCookies storageState', NO_COOKIES],
-  ['clock', 'It would change the time in every tab. Replace Date or the timers with page.evaluate.'],
+  ['clock', 'It would change the time in every tab. Use set_conditions.'],
   ['pause pickLocator cancelPickLocator', 'There is no inspector. Use read_page to find an element.'],
   ['routeFromHAR', 'Use page.route with route.fulfill.'],
   ['routeWebSocket', "It could not be undone afterwards. Watch the frames with page.on('websocket')."],

@@ -1,4 +1,5 @@
 import { messageOf, ToolFailure } from '../../common/failure.js';
+import type { FailureCode } from '../../common/failure-codes.js';
 import { KeyedMutex } from '../../common/mutex.js';
 import type { Locale, Localized } from '../../common/result.js';
 import { untilAborted } from '../../common/waiting.js';
@@ -50,7 +51,7 @@ interface OpenQuestion {
   waiting: number;
 }
 
-function declined(code: string, message: string, cause?: unknown): ToolFailure {
+function declined(code: FailureCode, message: string, cause?: unknown): ToolFailure {
   return new ToolFailure(code, message, { status: 'declined', cause });
 }
 

@@ -1,3 +1,4 @@
+import { localized } from '../../common/locales/index.js';
 import type { Localized } from '../../common/result.js';
 import { parseUrl } from '../../common/url.js';
 
@@ -22,50 +23,42 @@ function destination(url: string): string {
   return parsed ? Object.assign(parsed, { username: '', password: '' }).href : visible(url);
 }
 
-export function questionTexts({ tool, url, command, path }: CallToPermit): { title: Localized; message: Localized } {
+export function questionTexts({ tool, url, command, path, args }: CallToPermit): {
+  title: Localized;
+  message: Localized;
+} {
   const address = destination(url ?? '');
-  if (tool === 'open_browser_page') {
+  // Only a host's tool is asked about with its arguments, and it may have the name of one of ours.
+  const builtIn = args ? undefined : tool;
+  if (builtIn === 'open_browser_page') {
     return {
-      title: { en: 'Open Browser Page?', ru: 'Открыть страницу в браузере?' },
-      message: {
-        en: `The agent wants to open ${address} in the browser.`,
-        ru: `Агент хочет открыть ${address} в браузере.`,
-      },
+      title: localized('Open Browser Page?'),
+      message: localized('The agent wants to open {0} in the browser.', address),
     };
   }
-  if (tool === 'navigate_page') {
+  if (builtIn === 'navigate_page') {
     return {
-      title: { en: 'Navigate Browser?', ru: 'Перейти по адресу?' },
-      message: {
-        en: `The agent wants to go to ${address} in the browser.`,
-        ru: `Агент хочет перейти на ${address} в браузере.`,
-      },
+      title: localized('Navigate Browser?'),
+      message: localized('The agent wants to go to {0} in the browser.', address),
     };
   }
-  if (tool === 'run_playwright_code') {
+  if (builtIn === 'run_playwright_code') {
     return {
-      title: { en: 'Run Playwright Code?', ru: 'Выполнить код Playwright?' },
-      message: {
-        en: `The agent wants to run code on the page${address && ` ${address}`}`,
-        ru: `Агент хочет выполнить код на странице${address && ` ${address}`}`,
-      },
+      title: localized('Run Playwright Code?'),
+      message: localized('The agent wants to run code on the page{0}', address && ` ${address}`),
     };
   }
   if (command !== undefined) {
     return {
-      title: { en: 'Run Command?', ru: 'Выполнить команду?' },
-      message: {
-        en: `The agent wants to run: ${visible(command)}`,
-        ru: `Агент хочет выполнить: ${visible(command)}`,
-      },
+      title: localized('Run Command?'),
+      message: localized('The agent wants to run: {0}', visible(command)),
     };
   }
   const subject = path === undefined ? address : visible(path);
   return {
-    title: { en: `Run ${tool}?`, ru: `Запустить ${tool}?` },
-    message: {
-      en: `The agent wants to use ${tool}${subject && ` on ${subject}`}.`,
-      ru: `Агент хочет использовать ${tool}${subject && ` для ${subject}`}.`,
-    },
+    title: localized('Run {0}?', tool),
+    message: subject
+      ? localized('The agent wants to use {0} on {1}.', tool, subject)
+      : localized('The agent wants to use {0}.', tool),
   };
 }

@@ -10,7 +10,7 @@ export interface Place {
   /** Calls made after an edit wait for it, in every lane, so that they see what it wrote. */
   isEdit?: boolean;
   /** It waits for nothing. */
-  jumps?: boolean;
+  skipsQueue?: boolean;
 }
 
 export interface Ticket {
@@ -74,8 +74,8 @@ export class CallQueue {
     for (const call of this.#calls) call.left.resolve();
   }
 
-  #aheadOf({ lane, jumps }: Place, callers: Waiting[]): Waiting[] {
-    if (jumps) return [];
+  #aheadOf({ lane, skipsQueue }: Place, callers: Waiting[]): Waiting[] {
+    if (skipsQueue) return [];
     const blocked = new Set(callers.filter((caller) => this.#calls.has(caller)));
     if (blocked.size > 0) {
       for (const call of this.#calls) if (call.ahead.some((other) => blocked.has(other))) blocked.add(call);

@@ -3,14 +3,16 @@ import { invalidCall, ToolFailure } from '../../common/failure.js';
 import { CallHalted, CallProgress } from '../../common/progress.js';
 import type { ToolResult } from '../../common/result.js';
 import { clip } from '../../common/text.js';
-import { untilAborted } from '../../common/waiting.js';
+import { ignore, untilAborted } from '../../common/waiting.js';
 import type { BrowserOutput, BrowserToolContext } from '../../tools/browser-tool.js';
 import type { ActivityEvent } from '../activity.js';
 import type { SessionServices } from '../services.js';
+import type { Caller } from '../tool-contexts.js';
+import { forgetSeen } from '../undelivered.js';
 import { CallQueue, type Ticket } from './call-queue.js';
-import type { Caller } from './contexts.js';
 import { parseArguments } from './parse-arguments.js';
 import type { Arguments, RegisteredTool } from './registered-tool.js';
+import { restoreUrls } from './restore-urls.js';
 import { asHostFailure } from './results.js';
 import { runCall } from './run-call.js';
 
@@ -20,8 +22,10 @@ export interface CallOptions {
   signal?: AbortSignal;
   /** Hears each line of progress, such as a command's output. */
   onProgress?(line: string): void;
-  /** For our own adapters. A name that comes from a model must never reach a tool that it is not shown. @internal */
-  mayBeUnlisted?: boolean;
+  /** For typed methods and our own adapters: calls our tool of that name, even one that no model is shown. @internal */
+  isBuiltIn?: boolean;
+  /** Called as the tool starts. Until then, the call can be made again and nothing is done twice. @internal */
+  onStart?(): void;
 }
 
 /** What a step takes from the call that it is part of. */
@@ -62,11 +66,11 @@ export class Pipeline {
   async #call(
     name: string,
     given: unknown,
-    { signal, onProgress, mayBeUnlisted }: CallOptions,
+    { signal, onProgress, isBuiltIn, onStart }: CallOptions,
     parent?: Parent,
   ): Promise<Ending> {
     const { registry, host, tabs, results, events, redactor, reportError } = this.#services;
-    const tool = registry.find(name);
+    const tool = registry.find(name, isBuiltIn);
     const started = performance.now();
     const activity: ActivityEvent = {
       id: ++this.#calls,
@@ -101,29 +105,42 @@ export class Pipeline {
       if (signal?.aborted) interrupt();
       abort.signal.throwIfAborted();
       if (this.#isClosed) throw new ToolFailure('session_closed', 'The session is closed. Launch another to go on.');
-      if (!mayBeUnlisted && registry.find(name)?.isListed === false) throw registry.unknown(name);
-      const { tool, args } = this.#parse(name, given, (known, parsed) => {
-        activity.label = clip(redactor.text(this.#labelOf(known, parsed)), LABEL_CHARS);
+      if (!tool) throw registry.unknown(name);
+      const args = this.#parse(tool, given, (parsed) => {
+        activity.label = clip(redactor.text(this.#labelOf(tool, parsed)), LABEL_CHARS);
       });
       const page = tool.pageOf(args);
+      if (tool.usesBrowser) restoreUrls(args, tool, redactor, page && tabs.find(page.id)?.url);
       if (page) activity.pageId = page.id;
-      const jumps = parent !== undefined || (page?.answersDialog && tabs.find(page.id)?.dialog !== undefined);
-      ticket = this.#queue.join({ ...tool.placeOf(args), jumps }, cancel);
+      const skipsQueue = parent !== undefined || (page?.answersDialog && tabs.find(page.id)?.dialog !== undefined);
+      ticket = this.#queue.join({ ...tool.placeOf(args), skipsQueue }, cancel);
       events.emit('activity', { ...activity });
 
       const origin = parent ?? { calledAt: started, hostSignal: signal };
       const caller = { ...origin, signal: abort.signal, progress, callProgress, steps: this.#stepsOf(origin) };
-      const output = await untilAborted(
-        runCall(this.#services, { ...caller, tool, args, ticket, cancel }),
-        abort.signal,
-      );
-      outcome = { ...output, text: [...this.#notices(tool), output.text].filter(Boolean).join(' ') };
+      // What a cancelled call has read, or reads as it winds down, is thrown away.
+      const discardReadings = (): void => {
+        const tab = page && !parent && abort.signal.aborted ? tabs.find(page.id) : undefined;
+        if (tab) forgetSeen(tab);
+      };
+      const start = (): void => {
+        abort.signal.addEventListener('abort', discardReadings);
+        onStart?.();
+      };
+      const running = runCall(this.#services, { ...caller, tool, args, ticket, cancel, onStart: start });
+      running.then(discardReadings, ignore);
+      const output = await untilAborted(running, abort.signal);
+      outcome = {
+        ...output,
+        text: [...this.#services.takeNotices(tool.usesBrowser), output.text].filter(Boolean).join(' '),
+      };
       result = results.ok(outcome, tool.usesBrowser);
     } catch (error) {
       const failure = withProgress(asHostFailure(error, name), callProgress, tool);
       if (error instanceof CallHalted && error.code === 'host_error') reportError(error.cause);
       outcome = failure;
-      const notices = tool && ticket && !parent && failure.status === 'failed' ? this.#notices(tool) : [];
+      const notices =
+        tool && ticket && !parent && failure.status === 'failed' ? this.#services.takeNotices(tool.usesBrowser) : [];
       result = results.failed(failure, notices, tool?.usesBrowser ?? true, activity.pageId);
     }
     this.#running.delete(end);
@@ -132,43 +149,51 @@ export class Pipeline {
     ticket?.leave(result);
     activity.status = result.status;
     const durationMs = Math.round(performance.now() - started);
+    const record = outcome instanceof ToolFailure ? undefined : outcome.record;
     events.emit('activity', {
       ...activity,
       durationMs,
+      ...(record && { record: redactor.deep(record, record.url) }),
       output: result.text,
       ...(result.pageId && { pageId: result.pageId }),
     });
     return { result, outcome };
   }
 
-  /** Throws unless the tool exists, is offered, and takes these arguments. A call that is denied still gets its label. */
-  #parse(
-    name: string,
-    given: unknown,
-    label?: (tool: RegisteredTool, args: Arguments) => void,
-  ): { tool: RegisteredTool; args: Arguments } {
-    const { registry, guard, limits } = this.#services;
-    const tool = registry.find(name);
-    if (!tool) throw registry.unknown(name);
+  /** Throws unless the tool is offered, and takes these arguments. A call that is denied still gets its label. */
+  #parse(tool: RegisteredTool, given: unknown, label?: (args: Arguments) => void): Arguments {
+    const { guard, limits } = this.#services;
     try {
       const args = parseArguments(tool, tool.schema, given, limits.argumentChars);
-      label?.(tool, args);
-      return { tool, args };
+      if (tool.isPageTool) args.pageId ||= this.#onlyPage();
+      label?.(args);
+      return args;
     } finally {
       // That it is denied matters more than a fault in its arguments.
       guard.requireOffered(tool);
     }
   }
 
+  #onlyPage(): string {
+    const ids = this.#services.tabs.all().flatMap(({ id, isVisible }) => (isVisible ? id : []));
+    if (ids.length === 1 && ids[0]) return ids[0];
+    throw invalidCall(
+      ids.length === 0
+        ? 'pageId is required, and no page is open. Open one first.'
+        : `pageId is required while several pages are open: ${ids.join(', ')}.`,
+    );
+  }
+
   #stepsOf(parent: Parent): BrowserToolContext['steps'] {
     return {
       validate: (name, given) => {
         const { registry } = this.#services;
-        if (registry.find(name)?.isListed === false) throw registry.unknown(name);
-        if (registry.find(name)?.isPageTool === false) {
+        const tool = registry.find(name);
+        if (!tool) throw registry.unknown(name);
+        if (!tool.isPageTool) {
           throw invalidCall(`${name} does not work on an open page, so it cannot be a step. Call it by itself.`);
         }
-        this.#parse(name, given);
+        this.#parse(tool, given);
       },
       call: async (name, given, signal) => {
         const { outcome } = await this.#call(name, given, { signal }, parent);
@@ -176,15 +201,6 @@ export class Pipeline {
         return outcome;
       },
     };
-  }
-
-  #notices({ usesBrowser }: RegisteredTool): string[] {
-    const { previews, host, control } = this.#services;
-    if (!usesBrowser) return previews.takeNotices();
-    const relaunch =
-      host.takeRelaunchNotice() && 'The browser had quit, and was relaunched; its earlier pages are gone.';
-    const notices = [relaunch, host.takeStorageNotice(), control.takeNotice(), ...previews.takeNotices()];
-    return notices.filter((notice) => typeof notice === 'string');
   }
 
   /** A label is only for the feed, so a fault in it does not stop the call. */

@@ -65,6 +65,11 @@ export class PolicyGuard {
     return paths.length > 0 ? aboutPaths.slice(0, 1) : asked([{}]);
   }
 
+  /** Throws a denial. Otherwise says whether the person must be asked. */
+  needsApproval(request: PolicyRequest): boolean {
+    return enforce(this.#decide({ ...request, inWorktree: this.#parts.place().inWorktree })).effect === 'ask';
+  }
+
   resolvePath(path: string): Promise<string> {
     return confine(this.#parts.place().root, path, (each) => this.#parts.policy.isProtectedFile(each));
   }

@@ -72,8 +72,8 @@ export function fromHostTool(tool: ToolDefinition): RegisteredTool {
     ...{ name, description, input, effect, touches, module },
     schema: tool.inputSchema ?? schemaOf(input),
     hasOwnSchema: tool.inputSchema !== undefined,
-    kind: tool.kind ?? kindOf(tool),
-    identity: { tool: name, isHostTool: true, effect, modes, managesWorktree },
+    kind: tool.kind ?? activityKindOf(tool),
+    identity: { tool: name, effect, modes, managesWorktree },
     isListed: true,
     usesBrowser: false,
     isPageTool: false,
@@ -86,7 +86,7 @@ export function fromHostTool(tool: ToolDefinition): RegisteredTool {
   };
 }
 
-function kindOf({ effect, touches }: ToolDefinition): ActivityKind {
+function activityKindOf({ effect, touches }: ToolDefinition): ActivityKind {
   if (touches?.commands) return 'command';
   if (effect === 'edit') return 'edit';
   return effect === 'read' && touches?.paths ? 'read' : 'other';

@@ -1,5 +1,6 @@
 import type { Limits } from '../../browser/tab/environment.js';
 import { errorCode, messageOf, ToolFailure } from '../../common/failure.js';
+import type { FailureCode } from '../../common/failure-codes.js';
 import { CallHalted } from '../../common/progress.js';
 import type { ToolResult } from '../../common/result.js';
 import { clip, cut, firstLine } from '../../common/text.js';
@@ -17,13 +18,14 @@ export class ToolError extends Error {
   /** What `call` would have resolved to. */
   readonly result: ToolResult;
   readonly status: ToolResult['status'];
-  readonly code: string | undefined;
+  readonly code: FailureCode | undefined;
 
   constructor(result: ToolResult) {
     super(result.text);
     this.result = result;
     this.status = result.status;
-    this.code = result.code;
+    // Typed methods call only our own tools.
+    this.code = result.code as FailureCode | undefined;
   }
 }
 

@@ -1,10 +1,11 @@
+import { featuresOf } from '../../browser/tab/feature.js';
 import type { ToolFailure } from '../../common/failure.js';
 import { untilAborted } from '../../common/waiting.js';
 import type { BrowserOutput } from '../../tools/browser-tool.js';
 import type { CallToPermit } from '../approvals/question-texts.js';
 import type { SessionServices } from '../services.js';
+import { browserContext, type Caller, toolContext } from '../tool-contexts.js';
 import type { Ticket } from './call-queue.js';
-import { browserContext, type Caller, toolContext } from './contexts.js';
 import type { Arguments, RegisteredTool, RunningCall } from './registered-tool.js';
 
 interface Call extends Caller {
@@ -13,6 +14,7 @@ interface Call extends Caller {
   ticket: Ticket;
   /** Aborts `signal`, and ends the call with this failure. */
   cancel(reason: ToolFailure): void;
+  onStart(): void;
 }
 
 /**
@@ -29,6 +31,7 @@ export async function runCall(services: SessionServices, call: Call): Promise<Br
     cancel,
   };
   await untilAborted(ticket.turn, signal);
+  await untilAborted(services.learnSecrets(tool.isPageTool ? 'quick' : 'whole'), signal);
   let questions = await judge(services, call);
   const alternative = await tool.alternative(args, running);
   if (alternative) return alternative;
@@ -45,12 +48,15 @@ export async function runCall(services: SessionServices, call: Call): Promise<Br
     questions = (await judge(services, call)).filter((each) => !approved.has(keyOf(each)));
   } while (questions.length > 0);
   signal.throwIfAborted();
+  call.onStart();
   try {
     const output = await tool.run(args, running);
     const tab = tool.usesBrowser && output.pageId ? services.tabs.find(output.pageId) : undefined;
-    if (tab) await services.previews.afterCall(tab, tool.effect !== 'read');
+    for (const feature of tab ? featuresOf(tab) : []) await feature.afterCall?.(tool.effect !== 'read');
     return output;
   } finally {
+    // A command may have made a key, and printed it.
+    if (tool.touches.commands) await services.learnSecrets('whole');
     // Nothing of a page goes out if the tool was withdrawn meanwhile.
     if (tool.usesBrowser) services.guard.requireOffered(tool);
   }
@@ -59,22 +65,18 @@ export async function runCall(services: SessionServices, call: Call): Promise<Br
 /** Throws a denial, or returns what the call needs approval for, in the folder that it will work in. */
 async function judge(services: SessionServices, { tool, args }: Call): Promise<CallToPermit[]> {
   for (;;) {
-    if (services.registry.find(tool.name) === undefined) throw services.registry.unknown(tool.name);
+    if (!services.registry.find(tool.name, tool.usesBrowser)) throw services.registry.unknown(tool.name);
     const { root } = services.place();
     const questions = await services.guard.judge(tool, args);
     if (services.place().root === root) return questions;
   }
 }
 
-/** Waits until the agent has the browser, and a previewed page shows every save made so far. */
-async function waitForBrowser(
-  { control, tabs, previews }: SessionServices,
-  call: Call,
-  running: RunningCall,
-): Promise<void> {
+/** Waits until the agent has the browser, and the tab's features are ready for the call. */
+async function waitForBrowser({ control, tabs }: SessionServices, call: Call, running: RunningCall): Promise<void> {
   const page = call.tool.pageOf(call.args);
   await control.agentHasIt(call.signal);
-  if (page) await previews.refresh(tabs.get(page.id), running.browserContext);
+  for (const feature of page ? featuresOf(tabs.get(page.id)) : []) await feature.beforeCall?.(running.browserContext);
   await control.agentHasIt(call.signal);
 }
 

@@ -1,7 +1,6 @@
 import { ToolFailure } from '../../common/failure.js';
 import { clip } from '../../common/text.js';
 import type { PolicyEngine } from '../../policy/index.js';
-import { isBrowserToolName, rulesOf } from '../../policy/tool-rules.js';
 import type { BrowserTool } from '../../tools/browser-tool.js';
 import { BROWSER_TOOLS, UNLISTED_TOOLS } from '../../tools/index.js';
 import type { ToolDefinition, ToolEffect } from '../../tools/tool.js';
@@ -40,15 +39,15 @@ export class ToolRegistry {
     const taken = new Set(others.map(({ name }) => name));
     const tools = definitions.map(fromHostTool);
     for (const { name } of tools) {
-      const isReserved = isBrowserToolName(name) && !rulesOf(name).isReplaceable;
-      if (isReserved || taken.has(name)) throw new Error(`Two tools are named ${name}. Give one of them another name.`);
+      if (taken.has(name)) throw new Error(`Two tools are named ${name}. Give one of them another name.`);
       taken.add(name);
     }
     this.#bySource.set(source, tools);
   }
 
-  find(name: string): RegisteredTool | undefined {
-    return this.#existing().find((tool) => tool.name === name);
+  /** A host's tool takes the place of a built-in one of its name, unless the caller asks for ours. */
+  find(name: string, isBuiltIn = false): RegisteredTool | undefined {
+    return (isBuiltIn ? this.#builtIns() : this.#listed()).find((tool) => tool.name === name);
   }
 
   unknown(name: string): ToolFailure {
@@ -61,7 +60,7 @@ export class ToolRegistry {
 
   offered(): RegisteredTool[] {
     const { policy } = this.#options;
-    return this.#existing().filter(({ isListed, identity }) => isListed && policy.decide(identity).effect !== 'deny');
+    return this.#listed().filter(({ identity }) => policy.decide(identity).effect !== 'deny');
   }
 
   describeOffered(): ToolInfo[] {
@@ -73,16 +72,23 @@ export class ToolRegistry {
     }));
   }
 
-  #existing(): RegisteredTool[] {
-    const { isModuleEnabled, excluded } = this.#options;
+  #builtIns(): RegisteredTool[] {
     builtIns ??= [
       ...Object.values<BrowserTool>(BROWSER_TOOLS).map((tool) => fromBrowserTool(tool, true)),
       ...UNLISTED_TOOLS.map((tool) => fromBrowserTool(tool, false)),
     ];
+    return builtIns.filter(({ name }) => !this.#options.excluded.includes(name));
+  }
+
+  /** The tools that a name from a model can reach. */
+  #listed(): RegisteredTool[] {
+    const { isModuleEnabled, excluded } = this.#options;
     const ofHost = [...this.#bySource.values()].flat();
-    const notReplaced = builtIns.filter(({ name }) => !ofHost.some((tool) => tool.name === name));
-    return [...notReplaced, ...ofHost].filter(
-      ({ name, module }) => !excluded.includes(name) && (module === undefined || isModuleEnabled(module)),
-    );
+    return [
+      ...this.#builtIns().filter(({ name, isListed }) => isListed && !ofHost.some((tool) => tool.name === name)),
+      ...ofHost.filter(
+        ({ name, module }) => !excluded.includes(name) && (module === undefined || isModuleEnabled(module)),
+      ),
+    ];
   }
 }

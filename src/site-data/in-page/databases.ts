@@ -79,6 +79,7 @@ export async function outlineDatabases(waitMs: number): Promise<DatabaseOutline[
     const schema = fingerprintOf(...schemaEntry(database, stores));
     const checks = stores.map(async (store) => ({
       name: store.name,
+      autoIncrement: store.autoIncrement,
       isEmpty: (await resultOf(store.getAllKeys(null, 1))).length === 0,
     }));
     return { name: database.name, schema, stores: await unlessLocked(Promise.all(checks), waitMs) };
@@ -98,6 +99,9 @@ export function readDatabase(name: string, request: ReadRequest): Promise<ReadRe
     if (fingerprintOf(...schema) !== request.schema) return { outcome: 'busy' };
     const diff = new DiffBuilder(request.saved);
     diff.add(...schema);
+    for (const [store, key] of request.nextKeys ?? []) {
+      if (key > 1) diff.add(JSON.stringify(['indexedDB', name, store]), JSON.stringify(key));
+    }
     let size = 0;
     for (const store of database.objectStoreNames) {
       if (!request.parts.includes(databasePart(name, store))) continue;
@@ -133,10 +137,22 @@ async function* recordsOf(database: IDBDatabase, name: string, waitMs: number): 
   }
 }
 
+/** Only a record moves a store's generator. If one has the key already, `add` fails and leaves it alone. */
+function advanceKeyGenerator(store: IDBObjectStore | undefined, nextKey: number): void {
+  if (!store?.autoIncrement) return;
+  const key = nextKey - 1;
+  const names = (store.keyPath as string | null)?.split('.');
+  const adding = names
+    ? store.add(names.reduceRight<unknown>((inner, name) => ({ [name]: inner }), key))
+    : store.add(0, key);
+  adding.onsuccess = (): void => void store.delete(key);
+}
+
 /** Fills a new database while its records are still arriving, since the browser's own work on them takes longest. */
 export class DatabaseWriter {
   readonly #name: string;
   readonly #waiting: StoredRecord[] = [];
+  readonly #nextKeys = new Map<string, number>();
   #written: Promise<void> | undefined;
   #isComplete = false;
 
@@ -166,6 +182,7 @@ export class DatabaseWriter {
   }
 
   async add(store: string, key: unknown, value: unknown): Promise<void> {
+    if (key === undefined) return void this.#nextKeys.set(store, value as number);
     const record = { store, key: await decode(key), value: await decode(value) };
     this.#waiting.push(record);
   }
@@ -180,6 +197,7 @@ export class DatabaseWriter {
       const store = stores.get(name);
       store?.put(value, store.keyPath === null ? (key as IDBValidKey) : undefined);
     }
+    if (this.#isComplete) for (const [name, key] of this.#nextKeys) advanceKeyGenerator(stores.get(name), key);
     // A transaction commits when it has no request left. This one is answered after the puts, and keeps it open.
     const [any] = stores.values();
     if (any && !this.#isComplete) any.getKey(0).onsuccess = (): void => this.#putWaiting(stores);

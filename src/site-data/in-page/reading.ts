@@ -8,6 +8,8 @@ export interface ReadRequest {
   saved: number[];
   /** For a database, the fingerprint of the schema that the host chose the parts by. */
   schema?: number;
+  /** For those of the stores that generate keys, the next key. */
+  nextKeys?: [store: string, key: number][];
   /** The most text that may be kept. */
   maxSize: number;
   /** The most text that this read may go through. */
@@ -26,7 +28,7 @@ export type ReadResult =
 export interface DatabaseOutline {
   name: string;
   schema?: number;
-  stores: { name: string; isEmpty: boolean }[];
+  stores: { name: string; isEmpty: boolean; autoIncrement: boolean }[];
 }
 
 /** What the browser throws when the page upgrades or deletes the thing that is being read, or keeps it locked. */

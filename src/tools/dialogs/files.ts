@@ -8,7 +8,7 @@ import { denial, invalidCall, ToolFailure } from '../../common/failure.js';
 import { count } from '../../common/text.js';
 import { ignore } from '../../common/waiting.js';
 import type { BrowserToolContext } from '../browser-tool.js';
-import { act, type PageOutput } from '../shared/operate.js';
+import { type PageOutput, performAction } from '../shared/run-on-tab.js';
 
 const MAX_FOLDER_ENTRIES = 5000;
 const COPY = 1;
@@ -26,7 +26,7 @@ export async function chooseFiles(
     throw invalidCall(`This file chooser takes one ${kind}.`);
   }
   const paths = await resolveAll(context, files, [kind], 'The chooser is still waiting.');
-  return act(context, operation, async () => {
+  return performAction(context, operation, async () => {
     const text = paths.length > 0 ? `Chose ${count(paths.length, kind)}.` : 'Cancelled the file chooser.';
     operation.tab.closeModal(modal);
     operation.progress.completeWithNextInput(text);
@@ -44,7 +44,7 @@ export async function dropFiles(
   ref: string | undefined,
 ): Promise<PageOutput> {
   const paths = await resolveAll(context, files, ['file', 'folder'], 'Nothing was dropped.');
-  return act(context, operation, async () => {
+  return performAction(context, operation, async () => {
     const { session, worlds } = await operation.link();
     const zone = ref ? await findTarget(operation, { ref }) : await onlyDropZone(operation);
     const world = zone?.world ?? (await operation.step(() => worlds.main()));
@@ -99,6 +99,7 @@ async function resolveAll(
       const message = `${JSON.stringify(file)} is not a ${kinds.join(' or ')} in the workspace. ${outcome}`;
       throw new ToolFailure('not_found', message);
     }
+    await context.workspaceSecrets.requireUploadable(path, file);
     paths.push(path);
   }
   return paths;
@@ -112,7 +113,7 @@ async function requireAllAllowed(context: BrowserToolContext, name: string, root
     for (const entry of await readdir(join(root, folder), { withFileTypes: true })) {
       if (++entries > MAX_FOLDER_ENTRIES) throw invalidCall(`A folder may hold at most ${MAX_FOLDER_ENTRIES} entries.`);
       const path = join(name, folder, entry.name);
-      await context.resolvePath(path);
+      await context.workspaceSecrets.requireUploadable(await context.resolvePath(path), path);
       if (entry.isDirectory()) folders.push(join(folder, entry.name));
       else if (!entry.isFile()) {
         throw denial('bad_path', `${JSON.stringify(path)} is a link or a special file, so its folder was not given.`);

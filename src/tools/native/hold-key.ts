@@ -8,7 +8,7 @@ export const nativeHoldKey = defineActionTool({
   description: 'Hold a key or chord down for a time.',
   input: z.strictObject({ pageId, key: z.string(), ms: z.number().min(0).max(30_000) }),
   whileDialog: 'refuse',
-  label: ({ key }) => labelled('Hold', 'Удерживать', key),
+  label: ({ key }) => labelled('Hold', key),
 
   async perform({ key, ms }, operation) {
     const chord = spellKey(key);

@@ -10,13 +10,13 @@ import { defineActionTool } from '../page-tool.js';
 import { labelled, optionalText, pageId } from '../shared/arguments.js';
 
 const WORDS = {
-  click: { done: 'Clicked at', en: 'Click', ru: 'Нажать' },
-  move: { done: 'Moved to', en: 'Move the pointer to', ru: 'Навести указатель на' },
-  down: { done: 'Pressed at', en: 'Press the mouse button at', ru: 'Зажать кнопку мыши в' },
-  up: { done: 'Released at', en: 'Release the mouse button at', ru: 'Отпустить кнопку мыши в' },
-  wheel: { done: 'Turned the wheel at', en: 'Scroll at', ru: 'Прокрутить в' },
-  drag: { done: 'Dragged to', en: 'Drag to', ru: 'Перетащить в' },
-};
+  click: { done: 'Clicked at', label: 'Click' },
+  move: { done: 'Moved to', label: 'Move the pointer to' },
+  down: { done: 'Pressed at', label: 'Press the mouse button at' },
+  up: { done: 'Released at', label: 'Release the mouse button at' },
+  wheel: { done: 'Turned the wheel at', label: 'Scroll at' },
+  drag: { done: 'Dragged to', label: 'Drag to' },
+} as const;
 
 const input = z
   .strictObject({
@@ -39,7 +39,7 @@ export const nativeMouse = defineActionTool({
   whileDialog: 'refuse',
   label({ action, path, ref }) {
     const last = path.at(-1);
-    return labelled(WORDS[action].en, WORDS[action].ru, last ? formatPoint(last) : ref);
+    return labelled(WORDS[action].label, last ? formatPoint(last) : ref);
   },
 
   async perform(args, operation) {

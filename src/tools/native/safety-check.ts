@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { localized } from '../../common/locales/index.js';
 import { defineBrowserTool } from '../browser-tool.js';
 import { labelled } from '../shared/arguments.js';
 
@@ -7,15 +8,12 @@ export const nativeSafetyCheck = defineBrowserTool({
   description: "Ask the person whether to go on despite the model provider's warnings.",
   input: z.strictObject({ warnings: z.array(z.string()).min(1) }),
   effect: 'read',
-  label: () => labelled('Safety check', 'Проверка безопасности'),
+  label: () => labelled('Safety check'),
 
   async run({ warnings }, context) {
     await context.confirm({
-      title: { en: 'Go On Despite a Warning?', ru: 'Продолжить, несмотря на предупреждение?' },
-      message: {
-        en: `The model's provider warns about the agent's next action: ${warnings.join(' ')}`,
-        ru: `Поставщик модели предупреждает о следующем действии агента: ${warnings.join(' ')}`,
-      },
+      title: localized('Go On Despite a Warning?'),
+      message: localized("The model's provider warns about the agent's next action: {0}", warnings.join(' ')),
     });
     return { text: 'The user accepted the warning.' };
   },

@@ -9,7 +9,7 @@ export const nativeScrollTo = defineActionTool({
   description: 'Scroll an element into view.',
   input: z.strictObject({ pageId, ref: z.string().min(1) }),
   whileDialog: 'refuse',
-  label: ({ ref }) => labelled('Scroll to', 'Прокрутить к', ref),
+  label: ({ ref }) => labelled('Scroll to', ref),
 
   async perform(args, operation) {
     const target = await findTarget(operation, args);

@@ -20,7 +20,7 @@ export const nativeZoom = definePageTool({
   }),
   effect: 'read',
   whileDialog: 'refuse',
-  label: () => labelled('Zoom in', 'Увеличить'),
+  label: () => labelled('Zoom in'),
 
   async run({ x, y, width, height }, operation) {
     const zoom = Math.min(Math.max(SIDE / Math.max(width, height), 1), MAX_ZOOM);

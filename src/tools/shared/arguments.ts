@@ -1,12 +1,13 @@
 import { z } from 'zod';
 import type { FieldInput } from '../../browser/input/field-filler.js';
 import { REF, REF_EXPECTED, type TargetArguments } from '../../browser/input/targets.js';
+import { inEachLocale, type Phrase, translate } from '../../common/locales/index.js';
 import type { Localized } from '../../common/result.js';
 import { clip, oneLine } from '../../common/text.js';
 import { parseUrl } from '../../common/url.js';
 import type { BrowserToolContext } from '../browser-tool.js';
 
-export const pageId = z.string().trim().min(1);
+export const pageId = z.string().trim().optional();
 
 /** Models send an empty string for what they mean to leave out. */
 export const optionalText = z
@@ -14,11 +15,27 @@ export const optionalText = z
   .transform((text) => (text.trim() ? text : undefined))
   .optional();
 
+/** It becomes the name of a file. */
+export const flowName = z
+  .string()
+  .trim()
+  .refine(
+    (name) => /^[\p{L}\p{N}][\p{L}\p{N} ._-]{0,63}$/u.test(name),
+    'expected up to 64 letters, digits, spaces or - _ .',
+  );
+
+export const identity = optionalText
+  .refine(
+    (name) => !name || /^[\p{L}\p{N}][\p{L}\p{N} _.@+-]{0,63}$/u.test(name),
+    'expected a short name, such as alice',
+  )
+  .describe('Name of a separate, fresh user');
+
 export const refArgument = optionalText.refine((ref) => ref === undefined || REF.test(ref), REF_EXPECTED);
 
 export const target = {
   ref: refArgument.describe('From a snapshot, e.g. e4'),
-  selector: optionalText.describe('Playwright selector, if no ref'),
+  selector: optionalText.describe('button "Save", or Playwright selector'),
   element: optionalText.describe('What it is, for the user'),
 };
 
@@ -57,13 +74,13 @@ export function fieldInputOf(
   { text, secret }: { text?: string; secret?: string },
   { secrets }: BrowserToolContext,
 ): FieldInput {
-  return secret ? { secretFor: (frameUrl) => secrets.valueFor(secret, frameUrl) } : { text: text ?? '' };
+  return secret ? { secret, secretFor: (frameUrl) => secrets.valueFor(secret, frameUrl) } : { text: text ?? '' };
 }
 
-/** A label for the feed: a verb in each language, then what it applies to. */
-export function labelled(en: string, ru: string, subject?: string): Localized {
+/** A label for the feed: a verb, then what it applies to. */
+export function labelled(verb: Phrase, subject?: string): Localized {
   const rest = subject ? ` ${clip(oneLine(subject), 120)}` : '';
-  return { en: en + rest, ru: ru + rest };
+  return inEachLocale((locale) => translate(locale, verb) + rest);
 }
 
 export function subjectOf({ element, ref, selector }: TargetArguments & { element?: string }): string | undefined {

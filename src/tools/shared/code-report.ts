@@ -1,4 +1,4 @@
-import { capture } from '../../browser/frames/capture.js';
+import { capture } from '../../browser/read/capture.js';
 import type { Operation } from '../../browser/tab/operation.js';
 import type { Tab } from '../../browser/tab/tab.js';
 import { ToolFailure } from '../../common/failure.js';
@@ -9,8 +9,8 @@ import type { Outcome } from '../../sandbox/index.js';
 import { isPause } from '../../sandbox/tab-guards.js';
 import { inert } from '../../snapshot/escape.js';
 import type { BrowserOutput, BrowserToolContext } from '../browser-tool.js';
-import { conclude, type PageOutput } from './operate.js';
 import { type PageData, report } from './report.js';
+import { type PageOutput, settleAndReport } from './run-on-tab.js';
 
 /** What `run_playwright_code` says, beside the page's change. */
 export interface CodeData extends PageData {
@@ -97,7 +97,10 @@ async function pageAfter(
   if (tab.dialog && !context.signal.aborted) return report(tab, { text, remarks });
   try {
     if (guards.hasActed()) {
-      return await conclude(context, operation, { text, readBacks: remarks.map((remark) => async () => remark) });
+      return await settleAndReport(context, operation, {
+        text,
+        readBacks: remarks.map((remark) => async () => remark),
+      });
     }
     // Code that only looked has caused nothing to wait for.
     const before = tab.snapshots.baseline;

@@ -1,14 +1,14 @@
 import type { Tab } from '../../browser/tab/tab.js';
+import { type Phrase, translate } from '../../common/locales/index.js';
 import type { Locale } from '../../common/result.js';
 
 /** What a control with no name is called in the feed. */
-const NOUNS: Record<string, Record<Locale, string>> = {
-  button: { en: 'a button', ru: 'кнопку' },
-  link: { en: 'a link', ru: 'ссылку' },
-  textbox: { en: 'a field', ru: 'поле' },
-  checkbox: { en: 'a checkbox', ru: 'флажок' },
+const NOUNS: Record<string, Phrase> = {
+  button: 'a button',
+  link: 'a link',
+  textbox: 'a field',
+  checkbox: 'a checkbox',
 };
-const ELEMENT = { en: 'an element', ru: 'элемент' };
 /** Each argument that says what a target is, with the two that point to it. */
 const DESCRIPTIONS = { element: ['ref', 'selector'], fromElement: ['fromRef', 'fromSelector'] } as const;
 
@@ -22,7 +22,7 @@ export function withElementNames<Args extends Record<string, unknown>>(
     if (args[description] !== undefined || (args[ref] ?? args[selector]) === undefined) return [];
     const snapshot = tab?.isVisible ? (tab.snapshots.latest?.text ?? '') : '';
     const { role, name } = args[ref] ? controlIn(snapshot, String(args[ref])) : wordsIn(String(args[selector]));
-    return [[description, name ? (locale === 'ru' ? `«${name}»` : `“${name}”`) : (NOUNS[role] ?? ELEMENT)[locale]]];
+    return [[description, name ? translate(locale, '“{0}”', name) : translate(locale, NOUNS[role] ?? 'an element')]];
   });
   return { ...args, ...Object.fromEntries(named) };
 }

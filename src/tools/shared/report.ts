@@ -1,19 +1,16 @@
+import type { ActionRecord } from '../../browser/tab/action-record.js';
 import type { PageEvent } from '../../browser/tab/event-log.js';
+import { featuresOf } from '../../browser/tab/feature.js';
+import { describeModal, type Modal, type WaitingDialog } from '../../browser/tab/modal.js';
 import type { SettleOutcome } from '../../browser/tab/settle.js';
 import type { Tab } from '../../browser/tab/tab.js';
 import { clip } from '../../common/text.js';
 import { charsWithin, estimateTokens } from '../../common/tokens.js';
 import { inertLine, quote, UNCHANGED } from '../../snapshot/escape.js';
-import { textFinder } from '../../snapshot/query.js';
+import { describeMatches, textFinder } from '../../snapshot/query.js';
+import { NOT_SEARCHED, unreadParts } from '../../snapshot/unread.js';
 import type { Snapshot, SnapshotChunk } from '../../snapshot/view.js';
 import type { BrowserOutput } from '../browser-tool.js';
-
-/** A dialog or file chooser that waits for `handle_dialog`. */
-export interface WaitingDialog {
-  /** `alert`, `confirm`, `prompt`, `beforeunload`, `filechooser` or `login`. */
-  type: string;
-  message: string;
-}
 
 /** What a result says about a page. */
 export interface PageData {
@@ -63,18 +60,26 @@ export function report(
   if (given && !chunk) tab.snapshots.recordSighting(given.from.serial, 'all');
   const fit = (line: string): string => clip(inertLine(redactor.text(line)), Math.min(limits.resultChars / 8, 500));
   const { title, url } = chunk?.from ?? { title: mayShow(tab.url) ? tab.title : '', url: tab.url };
-  const waiting = waitingDialog(tab);
-  const dialog = waiting && (mayShow(tab.url) ? waiting : { ...waiting, message: '' });
-  const said = [text, dialog && !isHolding && adviceOn(dialog)];
+  const dialog = tab.modal && describeModal(tab.modal, mayShow(tab.url));
+  const unread = chunk?.matches === undefined ? [] : unreadParts(chunk.from.text);
+  const said = [
+    text,
+    chunk?.matches !== undefined && describeMatches(chunk.matches),
+    unread.length > 0 && NOT_SEARCHED,
+    tab.modal && !isHolding && adviceOn(tab.modal),
+  ];
   const lead = said.filter(Boolean).join(' ');
-  const isFresh = (chunk?.kind === 'full' && !chunk.isUpdate) || chunk?.kind === 'part';
+  const isFresh = chunk?.kind !== 'unchanged' && !chunk?.isUpdate;
   const { events, lines } = isHolding
     ? { events: [], lines: [] }
     : tab.events.take(limits.resultChars / 4, { redact: (t) => redactor.text(t), mayShow });
+  const standing = isHolding ? [] : featuresOf(tab).flatMap((feature) => feature.standingRemark?.(tab) ?? []);
   const head = [
+    ...standing.map((line) => `! ${clip(inertLine(redactor.text(line)), limits.resultChars / 8)}`),
     ...remarks,
-    chunk && title && (isFresh || title !== before?.title) && `Title: ${fit(title)}`,
-    chunk && (isFresh || url !== before?.url) && `URL: ${fit(url)}`,
+    ...unread,
+    chunk && !isHolding && title && (isFresh || title !== before?.title) && `Title: ${fit(title)}`,
+    chunk && !isHolding && (isFresh || url !== before?.url) && `URL: ${fit(url)}`,
     dialog?.message && `! ${dialog.type} dialog: ${quote(fit(dialog.message))}`,
     pending.length > 0 && `! pending: ${fit(pending.slice(0, 5).join(', '))}`,
     ...lines,
@@ -101,13 +106,23 @@ export function report(
       title,
       url,
       kind: chunk?.kind ?? 'none',
-      snapshot: body?.text ?? '',
+      snapshot: body?.unabridged ?? '',
       ...(body?.cursor && { cursor: body.cursor }),
       events,
       ...(dialog && { dialog }),
       pending,
     },
   };
+}
+
+/** The result of an action: its record, with what the model has not yet seen of the page. */
+export function reportAction(
+  tab: Tab,
+  record: ActionRecord,
+  view: Pick<Report, 'chunk' | 'before'> = {},
+): BrowserOutput<PageData> {
+  const { summary, remarks, pending } = record;
+  return { ...report(tab, { text: summary, remarks, pending, ...view }), record };
 }
 
 /** A toast can be gone before the wait is over. What appeared, and is in neither snapshot, becomes an event. */
@@ -132,17 +147,10 @@ function roomInTokens(chunk: SnapshotChunk | undefined, before: string, tokens: 
   return charsWithin(chunk.text.slice(chunk.resumed?.offset), tokens * 0.9 - WRAPPING_CHARS - estimateTokens(before));
 }
 
-function waitingDialog({ modal }: Tab): WaitingDialog | undefined {
-  if (modal?.kind === 'dialog') return { type: modal.dialog.type(), message: modal.dialog.message() };
-  if (modal?.kind === 'login') return { type: 'login', message: `${new URL(modal.url).origin} ${modal.realm}`.trim() };
-  return modal && { type: modal.kind, message: '' };
-}
-
-function adviceOn({ type }: WaitingDialog): string {
-  if (type === 'filechooser') return 'A file chooser is waiting: answer it with handle_dialog and selectFiles.';
-  if (type === 'login') {
-    return 'A login prompt is waiting: answer it with handle_dialog, with the user name as promptText, and a secret.';
-  }
+function adviceOn(modal: Modal): string {
+  if (modal.kind === 'prompt') return modal.advice;
+  if (modal.kind === 'filechooser') return 'A file chooser is waiting: answer it with handle_dialog and selectFiles.';
+  const type = modal.dialog.type();
   const about = type === 'beforeunload' ? ', which asks whether to leave the page,' : '';
   return `A dialog (${type})${about} is waiting: answer it with handle_dialog.`;
 }

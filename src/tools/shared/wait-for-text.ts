@@ -1,5 +1,5 @@
-import { type Capture, capture } from '../../browser/frames/capture.js';
 import { paintedScreen } from '../../browser/input/editor-text.js';
+import { type Capture, capture } from '../../browser/read/capture.js';
 import type { Operation } from '../../browser/tab/operation.js';
 import { showsText } from '../../snapshot/query.js';
 

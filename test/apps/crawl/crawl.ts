@@ -3,16 +3,19 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Page } from 'playwright-core';
 import type { Driver } from '../support/driver.js';
 import { isPending, ranToLimit, refsIn, wordsOf } from '../support/figures.js';
+import { actOn } from './actions.js';
 import { chromiumControls, controlsWithoutRef, hitTest, lostTexts, visibleTexts } from './oracles.js';
 
 /** How long after a result the page is looked at again. */
-const AFTERWARDS_MS = 700;
+const AFTERWARDS_MS = 3000;
 /** These would end the login or the app, destroy its data, or make it ask a server elsewhere. */
 const AVOIDED =
   /log ?out|sign ?(out|in)|shut|quit|drop\b|delete|empty|admin(istration|\/)|privileges|password|health|migrat|replicat|help|documentation|website|github|copilot|chat|agent|extension|palette|plugin|update|publish|clone|remote|print|report/i;
 
+const FIELD_ROLES = /^(?:textbox|searchbox|combobox|spinbutton|listbox|draggable)$/;
+
 export type Check =
-  'stale line' | 'lost text' | 'control without ref' | 'false refusal' | 'late change' | 'needless wait';
+  'untrue ok' | 'stale line' | 'lost text' | 'control without ref' | 'false refusal' | 'late change' | 'needless wait';
 
 export interface Finding {
   check: Check;
@@ -20,7 +23,7 @@ export interface Finding {
   detail: string;
 }
 
-/** Clicks at random from one page of an app. The same seed makes the same choices on the same pages. */
+/** Clicks, types, chooses and drags at random from one page of an app. The same seed makes the same choices on the same pages. */
 export async function crawl(page: Driver, tab: Page, { seed, steps }: { seed: string; steps: number }) {
   const findings: Finding[] = [];
   const { origin, href: start } = new URL(tab.url());
@@ -61,12 +64,16 @@ export async function crawl(page: Driver, tab: Page, { seed, steps }: { seed: st
     });
     // Going for what has just appeared gets into menus and dialogs.
     const fresh = choices.filter(({ ref }) => !known.includes(`[${ref}]`));
-    const choice = pick(fresh.length > 0 ? fresh : choices, `${seed} ${step}`);
+    const pool = fresh.length > 0 ? fresh : choices;
+    // Links outnumber fields, which would otherwise seldom have a turn.
+    const fields = pool.filter(({ role, states }) => FIELD_ROLES.test(role) || / draggable/.test(states));
+    const choice = pick(step % 2 === 0 && fields.length > 0 ? fields : pool, `${seed} ${step}`);
     if (!choice) break;
     known = snapshot;
     after = `${choice.shown} on ${tab.url()}`;
 
-    const result = await page.attempt('click_element', { ref: choice.ref });
+    const { result, untrue } = await actOn(page, tab, choice, choices, (items) => pick(items, `${seed} ${step} how`));
+    if (untrue) note('untrue ok', [`${choice.shown}: ${untrue}\n${result.text.slice(0, 500)}`]);
     const click = page.calls[page.calls.length - 1];
     if ((result.data as { dialog?: object })?.dialog) await page.answer({ acceptModal: false });
     if (result.code === 'covered' || result.code === 'not_visible') {
@@ -74,6 +81,8 @@ export async function crawl(page: Driver, tab: Page, { seed, steps }: { seed: st
       if (!verdict.includes('Result: false')) note('false refusal', [result.text]);
       await page.press('Escape');
     }
+
+    if (result.code === 'not_editable') note('false refusal', [`${choice.shown}: ${result.text}`]);
 
     await sleep(AFTERWARDS_MS);
     if (!tab.url().startsWith(origin)) await page.goto(start.slice(origin.length));

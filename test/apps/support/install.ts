@@ -24,11 +24,11 @@ export async function fromNpm(spec: string) {
   return join(folder, 'node_modules', '.bin');
 }
 
-/** Installs `name=version` and returns the folder of its commands. */
-export async function fromCondaForge(spec: string) {
+/** Installs `name=version`, with any packages that it needs and does not list, and returns the folder of its commands. */
+export async function fromCondaForge(spec: string, ...alongside: string[]) {
   const folder = await cached(spec, (prefix) => {
     if (!which.sync('micromamba', { nothrow: true })) throw new Error(`Put micromamba on PATH to install ${spec}.`);
-    return execa('micromamba', ['create', '--yes', '--prefix', prefix, '--channel', 'conda-forge', spec]);
+    return execa('micromamba', ['create', '--yes', '--prefix', prefix, '--channel', 'conda-forge', spec, ...alongside]);
   });
   return join(folder, 'bin');
 }

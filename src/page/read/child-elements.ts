@@ -1,0 +1,6 @@
+/** A booking form's `children` is its field of that name, so the property is taken from the prototype. */
+export function childrenOf(parent: ParentNode): Element[] {
+  return [
+    ...(parent instanceof HTMLFormElement ? Reflect.get(Element.prototype, 'children', parent) : parent.children),
+  ];
+}

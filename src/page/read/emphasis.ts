@@ -1,0 +1,151 @@
+import { groupBy } from '../../common/group-by.js';
+import type { Color } from '../checks/colors.js';
+import { namesStripe } from '../vocabulary.js';
+import { childrenOf } from './child-elements.js';
+import { hasOwnText } from './grids.js';
+import { CONTROL_ROLES, VALUE_ROLES } from './roles.js';
+import type { StyleInfo } from './style-info.js';
+
+/** Fewer have no usual look. More cost too much to compare at each reading. */
+const MIN_ITEMS = 3;
+const MAX_ITEMS = 200;
+/** What is longer is a passage, and no item. */
+const MAX_ITEM_CHARS = 2000;
+const MAX_PARTS = 12;
+const TELLS_ITS_STATE =
+  ':is([aria-selected=true],[aria-pressed=true],[aria-checked=true],[aria-current]:not([aria-current=false]),[aria-expanded=true],[aria-disabled=true],:disabled,input[type=radio]:checked)';
+const COLORING = /(?:color|background|font|border|opacity)[\w-]*:[^;]*/g;
+
+export type Emphasis = 'bold' | 'highlighted' | 'dimmed';
+
+interface Item {
+  element: Element;
+  /** The item, and the only children that it wraps. */
+  shell: Element[];
+  /** The style of the innermost of those. */
+  inner: StyleInfo;
+  /** The styles of its texts. */
+  texts: StyleInfo[];
+}
+
+/** Among like siblings, those that only their style sets apart: unread mail in bold, or the active button by its colour. */
+export function emphasisAmong(parent: Element, info: StyleInfo): Map<Element, Emphasis> | undefined {
+  const count = parent.childElementCount;
+  if (count < MIN_ITEMS || count > MAX_ITEMS || info.shadowRoot || info.role === 'row' || info.tag === 'p')
+    return undefined;
+  const items = likeItems(parent, info);
+  if (items.length < MIN_ITEMS) return undefined;
+
+  const marks = new Map<Element, Emphasis>();
+  const bolds = items.map(({ texts }) => texts.filter(({ isBold }) => isBold).length);
+  const usual = Math.min(...bolds);
+  for (const [at, { element }] of items.entries()) if ((bolds[at] ?? 0) > usual) marks.set(element, 'bold');
+  const [odd, emphasis] = oddColors(items, info) ?? [[]];
+  for (const { element } of odd) if (emphasis && marks.get(element) !== 'bold') marks.set(element, emphasis);
+  for (const { element, shell } of items) {
+    if (marks.has(element) && shell.some((part) => part.matches(`${TELLS_ITS_STATE},:has(> ${TELLS_ITS_STATE})`)))
+      marks.delete(element);
+  }
+  return marks.size > 0 ? marks : undefined;
+}
+
+/** The children that are of the same kind as the second, if that is a control, a row or an item of a list. */
+function likeItems(parent: Element, info: StyleInfo): Item[] {
+  const model = parent.firstElementChild?.nextElementSibling;
+  if (!model || model instanceof HTMLFormElement) return [];
+  const { tag, role, cursor } = info.peek(model);
+  const isKnownItem = role === 'row' || role === 'listitem' || (CONTROL_ROLES.has(role) && !VALUE_ROLES.has(role));
+  if (!isKnownItem && tag !== 'div' && tag !== 'span' && tag !== 'article') return [];
+  const isPointedAt = cursor === 'pointer' && info.cursor !== 'pointer';
+  if (tag === 'span' && !isKnownItem && !isPointedAt) return [];
+  if (hasOwnText(parent) || model.textContent.length > MAX_ITEM_CHARS) return [];
+  const [kind] = model.classList;
+  const isAlike = (other: Element): boolean =>
+    isKnownItem ||
+    isPointedAt ||
+    (tag !== 'span' &&
+      other.childElementCount === model.childElementCount &&
+      (kind ? other.classList.contains(kind) : model.childElementCount > 1));
+  const children = childrenOf(parent).filter(
+    (other) => other.localName === tag && other.role === model.role && isAlike(other),
+  );
+  if (children.length < MIN_ITEMS) return [];
+  return children.flatMap((element) => itemOf(element, info.of(element)) ?? []);
+}
+
+function itemOf(element: Element, info: StyleInfo): Item | undefined {
+  if (info.box === 'none' || (info.role === 'row' && !element.querySelector('td,[role=cell],[role=gridcell]')))
+    return undefined;
+  const item: Item = { element, shell: [], inner: info, texts: [] };
+  let parts = 0;
+  const visit = (part: Element, style: StyleInfo, isShell: boolean): void => {
+    if (
+      style.box === 'none' ||
+      style.role === 'heading' ||
+      style.tag === 'ul' ||
+      style.tag === 'svg' ||
+      ++parts > MAX_PARTS
+    )
+      return;
+    if (isShell) item.shell.push(part);
+    if (isShell && style.box !== 'inline') item.inner = style;
+    if (hasOwnText(part)) item.texts.push(style);
+    else
+      for (const child of childrenOf(part))
+        if (!(child instanceof HTMLFormElement)) visit(child, style.of(child), isShell && part.childElementCount === 1);
+  };
+  visit(element, info, true);
+  return parts > 0 ? item : undefined;
+}
+
+/** The few items that have other colours than all the rest. */
+function oddColors(items: Item[], outer: StyleInfo): [Item[], Emphasis] | undefined {
+  const colorsOf = ({ inner, texts }: Item): string =>
+    `${inner.surface} ${texts.every(({ color }) => color.join() === texts[0]?.color.join()) ? texts[0]?.color.join() : ''}`;
+  const isPlain = (item: Item): boolean => item.texts.length > 0;
+  const inkMatters = items.every((item) => isPlain(item) && !colorsOf(item).endsWith(' '));
+  const keyOf = (item: Item): string => (inkMatters ? colorsOf(item) : item.inner.surface);
+  if (items.every((item) => keyOf(item) === keyOf(items[0] as Item))) return undefined;
+
+  // Stripes, the pointer and the focus colour an item with no change to its markup.
+  const kinds = [...groupBy(items, markupOf).values()];
+  const isAtRest = ({ element }: Item): boolean => !element.matches(':hover,:focus-within');
+  const hasUsualMarkup = kinds.some(({ length }) => length > 1);
+  const judged = kinds.flatMap((kind) => {
+    const sample = kind.find(isAtRest) ?? (hasUsualMarkup ? kind[0] : undefined);
+    const infos = new Set(kind.filter(isAtRest).map(keyOf));
+    return sample ? { kind, sample, infos: infos.size > 0 ? infos : new Set([keyOf(sample)]) } : [];
+  });
+  const sizeOf = (group: typeof judged): number => group.reduce((sum, { kind }) => sum + kind.length, 0);
+  const [largest] = [...groupBy(judged, ({ sample }) => keyOf(sample)).values()].sort((a, b) => sizeOf(b) - sizeOf(a));
+  const usual = new Set(largest?.flatMap(({ infos }) => [...infos]));
+  const others = judged.filter(({ sample }) => !usual.has(keyOf(sample)));
+  const [model, odd] = [largest?.[0]?.sample, others[0]?.sample];
+  const isOneLook = others.every(({ sample }) => odd && keyOf(sample) === keyOf(odd));
+  if (!model || !odd || !isOneLook || 2 * sizeOf(others) >= sizeOf(judged)) return undefined;
+  const backdrop = outer.paint.backdrop ?? [255, 255, 255, 1];
+  return [
+    others.flatMap(({ kind }) => kind),
+    weightOf(odd, backdrop) >= weightOf(model, backdrop) ? 'highlighted' : 'dimmed',
+  ];
+}
+
+function markupOf({ shell }: Item): string {
+  const traitsOf = (part: Element): string[] => [
+    ...[...part.classList].filter((name) => !namesStripe(name)),
+    ...(part.getAttribute('style')?.match(COLORING) ?? []),
+    ...[...part.attributes].flatMap(({ name, value }) =>
+      name.startsWith('data-') && /^[a-z]{0,8}$/.test(value) ? `${name}=${value}` : [],
+    ),
+  ];
+  return shell.flatMap(traitsOf).join(' ');
+}
+
+/** How much an item draws the eye: by its background most, then by the hue and the contrast of its text. */
+function weightOf({ inner, texts: [text] }: Item, backdrop: Color): number {
+  const distance = (color: Color): number =>
+    Math.max(...[0, 1, 2].map((at) => Math.abs((color[at] ?? 0) - (backdrop[at] ?? 0))));
+  const ink = text?.color ?? backdrop;
+  const chroma = Math.max(ink[0], ink[1], ink[2]) - Math.min(ink[0], ink[1], ink[2]);
+  return (2 * distance(inner.paint.backdrop ?? backdrop) + chroma + distance(ink) / 2) * inner.paint.opacity;
+}

@@ -1,0 +1,166 @@
+import { ToolFailure } from '../common/failure.js';
+import { localized } from '../common/locales/index.js';
+import { startProcessTree } from '../common/process-tree.js';
+import { untilAborted } from '../common/waiting.js';
+import type { PreviewManager } from '../preview/preview-manager.js';
+import { type App, type Scenario, signInOf } from './flows/flow.js';
+import { isLocalUrl } from './flows/requests.js';
+import { type Replay, type ReplayOptions, replay, type SiteState } from './replay/replay.js';
+import { appKey } from './routes.js';
+import type { VerifyCall, VerifyParts } from './types.js';
+
+/** Replays that change nothing can share a server. More than this at once only slow each other. */
+const AT_ONCE = 2;
+const LOG_TAIL_CHARS = 2000;
+
+/** Replays scenarios on one copy of the workspace, for one call. */
+export class AppRunner {
+  readonly #parts: VerifyParts;
+  readonly #call: VerifyCall;
+  readonly #copy: { root: string; previews: PreviewManager };
+  readonly #urls = new Map<string, Promise<string>>();
+  readonly #states = new Map<string, Promise<SiteState | undefined>>();
+  readonly #signIns: Map<string, Promise<boolean>>;
+  #needsReset = false;
+
+  /** `signIns` holds the person's answers, by app and request. */
+  constructor(
+    parts: VerifyParts,
+    call: VerifyCall,
+    signIns: Map<string, Promise<boolean>>,
+    copy = { root: parts.root(), previews: parts.previews.manager },
+  ) {
+    this.#parts = parts;
+    this.#call = call;
+    this.#signIns = signIns;
+    this.#copy = copy;
+  }
+
+  get sendsWrites(): boolean {
+    return this.#parts.options.reset !== undefined;
+  }
+
+  /** Starts the app's server if need be. */
+  urlOf(app: App): Promise<string> {
+    return remembered(this.#urls, appKey(app), () => this.#start(app));
+  }
+
+  /** For a server that runs already, and must not be restarted. */
+  useUrl(app: App, url: string): void {
+    this.#urls.set(appKey(app), Promise.resolve(url));
+  }
+
+  /** Whether the scenario's sign-in may be sent, if it has one. */
+  async maySignIn({ signIn, app, answers }: Scenario): Promise<boolean> {
+    const request = signInOf(signIn ?? { answers })?.request;
+    if (!request || this.sendsWrites || this.#parts.options.sendSignIn) return true;
+    const key = JSON.stringify([appKey(app), request]);
+    const ask = async (): Promise<boolean> => {
+      const { origin } = new URL(await this.urlOf(app));
+      await this.#call.confirm({
+        title: localized('Sign In for Replays?'),
+        message: localized(
+          'To replay flows, {0} must really be sent to {1}. Allow that until this session ends?',
+          request,
+          origin,
+        ),
+      });
+      return true;
+    };
+    return remembered(this.#signIns, key, ask).catch((error: unknown) => {
+      if (error instanceof ToolFailure && error.status === 'declined') return false;
+      this.#signIns.delete(key);
+      throw error;
+    });
+  }
+
+  async replay(scenario: Scenario, options: Pick<ReplayOptions, 'depth' | 'keepsState'>): Promise<Replay> {
+    const { signal } = this.#call;
+    const { signIn } = scenario;
+    const appUrl = await this.urlOf(scenario.app);
+    // A reset may end a sign-in, so only flows get one, and routes send no write.
+    const sendsAll = this.sendsWrites && scenario.kind === 'flow';
+    const state =
+      signIn &&
+      (await remembered(
+        this.#states,
+        signIn.name,
+        async () => (await this.replay(signIn, { depth: 'errors', keepsState: true })).state,
+      ));
+    if (this.sendsWrites && (sendsAll || (!signIn && this.#needsReset))) await this.#reset();
+    this.#needsReset ||= sendsAll;
+    const session = await this.#parts.openSession(this.#copy.previews);
+    try {
+      const sends = sendsAll ? 'all' : scenario.kind === 'flow' ? 'sign-in' : 'none';
+      return await untilAborted(replay(session, scenario, { ...options, appUrl, signal, state, sends }), signal);
+    } finally {
+      await session.close();
+    }
+  }
+
+  /** Works through a queue that may grow meanwhile. A failure ends the rest, once those under way have ended. */
+  async each<Item>(queue: Item[], work: (item: Item) => Promise<void>): Promise<void> {
+    const running = new Set<Promise<void>>();
+    let next = 0;
+    try {
+      while (next < queue.length || running.size > 0) {
+        const item = running.size < (this.sendsWrites ? 1 : AT_ONCE) ? queue[next] : undefined;
+        if (item === undefined) await Promise.race(running);
+        else {
+          next++;
+          const task: Promise<void> = work(item).then(() => void running.delete(task));
+          running.add(task);
+        }
+      }
+    } finally {
+      await Promise.allSettled(running);
+    }
+  }
+
+  /** Leaves the app's data as the reset command makes it, and not as the last replay did. */
+  async finish(): Promise<void> {
+    if (this.#needsReset && !this.#call.signal.aborted) await this.#reset();
+  }
+
+  async #start({ path, command, url }: App): Promise<string> {
+    const { signal, permitCommand, permitOpening } = this.#call;
+    if (path === undefined) {
+      if (!url || !isLocalUrl(url))
+        throw new ToolFailure('not_local', 'Only previews and loopback pages are replayed.');
+      await permitOpening(url);
+      return url;
+    }
+    const request = { command, url, signal, permit: permitCommand };
+    // This restarts a server whose code is out of date, and takes the agent's tab along.
+    const preview = await this.#copy.previews.open(path, request);
+    if (preview.kind !== 'file') return preview.url;
+    const message = `The app at ${JSON.stringify(path)} did not start, so nothing was compared. ${preview.reason}`;
+    throw new ToolFailure(preview.code ?? 'server_exited', message, { content: preview.logTail });
+  }
+
+  async #reset(): Promise<void> {
+    const { env, passEnv, trusted } = this.#parts.previewOptions;
+    if (trusted === false)
+      throw new ToolFailure('untrusted_workspace', 'The workspace is not trusted, so its reset command is not run.');
+    this.#needsReset = false;
+    this.#states.clear();
+    const tree = startProcessTree(this.#parts.options.reset ?? '', { cwd: this.#copy.root, env, passEnv });
+    let output = '';
+    for (const stream of [tree.stdout, tree.stderr]) {
+      stream.setEncoding('utf8').on('data', (text: string) => {
+        output = (output + text).slice(-LOG_TAIL_CHARS);
+      });
+    }
+    const { code } = await untilAborted(tree.exited, this.#call.signal).finally(() => tree.stop());
+    if (code !== 0)
+      throw new ToolFailure('reset_failed', 'The reset command failed, so nothing more was replayed. Fix it.', {
+        content: output,
+      });
+  }
+}
+
+function remembered<Value>(known: Map<string, Value>, key: string, make: () => Value): Value {
+  const value = known.get(key) ?? make();
+  known.set(key, value);
+  return value;
+}

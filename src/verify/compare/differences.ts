@@ -1,0 +1,135 @@
+import { diffArrays } from 'diff';
+import { areaOf, overlap, shifted, sizeOf } from '../../browser/screenshot/boxes.js';
+import { changedRegions } from '../../browser/screenshot/changed-regions.js';
+import { clip } from '../../common/text.js';
+import type { Box } from '../../page/protocol.js';
+import { FACT_KINDS, type FactKind } from '../flows/flow.js';
+import type { Appearance, Observation } from '../replay/observe.js';
+import type { Replay } from '../replay/replay.js';
+import type { Baseline } from './baseline.js';
+import { type Hunk, hunksBetween, matches, wordsOf } from './varying.js';
+
+/** The worst first. */
+export const DIFFERENCE_KINDS = ['step', ...FACT_KINDS, 'speed', 'pixels', 'fixed'] as const;
+
+/** One way in which a step differs from its baseline. */
+export interface Difference {
+  kind: (typeof DIFFERENCE_KINDS)[number];
+  step: number;
+  /** They hold text from the page. */
+  lines: string[];
+  /** The same wherever one change shows. */
+  key: string;
+}
+
+/** A busy machine makes a script several times as slow, and paints states that a quick one skips. */
+const SLOWER = { times: 4, plusMs: 500 };
+const LARGE_SHIFT = 0.25;
+const CARET = { width: 2, height: 60 };
+/** Shadows and focus rings lie this far outside an element's box. */
+const MARGIN = 16;
+
+export async function differencesBetween(baseline: Baseline, now: Replay): Promise<Difference[]> {
+  const found: Difference[] = [];
+  for (const [step, after] of now.steps.entries()) {
+    const before = baseline.steps[step];
+    if (!before) break;
+    const ofFacts = FACT_KINDS.filter((kind) => kind !== 'layout' || (before.appearance && after.appearance)).flatMap(
+      (kind) =>
+        hunksBetween(before.facts[kind], after.facts[kind])
+          .map((hunk) => steadyPart(hunk, kind, before, [baseline.steps, now.steps]))
+          .flatMap((hunk) => describe(kind, hunk, after)),
+    );
+    const looks = before.appearance && after.appearance && ([before.appearance, after.appearance] as const);
+    // What changed in the text or the layout changed the picture too.
+    const isExplained = ofFacts.some(({ kind }) => ['text', 'layout'].includes(kind));
+    const ofLooks = looks ? [...speedOf(...looks), ...(isExplained ? [] : await pixelsOf(...looks))] : [];
+    found.push(...[...ofFacts, ...ofLooks].map((difference) => ({ ...difference, step })));
+  }
+  const { failure } = now;
+  if (!failure || failure.step >= (baseline.failure?.step ?? Number.POSITIVE_INFINITY)) return found;
+  const line = renaming(failure.control, found) ?? failure.reason;
+  return [{ kind: 'step', step: failure.step, lines: [line], key: line }, ...found];
+}
+
+type Unplaced = Omit<Difference, 'step'>;
+
+/** Without what comes and goes by itself, and without the reads that a poll has moved into another step. */
+function steadyPart(hunk: Hunk, kind: FactKind, { unsteady = [] }: Observation, runs: Observation[][]): Hunk {
+  const [before = [], after = []] = runs.map((steps) => steps.flatMap(({ facts }) => facts.requests));
+  const isPoll = (fact: string, all: string[], others: string[]): boolean =>
+    kind === 'requests' &&
+    fact.startsWith('GET ') &&
+    hunk.added.length * hunk.removed.length === 0 &&
+    all.filter((each) => each === fact).length > 1 &&
+    others.some((each) => matches(each, fact) || matches(fact, each));
+  // A field that an answer gains breaks nothing, and may only come from a new record.
+  const isNewField = (fact: string): boolean =>
+    kind === 'requests' && hunk.removed.length === 0 && / answers \S+: \w+$/.test(fact);
+  return {
+    ...hunk,
+    removed: hunk.removed.filter((fact) => !isPoll(fact, before, after)),
+    added: hunk.added.filter(
+      (fact) => !unsteady.some((each) => matches(each, fact)) && !isPoll(fact, after, before) && !isNewField(fact),
+    ),
+  };
+}
+
+function describe(kind: FactKind, { removed, added }: Hunk, { details }: Observation): Unplaced[] {
+  if (kind === 'errors' || kind === 'layout') {
+    return [
+      ...added.map((fact) => ({ kind, lines: [details[fact] ?? fact], key: fact })),
+      ...removed.map((fact) => ({ kind: 'fixed' as const, lines: [fact], key: fact })),
+    ];
+  }
+  if (removed.length + added.length === 0) return [];
+  const lines = [...removed.map((fact) => `- ${fact.trim()}`), ...added.map((fact) => `+ ${fact.trim()}`)];
+  const changes = diffArrays(wordsOf(removed[0] ?? ''), wordsOf(added[0] ?? '')).filter(
+    (part) => part.added || part.removed,
+  );
+  const words = changes.map((part) => `${part.added ? '+' : '-'}${part.value.join('').trim()}`).join('');
+  // One change of a format or a word shows in lines that differ otherwise. A number that changed stands alone.
+  return [{ kind, lines, key: /^(?:[-+][\d.,]*)*$/.test(words) ? lines.join() : words.replace(/\d+/g, '0') }];
+}
+
+/** Names the control that took the place of one that is missing. The step is never run on it. */
+function renaming(control: string | undefined, found: Difference[]): string | undefined {
+  const hunk = found.findLast(
+    ({ kind, lines }) => kind === 'text' && lines.some((line) => line[0] === '-' && line.includes(control ?? '\n')),
+  );
+  const [role] = control?.split(' ') ?? [];
+  const namesIn = (sign: string): string[] =>
+    hunk?.lines
+      .filter((line) => line[0] === sign)
+      .flatMap((line) => line.match(new RegExp(`\\b${role} "(?:\\\\.|[^"\\\\])*"`, 'g')) ?? []) ?? [];
+  const names = new Set(namesIn('+').filter((name) => !namesIn('-').includes(name)));
+  return names.size === 1 ? `${control} was renamed to ${[...names][0]}` : undefined;
+}
+
+function speedOf(before: Appearance, after: Appearance): Unplaced[] {
+  const isSlow = after.blockedMs > before.blockedMs * SLOWER.times + SLOWER.plusMs;
+  const blocked = `a script blocked the page for ${Math.round(after.blockedMs)} ms (was ${Math.round(before.blockedMs)})`;
+  const shift = `the layout shifted by ${after.layoutShift.toFixed(2)} (was ${before.layoutShift.toFixed(2)})`;
+  return [
+    ...(isSlow ? [{ kind: 'speed' as const, lines: [blocked], key: 'blocked' }] : []),
+    ...(after.layoutShift > before.layoutShift + LARGE_SHIFT
+      ? [{ kind: 'speed' as const, lines: [shift], key: 'shift' }]
+      : []),
+  ];
+}
+
+async function pixelsOf(before: Appearance, after: Appearance): Promise<Unplaced[]> {
+  const moving = [...before.moving, ...after.moving].filter(areaOf).map(({ x, y, width, height }) => ({
+    ...{ x: x - MARGIN, y: y - MARGIN },
+    ...{ width: width + 2 * MARGIN, height: height + 2 * MARGIN },
+  }));
+  const covered = (region: Box): number => moving.reduce((sum, box) => sum + areaOf(overlap(box, region)), 0);
+  const [region] = (await changedRegions(before.png, after.png))
+    .map((each) => shifted(each, after.area))
+    .filter((each) => !(each.width <= CARET.width && each.height <= CARET.height) && covered(each) < areaOf(each));
+  if (!region) return [];
+  const text = after.texts.find(({ box }) => areaOf(overlap(box, region)) > 0)?.text;
+  const place = `${sizeOf(region)} px at ${Math.round(region.x)}, ${Math.round(region.y)}`;
+  const line = `looks different: ${place}${text ? `, at ${JSON.stringify(clip(text, 60))}` : ''}`;
+  return [{ kind: 'pixels', lines: [line], key: text ?? place }];
+}

@@ -1,0 +1,74 @@
+import { z } from 'zod';
+
+/** A control as a flow names it: as a snapshot does, and among several of one name by a line near it or by its place. */
+const savedControl = z.object({ control: z.string(), near: z.string().optional(), nth: z.int().optional() });
+export type SavedControl = z.output<typeof savedControl>;
+
+interface Found {
+  control: string;
+  ref: string;
+  line: number;
+}
+
+const CONTROL = /\b([a-z]+(?: "(?:\\.|[^"\\])*")?) \[(e\d+)\]/g;
+const LINES_ABOVE = 6;
+
+export function withoutRefs(text: string): string {
+  return text.replace(/ ?\[e\d+\]/g, '');
+}
+
+export function describeRef(snapshot: string, ref: string): SavedControl | undefined {
+  const { lines, controls } = parse(snapshot);
+  const found = controls.find((each) => each.ref === `e${/\d+/.exec(ref)?.[0]}`);
+  if (!found) return undefined;
+  const { control } = found;
+  const namesakes = controls.filter((each) => each.control === control);
+  if (namesakes.length === 1) return { control };
+  const near = lines
+    .slice(Math.max(found.line - LINES_ABOVE, 0), found.line + 1)
+    .findLast((line) => nearest(namesakes, lines, line) === found && lines.indexOf(line) === lines.lastIndexOf(line));
+  return near === undefined ? { control, nth: namesakes.indexOf(found) } : { control, near };
+}
+
+export function findRef(snapshot: string, { control, near, nth }: SavedControl): string | undefined {
+  const { lines, controls } = parse(snapshot);
+  const namesakes = controls.filter((each) => each.control === control);
+  if (near !== undefined) {
+    // A row that the flow has made may show another time or id in each run.
+    const alike = lines.filter((line) => withoutNumbers(line) === withoutNumbers(near));
+    return nearest(namesakes, lines, alike.length === 1 ? (alike[0] ?? near) : near)?.ref;
+  }
+  return (nth === undefined && namesakes.length > 1 ? undefined : namesakes[nth ?? 0])?.ref;
+}
+
+/** A copy of a call's arguments, with each ref in it replaced. */
+export function mapRefs(value: unknown, replace: (ref: unknown) => unknown): unknown {
+  if (Array.isArray(value)) return value.map((item) => mapRefs(item, replace));
+  if (typeof value !== 'object' || value === null) return value;
+  const given = Object.entries(value).filter(([, item]) => item !== undefined);
+  return Object.fromEntries(
+    given.map(([key, item]) => [key, /^ref$|Ref$/.test(key) ? replace(item) : mapRefs(item, replace)]),
+  );
+}
+
+export function asSavedControl(value: unknown): SavedControl {
+  return savedControl.safeParse(value).data ?? { control: String(value) };
+}
+
+/** The first of them on or below that line, unless it is too far below to belong to it. */
+function nearest(namesakes: Found[], lines: string[], near: string): Found | undefined {
+  const at = lines.indexOf(near);
+  return at < 0 ? undefined : namesakes.find(({ line }) => line >= at && line - at <= LINES_ABOVE);
+}
+
+function withoutNumbers(line: string): string {
+  return line.replace(/[\w-]*\d[\w-]*(?:\s[AP]M)?/g, '0');
+}
+
+function parse(snapshot: string): { lines: string[]; controls: Found[] } {
+  const lines = snapshot.split('\n');
+  const controls = lines.flatMap((text, line) =>
+    [...text.matchAll(CONTROL)].map(([, control = '', ref = '']) => ({ control, ref, line })),
+  );
+  return { lines: lines.map((line) => withoutRefs(line).trim()), controls };
+}

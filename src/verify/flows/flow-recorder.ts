@@ -1,0 +1,144 @@
+import type { LoggedRequest } from '../../browser/collectors/network-log.js';
+import { emulationOf } from '../../browser/emulation/emulation.js';
+import type { Ending, FeatureCall, TabFeature } from '../../browser/tab/feature.js';
+import type { Operation } from '../../browser/tab/operation.js';
+import type { Tab } from '../../browser/tab/tab.js';
+import { parseUrl } from '../../common/url.js';
+import { describeRef, mapRefs } from './controls.js';
+import { type Answer, type App, MAX_STEPS, STEP_TOOLS, type Step } from './flow.js';
+import { isDevTraffic, isLocalUrl, isSignIn, isWrite, mayAct, pathOf, requestName } from './requests.js';
+
+const MAX_VISITS = 200;
+
+/** A step as the agent made it. */
+export interface MadeStep {
+  step: Step;
+  /** Where it was made, and where it led. */
+  urls: [before: string, after: string];
+  /** Why a flow cannot hold it. */
+  obstacle?: string;
+}
+
+/** What the agent has done in a tab and its popups, since the last flow was saved there. */
+export interface Draft {
+  tabs: Tab[];
+  steps: MadeStep[];
+  /** By `performance.now()`. */
+  since: number;
+  leftOut: Set<string>;
+  /** The flow that was last saved there, and the one that it needs if the next starts by loading a page. */
+  last?: { name: string; neededAfterLoad: string | undefined };
+}
+
+/** Follows the agent's use of local apps: its steps, the routes that it visits, and when it last changed their data. */
+export class FlowRecorder implements TabFeature {
+  /** By origin. */
+  readonly apps = new Map<string, { app: App; paths: Set<string>; folder: string | undefined }>();
+  /** By `Date.now()`. */
+  lastWriteAt = 0;
+  readonly #drafts = new WeakMap<Tab, Draft>();
+
+  follow(tab: Tab): void {
+    const draft = (tab.opener && this.#drafts.get(tab.opener)) ?? { tabs: [], steps: [], since: 0, leftOut: new Set() };
+    if (draft.tabs.length < MAX_STEPS) draft.tabs.push(tab);
+    this.#drafts.set(tab, draft);
+    tab.attach(this);
+    tab.onEachPage(({ requests }) =>
+      requests.on('sent', ({ request: { method, url }, body }) => {
+        if (isWrite(method, body) && isOwnTraffic(url)) this.lastWriteAt = Date.now();
+      }),
+    );
+  }
+
+  draftOf(tab: Tab): Draft | undefined {
+    return this.#drafts.get(tab);
+  }
+
+  onOperation({ tab, trace }: Operation, { call }: FeatureCall): (ending: Ending) => void {
+    const [before, snapshot] = [tab.url, tab.snapshots.latest?.text ?? ''];
+    return (ending) => {
+      const draft = this.#drafts.get(tab);
+      if (!draft || ending === 'failed') return;
+      this.#noteVisit(tab, call);
+      const isOpening = call.tool.startsWith('open_');
+      if (call.tool === 'run_playwright_code') draft.leftOut.add('code');
+      const tool = isOpening ? 'navigate_page' : STEP_TOOLS.find((each) => each === call.tool);
+      if (!tool || (isOpening && !trace.url) || draft.steps.length > MAX_STEPS) return;
+      const { pageId: _pageId, element: _element, query: _query, ...given } = isOpening ? {} : call.args;
+      const url = parseUrl(trace.url ?? '');
+      let obstacle = url && !isLocalUrl(url.href) ? 'goes to another site' : undefined;
+      const args = mapRefs({ ...given, url: url && pathOf(url) }, (ref) => {
+        const control = describeRef(snapshot, String(ref));
+        if (!control) obstacle = 'acts on an element that no snapshot shows';
+        return control;
+      }) as Step['args'];
+      const popup = draft.tabs.indexOf(tab);
+      if (draft.steps.length === 0 && !draft.last && !url) draft.steps.push(opening(tab, before));
+      draft.steps.push({ step: { tool, args, ...(popup > 0 && { popup }) }, urls: [before, tab.url], obstacle });
+    };
+  }
+
+  #noteVisit(tab: Tab, { tool, args }: FeatureCall['call']): void {
+    const url = parseUrl(tab.url);
+    if (!url || !isLocalUrl(url.href)) return;
+    const folder = tab.environment.sources.folderOf(url.href);
+    // A dev server that has restarted may have another port.
+    const restarted = [...this.apps].find(
+      ([origin, each]) => folder && each.folder === folder && !tab.environment.sources.folderOf(`${origin}/`),
+    );
+    const known = this.apps.get(url.origin) ?? restarted?.[1] ?? { app: { url: url.origin }, paths: new Set(), folder };
+    if (tool === 'open_local_preview') {
+      const { path, command, url: server } = args as App;
+      known.app = {
+        ...(known.app.path === undefined ? { path } : known.app),
+        ...(command && { command }),
+        ...(server && { url: server }),
+      };
+    }
+    this.apps.set(url.origin, known);
+    const document = tab.logs.network.dataSince(0).findLast(({ request }) => request.isMainDocument)?.request;
+    const isPage = !document || (document.method === 'GET' && (document.status ?? 200) < 400);
+    if (isPage && known.paths.size < MAX_VISITS) known.paths.add(pathOf(url));
+  }
+}
+
+/** What the app's servers answered during the draft, in order. */
+export function answersOf({ tabs, since }: Draft): Answer[] {
+  return tabs
+    .flatMap((tab) => tab.logs.network.dataSince(since).map((entry) => ({ tab, entry })))
+    .sort((a, b) => a.entry.request.startedAt - b.entry.request.startedAt)
+    .flatMap(({ tab, entry }) => answerTo(tab, entry) ?? []);
+}
+
+function answerTo({ logs, environment }: Tab, entry: LoggedRequest): Answer | undefined {
+  const { method, url, type, status = 0, mimeType, redirectedTo } = entry.request;
+  if (status < 200 || method === 'OPTIONS' || type === 'eventsource' || !isOwnTraffic(url)) return undefined;
+  const { requestBody, responseBody } = logs.network.detailsOf(entry) ?? {};
+  const { redactor } = environment;
+  // A link that acts ends in a redirect, where a page that only asks whether to act does not.
+  const actsByGet = mayAct(url) && (type !== 'document' || redirectedTo !== undefined);
+  const isRead = !isWrite(method, requestBody) && !actsByGet;
+  if (isRead && type === 'document') return undefined;
+  const location = parseUrl(redirectedTo ?? '');
+  return {
+    request: redactor.text(requestName(method, new URL(url), requestBody)),
+    status,
+    ...(mimeType && { type: mimeType }),
+    ...(location && { location: redactor.text(isLocalUrl(location.href) ? pathOf(location) : location.href) }),
+    ...(responseBody && { body: redactor.body(responseBody) }),
+    ...(isRead && { isRead }),
+    ...(!isRead && isSignIn(requestName(method, new URL(url), requestBody), requestBody) && { isSignIn: true }),
+  };
+}
+
+function isOwnTraffic(url: string): boolean {
+  return isLocalUrl(url) && !isDevTraffic(new URL(url));
+}
+
+/** For a tab that was open before the agent came to it. */
+function opening(tab: Tab, url: string): MadeStep {
+  const parsed = parseUrl(url);
+  const device = emulationOf(tab).screen.device?.name;
+  const args = { url: parsed && pathOf(parsed), ...(device && { device }) };
+  return { step: { tool: 'navigate_page', args }, urls: [url, url] };
+}

@@ -1,0 +1,56 @@
+import { operationIn } from '../../browser/collectors/operation-name.js';
+import { isLoopback } from '../../browser/proxy/direct.js';
+import { parseUrl } from '../../common/url.js';
+
+/** What dev servers and their overlays send for themselves. */
+const DEV_TRAFFIC = /^\/(?:@|__|_next\/|_nuxt\/|\.vite\/|sockjs-node|ng-cli-ws|livereload)|\.hot-update\./;
+/** Words of an address that does something when it is merely loaded. */
+const ACTS =
+  /(?<![a-z])(?:(?:log|sign)[-_ ]?(?:out|off)|delete|remove|destroy|trash|purge|reset|revoke|unsubscribe|toggle|approve|reject|cancel|activate|deactivate|disable|enable|nonce|csrf)(?![a-z])/i;
+
+export function isLocalUrl(url: string): boolean {
+  return isLoopback(parseUrl(url)?.hostname ?? '');
+}
+
+export function isDevTraffic({ pathname, search }: URL): boolean {
+  // Vite's socket is at the root, with a token.
+  return DEV_TRAFFIC.test(pathname) || (pathname === '/' && search.startsWith('?token='));
+}
+
+export function mayAct(addressOrLabel: string): boolean {
+  return ACTS.test(addressOrLabel);
+}
+
+/** Only a guess at what to ask the person about. Making an account or changing a password is none. */
+export function isSignIn(request: string, body = ''): boolean {
+  const looksLikeOne = /(?:log|sign)[-_]?in|session|\bauth|token/i.test(request) || /pass(?:word|wd)|pwd/i.test(body);
+  return looksLikeOne && !/regist|sign[-_]?up|password|users?\/?$|add|new|create/i.test(request);
+}
+
+/** By its method, but for GraphQL, which reads by POST too. */
+export function isWrite(method: string, body: string | undefined): boolean {
+  if (['GET', 'HEAD', 'OPTIONS'].includes(method)) return false;
+  return !operationIn(body)?.isQuery;
+}
+
+/** How a request is known in a recording. Ports differ between runs, so the origin is no part of it. */
+export function requestName(method: string, url: URL, body: string | undefined): string {
+  return [method, url.pathname + url.search, operationIn(body)?.name].filter(Boolean).join(' ');
+}
+
+export function pathOf({ pathname, search, hash }: URL): string {
+  return pathname + search + hash;
+}
+
+/** What the addresses of all records of one kind share. */
+export function shapeOf(path: string): string {
+  return path.replace(/=[^&# ]*/g, '=').replace(/(?<=\/)[^/?# ]*\d[^/?# ]*/g, ':id');
+}
+
+export function parseJson(text: string | undefined): unknown {
+  try {
+    return JSON.parse(text ?? '');
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,36 @@
+import type { Answer } from '../flows/flow.js';
+import { shapeOf } from '../flows/requests.js';
+
+/** Plays a recording's answers back, keeping the place that the replay's writes have reached in it. */
+export class RecordedAnswers {
+  readonly #answers: Answer[];
+  /** The index after the last write that was matched. */
+  #place = 0;
+
+  constructor(answers: Answer[]) {
+    this.#answers = answers;
+  }
+
+  /** The next one like it, or else an earlier one, as for a double submit. An id in its path may be another. */
+  forWrite(request: string): Answer | undefined {
+    const matches = (each: Answer): boolean => !each.isRead && shapeOf(each.request) === shapeOf(request);
+    const next = this.#answers.findIndex((each, at) => at >= this.#place && matches(each));
+    if (next < 0) return this.#answers.findLast(matches);
+    this.#place = next + 1;
+    return this.#answers[next];
+  }
+
+  /** The first answer since that write, or else the latest before it. */
+  forRead(request: string): Answer | undefined {
+    const matches = (each: Answer): boolean => each.isRead === true && each.request === request;
+    const later = this.#answers.slice(this.#place);
+    const nextWrite = later.findIndex(({ isRead }) => !isRead);
+    const untilNextWrite = nextWrite < 0 ? later : later.slice(0, nextWrite);
+    return untilNextWrite.find(matches) ?? this.#answers.slice(0, this.#place).findLast(matches);
+  }
+
+  /** Whether the recording has this GET as one that acts. */
+  isWrite(request: string): boolean {
+    return this.#answers.some((each) => !each.isRead && shapeOf(each.request) === shapeOf(request));
+  }
+}

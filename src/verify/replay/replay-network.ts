@@ -1,0 +1,181 @@
+import type { BrowserContext, Request, Route, WebSocketRoute } from 'playwright-core';
+import { groupBy } from '../../common/group-by.js';
+import { ignore } from '../../common/waiting.js';
+import type { PageRedactor } from '../../redaction/redactor.js';
+import type { Answer } from '../flows/flow.js';
+import { isDevTraffic, isLocalUrl, isWrite, requestName } from '../flows/requests.js';
+import { shapeFacts, valuesOf } from './body-facts.js';
+import { RecordedAnswers } from './recorded-answers.js';
+
+/** Equal reads this close together were sent by one cause. Further apart, they are a poll. */
+const BURST_MS = 100;
+const MAX_BODY_BYTES = 1_000_000;
+const OF_TRANSPORT = /^(?::|if-|host$|connection$|content-length$|accept-encoding$)/;
+const DATA = new Set(['document', 'fetch', 'xhr']);
+
+export interface NetworkOptions {
+  answers: Answer[];
+  readsAreRecorded: boolean;
+  /** Which writes reach the app's server. */
+  sends: 'none' | 'sign-in' | 'all';
+  redactor: PageRedactor;
+}
+
+/** A request that reached the app's server and changed nothing, as it can be sent again. */
+export interface ServedRead {
+  url: string;
+  method: string;
+  headers: Record<string, string>;
+  body: string | undefined;
+}
+
+interface Seen {
+  request: Request;
+  name: string;
+  isWrite: boolean;
+  isServed: boolean;
+  at: number;
+}
+
+/** Stands between a replay and the network: it keeps writes from the server, and notes what each step sent. */
+export class ReplayNetwork {
+  /** Writes and socket messages that the server did not get. */
+  heldBack = 0;
+  /** Whether something came from the server that a second request would not show, such as a socket's message. */
+  hasStreams = false;
+  /** While a page loads, what it sends over a socket is a greeting or a subscription, and is let through. */
+  isLoading = true;
+  /** The data that the server gave, from which a later replay can be answered. */
+  readonly answers: Answer[] = [];
+  readonly reads: ServedRead[] = [];
+  readonly #options: NetworkOptions;
+  readonly #recorded: RecordedAnswers;
+  readonly #ended = new WeakSet<Request>();
+  #seen: Seen[] = [];
+  #messages: Promise<string[]>[] = [];
+
+  constructor(options: NetworkOptions) {
+    this.#options = options;
+    this.#recorded = new RecordedAnswers(options.answers);
+  }
+
+  async attach(context: BrowserContext): Promise<void> {
+    context.on('requestfinished', (request) => this.#ended.add(request));
+    await Promise.all([
+      context.route('**/*', (route) => this.#route(route).catch(ignore)),
+      context.routeWebSocket(
+        (url) => !isDevTraffic(url),
+        (socket) => this.#routeSocket(socket),
+      ),
+    ]);
+  }
+
+  /** What has been sent since the last call, in an order that does not depend on timing. */
+  async takeFacts(): Promise<{ requests: string[]; sockets: string[] }> {
+    const seen = this.#seen.splice(0);
+    const byName = [...groupBy(seen, ({ name }) => name).values()];
+    const requests = await Promise.all(byName.map((repeats) => this.#describe(repeats[0] as Seen, repeats)));
+    for (const each of seen) await this.#keep(each);
+    const sockets = await Promise.all(this.#messages.splice(0));
+    return {
+      requests: requests.sort((a, b) => String(a[0]).localeCompare(String(b[0]))).flat(),
+      sockets: sockets.flat(),
+    };
+  }
+
+  async #route(route: Route): Promise<void> {
+    const request = route.request();
+    const url = new URL(request.url());
+    const body = request.postData() ?? undefined;
+    const name = requestName(request.method(), url, body);
+    const isOwn = isLocalUrl(url.href);
+    const writes = isWrite(request.method(), body) || (isOwn && this.#recorded.isWrite(name));
+    // Another site is no part of the app, and gets no write from a replay.
+    if (!isOwn) return writes ? route.fulfill({ status: 204 }) : route.fallback();
+    if (writes && isDevTraffic(url) && url.pathname.startsWith('/__nextjs')) return route.fallback();
+    const { sends, readsAreRecorded } = this.#options;
+    // A server that missed a write would answer later reads as if it had not been made.
+    const isBehind = readsAreRecorded || this.heldBack > 0;
+    const answer = writes ? this.#recorded.forWrite(name) : isBehind ? this.#recorded.forRead(name) : undefined;
+    const isServed = sends === 'all' || (writes ? sends === 'sign-in' && answer?.isSignIn === true : !answer);
+    this.#seen.push({ request, name, isWrite: writes, isServed, at: performance.now() });
+    if (request.resourceType() === 'eventsource') this.hasStreams = true;
+    if (isServed) return route.fallback();
+    if (writes) this.heldBack++;
+    const { status = 204, type, location, body: answerBody } = answer ?? {};
+    return route.fulfill({ status, contentType: type, body: answerBody, headers: location ? { location } : {} });
+  }
+
+  #routeSocket(socket: WebSocketRoute): void {
+    const server = socket.connectToServer();
+    const { pathname } = new URL(socket.url());
+    const isOwn = isLocalUrl(socket.url());
+    this.hasStreams = true;
+    socket.onMessage((message) => {
+      if (this.isLoading || (isOwn && this.#options.sends === 'all')) server.send(message);
+      else this.heldBack++;
+      // A message with no letter is a heartbeat.
+      if (!isOwn || this.isLoading || !/\p{L}/u.test(String(message))) return;
+      const values = valuesOf(this.#options.redactor.body(String(message)));
+      this.#messages.push(values.then((lines) => lines.map((line) => `sent to ${pathname}: ${line}`)));
+    });
+  }
+
+  async #describe({ request, name, isWrite, isServed, at }: Seen, repeats: Seen[]): Promise<string[]> {
+    if (!isWrite && (!DATA.has(request.resourceType()) || isDevTraffic(new URL(request.url())))) return [];
+    const times = repeats.filter((each) => isWrite || each.at - at < BURST_MS).length;
+    const response = request.existingResponse();
+    const type = response?.headers()['content-type']?.split(';')[0] ?? '';
+    const outcome = response
+      ? `${response.status()} ${type}`.trim()
+      : (request.failure()?.errorText ?? 'has no answer');
+    const facts = [`${name} ${isServed ? outcome : 'was sent'}${times > 1 ? ` ×${times}` : ''}`];
+    for (const body of new Set(repeats.flatMap((each) => each.request.postData() ?? []))) {
+      const values = await valuesOf(this.#options.redactor.body(body), request.headers()['content-type']);
+      facts.push(...values.map((value) => `${name} sends ${value}`));
+    }
+    const answer = isServed && type.includes('json') ? await this.#textOf(request) : undefined;
+    return [...facts, ...shapeFacts(answer ?? '').map((field) => `${name} answers ${field}`)];
+  }
+
+  async #keep({ request, name, isWrite, isServed }: Seen): Promise<void> {
+    const response = request.existingResponse();
+    if (isWrite) this.answers.push({ request: name, status: 204 });
+    if (isWrite || !isServed) return;
+    const body = request.postData() ?? undefined;
+    for (let hop: Request | null = request; hop; hop = hop.redirectedTo()) {
+      if (!isLocalUrl(hop.url())) continue;
+      // A server may answer by the cookies.
+      const sent = (hop.existingResponse() && (await hop.allHeaders().catch(ignore))) || hop.headers();
+      const headers = Object.fromEntries(Object.entries(sent).filter(([header]) => !OF_TRANSPORT.test(header)));
+      // A preview learns from this header which page loaded what, and the browser adds it only after routing.
+      headers['sec-fetch-dest'] ??= destinationOf(hop);
+      this.reads.push({ url: hop.url(), method: hop.method(), headers, body });
+    }
+    if (!response || !['fetch', 'xhr'].includes(request.resourceType())) return;
+    const type = response.headers()['content-type'];
+    const text = type?.includes('json') ? await this.#textOf(request) : undefined;
+    if (text) this.answers.push({ request: name, status: response.status(), type, body: text, isRead: true });
+  }
+
+  async #textOf(request: Request): Promise<string | undefined> {
+    const body = this.#ended.has(request) ? await request.existingResponse()?.body().catch(ignore) : undefined;
+    return body && body.length <= MAX_BODY_BYTES ? body.toString() : undefined;
+  }
+}
+
+/** As in https://fetch.spec.whatwg.org/#concept-request-destination */
+function destinationOf(request: Request): string {
+  const type = request.resourceType();
+  if (type === 'document') return isInFrame(request) ? 'iframe' : 'document';
+  return type === 'stylesheet' ? 'style' : ['script', 'image', 'font'].includes(type) ? type : 'empty';
+}
+
+function isInFrame(request: Request): boolean {
+  try {
+    return request.frame().parentFrame() !== null;
+  } catch {
+    // A popup's first request has no frame yet.
+    return false;
+  }
+}

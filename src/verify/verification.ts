@@ -1,0 +1,161 @@
+import { count } from '../common/text.js';
+import type { AppRunner } from './app-runner.js';
+import type { Baseline } from './compare/baseline.js';
+import type { Comparer } from './comparer.js';
+import { findingsOf, type Outcome, placeOf, plainFaults } from './findings.js';
+import type { App, Scenario } from './flows/flow.js';
+import type { KnownScenarios } from './known-scenarios.js';
+import type { Replay } from './replay/replay.js';
+import type { RouteQueue } from './routes.js';
+import type { Checked, VerifyCall, VerifyData } from './types.js';
+
+export interface VerificationParts {
+  call: VerifyCall;
+  known: KnownScenarios;
+  comparer: Comparer;
+  runner: AppRunner;
+  /** Runs the commit that is the baseline, in place of the saved one. */
+  base?: { name: string; runner: AppRunner; comparer: Comparer };
+  /** What has happened since a baseline was taken, as far as this session has seen. */
+  since(baseline: Baseline, app: App): { hasWritten: boolean; hasSaved: boolean };
+  /** `all` makes the present the baseline. `refresh` compares nothing, and only takes those that are missing or have old data. */
+  accepts: 'none' | 'all' | 'refresh';
+}
+
+/** One pass over flows and routes. */
+export class Verification {
+  readonly outcomes: Outcome[] = [];
+  readonly #parts: VerificationParts;
+  readonly #notes = new Set<string>();
+  #begun = 0;
+
+  constructor(parts: VerificationParts) {
+    this.#parts = parts;
+  }
+
+  async run(flows: Scenario[], routes: { app: App; queue: RouteQueue }[], followsLinks: boolean): Promise<VerifyData> {
+    const { runner, known, base } = this.#parts;
+    const total = (): number => routes.reduce((sum, { queue }) => sum + queue.scenarios.length, flows.length);
+    await runner.each(flows, async (flow) => void (await this.#visit(flow, total())));
+    for (const { app, queue } of routes.filter((each) => each.queue.scenarios.length > 0)) {
+      const { origin } = new URL(await runner.urlOf(app));
+      await runner.each(queue.scenarios, async (route) => {
+        const { run, baseline } = await this.#visit(route, total());
+        if (followsLinks) queue.addLinks([...(baseline?.links ?? []), ...(run?.links ?? [])], origin);
+      });
+      if (queue.unsafe.size > 0)
+        this.#notes.add(`${count(queue.unsafe.size, 'link')} that may sign out or change data`);
+      if (queue.pastLimit.size > 0) this.#notes.add(`${count(queue.pastLimit.size, 'route')} past the limit`);
+    }
+    const order = [...flows, ...routes.flatMap(({ queue }) => queue.scenarios)];
+    this.outcomes.sort((a, b) => order.indexOf(a.scenario) - order.indexOf(b.scenario));
+    if (!base)
+      await known.rememberRoutes(this.outcomes.flatMap(({ scenario, baseline }) => (baseline ? scenario : [])));
+    const findings = findingsOf(this.outcomes);
+    const checked = (kind: Scenario['kind']): Checked[] =>
+      this.outcomes.flatMap(({ scenario, status }) => (scenario.kind === kind ? { name: scenario.name, status } : []));
+    return {
+      changed: findings.length > 0,
+      findings,
+      flows: checked('flow'),
+      routes: checked('route'),
+      notCovered: [...this.#notes],
+    };
+  }
+
+  async #visit(scenario: Scenario, total: number): Promise<Outcome> {
+    this.#parts.call.progress(`${++this.#begun} of ${total}: ${scenario.name}`);
+    const outcome = await this.#check(scenario);
+    this.outcomes.push(outcome);
+    return outcome;
+  }
+
+  async #check(scenario: Scenario): Promise<Outcome> {
+    const { runner, comparer, accepts, call, base, since } = this.#parts;
+    if (!(await runner.maySignIn(scenario))) {
+      this.#notes.add('what needs a sign-in, since sending that was not approved');
+      return { scenario, status: 'not covered', differences: [] };
+    }
+    const baseline = await this.#baselineOf(scenario);
+    if (!baseline) return this.#first(scenario);
+    const { hasWritten, hasSaved } = base ? { hasWritten: false, hasSaved: true } : since(baseline, scenario.app);
+    const hasOnlyOtherData = hasWritten && !hasSaved && !runner.sendsWrites;
+    if (accepts === 'refresh' && !hasOnlyOtherData)
+      return { scenario, status: 'not covered', differences: [], baseline };
+
+    const options = { signal: call.signal, mayHaveOtherData: hasWritten && hasSaved };
+    const { differences, run, heldBack, hasOtherData } = await comparer.compare(runner, scenario, baseline, options);
+    this.#noteLimits(scenario, baseline, heldBack);
+    const outcome = { scenario, baseline, run, differences };
+    if (differences.length === 0) {
+      if (hasOtherData) this.#notes.add("values in the server's data, which you have changed since the baseline");
+      const lacksPictures = accepts === 'all' && baseline.takenAt === undefined;
+      if (lacksPictures) await this.#accept({ ...scenario, time: baseline.time }, run);
+      return { ...outcome, status: 'unchanged' };
+    }
+    if (hasOnlyOtherData && run && plainFaults(run).length <= plainFaults(baseline).length) {
+      await this.#accept({ ...scenario, time: baseline.time }, run);
+      this.#notes.add(
+        'what shows data that you have changed: no file was saved meanwhile, so its baseline was taken again',
+      );
+      return { ...outcome, differences: [], status: 'new' };
+    }
+    if (hasWritten && !hasOtherData)
+      this.#notes.add('whether your own writes since the baseline explain a change of text');
+    if (accepts === 'all') await this.#accept({ ...scenario, time: baseline.time }, run);
+    return { ...outcome, status: 'changed' };
+  }
+
+  async #baselineOf(scenario: Scenario): Promise<Baseline | undefined> {
+    const { base, known, call } = this.#parts;
+    if (!base) return known.baselineOf(scenario);
+    return (await base.comparer.learn(base.runner, scenario, call.signal))[0];
+  }
+
+  /** A route with no baseline gets one, unless it is plainly broken and no one has accepted that. */
+  async #first(scenario: Scenario): Promise<Outcome> {
+    const { runner, comparer, known, accepts, call } = this.#parts;
+    const [baseline, run] = await comparer.learn(runner, scenario, call.signal);
+    const differences = plainFaults(baseline);
+    const isKept = differences.length === 0 || accepts !== 'none';
+    if (isKept) await known.local.write(scenario, baseline);
+    return {
+      scenario,
+      differences,
+      run,
+      baseline: isKept ? baseline : undefined,
+      status: differences.length > 0 ? 'changed' : 'new',
+    };
+  }
+
+  async #accept(scenario: Scenario, run: Replay | undefined): Promise<void> {
+    const { runner, comparer, known, call } = this.#parts;
+    if (scenario.kind === 'flow' && run?.failure) {
+      this.#notes.add(`${scenario.name} was not accepted, since it does not replay: record it again`);
+      return;
+    }
+    const [baseline] = await comparer.learn(runner, scenario, call.signal, run);
+    if (scenario.kind === 'route') await known.local.write(scenario, baseline);
+    else if (!baseline.failure) await known.keepFlow(scenario, baseline);
+  }
+
+  #noteLimits(scenario: Scenario, baseline: Baseline, heldBack: number): void {
+    const { base } = this.#parts;
+    if (heldBack > 0) this.#notes.add("the server's side of writes, which were answered from the recording");
+    if (scenario.readsAreRecorded)
+      this.#notes.add(`the server's data in ${scenario.name}, which came from the recording`);
+    if (baseline.takenAt === undefined)
+      this.#notes.add('pixels and layout of flows that were saved on another machine');
+    if (baseline.failure) {
+      this.#notes.add(
+        `${placeOf(scenario, baseline.failure.step)} and on, which fails ${base ? `on ${base.name}` : 'in the baseline'}`,
+      );
+    }
+    const [asked, landed] = [scenario.name, baseline.steps[0]?.facts.url[0] ?? ''].map((path) =>
+      path.replace(/\/?(?:[?#].*)?$/, ''),
+    );
+    if (scenario.kind === 'route' && asked !== landed && /log-?_?in|sign-?_?in/i.test(landed ?? '')) {
+      this.#notes.add('routes behind a sign-in: save a flow that signs in');
+    }
+  }
+}

@@ -1,0 +1,85 @@
+import { expect, test } from 'vitest';
+import { snapshotsInOneTab } from './snapshot-of.js';
+import { open, withoutNumbers } from './tab.js';
+
+const snapshotOf = snapshotsInOneTab();
+const each = (make: (name: string, isOdd: boolean) => string) =>
+  ['Ann', 'Bo', 'Cy', 'Di'].map((name) => make(name, name === 'Bo')).join('');
+const marked = (snapshot: string) =>
+  snapshot.split('\n').filter((line) => /\((?:bold|highlighted|dimmed)\)/.test(line));
+
+test.each([
+  ['<style>.on { font-weight: 700 }</style><ul>', '<li class=ON>NAME', 'Bo (bold)'],
+  [
+    '<style>.on td + td { font-weight: 600 }</style><table><tr><th>Who<th>What',
+    '<tr class=ON><td>NAME<td>Hi',
+    '| Bo | Hi | (bold)',
+  ],
+  [
+    '<style>.on { font-weight: bold } div { cursor: pointer }</style>',
+    '<div class="mail ON">NAME</div>',
+    'clickable "Bo" [e] (bold)',
+  ],
+  [
+    '<style>.on { background: navy; color: white }</style>',
+    '<button class=ON>NAME</button>',
+    'button "Bo" [e] (highlighted)',
+  ],
+  [
+    '<style>a { color: #333 } .on { color: crimson }</style><ul>',
+    '<li><a href=# class=ON>NAME</a>',
+    'link "Bo" [e] (highlighted)',
+  ],
+  [
+    '<style>[data-state=on] { border-bottom: 3px solid red }</style>',
+    '<button data-state=ON>NAME</button>',
+    'button "Bo" [e] (highlighted)',
+  ],
+  ['<style>.on { opacity: .5 }</style><ul>', '<li class=ON>NAME', 'Bo (dimmed)'],
+  [
+    '<style>tr:nth-child(odd) { background: #eee } tr.on { background: gold }</style><table>',
+    '<tr class=ON><td>NAME<td>Hi',
+    '| Bo | Hi | (highlighted)',
+  ],
+])('the one that looks different is marked: %s', async (start, item, line) => {
+  const html = start + each((name, isOdd) => item.replace('NAME', name).replace('ON', isOdd ? 'on' : 'off'));
+  expect(marked(await snapshotOf(html))).toEqual([line]);
+});
+
+test.each([
+  [
+    'stripes',
+    '<style>li:nth-child(even), .odd { background: #eee }</style><ul><li>A<li>B<li>C</ul><ol><li class=even>A<li class=odd>B<li class=even>C</ol>',
+  ],
+  [
+    'a state that is declared',
+    `<style>[aria-pressed=true] { background: red }</style>${each((name, isOdd) => `<button class=${isOdd} aria-pressed=${isOdd}>${name}</button>`)}`,
+  ],
+  ['a word in bold', '<ul><li>One<li><b>Note:</b> two<li>Three</ul>'],
+  [
+    'a colour for each',
+    ['red', 'blue', 'green'].map((color) => `<button style="color: ${color}">${color}</button>`).join(''),
+  ],
+])('nothing is marked for %s', async (_name, html) => {
+  expect(marked(await snapshotOf(html))).toEqual([]);
+});
+
+test('the mark follows a click, and not the pointer', async () => {
+  const tab = await open(`<style>button:hover { background: pink } button.on { background: navy; color: white }</style>
+    <div onclick="for (const b of children) b.className = b === event.target ? 'on' : ''">${each((name, isOdd) => `<button class="${isOdd ? 'on' : ''}">${name}</button>`)}</div>`);
+  expect((await tab.call('hover_element', { ref: tab.ref('button "Ann"') })).data).toMatchObject({ kind: 'unchanged' });
+  expect((await tab.click('button "Di"')).data).not.toMatchObject({ kind: 'unchanged' });
+  expect(marked(withoutNumbers(await tab.read()))).toEqual(['button "Di" [e] (highlighted)']);
+});
+
+test('a state that only the colour of an icon or a dot shows is read', async () => {
+  const dot = (color: string) =>
+    `<span style="display: inline-block; width: 8px; height: 8px; border-radius: 50%; background: ${color}"></span>`;
+  expect(await snapshotOf(`<p>${dot('green')} Ann<p>${dot('red')} Bo`)).toBe(
+    'img hint="green dot" Ann\nimg hint="red dot" Bo',
+  );
+
+  const tab = await open(`<style>.on svg { fill: gold }</style><button aria-label=Star onclick="classList.toggle('on')">
+    <svg width=9 height=9><path d="M0 0h9v9z"/></svg></button>`);
+  expect((await tab.click('button "Star"')).text).toContain('icon="yellow filled, shape 1"');
+});
