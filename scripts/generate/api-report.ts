@@ -20,7 +20,7 @@ for (const name of undocumentedExports(declarations)) {
 }
 // What is left of the extractor's remarks would only change the report when the API has not changed.
 const signatures = declarations.replace(/^ *\/\/.*\n/gm, '').replace(/\n{3,}/g, '\n\n');
-writeOrCheck(new Map([['docs/api-report.md', `${INTRODUCTION}\n${signatures}`]]), 'npm run api');
+writeOrCheck(new Map([['etc/api-report.md', `${INTRODUCTION}\n${signatures}`]]), 'npm run api');
 
 /** One module re-exports every entry point, so a type that several of them share is reported once. */
 function extractDeclarations(): string {

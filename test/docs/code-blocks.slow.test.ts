@@ -34,7 +34,7 @@ const pages = [
   ...readdirSync(join(root, 'docs')).map((name) => `docs/${name}`),
 ];
 const blocks = pages
-  .filter((page) => page.endsWith('.md') && page !== 'docs/api-report.md')
+  .filter((page) => page.endsWith('.md'))
   .flatMap((page) => {
     const text = readFileSync(join(root, page), 'utf8');
     return [...text.matchAll(/(<!-- example: \S+ -->\s*)?^```(\w*)\n(.*?)^```/gms)]
