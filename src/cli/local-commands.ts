@@ -2,7 +2,7 @@ import { VERSION } from '../adapters/shared/version.js';
 import { BROWSER_FLAGS } from './browser-flags.js';
 import { describeFlags, type Flags, parseFlags, type Values } from './flags.js';
 import { MCP_FLAGS, START_FLAGS } from './session-flags.js';
-import { EXIT, TOOL_COMMANDS } from './shell/commands.js';
+import { EXIT, TOOL_COMMANDS, usageOf } from './shell/commands.js';
 
 interface Command {
   summary: string;
@@ -55,8 +55,9 @@ const COMMANDS = new Map<string, Command>([
 
 const OVERVIEW = `Usage: tabwarden <command> [flags]
 
-The browser's tools, which share the tabs of this repository or of --workspace:
-${[...TOOL_COMMANDS].map(([name, { positionals }]) => `  ${[name, ...positionals.map((each) => `[${each}]`)].join(' ')}`).join('\n')}
+The browser's tools, which share the tabs of this repository or of --workspace.
+Results and "steps" use the names on the right, which also work as commands.
+${[...TOOL_COMMANDS].map(([name, command]) => `  ${usageOf(name, command).padEnd(28)}${command.tool}`).join('\n')}
 
 ${[...COMMANDS].map(([name, { summary }]) => `  ${name.padEnd(8)}${summary}`).join('\n')}
 

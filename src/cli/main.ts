@@ -1,8 +1,9 @@
 #!/usr/bin/env node
 import { runInBackground } from './shell/client.js';
-import { EXIT, TOOL_COMMANDS } from './shell/commands.js';
+import { commandNamed, EXIT, TOOL_COMMANDS } from './shell/commands.js';
 
-const [name = '', ...args] = process.argv.slice(2);
+const [given = '', ...args] = process.argv.slice(2);
+const name = commandNamed(given);
 
 /** A tool's command is run often, so it loads nothing but the client. */
 async function main(): Promise<number> {

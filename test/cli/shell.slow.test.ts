@@ -168,6 +168,16 @@ test('killing the background process or its browser at any moment leaves no orph
   expect((await run(['open', url])).stdout).toContain('Signed in');
 });
 
+test("a tool's name, as results give it, works as a command, and the help lists it", async () => {
+  const { run } = await shell({
+    'index.html': `<button onclick="confirm('Sure?') && this.after('Gone')">Remove</button>`,
+  });
+  await run(['preview']);
+  expect((await run(['click', 'e1'])).stdout).toContain('answer it with handle_dialog');
+  expect(await run(['handle_dialog', 'true'])).toMatchObject({ exitCode: 0, stdout: expect.stringContaining('Gone') });
+  expect((await run(['--help'])).stdout).toMatch(/^ {2}dialog \[accept-modal\] +handle_dialog$/m);
+});
+
 test('every tool has a command, and the skill follows the specification in under 1,200 tokens', async () => {
   const { root, run } = await shell({});
   const names = (await launch()).tools().map(({ name }) => name);

@@ -37,6 +37,18 @@ export const TOOL_COMMANDS = new Map<string, ToolCommand>(
   }),
 );
 
+/** An argument's name as a flag has it. */
+export const kebab = (name: string): string => name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+
+export function usageOf(name: string, { positionals }: ToolCommand): string {
+  return [name, ...positionals.map((each) => `[${kebab(each)}]`)].join(' ');
+}
+
+/** Results name tools, as in "answer it with handle_dialog", so a tool's name is a command too. */
+export function commandNamed(name: string): string {
+  return [...TOOL_COMMANDS].find(([, { tool }]) => tool === name)?.[0] ?? name;
+}
+
 export const EXIT = { ok: 0, failed: 1, usage: 2, declined: 3 };
 /** `verify` has statuses of its own, as `diff` has. */
 export const VERIFY_EXIT = { unchanged: 0, changed: 1, notCompared: 2 };

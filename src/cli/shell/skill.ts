@@ -10,7 +10,8 @@ description: Run and check a web app in a real browser from the shell. Use it to
 # Tabwarden
 
 Each command prints the page as text, or what changed in it. Tabs stay open between commands. If \`tabwarden\` is not on
-PATH, write \`npx tabwarden\`. Any command takes \`--help\`.
+PATH, write \`npx tabwarden\`. Any command takes \`--help\`. Results and \`steps\` use the tools' long names, such as
+\`handle_dialog\` for \`dialog\`: \`tabwarden --help\` lists both, and either works as a command.
 
 ## The loop
 
@@ -32,13 +33,18 @@ PATH, write \`npx tabwarden\`. Any command takes \`--help\`.
     {"tool": "click_element", "args": {"selector": "button \\"Add\\""}, "expect": "1 item"}]
    EOF
    \`\`\`
-3. When a feature works, \`tabwarden save-flow <name>\` keeps what you did since the last flow, in \`tabwarden/flows/\`. Do this
-   before you edit: it also takes the baseline of every route.
-4. Edit files. The page updates on save, and \`tabwarden read\` shows what changed, with each error's line of source.
+3. When a feature works, \`tabwarden save-flow <name>\` keeps all that you did in the tab since the last flow. Do this before
+   you edit: it also takes the baseline of every route. A flow is replayed with no cookies or storage, after the flow that it
+   builds on. To leave out your exploring, \`close\` the tab, \`preview\` again, and do only the flow. Commit \`tabwarden/flows/\`.
+4. Edit files. The page updates on save, and \`tabwarden read\` shows what changed, with each error's line of source. It sees
+   only this page as it is now, so \`<unchanged>\` does not mean that the app works.
 5. \`tabwarden verify\` replays every flow and route, and names what changed. It exits with 0 if nothing did, 1 if something
    did, and 2 if it could not compare. Fix what you did not mean, and then run \`tabwarden verify --accept\` for the rest.
-   \`--base main\` compares with a commit.
+   \`--base main\` compares with a commit, and \`--report <folder>\` writes a page with pictures for the user.
 6. \`tabwarden stop\` ends the browser and the servers.
+
+\`save-flow\` and \`verify\` can take a minute: allow for that. A line that says that pages are still being checked needs no
+action; a later result tells you if one broke.
 
 ## Looking closer
 

@@ -2,7 +2,7 @@ import { relative, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { messageOf } from '../../common/failure.js';
 import { UsageError } from '../flags.js';
-import type { ToolCommand } from './commands.js';
+import { kebab, type ToolCommand, usageOf } from './commands.js';
 import type { CommandRequest } from './protocol.js';
 
 interface Property {
@@ -14,7 +14,6 @@ interface Property {
 
 type Tool = { description: string; inputSchema: { properties?: unknown } };
 
-const kebab = (name: string): string => name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
 const propertiesOf = ({ inputSchema }: Tool): [string, Property][] => Object.entries(inputSchema.properties ?? {});
 const isList = ({ type, items }: Property): boolean => type === 'array' && items?.type !== 'object';
 
@@ -102,6 +101,5 @@ export function toolHelp(name: string, command: ToolCommand, tool: Tool): string
     ].filter(Boolean);
     return `  --${kebab(key)}${value}${notes.length > 0 ? `\n      ${notes.join('. ')}` : ''}`;
   });
-  const usage = ['tabwarden', name, ...command.positionals.map((each) => `[${kebab(each)}]`), '[flags]'].join(' ');
-  return `Usage: ${usage}\n\n${tool.description}\n\n${flags.join('\n')}\n  --json\n      Print the whole result as JSON`;
+  return `Usage: tabwarden ${usageOf(name, command)} [flags]\n\n${tool.description}\n\n${flags.join('\n')}\n  --json\n      Print the whole result as JSON`;
 }
