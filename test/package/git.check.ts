@@ -5,11 +5,12 @@ import { pathToFileURL } from 'node:url';
 import { execa } from 'execa';
 import { test } from 'vitest';
 import { folder } from '../support/folder.js';
-import { checkout, expectReadmeExampleToRun, install } from './project.js';
+import { followTutorial } from './follow-tutorial.js';
+import { checkout, expectReadmeExampleToRun } from './project.js';
 
-test("installed from a git URL, the README's first example runs", async () => {
+test("installed from a git URL, the README's first example runs and the tutorial can be followed", async () => {
   // A repository of the files as they are now, committed or not.
-  const [repository, project] = [await folder(), await folder()];
+  const repository = await folder();
   const { stdout } = await execa('git', ['ls-files', '-z', '--cached', '--others', '--exclude-standard'], {
     cwd: checkout,
   });
@@ -21,7 +22,5 @@ test("installed from a git URL, the README's first example runs", async () => {
   await git`git add --all`;
   await git`git -c user.name=test -c user.email=test@example.test -c commit.gpgsign=false commit -m Snapshot`;
 
-  await install(project, `git+${pathToFileURL(repository)}`);
-
-  await expectReadmeExampleToRun(project);
+  await expectReadmeExampleToRun(await followTutorial(`git+${pathToFileURL(repository)}`));
 });

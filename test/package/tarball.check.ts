@@ -7,19 +7,17 @@ import { Client as ClientV1 } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport as StdioClientTransportV1 } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { ElicitRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import { execa } from 'execa';
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { afterAll, beforeAll, expect, inject, onTestFinished, test } from 'vitest';
 import { pageIdIn, refIn } from '../../examples/agents/support/stand-in.js';
 import { folder } from '../support/folder.js';
 import { serve } from '../support/server.js';
 import { checkout, expectReadmeExampleToRun, install } from './project.js';
 
 let project: string;
-let tarball: string;
+const tarball = inject('tarball');
 
 beforeAll(async () => {
   project = await mkdtemp(join(tmpdir(), 'tabwarden-package-'));
-  await execa('npm', ['pack', '--ignore-scripts', '--pack-destination', project], { cwd: checkout });
-  tarball = join(project, `${(await readdir(project))[0]}`);
   await install(project, tarball);
 });
 afterAll(() => rm(project, { recursive: true, force: true }));

@@ -5,7 +5,9 @@ export default defineConfig({
   test: {
     root: import.meta.dirname,
     include: ['*.check.ts'],
-    fileParallelism: false,
+    globalSetup: ['pack.ts'],
+    // Most of the work is one Node process at a time, so a second file uses the core that would be idle.
+    maxWorkers: 2,
     testTimeout: 600_000,
     hookTimeout: 600_000,
     expect: { requireAssertions: true },
