@@ -20,8 +20,14 @@ const INTRODUCTION = `# Tools
 
 <!-- Written by "npm run docs" from the tools' definitions. Edit those, not this page. -->
 
-The descriptions here are the ones that a model reads. Call a tool by name with \`session.call(name, args)\`; each
-browser tool is also a typed method, such as \`session.readPage(args)\`. An argument that is \`null\` counts as absent.`;
+These descriptions are the ones that a model reads. Call a tool with \`session.call(name, args)\`. Each browser tool is also a typed
+method, such as \`session.readPage(args)\`. Arguments are optional strings unless marked, and \`null\` counts as absent.
+
+\`pageId\` may be left out while one page is open. A *target* is a \`ref\` from a snapshot, such as \`e4\`, or a \`selector\`, such as
+\`button "Save"\` or any Playwright selector. With either, \`element\` describes it to the person.`;
+
+/** Many tools share these, so the introduction explains them once. */
+const TARGET = ['ref', 'selector', 'element'];
 
 export async function toolReference(): Promise<string> {
   await using session = await BrowserSession.launch({ storage: memoryStorage(), tools: [workspaceTools()] });
@@ -50,20 +56,37 @@ export async function toolReference(): Promise<string> {
 }
 
 function section({ name, description, inputSchema }: ToolInfo): string {
-  const rows = argumentRows(inputSchema, '');
-  const args = rows.length > 0 ? table(['Argument', 'Type', 'Required', 'Meaning'], rows) : 'It takes no arguments.';
-  return `### ${name}\n\n${literal(description)}\n\n${args}`;
+  const { properties = {} }: Schema = inputSchema;
+  const [hasPage, hasTarget] = ['pageId' in properties, TARGET.every((each) => each in properties)];
+  const shared = [...(hasPage ? ['pageId'] : []), ...(hasTarget ? TARGET : [])];
+  const items = [
+    ...(hasPage ? ['- `pageId`'] : []),
+    ...(hasTarget ? ['- a target'] : []),
+    ...argumentItems(inputSchema, '', shared),
+  ];
+  return [`### ${name}`, literal(description), items.join('\n')].filter(Boolean).join('\n\n');
 }
 
-function argumentRows({ properties = {}, required = [] }: Schema, prefix: string): string[][] {
-  return Object.entries(properties).flatMap(([name, schema]) => [
-    [`\`${prefix}${name}\``, typeName(schema), required.includes(name) ? 'yes' : '', literal(schema.description ?? '')],
-    ...argumentRows(schema.items ?? schema, `${prefix}${name}${schema.items ? '[]' : ''}.`),
-  ]);
+function argumentItems({ properties = {}, required = [] }: Schema, indent: string, shared: string[] = []): string[] {
+  const own = Object.entries(properties).filter(([name]) => !shared.includes(name));
+  return own.flatMap(([name, schema]) => {
+    const marks = [typeName(schema), ...(required.includes(name) ? ['required'] : [])].filter(
+      (mark) => mark !== 'string',
+    );
+    const meaning = schema.description ? `: ${literal(schema.description)}` : '';
+    return [
+      `${indent}- \`${name}\`${marks.length > 0 ? ` (${marks.join(', ')})` : ''}${meaning}`,
+      ...argumentItems(schema.items ?? schema, `${indent}  `),
+    ];
+  });
 }
 
 function typeName({ type, enum: choices, anyOf, items }: Schema): string {
   if (choices) return choices.map((choice) => `\`${choice}\``).join(', ');
   if (anyOf) return anyOf.map(typeName).join(' or ');
-  return items ? `${typeName(items)}[]` : [type ?? 'any'].flat().join(' or ');
+  return items
+    ? items.enum
+      ? `list of ${typeName(items)}`
+      : `${typeName(items)}[]`
+    : [type ?? 'any'].flat().join(' or ');
 }

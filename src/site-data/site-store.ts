@@ -21,7 +21,7 @@ export interface SiteIndex {
 
 const EMPTY: SiteIndex = { clearedAt: 0, cookies: NO_ENTRIES, origins: [] };
 
-/** One scope's site data in a storage adapter. Writers send only what they changed. The format is in docs/storage.md. */
+/** One scope's site data in a storage adapter. Writers send only what they changed. The format is in stored-format.ts. */
 export class SiteStore {
   readonly #adapter: StorageAdapter;
   readonly #key: string;

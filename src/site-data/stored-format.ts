@@ -1,4 +1,26 @@
-// The stored values of an origin. docs/storage.md describes them.
+// How site data is stored. Every later release must open it: test/share/fixtures has a sample of each version.
+//
+// A scope has the key `site-data/global` or `site-data/workspace-<hash of the root>`, and holds
+// `{ version: 1, clearedAt, cookies, origins }`. A cookie is `{ name, value, domain, path, httpOnly, secure, expires }`, and may
+// have `sameSite` and `partitionKey`. `expires` is in seconds, or -1 for a session cookie. `clearedAt` is the time of the last
+// clear in milliseconds, and an origin's value with an earlier one is void.
+//
+// An origin has the key `<scope's key>/<hash of the origin>`, and holds `{ version: 3, clearedAt, origin, entries }`.
+// An entry is `[path, value]`:
+//
+//   ["localStorage", key]                 the string
+//   ["indexedDB", database]               { version, stores: [{ name, keyPath, autoIncrement, indexes }] }
+//   ["indexedDB", database, store]        the next key of an `autoIncrement` store
+//   ["indexedDB", database, store, key]   the record
+//   ["file", …folders, name]              base64, or null for a folder
+//
+// In IndexedDB keys and records, strings, booleans, null and finite numbers stand for themselves. Anything else is
+// `[tag, …parts]`, such as `["date", "1700000000000"]`: in-page/codec.ts lists the tags.
+//
+// Entries are grouped into parts: localStorage, the files, each database's schema and each store. When they pass 32 KB together,
+// the largest parts move into chunks, and the origin's value gains `chunks`, `slots` and `generation`, as in `Manifest`.
+// A chunk has the key `<origin's key>/<slot>`, and holds `{ version: 2, generation, entries }`. New content goes into free slots,
+// one update of the origin's value makes it current, and then the old chunks are deleted. So a killed writer leaves the old data whole.
 import { z } from 'zod';
 import { damaged, parseVersioned } from '../storage/errors.js';
 import { type Entries, NO_ENTRIES } from './entries.js';

@@ -31,6 +31,9 @@ const EXPLANATIONS: Record<string, string> = {
 /**
  * A store of one file per key, readable by its owner alone, in the user's data folder unless `dir` is given.
  * Any number of processes can share it, and a process killed while it writes leaves the old value.
+ *
+ * A key's file is `<start of the key>-<hash>.json`, and holds `{ "version": 1, "value": "<text>" }`, with `null` for a
+ * deleted value. The folder has mode 0700, and its files 0600.
  */
 export function fileStorage(dir: string = defaultDataDir()): StorageAdapter {
   if (typeof dir !== 'string' || dir === '') throw new TypeError('fileStorage takes the path of a folder.');

@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { type Browser, chromium } from 'playwright-core';
@@ -53,8 +54,7 @@ export async function blockContext() {
       await mkdir(dirname(join(root, path)), { recursive: true });
       await writeFile(join(root, path), text);
     },
-    encrypt: (text: string) => Buffer.from(text).toString('base64'),
-    decrypt: (text: string) => Buffer.from(text, 'base64').toString(),
+    secretFromKeychain: randomBytes(32),
     dir: join(root, 'store'),
     messages: [] as { role: string; content: string }[],
     client: undefined as unknown as Parameters<typeof tabwarden.mcpTools>[0]['client'],

@@ -9,7 +9,7 @@ import { mui } from './pages/mui.js';
 import { names } from './pages/names.js';
 import { shoelace } from './pages/shoelace.js';
 
-/** Each page with every way in which we differ: `-` is Chromium's reading, `+` is ours. docs/snapshots.md says why. */
+/** Each page with every way in which we differ: `-` is Chromium's reading, `+` is ours. */
 const PAGES = [
   {
     name: 'the steps of the name algorithm',

@@ -20,7 +20,7 @@ const STEPS = [
 ] as const;
 type Step = (typeof STEPS)[number];
 
-/** What docs/preview.md lists as not working. These fail the run if they start to work, so that the docs stay true. */
+/** What docs/debugging.md lists as not working. These fail the run if they start to work, so that the docs stay true. */
 const KNOWN_FAILURES: Record<string, Step[]> = {
   Angular: ["a CSS rule's line"],
   Astro: ["a component's file", "a CSS rule's line"],

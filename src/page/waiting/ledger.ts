@@ -38,7 +38,7 @@ function greater(one: Effect = 'none', other: Effect = 'none'): Effect {
 
 /**
  * Adds facts up to what each action has under way, and to lessons. It touches no DOM. Work is the action's unless
- * something that was going on anyway started it, so a cause that cannot be traced costs time and never a wrong result.
+ * something that was going on anyway started it. So work of unknown cause is waited for, and may be taken for the action's.
  */
 export class Ledger {
   action: Action = { startedAt: 0, isLoad: true, hasShownNews: false, changedAt: 0, progressAt: 0 };
