@@ -8,7 +8,10 @@ import { folder } from '../support/folder.js';
 import { followTutorial } from './follow-tutorial.js';
 import { checkout, expectReadmeExampleToRun } from './project.js';
 
-test("installed from a git URL, the README's first example runs and the tutorial can be followed", async () => {
+// npm installs every development dependency and builds the package, which is slow on a busy machine.
+test("installed from a git URL, the README's first example runs and the tutorial can be followed", {
+  timeout: 1_200_000,
+}, async () => {
   // A repository of the files as they are now, committed or not.
   const repository = await folder();
   const { stdout } = await execa('git', ['ls-files', '-z', '--cached', '--others', '--exclude-standard'], {
