@@ -22,9 +22,10 @@ export type { ActivityEvent } from './session/activity.js';
 export { summarizeActivity } from './session/activity-summary.js';
 export type { ConfirmAdapter, ConfirmAnswer, ConfirmRequest } from './session/approvals/approvals.js';
 export type { GrantScope } from './session/approvals/permissions.js';
-export { BrowserSession, type PageInfo } from './session/browser-session.js';
+export { BrowserSession } from './session/browser-session.js';
 export type { Modules } from './session/modules.js';
 export type { SessionOptions } from './session/options.js';
+export type { PageInfo } from './session/page-info.js';
 export { ToolError } from './session/pipeline/results.js';
 export { SnapshotDiffer } from './snapshot/differ.js';
 export type { StorageAdapter } from './storage/adapter.js';
@@ -43,3 +44,4 @@ export {
   type ToolSource,
   type Touches,
 } from './tools/tool.js';
+export type { VerifyChange } from './verify/review.js';

@@ -16,10 +16,35 @@ export interface LiveBox {
   height: number;
 }
 
+/** An option of a select. `group` is the heading that it is under. */
+interface LiveOption {
+  label: string;
+  selected: boolean;
+  disabled: boolean;
+  hidden?: boolean;
+  group?: string;
+}
+
+/** A file of the person's, for a `file` prompt. */
+export interface LiveFile {
+  /** For a folder, its path from there, such as `photos/2030/a.png`. */
+  name: string;
+  mediaType: string;
+  /** Base64, with no `data:` prefix. */
+  data: string;
+}
+
+/** Files travel in one message, so their size in all has a limit. */
+export const MAX_FILES_MB = 50;
+
 /** What the browser would draw above the page, and frames do not hold. Show its texts as plain text. */
 export type LivePrompt =
   | { type: 'alert' | 'confirm' | 'prompt' | 'beforeunload'; message: string; defaultValue: string }
-  | { type: 'select'; box: LiveBox; options: { label: string; selected: boolean; disabled: boolean }[] }
+  | { type: 'select'; box: LiveBox; options: LiveOption[] }
+  /** The entries of a `datalist` that match what is typed. Leave the focus on the page, since typing goes on. */
+  | { type: 'suggestions'; box: LiveBox; options: { label: string; value: string }[] }
+  /** `accept` is the input's attribute of that name. */
+  | { type: 'file'; accept: string; multiple: boolean; folder: boolean }
   /** `inputType` is the `type` of the input, such as `date` or `color`. */
   | { type: 'picker'; box: LiveBox; inputType: string; value: string; min: string; max: string };
 
@@ -38,5 +63,5 @@ export type LiveInput =
   | { type: 'copy' | 'cut' }
   /** Lets go of every key and button, as when the view loses the focus. */
   | { type: 'release' }
-  /** Answers the prompt. `text` is a `prompt` dialog's text or a picker's value, and `index` is the chosen option. */
-  | { type: 'answer'; accept: boolean; text?: string; index?: number };
+  /** Answers the prompt. `text` is a `prompt` dialog's text or a picker's or suggestion's value, and `index` a select's option. */
+  | { type: 'answer'; accept: boolean; text?: string; index?: number; files?: LiveFile[] };

@@ -1,5 +1,5 @@
 import type { ActionRecord } from '../browser/tab/action-record.js';
-import type { ToolStatus } from '../common/result.js';
+import type { ToolResult, ToolStatus } from '../common/result.js';
 import type { ActivityKind } from '../tools/tool.js';
 
 /** One step in a feed. A call emits it as `running`, again for each line of progress, and last with its status. */
@@ -11,6 +11,8 @@ export interface ActivityEvent {
   /** For people, in the session's language. Show it as plain text. */
   label: string;
   status: 'running' | ToolStatus;
+  /** The kind of failure. `taken_over` is the person's own doing, and no fault. */
+  code?: ToolResult['code'];
   /** Milliseconds since the epoch. */
   start: number;
   durationMs?: number;

@@ -5,6 +5,7 @@ import type { ToolResult } from '../common/result.js';
 import { ignore, withTimeout } from '../common/waiting.js';
 import type { ExportedTest } from '../export/test-source.js';
 import type { ElementData } from '../inspect/element/inspect-element.js';
+import { CurrentPick } from '../inspect/element/pick-element.js';
 import type { PolicyEngine } from '../policy/index.js';
 import type { PreviewManager } from '../preview/preview-manager.js';
 import { withDeadlines } from '../storage/deadlines.js';
@@ -12,10 +13,13 @@ import { fileStorage } from '../storage/file.js';
 import { listBrowserPages, listPages, type PageList } from '../tools/list-browser-pages.js';
 import type { ToolDefinition, ToolSource } from '../tools/tool.js';
 import type { VerifyReport } from '../verify/report.js';
+import type { VerifyChange } from '../verify/review.js';
+import { acceptChange } from './accept-change.js';
 import type { Permissions } from './approvals/permissions.js';
 import { instructions } from './instructions.js';
 import { Modules } from './modules.js';
 import { checkOptions, resolveRoot, type SessionOptions } from './options.js';
+import { type PageInfo, pageInfo } from './page-info.js';
 import { type PickOptions, pickForAgent } from './pick-element.js';
 import { type CallOptions, Pipeline } from './pipeline/pipeline.js';
 import type { ToolInfo } from './pipeline/tool-registry.js';
@@ -25,16 +29,6 @@ import { toolHost } from './tool-contexts.js';
 import { type ArgumentsOf, okOrThrow, type PageResult, TypedCalls } from './typed-calls.js';
 import { forgetSeen } from './undelivered.js';
 import { openUserPage } from './user-page.js';
-
-/** A tab as the person sees it. Never pass this to the model: it names private tabs too. */
-export interface PageInfo {
-  pageId: string;
-  title: string;
-  url: string;
-  owner: 'agent' | 'person';
-  /** Whether the agent can use it. */
-  shared: boolean;
-}
 
 /** How long a host's tool source, a dev server or running code may hold up `close`. */
 const CLOSE_MS = 10_000;
@@ -125,6 +119,17 @@ export class BrowserSession extends TypedCalls implements AsyncDisposable {
     return lastRun && reportOf(lastRun, (text) => redactor.text(text));
   }
 
+  /** What `verify` has found and no one has accepted or undone, with pictures. The `changes` event says when to ask again. */
+  verifyChanges(): Promise<VerifyChange[]> {
+    const { review, redactor } = this.#services;
+    return review.changes((text) => redactor.text(text));
+  }
+
+  /** Makes one of those changes the baseline, for the person. Rejects if the app no longer differs in just that way. */
+  acceptChange(id: string): Promise<void> {
+    return acceptChange(this.#services, id, this.#closed.signal);
+  }
+
   /** Returns a function that removes the listener. A listener that throws is reported as an `error` event. */
   on<Name extends keyof SessionEvents>(name: Name, listener: (event: SessionEvents[Name]) => unknown): () => void {
     return this.#services.events.on(name, listener);
@@ -179,9 +184,7 @@ export class BrowserSession extends TypedCalls implements AsyncDisposable {
 
   /** Every tab, the person's too, for the host's own interface. */
   pages(): PageInfo[] {
-    return this.#services.tabs
-      .all()
-      .map(({ id, title, url, owner, isVisible }) => ({ pageId: id, title, url, owner, shared: isVisible }));
+    return this.#services.tabs.all().map((tab) => pageInfo(this.#services, tab));
   }
 
   /** The Playwright page, for the host's own trusted code. No tool's guard applies to it, but the domain rules do. */
@@ -229,9 +232,11 @@ export class BrowserSession extends TypedCalls implements AsyncDisposable {
 
   /** Streams a page's frames to the host's own panel, and takes the person's pointer and keys. */
   async liveView(pageId: string, options: LiveViewOptions): Promise<LiveView> {
-    return openLiveView(this.#tab(pageId), options, {
+    const tab = this.#tab(pageId);
+    return openLiveView(tab, options, {
       onError: this.#services.reportError,
       onInput: (input) => this.#services.control.trackPersonsInput(input),
+      whenReady: () => tab.feature(CurrentPick).started,
       closed: this.#closed.signal,
     });
   }

@@ -33,18 +33,25 @@ export async function pickForAgent(
     if (!guard.mayShow(tab.url)) throw new Error(`The policy does not let the agent see page ${tab.id}.`);
   };
   requireShown();
+  if (tab.dialog) throw new Error(`A dialog is open on page ${tab.id}. Answer it, then point again.`);
   const signal = AbortSignal.any(hostSignal ? [closed, hostSignal] : [closed]);
   const current = tab.feature(CurrentPick);
   current.signal = signal;
+  // A click of the agent's would be taken for the person's choice, so a hand-back must not let one through either.
+  const holdAgent = (): void => {
+    if (current.signal === signal && tab.isAgentInControl)
+      void tab.yieldToPerson(new CallHalted('taken_over', PICKING));
+  };
+  const stopHolding = tab.on('control', holdAgent);
   try {
-    // A click of the agent's would be taken for the person's choice, and would never reach the page.
-    if (!control.isTakenOver) void tab.yieldToPerson(new CallHalted('taken_over', PICKING));
+    holdAgent();
     const data = await pickElement(tab, css, signal);
     if (!data) return undefined;
     requireShown();
     const output = { pageId: tab.id, content: formatElement(data, tab.environment), data };
     return results.ok(output, true) as PageResult<ElementData>;
   } finally {
+    stopHolding();
     if (current.signal === signal && !control.isTakenOver) tab.returnToAgent();
   }
 }

@@ -21,6 +21,7 @@ import { resolveScope } from '../storage/scope.js';
 import type { ToolDefinition } from '../tools/tool.js';
 import { Verifying } from '../verify/index.js';
 import type { ReplaySession } from '../verify/replay/replay.js';
+import { Review } from '../verify/review.js';
 import type { ActivityEvent } from './activity.js';
 import { Approvals } from './approvals/approvals.js';
 import { Permissions } from './approvals/permissions.js';
@@ -41,6 +42,8 @@ export interface SessionEvents {
   tools: undefined;
   /** What `pages()` returns has changed. */
   pages: undefined;
+  /** What `verifyChanges()` returns may have changed. */
+  changes: undefined;
   /** A download in a private tab has ended. The agent is not told. There is no `path` if it failed. */
   privateDownload: { text: string; path?: string };
   /** Something failed outside any call: a save of site data, or one of the host's own listeners. */
@@ -65,6 +68,7 @@ export class SessionServices {
   readonly workspace: { root: string; trusted: boolean };
   readonly storage: StorageAdapter;
   readonly undelivered = new Undelivered();
+  readonly review = new Review(() => this.events.emit('changes', undefined));
   readonly locale: Locale;
   readonly limits: Limits;
   readonly policy: PolicyEngine;
@@ -224,6 +228,7 @@ export class SessionServices {
       if (page.frames().length > 1) snapshots.forget();
     }
     this.announceTools();
+    if (this.tabs.all().length > 0) this.events.emit('pages', undefined);
   }
 
   readonly reportError = (error: unknown): void => {

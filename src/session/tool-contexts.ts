@@ -66,6 +66,7 @@ export function browserContext(
     steps,
     recorder: services.recorder,
     verifying: services.verifying,
+    review: services.review,
     decideAt: (url) => guard.decideAt(tool, url),
     requireAllowed: (url) => guard.requireAllowed(tool, url),
     requireAccess: (tab) => guard.requireAccess(tab),

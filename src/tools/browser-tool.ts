@@ -11,6 +11,7 @@ import type { BrowserToolName } from '../policy/tool-rules.js';
 import type { PreviewTabs } from '../preview/updates/preview-tabs.js';
 import type { CodeRuns } from '../sandbox/code-runs.js';
 import type { Verifying } from '../verify/index.js';
+import type { Review } from '../verify/review.js';
 import type { Question, ToolContext, ToolDefinition, ToolOutput, Touches } from './tool.js';
 
 export interface BrowserOutput<Data = unknown> extends ToolOutput<Data> {
@@ -28,6 +29,7 @@ export interface BrowserToolContext extends ToolContext {
   codeRuns: CodeRuns;
   recorder: Recorder;
   verifying: Verifying;
+  review: Review;
   call: { tool: string; args: Record<string, unknown> };
   /** Calls of page tools inside this call, which keeps its place in the page's queue. Both throw a `ToolFailure`. */
   steps: {

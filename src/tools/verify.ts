@@ -31,6 +31,7 @@ export const verify = defineBrowserTool({
       import('../verify/findings.js'),
     ]);
     const data = await verifier.verify(args, context);
+    context.review.note(verifier.lastRun?.outcomes ?? [], args);
     const accepted = args.accept && data.changed && 'The present is now the baseline.';
     const notCovered = data.notCovered.length > 0 ? [`Not covered: ${data.notCovered.join('; ')}.`] : [];
     const text = [summaryOf(data, args.base), accepted].filter(Boolean).join(' ');

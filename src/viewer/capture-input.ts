@@ -30,8 +30,6 @@ export function captureInput(area: HTMLTextAreaElement, scale: () => number, sen
     if (type === 'keydown') releaseStale(event);
     held[type === 'keydown' ? 'add' : 'delete'](key);
     send({ type, key });
-    // Tab goes to the page, so this is how the keyboard gets out.
-    if (key === 'Escape' && type === 'keyup') area.blur();
   };
   const enter = (text: string): void => {
     send(text ? { type: 'text', text } : { type: 'composition', text });
@@ -47,6 +45,7 @@ export function captureInput(area: HTMLTextAreaElement, scale: () => number, sen
   area.onmousedown = (event): void => onButton('down', event);
   area.onmouseup = (event): void => onButton('up', event);
   area.onwheel = (event): void => {
+    if (area.readOnly) return;
     event.preventDefault();
     send({ type: 'wheel', ...pointOf(event), deltaX: event.deltaX, deltaY: event.deltaY });
   };

@@ -93,6 +93,7 @@ export class Conditions implements TabFeature, SharedConditions {
     for (const mock of mocks ?? []) network.add(mock);
     if (time !== undefined) this.offsetMs = Date.parse(time) - Date.now();
     if (advanceMs > 0) this.offsetMs = (this.offsetMs ?? 0) + advanceMs;
+    for (const tab of this.#tabs) tab.emit('changed', undefined);
     await this.#update(advanceMs);
     if (!this.#isActive) await this.#letGo();
   }
@@ -101,10 +102,14 @@ export class Conditions implements TabFeature, SharedConditions {
   standingRemark(tab: Tab): string | undefined {
     const { time } = this.state;
     const parts = [...this.network.describe(), ...(time ? [`clock at ${time.replace(/\.\d+/, '')}`] : [])];
-    if (tab === this.#root && tab.document === this.#mockedDocument)
-      parts.push('earlier mocks have answered this page since it loaded');
+    if (this.showsEarlierMocks(tab)) parts.push('earlier mocks have answered this page since it loaded');
     if (parts.length === 0) return undefined;
     return this.appliesAt(tab.url) ? `conditions: ${parts.join('; ')}` : 'conditions do not apply on this site';
+  }
+
+  /** Whether the tab's document still holds answers of mocks that have been taken off. */
+  showsEarlierMocks(tab: Tab): boolean {
+    return tab === this.#root && tab.document === this.#mockedDocument;
   }
 
   async restore(): Promise<void> {

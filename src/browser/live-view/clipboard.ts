@@ -11,7 +11,7 @@ export async function pasteText(page: Page, text: string): Promise<void> {
   if (rest) await page.keyboard.insertText(rest);
 }
 
-async function focusedFrame(page: Page): Promise<Frame> {
+export async function focusedFrame(page: Page): Promise<Frame> {
   const holdsFocus = (): boolean => document.hasFocus() && !/^i?frame$/.test(document.activeElement?.localName ?? '');
   if (await page.evaluate(holdsFocus)) return page.mainFrame();
   for (const frame of page.frames().slice(1)) if (await frame.evaluate(holdsFocus).catch(ignore)) return frame;

@@ -1,7 +1,7 @@
 import type { CDPSession, Page } from 'playwright-core';
 import { z } from 'zod';
 import { messageOf } from '../../common/failure.js';
-import type { LiveInput } from '../../common/live-view-protocol.js';
+import { type LiveInput, MAX_FILES_MB } from '../../common/live-view-protocol.js';
 import { Mutex } from '../../common/mutex.js';
 import { deferred, ignore } from '../../common/waiting.js';
 import { copySelection, pasteText } from './clipboard.js';
@@ -10,6 +10,15 @@ import type { LiveViewPrompts } from './prompts.js';
 const point = { x: z.number(), y: z.number() };
 /** Keys that open the list of a select, or a picker. */
 const OPENING_KEYS = [' ', 'Enter', 'ArrowDown', 'ArrowUp', 'F4'];
+const MODIFIERS = ['Alt', 'Control', 'Meta', 'Shift'];
+const SUGGESTING_KEY = /^(?:.|Backspace|Delete|ArrowDown)$/u;
+
+const files = z
+  .array(z.object({ name: z.string().min(1), mediaType: z.string(), data: z.base64() }))
+  .refine(
+    (all) => all.reduce((sum, { data }) => sum + Buffer.byteLength(data, 'base64'), 0) <= MAX_FILES_MB * 2 ** 20,
+    `choose at most ${MAX_FILES_MB} MB in all`,
+  );
 
 export const inputSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('move'), ...point }),
@@ -28,8 +37,17 @@ export const inputSchema = z.discriminatedUnion('type', [
     accept: z.boolean(),
     text: z.string().optional(),
     index: z.int().min(0).optional(),
+    files: files.optional(),
   }),
 ]);
+
+interface ForwarderHooks {
+  onCopy(text: string): void;
+  /** Each input waits for this first of all. */
+  whenReady(): Promise<void>;
+  /** A press then waits for this, with the pointer in its place. */
+  beforePress(mayOpenField: boolean): Promise<void>;
+}
 
 /** Plays the person's input on a page, in order. */
 export class InputForwarder {
@@ -38,16 +56,16 @@ export class InputForwarder {
   readonly #buttons = new Set<'left' | 'middle' | 'right'>();
   readonly #session: CDPSession;
   readonly #prompts: LiveViewPrompts;
-  readonly #onCopy: (text: string) => void;
+  readonly #hooks: ForwarderHooks;
   readonly #mutex = new Mutex();
   #dialogOpened = deferred();
   #lastQueued: { input: LiveInput } | undefined;
 
-  constructor(page: Page, session: CDPSession, prompts: LiveViewPrompts, onCopy: (text: string) => void) {
+  constructor(page: Page, session: CDPSession, prompts: LiveViewPrompts, hooks: ForwarderHooks) {
     this.#page = page;
     this.#session = session;
     this.#prompts = prompts;
-    this.#onCopy = onCopy;
+    this.#hooks = hooks;
   }
 
   /** While a dialog is open, only its answer counts. Other input would reach the page once it closed. */
@@ -62,17 +80,35 @@ export class InputForwarder {
       if (this.#lastQueued === queued) this.#lastQueued = undefined;
       const { input } = queued;
       if (this.#prompts.hasDialog) return;
-      if (input.type === 'down') this.#prompts.clear();
+      // That key went down elsewhere, such as in a prompt that it answered.
+      if (input.type === 'keyup' && !this.#keys.has(input.key)) return;
+      if (input.type === 'down') this.#prompts.closeField();
       // The page confirms an input that raises a dialog only when that has closed.
       await Promise.race([this.#perform(input), this.#dialogOpened.promise]);
-      const mayOpen = input.type === 'up' || (input.type === 'keyup' && OPENING_KEYS.includes(input.key));
-      if (mayOpen && !this.#prompts.hasDialog) this.#prompts.findOpenField().catch(ignore);
+      if (!this.#prompts.hasDialog) this.#findPrompts(input).catch(ignore);
     });
   }
 
   noteDialog(): void {
     this.#dialogOpened.resolve();
     this.#dialogOpened = deferred();
+  }
+
+  async #findPrompts(input: LiveInput): Promise<unknown> {
+    const prompts = this.#prompts;
+    switch (input.type) {
+      case 'up':
+        return Promise.all([prompts.findOpenField(), prompts.findSuggestions(':hover')]);
+      case 'keyup':
+        return OPENING_KEYS.includes(input.key) && prompts.findOpenField();
+      case 'keydown':
+        if (SUGGESTING_KEY.test(input.key)) return prompts.findSuggestions();
+        return MODIFIERS.includes(input.key) || prompts.closeSuggestions();
+      case 'text':
+      case 'paste':
+      case 'cut':
+        return prompts.findSuggestions();
+    }
   }
 
   /** The page's keyboard is the agent's too, so a Shift left down would change all that it types. */
@@ -86,7 +122,10 @@ export class InputForwarder {
 
   async #perform(input: LiveInput): Promise<void> {
     const { mouse, keyboard } = this.#page;
+    await this.#hooks.whenReady();
     if ('x' in input) await mouse.move(input.x, input.y);
+    if (input.type === 'down') await this.#hooks.beforePress(true);
+    if (input.type === 'keydown') await this.#hooks.beforePress(OPENING_KEYS.includes(input.key));
     switch (input.type) {
       case 'down':
       case 'up': {
@@ -99,7 +138,8 @@ export class InputForwarder {
       case 'keydown':
         return this.#press(input.key);
       case 'keyup':
-        return this.#keys.delete(input.key) ? keyboard.up(input.key) : undefined;
+        this.#keys.delete(input.key);
+        return keyboard.up(input.key);
       case 'text':
         return keyboard.insertText(input.text);
       case 'composition': {
@@ -115,7 +155,7 @@ export class InputForwarder {
         return pasteText(this.#page, input.text);
       case 'copy':
       case 'cut':
-        return this.#onCopy(await copySelection(this.#page, input.type));
+        return this.#hooks.onCopy(await copySelection(this.#page, input.type));
       case 'release':
         return this.#release();
     }

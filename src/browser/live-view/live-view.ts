@@ -7,6 +7,8 @@ import { ignore } from '../../common/waiting.js';
 import { validate } from '../../policy/validation.js';
 import { listenersOn } from '../tab/page-listeners.js';
 import type { Tab } from '../tab/tab.js';
+import { ActiveView } from './active-view.js';
+import { bringToFront } from './bring-to-front.js';
 import { InputForwarder, inputSchema } from './input-forwarder.js';
 import { LiveViewPrompts } from './prompts.js';
 
@@ -14,7 +16,7 @@ import { LiveViewPrompts } from './prompts.js';
 export interface LiveViewOptions {
   /** Called at once, and whenever the page paints. While a returned promise is pending, frames give way to the newest. */
   onFrame(frame: LiveFrame): unknown;
-  /** Called when a dialog, the list of a select or a picker opens, and with nothing when it has closed. */
+  /** Called when a dialog, a list, a picker or a file chooser opens, and with nothing when it has closed. */
   onPrompt?(prompt: LivePrompt | undefined): unknown;
   /** Called with the text that a `copy` or `cut` has taken, for the person's clipboard. */
   onCopy?(text: string): unknown;
@@ -39,6 +41,8 @@ interface ViewHost {
   onError(error: unknown): void;
   /** Hears of each input, which resolves when the page has taken it. */
   onInput(input: Promise<void>): void;
+  /** Resolves when input may go to the page. */
+  whenReady(): Promise<void>;
   closed: AbortSignal;
 }
 
@@ -60,15 +64,28 @@ const optionsSchema = z.object({
 export async function openLiveView(
   tab: Tab,
   options: LiveViewOptions,
-  { onError, onInput, closed: sessionClosed }: ViewHost,
+  { onError, onInput, whenReady, closed: sessionClosed }: ViewHost,
 ): Promise<LiveView> {
   const { quality, maxWidth, maxHeight } = validate(optionsSchema, options, 'options for a live view');
   const { page } = tab;
   // A session of its own, since Playwright's screencast serves one viewer for each page.
-  const session = await page.context().newCDPSession(page);
+  const session = await page
+    .context()
+    .newCDPSession(page)
+    .catch((cause: unknown) => {
+      throw new Error(`Page ${tab.id} has closed, so it cannot be viewed. Choose another tab.`, { cause });
+    });
   const tell = (callback: () => unknown): Promise<unknown> => (async () => callback())().catch(onError);
-  const prompts = new LiveViewPrompts(page, (prompt) => tell(() => options.onPrompt?.(prompt)));
-  const forwarder = new InputForwarder(page, session, prompts, (text) => text && tell(() => options.onCopy?.(text)));
+  const prompts = new LiveViewPrompts(tab, (prompt) => closed || tell(() => options.onPrompt?.(prompt)));
+  const active = tab.feature(ActiveView);
+  const forwarder = new InputForwarder(page, session, prompts, {
+    onCopy: (text) => text && tell(() => options.onCopy?.(text)),
+    whenReady,
+    async beforePress(mayOpenField): Promise<void> {
+      if (!closed) await active.enter(prompts);
+      if (mayOpenField) await bringToFront(page, session).catch(ignore);
+    },
+  });
   const release = (): Promise<void> => forwarder.perform({ type: 'release' }).catch(ignore);
   const disposables = new Disposables();
   let closed = false;
@@ -105,6 +122,7 @@ export async function openLiveView(
     if (closed) return;
     closed = true;
     disposables.dispose();
+    active.leave(prompts);
     sessionClosed.removeEventListener('abort', close);
     // Input that still waits goes in first. Not awaited: a page that hangs takes none.
     release()
@@ -125,11 +143,11 @@ export async function openLiveView(
     forwarder.noteDialog();
   });
   on('dialogclosed', () => {
-    if (!tab.dialog) prompts.clear();
+    if (!tab.dialog) prompts.closeDialog();
     // The key or button that raised it was let go meanwhile.
     void release();
   });
-  on('framenavigated', (frame) => frame === page.mainFrame() && !tab.dialog && prompts.clear());
+  on('framenavigated', (frame) => frame === page.mainFrame() && prompts.closeField());
   if (tab.dialog) prompts.showDialog(tab.dialog);
   sessionClosed.addEventListener('abort', close);
   // Not awaited: while the page shows a dialog, the frames must wait but the host need not.

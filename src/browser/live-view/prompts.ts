@@ -1,21 +1,39 @@
-import type { Dialog, ElementHandle, Page } from 'playwright-core';
-import type { LiveInput, LivePrompt } from '../../common/live-view-protocol.js';
+import { isDeepStrictEqual } from 'node:util';
+import type { Dialog, ElementHandle, FileChooser, Page } from 'playwright-core';
+import type { LivePrompt } from '../../common/live-view-protocol.js';
 import { ignore } from '../../common/waiting.js';
+import type { Tab } from '../tab/tab.js';
+import { focusedFrame } from './clipboard.js';
+import {
+  type Answer,
+  choose,
+  describeAndClose,
+  describeChooser,
+  describeSuggestions,
+  type Field,
+  findField,
+  type Unplaced,
+  whenChosen,
+} from './fields.js';
 
-type Answer = LiveInput & { type: 'answer' };
-type Field = HTMLInputElement | HTMLSelectElement;
+interface OpenField {
+  handle: ElementHandle<Field>;
+  prompt: LivePrompt;
+}
 
-const OPEN_FIELD = 'select:open, input:open';
-
-/** Follows what the browser draws above a page: a dialog, the list of a select, or a picker. */
+/** Follows, for one view, what the browser draws above a page: a dialog, a list, a picker or a file chooser. */
 export class LiveViewPrompts {
-  readonly #page: Page;
+  readonly page: Page;
+  readonly #tab: Tab;
   readonly #onChange: (prompt: LivePrompt | undefined) => void;
   #dialog: Dialog | undefined;
-  #field: ElementHandle<Field> | undefined;
+  #field: OpenField | undefined;
+  /** Searches for suggestions overlap while the person types, and only the newest counts. */
+  #searches = 0;
 
-  constructor(page: Page, onChange: (prompt: LivePrompt | undefined) => void) {
-    this.#page = page;
+  constructor(tab: Tab, onChange: (prompt: LivePrompt | undefined) => void) {
+    this.#tab = tab;
+    this.page = tab.page;
     this.#onChange = onChange;
   }
 
@@ -24,71 +42,101 @@ export class LiveViewPrompts {
   }
 
   showDialog(dialog: Dialog): void {
-    this.#forgetField();
+    release(this.#takeField());
     this.#dialog = dialog;
     const type = dialog.type() as 'alert' | 'confirm' | 'prompt' | 'beforeunload';
     this.#onChange({ type, message: dialog.message(), defaultValue: dialog.defaultValue() });
   }
 
-  /** For when the page has moved on, or someone else has answered. */
-  clear(): void {
-    if (!this.#dialog && !this.#field) return;
+  /** The host, or the agent, may answer it too. */
+  async showChooser(chooser: FileChooser): Promise<void> {
+    const element = chooser.element() as ElementHandle<HTMLInputElement>;
+    const chosen = element.evaluate(whenChosen).catch(ignore);
+    // That handle is in an isolated world, from which the page would not get the paths of a folder's files.
+    const handle = await (await element.ownerFrame())?.evaluateHandle((field) => field, element);
+    if (!handle) return;
+    this.#showField({ handle, prompt: await handle.evaluate(describeChooser) });
+    await chosen;
+    if (this.#field?.handle === handle) this.closeField();
+  }
+
+  /** Call it after an input that may have opened the list of a select, or a picker. */
+  async findOpenField(): Promise<void> {
+    const field = await describe(await findField(this.page.frames(), 'select:open, input:open'), describeAndClose);
+    if (field) this.#showField(field);
+  }
+
+  /** Shows the `datalist` of the field that has the focus, if it also matches `condition`. */
+  async findSuggestions(condition = ''): Promise<void> {
+    const search = ++this.#searches;
+    const handle = await findField([await focusedFrame(this.page)], `input[list]:focus${condition}`);
+    const field = await describe(handle, describeSuggestions);
+    if (search !== this.#searches) release(field);
+    else if (field) this.#showField(field);
+    else this.closeSuggestions();
+  }
+
+  closeDialog(): void {
+    if (!this.#dialog) return;
     this.#dialog = undefined;
-    this.#forgetField();
     this.#onChange(undefined);
   }
 
-  /** Call it after an input that may have opened a list or a picker. The browser's own is closed, since nobody sees it. */
-  async findOpenField(): Promise<void> {
-    const search = async (frame: Pick<Page, '$'>): Promise<ElementHandle<Field>> =>
-      ((await frame.$(OPEN_FIELD)) as ElementHandle<Field> | null) ?? Promise.reject();
-    const field = await Promise.any(this.#page.frames().map(search)).catch(ignore);
-    const [box, described] = await Promise.all([field?.boundingBox(), field?.evaluate(describeAndClose)]);
-    if (!field || !box || !described || this.#dialog) return;
-    this.#forgetField();
-    this.#field = field;
-    this.#onChange({ ...described, box });
+  closeField(): void {
+    const field = this.#takeField();
+    release(field);
+    if (field) this.#onChange(undefined);
   }
 
-  async answer({ accept, text, index }: Answer): Promise<void> {
-    const [dialog, field] = [this.#dialog, this.#field];
-    this.#field = undefined;
-    this.clear();
-    if (dialog) return (accept ? dialog.accept(text ?? dialog.defaultValue()) : dialog.dismiss()).catch(ignore);
+  closeSuggestions(): void {
+    this.#searches++;
+    if (this.#field?.prompt.type === 'suggestions') this.closeField();
+  }
+
+  async answer(answer: Answer): Promise<void> {
+    const [dialog, field] = [this.#dialog, this.#takeField()];
+    this.closeDialog();
+    if (dialog)
+      return (answer.accept ? dialog.accept(answer.text ?? dialog.defaultValue()) : dialog.dismiss()).catch(ignore);
     if (!field) return;
     this.#onChange(undefined);
+    if (field.prompt.type === 'file') this.#tab.modals.close(({ kind }) => kind === 'filechooser');
     // Not awaited: the page may answer the change with a dialog.
-    if (accept) void field.evaluate(choose, { text, index }).catch(ignore);
-    field.dispose().catch(ignore);
+    field.handle
+      .evaluate(choose, answer)
+      .catch(ignore)
+      .then(() => release(field));
   }
 
-  #forgetField(): void {
-    this.#field?.dispose().catch(ignore);
+  #showField(field: OpenField): void {
+    if (this.#dialog) {
+      release(field);
+      return;
+    }
+    const earlier = this.#takeField();
+    release(earlier);
+    this.#field = field;
+    // Showing the same list again would lose the person's place in it.
+    if (!isDeepStrictEqual(field.prompt, earlier?.prompt)) this.#onChange(field.prompt);
+  }
+
+  #takeField(): OpenField | undefined {
+    const field = this.#field;
     this.#field = undefined;
+    this.#searches++;
+    return field;
   }
 }
 
-type Described = LivePrompt extends infer Each ? (Each extends { box: unknown } ? Omit<Each, 'box'> : never) : never;
-
-/** Runs in the page. */
-function describeAndClose(field: Field): Described {
-  field.blur();
-  field.focus();
-  if (field instanceof HTMLInputElement) {
-    return { type: 'picker', inputType: field.type, value: field.value, min: field.min, max: field.max };
-  }
-  const options = [...field.options].map((option) => ({
-    label: option.label,
-    selected: option.selected,
-    disabled: Boolean(option.hidden) || option.matches(':disabled'),
-  }));
-  return { type: 'select', options };
+async function describe(
+  handle: ElementHandle<Field> | undefined,
+  inPage: (field: Field) => Unplaced | undefined,
+): Promise<OpenField | undefined> {
+  if (!handle) return undefined;
+  const [box, described] = await Promise.all([handle.boundingBox(), handle.evaluate(inPage)]);
+  return box && described ? { handle, prompt: { ...described, box } } : handle.dispose().then(ignore);
 }
 
-/** Runs in the page. The prototype's setter goes round a framework's own, so that it notices the change. */
-function choose(field: Field, { text, index }: { text?: string; index?: number }): void {
-  if (field instanceof HTMLSelectElement) field.selectedIndex = index ?? field.selectedIndex;
-  else Reflect.set(HTMLInputElement.prototype, 'value', text ?? field.value, field);
-  for (const type of ['input', 'change'])
-    field.dispatchEvent(new Event(type, { bubbles: true, composed: type === 'input' }));
+function release(field: OpenField | undefined): void {
+  field?.handle.dispose().catch(ignore);
 }

@@ -18,7 +18,7 @@ interface TabEvents {
   /** Nothing that waits on the page will get its answer. */
   halt: ToolFailure;
   closed: undefined;
-  /** Its URL or title. */
+  /** Its URL, its title or its conditions. */
   changed: undefined;
   /** It has been given a fresh page. */
   replaced: Connection;

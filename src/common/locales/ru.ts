@@ -115,4 +115,11 @@ export const ru = {
   Answer: 'Ответ',
   OK: 'ОК',
   Cancel: 'Отмена',
+  Suggestions: 'Подсказки',
+  'The page asks for a file': 'Страница запрашивает файл',
+  'Choose at most {0} MB in all.': 'Выберите не более {0} МБ.',
+  'To leave, press Escape and then Tab.': 'Чтобы выйти, нажмите Escape, затем Tab.',
+  offline: 'нет сети',
+  'another date': 'другая дата',
+  'mocked data until it is reloaded': 'подменённые данные до перезагрузки',
 };

@@ -28,13 +28,17 @@ interface Picked {
 export class CurrentPick {
   cancel: (() => void) | undefined;
   signal: AbortSignal | undefined;
+  /** Until this resolves, a click would still reach the page. */
+  started: Promise<void> = Promise.resolve();
 }
 
 /** Lets the person click an element, which the page does not notice. Nothing if they press Escape, or a new pick begins. */
 export async function pickElement(tab: Tab, css: string[], signal: AbortSignal): Promise<ElementData | undefined> {
   const operation = new Operation(tab, { signal, despiteTakeover: true });
+  const started = deferred();
+  tab.feature(CurrentPick).started = started.promise;
   try {
-    const picked = await waitForPick(operation);
+    const picked = await waitForPick(operation, started.resolve);
     if (!picked) return undefined;
     const { session, backendNodeId } = picked;
     const dispatchEvent = async (name: string): Promise<void> => {
@@ -50,11 +54,12 @@ export async function pickElement(tab: Tab, css: string[], signal: AbortSignal):
     if (!target) throw new Error('That element has left the page, or is in a frame that the agent may not see.');
     return await inspectElement(operation, target, css);
   } finally {
+    started.resolve();
     operation.end();
   }
 }
 
-async function waitForPick(operation: Operation): Promise<Picked | undefined> {
+async function waitForPick(operation: Operation, onStarted: () => void): Promise<Picked | undefined> {
   const { tab } = operation;
   const pick = deferred<Picked | undefined>();
   const disposables = new Disposables();
@@ -70,12 +75,15 @@ async function waitForPick(operation: Operation): Promise<Picked | undefined> {
   const { session: main, worlds } = await operation.link();
   if (current.cancel !== cancel) return undefined;
   try {
+    const starts: Promise<unknown>[] = [];
     for (const session of new Set([main, ...worlds.children.map((world) => world.session)])) {
       const onPick = ({ backendNodeId }: { backendNodeId: number }): void => pick.resolve({ session, backendNodeId });
-      const start = (): void => {
+      const start = (): Promise<unknown> => {
         session.send('DOM.enable').catch(ignore);
         session.send('Overlay.enable').catch(ignore);
-        session.send('Overlay.setInspectMode', { mode: 'searchForNode', highlightConfig: HIGHLIGHT }).catch(ignore);
+        return session
+          .send('Overlay.setInspectMode', { mode: 'searchForNode', highlightConfig: HIGHLIGHT })
+          .catch(ignore);
       };
       session.on('Overlay.inspectNodeRequested', onPick).on('Overlay.inspectModeCanceled', cancel);
       session.on('Page.domContentEventFired', start);
@@ -86,8 +94,9 @@ async function waitForPick(operation: Operation): Promise<Picked | undefined> {
         session.send('Overlay.disable').catch(ignore);
         session.send('DOM.disable').catch(ignore);
       });
-      start();
+      starts.push(start());
     }
+    void Promise.all(starts).then(onStarted);
     return await untilAborted(pick.promise, operation.signal);
   } finally {
     disposables.dispose();

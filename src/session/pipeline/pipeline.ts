@@ -153,6 +153,7 @@ export class Pipeline {
     events.emit('activity', {
       ...activity,
       durationMs,
+      ...(result.code && { code: result.code }),
       ...(record && { record: redactor.deep(record, record.url) }),
       output: result.text,
       ...(result.pageId && { pageId: result.pageId }),
