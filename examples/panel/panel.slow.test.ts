@@ -1,29 +1,29 @@
-import { expect, onTestFinished, test } from 'vitest';
-import { sharedBrowser } from '../../test/support/browser.js';
+import { expect, test } from 'vitest';
 import { serve } from '../../test/support/server.js';
-import { startPanel } from './server.mjs';
+import { checkPanel, openPanel, openWindow } from './support.js';
 
-async function openPanel() {
-  const panel = await startPanel({ pauseMs: 0 });
-  onTestFinished(() => panel.close());
-  const page = await (await sharedBrowser()).newPage({ viewport: { width: 1440, height: 900 } });
-  onTestFinished(() => page.close());
-  const errors: Error[] = [];
-  page.on('pageerror', (error) => errors.push(error));
-  await page.goto(panel.url);
-  const press = (name: string | RegExp) => page.getByRole('button', { name, exact: true }).click();
-  return { panel, url: panel.url, session: panel.workbench.session, page, press, errors };
-}
-
-test('the agent runs, asks and is remembered; the person revokes, retries the preview and narrows the rules', async () => {
-  const { session, page, press, errors } = await openPanel();
+test('the agent runs, asks and is remembered; the person accepts its change, revokes, retries the preview and narrows the rules', async () => {
+  const { url, session, page, press } = await openPanel();
   await press('Run');
   await page.getByRole('region', { name: 'Open Browser Page?' }).waitFor();
   await page.getByText('read 2 files · 1 search').click();
   await page.getByRole('listitem').getByText('shop.css').waitFor();
   await page.getByLabel('Live page').waitFor();
   await press('This workspace');
-  await page.getByText('Done: the preview shows 27 in stock.').waitFor();
+  await page.getByText('Done: the preview shows 27 in stock.').waitFor({ timeout: 120_000 });
+
+  const changes = page.getByRole('region', { name: 'Changes' });
+  expect(await changes.locator('del').textContent()).toContain('3 in stock');
+  expect(await changes.locator('ins').textContent()).toContain('27 in stock');
+  const widths = () =>
+    changes.getByRole('img').evaluateAll((all: HTMLImageElement[]) => all.map((one) => one.naturalWidth > 0));
+  await expect.poll(widths).toEqual([true, true]);
+  expect(await checkPanel(url, 'Accept this change')).toEqual([]);
+  const second = await openWindow(url, { width: 390, height: 700 });
+  await second.button('Accept this change').press('Enter');
+  await page.getByText('You accepted a change').waitFor({ timeout: 120_000 });
+  await changes.waitFor({ state: 'hidden' });
+  expect(await session.verifyChanges()).toEqual([]);
 
   expect(await session.permissions.list()).toMatchObject([
     { scope: 'workspace', domain: expect.stringContaining('supplier.localhost') },
@@ -40,15 +40,14 @@ test('the agent runs, asks and is remembered; the person revokes, retries the pr
   await expect.poll(() => session.policy.config).toMatchObject({ mode: 'plan', browserAccess: 'view' });
   await press('Run');
   await page.locator('#feed .error').getByText('This mode does not allow that step').waitFor();
-  expect(errors).toEqual([]);
-}, 120_000);
+}, 300_000);
 
 test('the person uses a private tab, shares it and takes over; its text stays text; the token guards it all', async () => {
   const markup = '<img src=x onerror=alert(1)>';
   const site = await serve({
     '/': `<title>${markup}</title><input style="width:100vw;height:95vh" onchange="this.value += confirm(document.title)">`,
   });
-  const { url, session, page, press, errors } = await openPanel();
+  const { url, session, page, press } = await openPanel();
   await page.getByLabel('Address').fill(site.url);
   await page.keyboard.press('Enter');
   await page.getByRole('navigation').getByText(markup).waitFor();
@@ -78,8 +77,7 @@ test('the person uses a private tab, shares it and takes over; its text stays te
   await page.getByText('No page is open').waitFor();
   expect(await page.getByLabel('Live page').isVisible()).toBe(false);
   expect(await page.locator('#feed .error').allTextContents()).toEqual([]);
-  expect(errors).toEqual([]);
-  for (const path of ['state', `frames?pageId=${pageId}`, 'takeOver']) {
+  for (const path of ['events', 'watch', 'takeOver']) {
     const response = await fetch(new URL(path, url), { method: 'POST', headers: { authorization: 'Bearer guess' } });
     expect(response.status).toBe(401);
   }
@@ -92,7 +90,7 @@ test('a person can use lists, pickers, dialogs, the clipboard and an input metho
       <input id=note style="top: 200px" onmousedown="window.alt = event.altKey">
       <button style="top: 300px" onclick="window.clicks = (window.clicks ?? 0) + 1; alert('Hi'); window.named = prompt('Name?', 'Ann')">Ask</button>`,
   });
-  const { session, page, press, errors } = await openPanel();
+  const { session, page, press } = await openPanel();
   await page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
   const { pageId } = await session.openUserPage(site.url);
   const remote = session.page(pageId);
@@ -135,7 +133,6 @@ test('a person can use lists, pickers, dialogs, the clipboard and an input metho
   await page.getByRole('region', { name: 'Dialog' }).getByText('Name?').waitFor();
   await page.keyboard.press('Enter');
   await expect.poll(() => remote.evaluate('[named, clicks]')).toEqual(['Ann', 1]);
-  expect(errors).toEqual([]);
 }, 120_000);
 
 test('a takeover pauses edits too; twelve tabs and a phone fit; a stopped server shows', async () => {

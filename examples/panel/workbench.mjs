@@ -1,33 +1,36 @@
-// All that the panel does with Tabwarden: one session, the state to show, and what each control calls.
+// One session, the state to show, and what each of the panel's controls calls.
 import { randomUUID } from 'node:crypto';
+import { EventEmitter, once } from 'node:events';
 import { cp, mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { BrowserSession, memoryStorage, summarizeActivity } from 'tabwarden';
+import { BrowserSession, memoryStorage } from 'tabwarden';
 import { workspaceTools } from 'tabwarden/workspace';
-import { runAgent } from './agent.mjs';
+import { replyToPick, runAgent } from './agent.mjs';
+import { createFeed } from './feed.mjs';
 import { startSupplier } from './supplier.mjs';
+import { createWindow } from './window.mjs';
 
-export async function startWorkbench({ pauseMs = 900 } = {}) {
+/** The rest of `options` goes to the session. */
+export async function startWorkbench({ pauseMs = 900, ...options } = {}) {
   // The agent edits a copy of the project, and the store is in memory, so the example leaves nothing behind.
   const root = await mkdtemp(join(tmpdir(), 'tabwarden-panel-'));
   await cp(new URL('project', import.meta.url), root, { recursive: true });
   const supplier = await startSupplier();
 
-  const watchers = new Set();
+  const windows = new Map();
   const questions = new Map();
-  const views = new Map();
-  /** Each message, with the calls that came after it. */
-  const feed = [];
+  const updates = new EventEmitter();
+  const feed = createFeed(publish);
   let agent;
   let agentPageId;
-  let paused;
-  let resume;
+  let pick;
 
   const session = await BrowserSession.launch({
+    ...options,
     workspace: { root },
     storage: memoryStorage(),
-    browser: { viewport: { width: 960, height: 700 } },
+    browser: { viewport: { width: 960, height: 700 }, ...options.browser },
     tools: [workspaceTools({ terminal: false })],
     confirm: ({ signal, ...request }) =>
       new Promise((resolve) => {
@@ -44,39 +47,48 @@ export async function startWorkbench({ pauseMs = 900 } = {}) {
   });
 
   session.on('activity', (event) => {
-    feed.at(-1)?.calls.set(event.id, event);
     if (event.status === 'ok') agentPageId = event.pageId ?? agentPageId;
-    publish();
+    feed.note(event);
   });
-  session.on('error', (error) => say(error.message, 'error'));
+  session.on('error', (error) => feed.say(error.message, 'error'));
   session.on('pages', publish);
+  // They hold pictures, so they do not go out with every state.
+  session.on('changes', async () => broadcast({ changes: await session.verifyChanges() }));
 
-  function say(text, kind = 'message') {
-    feed.push({ text, kind, calls: new Map() });
-    publish();
+  function broadcast(message) {
+    for (const window of windows.values()) window.send(message);
   }
 
   async function publish() {
+    updates.emit('update');
     const grants = await session.permissions.list();
     const { mode, browserAccess } = session.policy.config;
     const state = {
       ...{ mode, browserAccess, grants, inControl: session.isTakenOver, agentPageId, running: agent !== undefined },
+      pick: pick && { windowId: pick.windowId, pageId: pick.pageId },
       pages: session.pages(),
       questions: [...questions].map(([id, { request }]) => ({ id, ...request })),
-      feed: feed.map(({ text, kind, calls }) => ({
-        ...{ text, kind, summary: summarizeActivity(calls.values()) },
-        calls: [...calls.values()].map(({ label, status, durationMs }) => ({ label, status, durationMs })),
-      })),
+      feed: feed.list(),
     };
-    for (const watcher of watchers) watcher(state);
+    broadcast({ state });
+  }
+
+  /** A takeover holds browser calls only. The scripted agent also edits files, so it waits as a whole. */
+  async function whilePersonIsBusy(signal) {
+    while (session.isTakenOver || pick) await once(updates, 'update', { signal });
+  }
+
+  function stopPointing({ windowId }) {
+    if (pick?.windowId === windowId) pick.ending.abort();
   }
 
   const actions = {
     run() {
       if (agent) return;
       agent = new AbortController();
-      runAgent({ session, say, supplierUrl: supplier.url, pauseMs, whilePaused: () => paused, signal: agent.signal })
-        .catch((error) => say(error.message, 'error'))
+      const { signal } = agent;
+      runAgent({ session, say: feed.say, supplierUrl: supplier.url, pauseMs, whilePersonIsBusy, signal })
+        .catch((error) => (signal.aborted ? feed.say('Stopped.', 'notice') : feed.say(error.message, 'error')))
         .finally(() => {
           agent = undefined;
           publish();
@@ -85,65 +97,85 @@ export async function startWorkbench({ pauseMs = 900 } = {}) {
     stop: () => agent?.abort(),
     answer: ({ id, allow, remember, domainOnly }) => questions.get(id)?.answer({ allow, remember, domainOnly }),
     revoke: ({ id }) => session.permissions.revoke(id),
-    setPolicy: ({ mode, browserAccess }) => session.policy.update({ mode, browserAccess }),
+    setMode: ({ value }) => session.policy.update({ mode: value }),
+    setBrowserAccess: ({ value }) => session.policy.update({ browserAccess: value }),
     openTab: ({ url }) => session.openUserPage(url || supplier.url),
     closeTab: ({ pageId }) => session.page(pageId).close(),
     share: ({ pageId, shared }) => (shared ? session.share(pageId) : session.unshare(pageId)),
-    takeOver() {
-      // A takeover holds browser calls only. The scripted agent also edits files, so it is paused as a whole.
-      paused ??= new Promise((resolve) => {
-        resume = resolve;
-      });
-      return session.takeOver();
+    takeOver: () => session.takeOver(),
+    handBack: () => session.handBack(),
+    stopPointing,
+    point({ windowId, pageId }) {
+      pick?.ending.abort();
+      const mine = { windowId, pageId, ending: new AbortController() };
+      const { signal } = mine.ending;
+      pick = mine;
+      session
+        .pickElement(pageId, { signal })
+        .then((picked) => {
+          if (!picked) return;
+          feed.say('I mean this element.', 'person');
+          feed.say(replyToPick(picked), 'reply');
+        })
+        .catch((error) => signal.aborted || feed.say(`Nothing was picked. ${error.message}`, 'error'))
+        .finally(() => {
+          if (pick === mine) pick = undefined;
+          publish();
+        });
     },
-    handBack() {
-      session.handBack();
-      resume?.();
-      paused = undefined;
+    async acceptChange({ id }) {
+      await session.acceptChange(id);
+      feed.say('You accepted a change. It is now the baseline.', 'notice');
     },
     async retryPreview() {
-      const { kind, reason } = await session.preview.restart('index.html');
-      say(reason ?? `The preview was restarted (${kind}).`, reason ? 'error' : 'notice');
+      // A restart reloads the tabs that show the preview, and opens none.
+      const shown = session.pages().findLast(({ url }) => session.preview.serves(url));
+      const { url, reason } = await session.preview.restart('index.html');
+      const { pageId } = shown ?? (await session.openUserPage(url));
+      const outcome = shown ? 'The preview was restarted.' : 'The preview was opened in a private tab.';
+      feed.say(reason ?? outcome, reason ? 'error' : 'notice');
+      return { pageId };
     },
   };
 
   const commands = {
-    async input({ pageId, input }) {
-      // Two pairs of hands on one page would undo each other's work.
+    watch({ windowId, pageId }) {
+      if (pageId !== pick?.pageId) stopPointing({ windowId });
+      return windows.get(windowId)?.watch(pageId);
+    },
+    input({ windowId, pageId, input }) {
+      // Two pairs of hands on one page would undo each other's work. Letting go does no harm.
       const page = session.pages().find((one) => one.pageId === pageId);
-      if (page?.shared && !session.isTakenOver && input?.type !== 'release')
-        throw new Error('Take over to use this tab.');
-      const sent = [...views].find(([, viewed]) => viewed === pageId)?.[0].input(input);
-      // The view keeps their order, so a slow page need not hold up the panel. Bad input is refused at once.
-      await Promise.race([sent, new Promise(setImmediate)]);
+      const isPersons = !page?.shared || session.isTakenOver || (pick?.windowId === windowId && pick.pageId === pageId);
+      if (isPersons || ['up', 'keyup', 'release'].includes(input?.type))
+        return windows.get(windowId)?.input(pageId, input);
+      if (input?.type !== 'move') throw new Error('Take over to use this tab.');
     },
   };
   for (const [name, action] of Object.entries(actions)) {
     commands[name] = async (args) => {
-      await action(args);
+      const outcome = await action(args);
       await publish();
+      return { pageId: outcome?.pageId };
     };
   }
 
   return {
     session,
     commands,
-    /** Both watchers return a function that stops them. */
-    watchState(watcher) {
-      watchers.add(watcher);
-      publish();
-      return () => watchers.delete(watcher);
-    },
-    async watchPage(pageId, send, onClose) {
-      const view = await session.liveView(pageId, {
-        onFrame: (frame) => send({ frame }),
-        onPrompt: (prompt) => send({ prompt }),
-        onCopy: (copied) => send({ copied }),
-        onClose,
-        quality: 90,
-      });
-      views.set(view, pageId);
-      return () => views.delete(view) && view.close();
+    /** Returns a function that closes it. */
+    async openWindow(send) {
+      const windowId = randomUUID();
+      const window = createWindow(session, send);
+      windows.set(windowId, window);
+      send({ windowId });
+      await publish();
+      send({ changes: await session.verifyChanges() });
+      return () => {
+        windows.delete(windowId);
+        stopPointing({ windowId });
+        window.close();
+      };
     },
     async close() {
       agent?.abort();

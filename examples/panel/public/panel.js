@@ -1,188 +1,173 @@
-import { command as send, subscribe } from './api.js';
-import { showPage, viewer } from './screen.js';
+import { listen, command as send, windowId } from './api.js';
+import { $, button, draw, element, keepingFocus } from './dom.js';
+import { badge, changeCard, feedItem, grantRow, questionCard, tabLabel } from './parts.js';
+import { hasDialog, showPage, showUpdate, viewer } from './screen.js';
 
-const SCOPES = { session: 'This session', workspace: 'This workspace', global: 'Everywhere' };
 const SWITCHES = {
-  mode: ['Mode', ['agent', 'builder', 'learn', 'ask', 'plan']],
-  browserAccess: ['Browser', ['off', 'view', 'act']],
+  mode: ['Mode', 'setMode', ['agent', 'builder', 'learn', 'ask', 'plan']],
+  browserAccess: ['Browser', 'setBrowserAccess', ['off', 'view', 'act']],
 };
-
-const OUTCOMES = {
-  running: 'running',
-  failed: 'failed',
-  invalid_call: 'failed',
-  denied_by_rule: 'not in this mode',
-  denied_by_policy: 'blocked',
-  declined: 'declined',
-  interrupted: 'stopped',
+const ACCESS = {
+  act: 'The agent can use this tab.',
+  view: 'The agent can see this tab, but not act in it.',
+  none: 'The mode or the rules keep the agent from this tab.',
 };
-const GRANTS = { open_browser_page: 'Open pages', navigate_page: 'Go to URLs', run_playwright_code: 'Run code' };
+/** Stands for the list of changes among the tabs. */
+const CHANGES = 'changes';
 
-const $ = (id) => document.getElementById(id);
-const drawn = new Map();
-const unfolded = new Set();
+const underWay = new Set();
 let state = { pages: [] };
+let changes = [];
 let selectedId;
 
-/** Hand back, or Share, must not overtake the keys that were typed before it. */
-const command = (name, args) => viewer.flush().then(() => send(name, args));
-
-/** Strings become text nodes, so nothing from a page or an agent is ever parsed as HTML. */
-function element(tag, properties, ...children) {
-  const node = Object.assign(document.createElement(tag), properties);
-  node.append(...children.flat().filter(Boolean));
-  return node;
+/** A command that is under way is not sent again. One that names a tab in its answer shows that tab. */
+async function command(name, args) {
+  const key = JSON.stringify([name, args]);
+  if (underWay.has(key)) return;
+  underWay.add(key);
+  render();
+  // Hand back, or Share, must not overtake the keys that were typed before it.
+  await viewer.flush();
+  const { pageId } = (await send(name, args)) ?? {};
+  underWay.delete(key);
+  select(state.pages.some((page) => page.pageId === pageId) ? pageId : selectedId);
 }
 
-function button(label, onclick, properties) {
-  return element('button', { type: 'button', onclick, ...properties }, label);
+function select(id) {
+  selectedId = id;
+  render();
 }
 
-/** Redraws a part only when its data has changed, which keeps the focus and half-made choices. */
-function draw(id, data, render) {
-  if (drawn.get(id) === JSON.stringify([data])) return false;
-  drawn.set(id, JSON.stringify([data]));
-  $(id).replaceChildren(...[render(data)].flat().filter(Boolean));
-  return true;
-}
-
-function tab({ pageId, title, url, owner, shared }) {
-  const kind = owner === 'agent' ? 'agent' : shared ? 'shared' : 'private';
-  const select = () => {
-    selectedId = pageId;
-    render();
-  };
-  const parts = [
-    element('span', { className: 'title' }, title || url),
-    element('span', { className: `badge ${kind}` }, kind),
-  ];
-  return button(parts, select, { className: 'tab', title: title || url, ariaCurrent: String(pageId === selectedId) });
-}
-
-function tools([page, inControl]) {
-  const share = () => command('share', { pageId: page.pageId, shared: !page.shared });
-  return [
-    page && page.owner !== 'agent' && button(page.shared ? 'Stop sharing' : 'Share with agent', share),
-    page && button('Close tab', () => command('closeTab', { pageId: page.pageId })),
-    button('Retry preview', () => command('retryPreview')),
-    button(inControl ? 'Hand back' : 'Take over', () => command(inControl ? 'handBack' : 'takeOver'), {
-      className: inControl ? 'warm' : '',
-    }),
-  ];
-}
-
-function feedItem({ text, kind, summary, calls }, index) {
-  const rows = calls.map(({ label, status, durationMs }) => {
-    const outcome = status === 'ok' ? `${Math.round(durationMs)} ms` : OUTCOMES[status];
-    return element('li', { className: status }, element('span', {}, label), element('small', {}, outcome));
-  });
-  const open = unfolded.has(index) || calls.some(({ status }) => status === 'running');
-  const onclick = () => (open || unfolded.has(index) ? unfolded.delete(index) : unfolded.add(index));
-  const details = element('details', { open }, element('summary', { onclick }, summary), element('ul', {}, rows));
-  return element('li', { className: kind }, element('p', {}, text), calls.length > 0 && details);
-}
-
-function questionCard({ id, title, message, url, code, command: line, detail, canRemember }) {
-  const domainOnly = element('input', { type: 'checkbox', checked: Boolean(url) });
-  const answer = (allow, remember) => () => command('answer', { id, allow, remember, domainOnly: domainOnly.checked });
-  const subject = code ?? line ?? detail ?? url;
-  return element(
-    'section',
-    { className: 'card', ariaLabel: title },
-    element('h3', {}, title),
-    element('p', {}, message),
-    subject && !message.includes(subject) && element('pre', {}, subject),
-    element(
-      'div',
-      { className: 'row' },
-      button(canRemember ? 'Allow once' : 'Allow', answer(true), { className: 'primary' }),
-      button('Deny', answer(false)),
-    ),
-    canRemember && [
-      element(
-        'div',
-        { className: 'row split' },
-        'Always allow in',
-        url && element('label', { className: 'choice' }, domainOnly, 'this domain only'),
-      ),
-      element(
-        'div',
-        { className: 'row' },
-        Object.entries(SCOPES).map(([scope, label]) => button(label, answer(true, scope))),
-      ),
-    ],
-  );
-}
-
-function grantRow({ id, tool, domain, scope }) {
-  const limits = element('small', {}, `${domain ?? 'any domain'} · ${SCOPES[scope].toLowerCase()}`);
-  return element(
-    'li',
-    {},
-    element('span', {}, GRANTS[tool] ?? element('code', {}, tool), limits),
-    button('Revoke', () => command('revoke', { id })),
-  );
-}
-
-function statusOf(page, isPrivate) {
+function statusOf(page) {
+  if (viewer.pointing) return 'Click an element, or move with the arrow keys and press Enter. Escape cancels.';
   if (state.inControl) return 'You have control. The agent waits until you hand back.';
-  if (!page) return 'The browser starts when it is first needed.';
-  return isPrivate ? 'Only you can see this tab.' : 'The agent can use this tab. Take over to use it yourself.';
+  if (selectedId === CHANGES) return 'Accepting a change makes it the baseline for the next comparison.';
+  const off = state.browserAccess === 'off' && 'The browser is off for the agent.';
+  if (!page) return off || 'The browser starts when it is first needed.';
+  if (!page.shared) return 'Only you can see this tab.';
+  if (hasDialog) return 'The page waits on a dialog. Take over to answer it.';
+  return `${off || ACCESS[page.agentAccess]} Take over to use it yourself.`;
 }
 
-function render() {
-  const page = state.pages.find(({ pageId }) => pageId === selectedId) ?? state.pages.at(-1);
-  const isPrivate = page !== undefined && page.owner !== 'agent' && !page.shared;
-  selectedId = page?.pageId;
-  showPage(selectedId, isPrivate || state.inControl);
-  $('empty').hidden = page !== undefined;
-  $('status').textContent = statusOf(page, isPrivate);
-  document.body.classList.toggle('in-control', state.inControl);
-  if (document.activeElement !== $('address').url) $('address').url.value = page?.url ?? '';
-  for (const name of Object.keys(SWITCHES)) $(name).querySelector(`[value=${state[name]}]`).checked = true;
+function unrealOf({ identity, conditions } = {}) {
+  const parts = [
+    identity && `This tab runs as “${identity}”, with logins of its own.`,
+    conditions && `Simulated here: ${conditions.join('; ')}.`,
+  ];
+  return parts.filter(Boolean).join(' ');
+}
 
-  const newTab = button('+', () => command('openTab'), { className: 'tab', ariaLabel: 'New private tab' });
-  if (draw('tabs', [state.pages, selectedId], ([pages]) => [...pages.map(tab), newTab])) {
-    $('tabs').querySelector('[aria-current=true]')?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
-  }
-  draw('tools', [page, state.inControl], tools);
-  draw('agent', state.running, (running) =>
-    running ? button('Stop', () => command('stop')) : button('Run', () => command('run'), { className: 'primary' }),
+function tabs() {
+  const tab = (id, label, title = '') =>
+    button(`tab-${id}`, label, () => select(id), { className: 'tab', title, ariaCurrent: String(id === selectedId) });
+  return [
+    ...state.pages.map((page) => tab(page.pageId, tabLabel(page), page.title || page.url)),
+    button('new-tab', '+', () => command('openTab'), { className: 'tab', ariaLabel: 'New private tab' }),
+    changes.length > 0 && tab(CHANGES, ['Changes ', badge('private', String(changes.length))]),
+  ];
+}
+
+/** These buttons stay in place and change their words, so neither the focus nor a click is lost to a redraw. */
+function renderButtons(page) {
+  const { inControl, running } = state;
+  const { pageId, shared, owner, agentAccess = 'none' } = page ?? {};
+  const set = (id, label, name, args) => {
+    if (label && $(id).textContent !== label) $(id).textContent = label;
+    Object.assign($(id), { hidden: !label, onclick: () => command(name, args) });
+  };
+  set('share', owner === 'person' && (shared ? 'Stop sharing' : 'Share with agent'), 'share', {
+    pageId,
+    shared: !shared,
+  });
+  if (viewer.pointing) set('point', 'Stop pointing', 'stopPointing');
+  else set('point', agentAccess !== 'none' && 'Point', 'point', { pageId });
+  set('close', page && 'Close tab', 'closeTab', { pageId });
+  set('retry', 'Retry preview', 'retryPreview');
+  set('control', inControl ? 'Hand back' : 'Take over', inControl ? 'handBack' : 'takeOver');
+  set('run', running ? 'Stop' : 'Run', running ? 'stop' : 'run');
+  $('control').classList.toggle('warm', inControl);
+  $('run').classList.toggle('primary', !running);
+}
+
+function renderStage(page) {
+  const wasPointing = viewer.pointing;
+  showPage(page?.pageId);
+  viewer.pointing = state.pick?.windowId === windowId && state.pick.pageId === page?.pageId;
+  viewer.interactive = page?.shared === false || state.inControl || viewer.pointing;
+  if (viewer.pointing && !wasPointing) viewer.focus();
+  if (!viewer.pointing && wasPointing && viewer.element.contains(document.activeElement)) $('point').focus();
+  $('changes').hidden = selectedId !== CHANGES;
+  $('empty').hidden = selectedId !== undefined;
+  $('unreal').hidden = !unrealOf(page);
+  draw('unreal', unrealOf(page), String);
+  draw('status', statusOf(page), String);
+  const isAccepting = ({ id }) => underWay.has(JSON.stringify(['acceptChange', { id }]));
+  draw('changes', [changes.map(({ id }) => id), changes.map(isAccepting)], () =>
+    changes.map((change) => changeCard(change, isAccepting(change), (args) => command('acceptChange', args))),
   );
-  draw('grants', state.grants, (grants) => grants.map(grantRow));
+}
+
+function renderAgent() {
+  draw('grants', state.grants, (grants) => grants.map((grant) => grantRow(grant, (args) => command('revoke', args))));
   const grown = [
     draw('feed', state.feed, (feed) => feed.map(feedItem)),
-    draw('questions', state.questions, (questions) => questions.map(questionCard)),
+    draw('questions', state.questions, (all) => all.map((one) => questionCard(one, (args) => command('answer', args)))),
   ];
   if (grown.includes(true)) $('thread').scrollTop = $('thread').scrollHeight;
 }
 
-for (const [name, [title, values]] of Object.entries(SWITCHES)) {
+function render() {
+  if (!state.mode || document.body.classList.contains('disconnected')) return;
+  const showsChanges = selectedId === CHANGES && changes.length > 0;
+  const page = showsChanges
+    ? undefined
+    : (state.pages.find(({ pageId }) => pageId === selectedId) ?? state.pages.at(-1));
+  selectedId = showsChanges ? CHANGES : page?.pageId;
+  document.body.classList.toggle('in-control', state.inControl);
+  if (document.activeElement !== $('address').url) $('address').url.value = page?.url ?? '';
+  for (const name of Object.keys(SWITCHES)) $(name).querySelector(`[value=${state[name]}]`).checked = true;
+  keepingFocus(() => {
+    if (draw('tabs', [state.pages, selectedId, changes.length], tabs)) {
+      // Not `scrollIntoView`, which would also move a narrow window away from what the person is reading.
+      const { offsetLeft = 0, offsetWidth = 0 } = $(`tab-${selectedId}`) ?? {};
+      $('tabs').scrollLeft = offsetLeft + (offsetWidth - $('tabs').clientWidth) / 2;
+    }
+    renderStage(page);
+    renderButtons(page);
+    renderAgent();
+  });
+}
+
+/** Shows a new tab or change, and follows the agent from tab to tab, unless the person is busy with a page. */
+async function onMessage(message) {
+  const isBusy = viewer.interactive && viewer.element.contains(document.activeElement);
+  if (message.state) {
+    const { pages, agentPageId } = message.state;
+    const opened = pages.findLast(({ pageId }) => !state.pages.some((page) => page.pageId === pageId));
+    // A popup of the person's takes the front, as in a browser, but not in a window that they are not using.
+    if (opened && (!isBusy || (opened.owner !== 'agent' && document.hasFocus()))) selectedId = opened.pageId;
+    else if (agentPageId !== state.agentPageId && !isBusy) selectedId = agentPageId;
+    state = message.state;
+  } else if (message.changes) {
+    if (message.changes.length > changes.length && !isBusy) selectedId = CHANGES;
+    changes = message.changes;
+  } else if (message.pageId) await showUpdate(message);
+  if (!message.frame) render();
+}
+
+for (const [name, [title, setter, values]] of Object.entries(SWITCHES)) {
   const choice = (value) => element('label', {}, element('input', { type: 'radio', name, value }), value);
   $(name).append(title, element('span', {}, values.map(choice)));
-  $(name).onchange = ({ target }) => {
-    command('setPolicy', { mode: state.mode, browserAccess: state.browserAccess, [name]: target.value });
-  };
+  $(name).onchange = ({ target }) => send(setter, { value: target.value });
 }
 
 $('address').onsubmit = (event) => {
   event.preventDefault();
   command('openTab', { url: event.target.url.value });
-  event.target.url.blur();
+  $('stage').focus();
 };
 
-subscribe('state', (next) => {
-  // Show a new tab, and follow the agent from tab to tab, unless the person is busy with one.
-  const opened = next.pages.findLast(({ pageId }) => !state.pages.some((page) => page.pageId === pageId));
-  const isBusy = viewer.element.contains(document.activeElement);
-  if (opened && (opened.owner !== 'agent' || !isBusy)) selectedId = opened.pageId;
-  else if (next.agentPageId !== state.agentPageId && !isBusy) selectedId = next.agentPageId;
-  state = next;
-  render();
-}).then(() => {
-  viewer.clear();
-  for (const part of document.querySelectorAll('header, nav, #toolbar, aside')) part.inert = true;
-  document.body.classList.add('disconnected');
-  $('empty').hidden = true;
-  $('status').textContent = 'The panel’s server has stopped. Start it again, and open the URL that it prints.';
-});
+const reason = await listen(onMessage);
+viewer.clear();
+document.body.classList.add('disconnected');
+Object.assign($('empty'), { hidden: false, role: 'alert', textContent: reason });

@@ -1,37 +1,33 @@
 // The live page. `tabwarden/viewer` draws it and takes the person's input; this carries both to and from the server.
-import { command, subscribe } from './api.js';
+import { command } from './api.js';
 import { Viewer } from './viewer.js';
 
-let shown = {};
+let watchedId;
+let watching = Promise.resolve();
+export let hasDialog = false;
 
 export const viewer = new Viewer({ onInput: (input, pageId) => command('input', { pageId, input }) });
 viewer.element.id = 'screen';
 document.getElementById('stage').append(viewer.element);
 
-export async function showPage(pageId, usable) {
-  viewer.interactive = usable;
-  if (pageId === shown.pageId) return;
-  // What was typed into the tab that is left still goes there, so its view stays open until then.
-  const left = shown;
-  viewer.flush().then(() => left.watching?.abort());
-  const page = { pageId, watching: new AbortController() };
-  shown = page;
+export function showPage(pageId) {
+  if (pageId === watchedId) return;
+  watchedId = pageId;
+  hasDialog = false;
   viewer.clear();
   viewer.pageId = pageId;
-  if (!pageId) return;
-  await subscribe(
-    `frames?pageId=${encodeURIComponent(pageId)}`,
-    (update) => page === shown && show(update),
-    page.watching.signal,
-  );
-  // A tab that is brought back after a crash has a new page, which the next call starts to watch.
-  page.pageId = undefined;
-  if (page === shown) viewer.clear();
+  // What was typed into the tab that is left still goes there, so its view stays open until then.
+  watching = Promise.all([watching, viewer.flush()]).then(() => command('watch', { pageId }));
 }
 
-function show({ frame, prompt, copied }) {
-  if (frame) return viewer.showFrame(frame);
+export async function showUpdate({ pageId, frame, prompt, copied, closed }) {
   // The browser refuses while this window is in the background.
   if (copied) return navigator.clipboard.writeText(copied).catch(() => {});
-  viewer.showPrompt(prompt);
+  if (pageId !== watchedId) return;
+  if (frame) return viewer.showFrame(frame);
+  hasDialog = prompt?.message !== undefined;
+  if (!closed) return viewer.showPrompt(prompt);
+  // A tab that is brought back after a crash has a new page, which the next `showPage` starts to watch.
+  watchedId = undefined;
+  viewer.clear();
 }

@@ -1,4 +1,4 @@
-import type { LiveFrame, LiveInput, LivePrompt, PageInfo } from 'tabwarden';
+import type { LiveFrame, LiveInput, LivePrompt, PageInfo, VerifyChange } from 'tabwarden';
 
 export interface State {
   pages: PageInfo[];
@@ -7,10 +7,19 @@ export interface State {
   /** Whether the person's input goes to the page. */
   isUsable: boolean;
   isPreview: boolean;
+  isPicking: boolean;
+  /** The id of the change that is being accepted. */
+  accepting: string | undefined;
 }
 
-export type ToWebview = { state: State } | { frame: LiveFrame } | { prompt: LivePrompt | null } | { closed: true };
+export type ToWebview =
+  | { state: State }
+  | { changes: VerifyChange[] }
+  | { frame: LiveFrame }
+  | { prompt: LivePrompt | null }
+  | { closed: true };
 
-export type Action = 'share' | 'takeOver' | 'pick' | 'retry';
+export type Action = 'share' | 'unshare' | 'takeOver' | 'handBack' | 'pick' | 'stopPicking' | 'retry';
 
-export type FromWebview = { input: LiveInput; pageId?: string } | { select: string | null } | { action: Action };
+export type FromWebview =
+  { input: LiveInput; pageId?: string } | { select: string | null } | { action: Action } | { accept: string };
