@@ -88,6 +88,11 @@ hydrateRoot(document.querySelector('div'), <Signup />);`,
   expect((await session.inspectElement({ pageId, selector: 'button' })).text).toContain(
     'in <Submit> src/Submit.jsx:2, used at src/main.jsx:6 in <Signup>\ncode: return <button>{label}</button>;',
   );
+
+  const view = await session.liveView(pageId, { onFrame() {} });
+  const picking = session.pickElement(pageId);
+  for (const type of ['down', 'up'] as const) await view.input({ type, x: 20, y: 16 });
+  expect((await picking)?.text).toMatch(/button "Client" \[e\d+\] in <Submit> src\/Submit\.jsx:2/);
 });
 
 test('a result says where an action blocked the main thread', async () => {
