@@ -7,6 +7,9 @@ const load = (path) => typescript.import(`../../test/apps/${path}.ts`, import.me
 export const { APPS } = await load('apps/index');
 export const { PASSWORD, SESSION_OPTIONS, startApp, USER } = await load('support/app');
 export const { Driver } = await load('support/driver');
+export const { freePort } = await load('support/host');
+export const { fromDebian, fromNpm, cached } = await load('support/install');
+export const { runExported } = await load('../support/playwright-runner');
 
 /** Runs an app on loopback, with fresh data, while `work` runs. */
 export async function withApp(app, work) {

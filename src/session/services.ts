@@ -3,6 +3,7 @@ import { BrowserHost } from '../browser/launch/browser-host.js';
 import { LOOPBACK_ONLY } from '../browser/launch/sandbox.js';
 import { isLoopback } from '../browser/proxy/direct.js';
 import type { Limits, TabEnvironment } from '../browser/tab/environment.js';
+import { Lessons } from '../browser/tab/lessons.js';
 import { Tabs } from '../browser/tab/tabs.js';
 import { Emitter } from '../common/emitter.js';
 import { messageOf } from '../common/failure.js';
@@ -64,6 +65,7 @@ export class SessionServices {
   readonly events: Emitter<SessionEvents> = new Emitter((error, name) => name !== 'error' && this.reportError(error));
   readonly redactor: Redactor;
   readonly workspaceSecrets: WorkspaceSecrets;
+  readonly lessons: Lessons;
   readonly codeRuns = new CodeRuns();
   readonly workspace: { root: string; trusted: boolean };
   readonly storage: StorageAdapter;
@@ -92,6 +94,7 @@ export class SessionServices {
     this.redactor = parent?.services.redactor ?? new Redactor(() => policy.config.sensitiveFields !== 'allow');
     this.workspaceSecrets =
       parent?.services.workspaceSecrets ?? new WorkspaceSecrets(this.redactor, (path) => policy.isProtectedFile(path));
+    this.lessons = parent?.services.lessons ?? new Lessons();
     const { redactor, reportError: onError } = this;
     const trusted = options.workspace?.trusted ?? true;
     this.workspace = { root, trusted };

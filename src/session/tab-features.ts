@@ -3,7 +3,7 @@ import { ViewedPdfs } from '../browser/pdf/viewer.js';
 import { Certificates } from '../browser/prompts/certificates.js';
 import { DeclinedPrompts } from '../browser/prompts/declined-prompts.js';
 import { Logins } from '../browser/prompts/login.js';
-import { Lessons } from '../browser/tab/lessons.js';
+import type { Lessons } from '../browser/tab/lessons.js';
 import { Waiting } from '../browser/tab/settle.js';
 import type { Tabs } from '../browser/tab/tabs.js';
 import type { Recorder } from '../export/recorder.js';
@@ -14,10 +14,14 @@ import type { Verifying } from '../verify/index.js';
 /** The features that follow every tab from its start. Others, such as emulation, attach on first use. */
 export function attachFeatures(
   tabs: Tabs,
-  { previews, recorder, verifying }: { previews: PreviewTabs; recorder: Recorder; verifying: Verifying },
+  {
+    previews,
+    recorder,
+    verifying,
+    lessons,
+  }: { previews: PreviewTabs; recorder: Recorder; verifying: Verifying; lessons: Lessons },
 ): void {
   const acceptedHosts = new Set<string>();
-  const lessons = new Lessons();
   tabs.on('added', (tab) => {
     tab.attach(new Waiting(tab, lessons));
     tab.attach(new Logins(tab));

@@ -74,20 +74,17 @@ export class AppRunner {
     });
   }
 
-  async replay(scenario: Scenario, options: Pick<ReplayOptions, 'depth' | 'keepsState'>): Promise<Replay> {
+  async replay(scenario: Scenario, options: Pick<ReplayOptions, 'depth' | 'traced' | 'keepsState'>): Promise<Replay> {
     const { signal } = this.#call;
     const { signIn } = scenario;
     const appUrl = await this.urlOf(scenario.app);
     // A reset may end a sign-in, so only flows get one, and routes send no write.
     const sendsAll = this.sendsWrites && scenario.kind === 'flow';
     const state =
-      signIn &&
-      (await remembered(
-        this.#states,
-        signIn.name,
-        async () => (await this.replay(signIn, { depth: 'errors', keepsState: true })).state,
-      ));
-    if (this.sendsWrites && (sendsAll || (!signIn && this.#needsReset))) await this.#reset();
+      scenario.kind === 'route'
+        ? await remembered(this.#states, signIn?.name ?? '', () => this.#prepare(signIn))
+        : undefined;
+    if (sendsAll) await this.#reset();
     this.#needsReset ||= sendsAll;
     const session = await this.#parts.openSession(this.#copy.previews);
     try {
@@ -99,12 +96,15 @@ export class AppRunner {
   }
 
   /** Works through a queue that may grow meanwhile. A failure ends the rest, once those under way have ended. */
-  async each<Item>(queue: Item[], work: (item: Item) => Promise<void>): Promise<void> {
+  async each(queue: Scenario[], work: (item: Scenario) => Promise<void>): Promise<void> {
+    const atOnce = this.sendsWrites && queue[0]?.kind === 'flow' ? 1 : AT_ONCE;
+    // A reset for another queue may have ended a sign-in.
+    this.#states.clear();
     const running = new Set<Promise<void>>();
     let next = 0;
     try {
       while (next < queue.length || running.size > 0) {
-        const item = running.size < (this.sendsWrites ? 1 : AT_ONCE) ? queue[next] : undefined;
+        const item = running.size < atOnce ? queue[next] : undefined;
         if (item === undefined) await Promise.race(running);
         else {
           next++;
@@ -120,6 +120,13 @@ export class AppRunner {
   /** Leaves the app's data as the reset command makes it, and not as the last replay did. */
   async finish(): Promise<void> {
     if (this.#needsReset && !this.#call.signal.aborted) await this.#reset();
+  }
+
+  /** Once for all the routes of an app. */
+  async #prepare(signIn: Scenario | undefined): Promise<SiteState | undefined> {
+    if (signIn) return (await this.replay(signIn, { depth: 'errors', keepsState: true })).state;
+    if (this.#needsReset) await this.#reset();
+    return undefined;
   }
 
   async #start({ path, command, url }: App): Promise<string> {
@@ -143,7 +150,6 @@ export class AppRunner {
     if (trusted === false)
       throw new ToolFailure('untrusted_workspace', 'The workspace is not trusted, so its reset command is not run.');
     this.#needsReset = false;
-    this.#states.clear();
     const tree = startProcessTree(this.#parts.options.reset ?? '', { cwd: this.#copy.root, env, passEnv });
     let output = '';
     for (const stream of [tree.stdout, tree.stderr]) {

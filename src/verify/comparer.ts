@@ -1,12 +1,14 @@
 import type { AppRunner } from './app-runner.js';
 import { type Baseline, learnBaseline } from './compare/baseline.js';
-import { type Difference, differencesBetween } from './compare/differences.js';
+import { type Difference, differencesBetween, idOf } from './compare/differences.js';
 import { contentOf } from './compare/local-baselines.js';
 import type { Answer, Scenario } from './flows/flow.js';
 import type { Replay } from './replay/replay.js';
 import type { ServedRead } from './replay/replay-network.js';
 import { isCoveredBy, servedContent } from './replay/served-content.js';
 import { appKey } from './routes.js';
+
+const MAX_RUNS = 3;
 
 /** How one scenario came out. */
 export interface Comparison {
@@ -16,6 +18,14 @@ export interface Comparison {
   heldBack: number;
   /** Whether some differences were put down to the server's data. */
   hasOtherData?: boolean;
+}
+
+interface CompareOptions {
+  signal: AbortSignal;
+  /** Whether the agent has written to the app since the baseline. */
+  mayHaveOtherData: boolean;
+  /** The differences that have come twice in this call, in any scenario, by `idOf`. */
+  confirmed: Map<string, Difference>;
 }
 
 /** What is remembered of a scenario's last run in this session. */
@@ -54,12 +64,11 @@ export class Comparer {
     );
   }
 
-  /** With `mayHaveOtherData`, the agent has written to the app since the baseline. */
   async compare(
     runner: AppRunner,
     given: Scenario,
     baseline: Baseline,
-    { signal, mayHaveOtherData }: { signal: AbortSignal; mayHaveOtherData: boolean },
+    { signal, mayHaveOtherData, confirmed }: CompareOptions,
   ): Promise<Comparison> {
     const scenario = { ...given, time: baseline.time };
     const { reads, passed, heldBack = 0 } = this.#lastRuns.get(keyOf(scenario)) ?? {};
@@ -71,13 +80,18 @@ export class Comparer {
     await this.#remember(scenario, first, signal, suspected.length === 0 ? { baseline, reads, content } : undefined);
     if (suspected.length === 0) return { differences: [], run: first, heldBack: first.heldBack };
 
-    const run = await runner.replay(scenario, { depth: 'sources' });
-    const differences = alsoIn(suspected, await differencesBetween(baseline, run));
+    const { differences, run } = await confirm(
+      runner,
+      scenario,
+      baseline,
+      { run: first, differences: suspected },
+      confirmed,
+    );
     const answers = mayHaveOtherData && differences.length > 0 ? this.#data.get(keyOf(scenario)) : undefined;
     if (!answers?.some(({ isRead }) => isRead)) return { differences, run, heldBack: run.heldBack };
     const withOldData = await runner.replay(
       { ...scenario, answers: inPlaceOfReads(scenario, answers), readsAreRecorded: true },
-      { depth: 'sources' },
+      { depth: 'all', traced: layoutFacts(differences) },
     );
     // Only the live server can show what became of the requests themselves.
     const isOfRequests = ({ kind }: Difference): boolean => kind === 'requests';
@@ -116,10 +130,40 @@ function keyOf(scenario: Scenario): string {
   return [scenario.kind, appKey(scenario.app), scenario.name, contentOf({ ...scenario, steps })].join();
 }
 
-function alsoIn(first: Difference[], second: Difference[]): Difference[] {
-  const keyOfOne = ({ step, kind, key }: Difference): string => `${step} ${kind} ${key}`;
-  const keys = new Set(first.map(keyOfOne));
-  return second.filter((each) => keys.has(keyOfOne(each)));
+interface Sighting {
+  run: Replay;
+  differences: Difference[];
+}
+
+/** Keeps the differences that come again. One that came by chance may have hidden others, which then get a third run. */
+async function confirm(
+  runner: AppRunner,
+  scenario: Scenario,
+  baseline: Baseline,
+  first: Sighting,
+  confirmed: CompareOptions['confirmed'],
+): Promise<Sighting> {
+  if (first.differences.every((each) => confirmed.has(idOf(each)))) {
+    // Only the run that confirmed a fault of layout has traced it.
+    const withSource = (each: Difference): Difference =>
+      each.kind === 'layout' ? { ...each, lines: confirmed.get(idOf(each))?.lines ?? each.lines } : each;
+    return { run: first.run, differences: first.differences.map(withSource) };
+  }
+  const seen = [...first.differences];
+  for (let runs = 2; ; runs++) {
+    const run = await runner.replay(scenario, { depth: 'all', traced: layoutFacts(seen) });
+    const found = await differencesBetween(baseline, run);
+    const differences = found.filter((each) =>
+      seen.some((other) => other.step === each.step && idOf(other) === idOf(each)),
+    );
+    for (const each of differences) confirmed.set(idOf(each), each);
+    if (differences.length > 0 || found.length === 0 || runs === MAX_RUNS) return { run, differences };
+    seen.push(...found);
+  }
+}
+
+function layoutFacts(differences: Difference[]): Set<string> {
+  return new Set(differences.flatMap(({ kind, key }) => (kind === 'layout' ? key : [])));
 }
 
 /** The flow's own recording, behind the data that its baseline was first given. */

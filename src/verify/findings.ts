@@ -1,7 +1,7 @@
 import { clip, count } from '../common/text.js';
 import { inertLine, UNCHANGED } from '../snapshot/escape.js';
 import type { Baseline } from './compare/baseline.js';
-import { DIFFERENCE_KINDS, type Difference } from './compare/differences.js';
+import { DIFFERENCE_KINDS, type Difference, idOf } from './compare/differences.js';
 import { asSavedControl } from './flows/controls.js';
 import type { Scenario } from './flows/flow.js';
 import type { Replay } from './replay/replay.js';
@@ -53,8 +53,9 @@ export function findingsOf(outcomes: Pick<Outcome, 'scenario' | 'differences'>[]
   const byKey = new Map<string, VerifyFinding>();
   for (const { scenario, differences } of outcomes) {
     const told = new Set<string>();
-    for (const { kind, key, lines, step } of differences) {
-      const id = `${kind} ${key}`;
+    for (const difference of differences) {
+      const { kind, lines, step } = difference;
+      const id = idOf(difference);
       const finding = byKey.get(id) ?? { kind, places: [], lines };
       byKey.set(id, finding);
       // What a step changed stays changed in the steps after it.

@@ -50,7 +50,7 @@ export class RouteQueue {
 
   add(given: string, label = ''): void {
     // A fragment is a place on a page, unless a router keeps its path there.
-    const path = given.replace(/#(?![/!]).*/s, '');
+    const path = given.replace(/#(?!!?\/.|![^/]).*/s, '');
     if (this.#paths.has(path) || path.startsWith('//')) return;
     // A link with a token in it often acts, as one that confirms or unsubscribes does.
     if (holdsMark(path) || mayAct(`${path} ${label}`)) this.unsafe.add(path);

@@ -1,8 +1,9 @@
 import { count } from '../common/text.js';
 import type { AppRunner } from './app-runner.js';
 import type { Baseline } from './compare/baseline.js';
+import type { Difference } from './compare/differences.js';
 import type { Comparer } from './comparer.js';
-import { findingsOf, type Outcome, placeOf, plainFaults } from './findings.js';
+import { findingsOf, type Outcome, plainFaults } from './findings.js';
 import type { App, Scenario } from './flows/flow.js';
 import type { KnownScenarios } from './known-scenarios.js';
 import type { Replay } from './replay/replay.js';
@@ -27,6 +28,7 @@ export class Verification {
   readonly outcomes: Outcome[] = [];
   readonly #parts: VerificationParts;
   readonly #notes = new Set<string>();
+  readonly #confirmed = new Map<string, Difference>();
   #begun = 0;
 
   constructor(parts: VerificationParts) {
@@ -83,7 +85,7 @@ export class Verification {
     if (accepts === 'refresh' && !hasOnlyOtherData)
       return { scenario, status: 'not covered', differences: [], baseline };
 
-    const options = { signal: call.signal, mayHaveOtherData: hasWritten && hasSaved };
+    const options = { signal: call.signal, mayHaveOtherData: hasWritten && hasSaved, confirmed: this.#confirmed };
     const { differences, run, heldBack, hasOtherData } = await comparer.compare(runner, scenario, baseline, options);
     this.#noteLimits(scenario, baseline, heldBack);
     const outcome = { scenario, baseline, run, differences };
@@ -91,7 +93,7 @@ export class Verification {
       if (hasOtherData) this.#notes.add("values in the server's data, which you have changed since the baseline");
       const lacksPictures = accepts === 'all' && baseline.takenAt === undefined;
       if (lacksPictures) await this.#accept({ ...scenario, time: baseline.time }, run);
-      return { ...outcome, status: 'unchanged' };
+      return { ...outcome, status: baseline.failure ? 'not covered' : 'unchanged' };
     }
     if (hasOnlyOtherData && run && plainFaults(run).length <= plainFaults(baseline).length) {
       await this.#accept({ ...scenario, time: baseline.time }, run);
@@ -147,9 +149,9 @@ export class Verification {
     if (baseline.takenAt === undefined)
       this.#notes.add('pixels and layout of flows that were saved on another machine');
     if (baseline.failure) {
-      this.#notes.add(
-        `${placeOf(scenario, baseline.failure.step)} and on, which fails ${base ? `on ${base.name}` : 'in the baseline'}`,
-      );
+      const { step } = baseline.failure;
+      const part = step > 0 && scenario.kind === 'flow' ? ` from step ${step + 1} on` : '';
+      this.#notes.add(`${scenario.name}${part}, which does not run ${base ? `on ${base.name}` : 'in the baseline'}`);
     }
     const [asked, landed] = [scenario.name, baseline.steps[0]?.facts.url[0] ?? ''].map((path) =>
       path.replace(/\/?(?:[?#].*)?$/, ''),

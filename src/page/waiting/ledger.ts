@@ -140,7 +140,8 @@ export class Ledger {
     }
     const isRemote = kind === 'request' || kind === 'stream';
     const label = fact.label ?? (isRemote ? parent?.label : undefined);
-    const asks = isRemote ? label : parent?.loop.asks;
+    // A timer that sets itself again asks nothing, though a request may have started the first.
+    const asks = isRemote ? label : parent?.place === place ? undefined : parent?.loop.asks;
     const lineage = new Map(parent?.lineage);
     const last = lineage.get(place);
     // A poll asks the same again, but for a counter or a time.

@@ -9,7 +9,18 @@ import { describe } from '../read/index.js';
 import { TransientMessages } from '../transient-messages.js';
 import { describeAnimation } from './animations.js';
 import { decide, startupAllowance } from './decide.js';
-import type { Caller, Ending, Fact, Happening, Lesson, Scene, Work, WorkDetails, WorkKind } from './facts.js';
+import {
+  type Caller,
+  type Ending,
+  type Fact,
+  type Happening,
+  IDLE_SO_FAR,
+  type Lesson,
+  type Scene,
+  type Work,
+  type WorkDetails,
+  type WorkKind,
+} from './facts.js';
 import { hash, Ledger } from './ledger.js';
 import { effectOf } from './mutations.js';
 import { StartupProgress } from './startup.js';
@@ -50,7 +61,8 @@ function nameOf({ kind, label, loop, delay = 0 }: Work): string {
   if (method) return `a ${method} request`;
   if (label || kind === 'stream' || kind === 'request') return label ?? 'a response';
   if (kind !== 'timer' && kind !== 'interval') return '';
-  return `a ${loop.rounds > 0 || kind === 'interval' ? 'repeating ' : ''}timer of ${Math.round(delay)} ms`;
+  const timer = `a ${loop.rounds > 0 || kind === 'interval' ? 'repeating ' : ''}timer of ${Math.round(delay)} ms`;
+  return loop.rounds > 0 && !loop.effect ? `${timer}, ${IDLE_SO_FAR}` : timer;
 }
 
 /** Gathers a document's facts, for as long as it lasts, and asks for a decision at each frame of a wait. */

@@ -22,6 +22,8 @@ export interface Difference {
   key: string;
 }
 
+export const idOf = ({ kind, key }: Difference): string => `${kind} ${key}`;
+
 /** A busy machine makes a script several times as slow, and paints states that a quick one skips. */
 const SLOWER = { times: 4, plusMs: 500 };
 const LARGE_SHIFT = 0.25;
@@ -63,9 +65,11 @@ function steadyPart(hunk: Hunk, kind: FactKind, { unsteady = [] }: Observation, 
     hunk.added.length * hunk.removed.length === 0 &&
     all.filter((each) => each === fact).length > 1 &&
     others.some((each) => matches(each, fact) || matches(fact, each));
-  // A field that an answer gains breaks nothing, and may only come from a new record.
+  // A field that an answer or a stored value gains breaks nothing, and may only come from a new record.
   const isNewField = (fact: string): boolean =>
-    kind === 'requests' && hunk.removed.length === 0 && / answers \S+: \w+$/.test(fact);
+    (kind === 'requests' || kind === 'storage') &&
+    hunk.removed.length === 0 &&
+    / (?:answers|holds) \S+: \w+$/.test(fact);
   return {
     ...hunk,
     removed: hunk.removed.filter((fact) => !isPoll(fact, before, after)),

@@ -6,7 +6,7 @@ import type { Tab } from '../../browser/tab/tab.js';
 import { parseUrl } from '../../common/url.js';
 import { describeRef, mapRefs } from './controls.js';
 import { type Answer, type App, MAX_STEPS, STEP_TOOLS, type Step } from './flow.js';
-import { isDevTraffic, isLocalUrl, isSignIn, isWrite, mayAct, pathOf, requestName } from './requests.js';
+import { isDevTraffic, isLocalUrl, isSignIn, isSocketPoll, isWrite, mayAct, pathOf, requestName } from './requests.js';
 
 const MAX_VISITS = 200;
 
@@ -132,7 +132,7 @@ function answerTo({ logs, environment }: Tab, entry: LoggedRequest): Answer | un
 }
 
 function isOwnTraffic(url: string): boolean {
-  return isLocalUrl(url) && !isDevTraffic(new URL(url));
+  return isLocalUrl(url) && !isDevTraffic(new URL(url)) && !isSocketPoll(new URL(url));
 }
 
 /** For a tab that was open before the agent came to it. */

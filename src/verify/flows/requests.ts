@@ -17,6 +17,11 @@ export function isDevTraffic({ pathname, search }: URL): boolean {
   return DEV_TRAFFIC.test(pathname) || (pathname === '/' && search.startsWith('?token='));
 }
 
+/** Socket.IO carries a socket's messages by HTTP until it has upgraded, and for good where it cannot. */
+export function isSocketPoll({ searchParams }: URL): boolean {
+  return searchParams.has('EIO') && searchParams.get('transport') === 'polling';
+}
+
 export function mayAct(addressOrLabel: string): boolean {
   return ACTS.test(addressOrLabel);
 }

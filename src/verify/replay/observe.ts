@@ -1,4 +1,5 @@
 import { capture } from '../../browser/read/capture.js';
+import { formatElement } from '../../browser/read/element-names.js';
 import { overlap } from '../../browser/screenshot/boxes.js';
 import { takePng } from '../../browser/screenshot/image.js';
 import { masked } from '../../browser/screenshot/masked.js';
@@ -7,7 +8,7 @@ import type { Operation } from '../../browser/tab/operation.js';
 import { REDACTED, TAGGED_MARK } from '../../common/redaction-constants.js';
 import { firstLine } from '../../common/text.js';
 import { ignore } from '../../common/waiting.js';
-import { fold, toFindings } from '../../inspect/checks/findings.js';
+import { describe, fold, toFindings } from '../../inspect/checks/findings.js';
 import { findProblems } from '../../inspect/checks/page-checks.js';
 import { traceEvents } from '../../inspect/trace-message.js';
 import type { Box } from '../../page/protocol.js';
@@ -15,6 +16,7 @@ import { parentsOf } from '../../snapshot/lines.js';
 import { withoutRefs } from '../flows/controls.js';
 import { type Facts, factsOf } from '../flows/flow.js';
 import { isLocalUrl } from '../flows/requests.js';
+import { shapeFacts } from './body-facts.js';
 import { type PageSurvey, survey } from './page-scripts.js';
 
 const MAX_TEXTS = 2000;
@@ -44,8 +46,10 @@ export interface Observation {
 }
 
 export interface ObserveOptions {
-  /** `errors` takes no picture and checks no layout. `sources` also traces layout findings to their lines. */
-  depth: 'errors' | 'all' | 'sources';
+  /** `errors` takes no picture and checks no layout. */
+  depth: 'errors' | 'all';
+  /** The layout findings to trace to their lines. */
+  traced?: Set<string>;
   isWholePage: boolean;
   /** When the step began, by `performance.now()`. */
   since: number;
@@ -81,7 +85,7 @@ export async function observe(
     errors: events.filter(isAppsError).map(({ text }) => detailed(firstLine(text), withPlace(text))),
     url: [snapshot.url, `title ${JSON.stringify(snapshot.title)}`],
     text: withoutOldMessages(portable(snapshot.text).split('\n').filter(Boolean), options.earlierLines),
-    storage: [...cookies.map(({ name }) => `cookie ${name}`), ...(page?.storageKeys ?? [])].sort(),
+    storage: [...cookies.map(({ name }) => `cookie ${name}`), ...(page?.storage ?? []).flatMap(storedFacts)].sort(),
     layout: layout.map(([fact, detail]) => detailed(fact, detail)),
   };
   const facts = factsOf((kind) => (kind === 'text' ? found.text : found[kind].map(portable)));
@@ -96,6 +100,11 @@ export function portableText(text: string): string {
     .replace(LOCAL_ORIGIN, '')
     .replace(TAGGED_MARK, REDACTED)
     .replace(/[?&]t=\d{13}\b/g, '');
+}
+
+/** A stored value may be a token or a time, so only its fields and their types are compared. */
+function storedFacts([key, value]: [string, string]): string[] {
+  return [key, ...(/^[[{]/.test(value) ? shapeFacts(value) : []).map((field) => `${key} holds ${field}`)];
 }
 
 function isAppsError({ kind, text }: { kind: string; text: string }): boolean {
@@ -122,13 +131,20 @@ function withoutOldMessages(lines: string[], earlierLines: Set<string>): string[
 function lookAt(
   operation: Operation,
   { texts, moving, layoutShift }: PageSurvey,
-  { depth, isWholePage, since }: ObserveOptions,
+  { traced, isWholePage, since }: ObserveOptions,
 ): Promise<{ layout?: [fact: string, detail: string][]; appearance?: Appearance }> {
   return operation.inMain(async (main) => {
     const isLoaded = await finishLoading(operation, main);
     const { problems } = await findProblems(operation, main, LAYOUT_BUDGET);
-    const sourcesUntil = depth === 'sources' ? performance.now() + SOURCES_MS : 0;
-    const findings = await toFindings(operation, main, fold(problems).slice(0, MAX_LAYOUT_FINDINGS), sourcesUntil);
+    const sourcesUntil = performance.now() + SOURCES_MS;
+    const layout: [string, string][] = [];
+    for (const problem of fold(problems).slice(0, MAX_LAYOUT_FINDINGS)) {
+      // The element's text is compared as text, and a change of it is no new fault of layout.
+      const fact = `${problem.kind}: ${formatElement(operation.tab, problem.element).replace(/ ".*/s, '')}`;
+      const [found] = traced?.has(fact) ? await toFindings(operation, main, [problem], sourcesUntil) : [];
+      const message = describe(operation.tab, problem);
+      layout.push([fact, found?.source ? `${message} (${found.source})` : message]);
+    }
     const scripts = await operation.call(main, 'longScripts', performance.now() - since, 0);
     const { viewport, page } = await operation.call(main, 'measure');
     const area = isWholePage && isLoaded ? overlap(page, { ...page, height: MAX_PICTURE_HEIGHT }) : viewport;
@@ -136,11 +152,7 @@ function lookAt(
     const blockedMs = Math.max(0, ...scripts.map(({ duration }) => duration));
     const { redactor } = operation.tab.environment;
     return {
-      // The element's text is compared as text, and a change of it is no new fault of layout.
-      layout: findings.map(({ kind, element, message, source }) => [
-        `${kind}: ${element.replace(/ ".*/s, '')}`,
-        source ? `${message} (${source})` : message,
-      ]),
+      layout,
       appearance: {
         png,
         area,

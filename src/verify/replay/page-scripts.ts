@@ -30,7 +30,7 @@ export function holdSteady(clockOffsetMs: number): void {
 }
 
 export interface PageSurvey {
-  storageKeys: string[];
+  storage: [key: string, value: string][];
   links: { url: string; label: string }[];
   /** In the coordinates of the page. */
   texts: { text: string; box: Box }[];
@@ -64,8 +64,11 @@ export function survey(maxTexts: number): PageSurvey {
     'a[href]:not([download], [data-method], [data-turbo-method])',
   );
   return {
-    storageKeys: (['localStorage', 'sessionStorage'] as const).flatMap((name) =>
-      Object.keys(globalThis[name]).map((key) => `${name} ${key}`),
+    storage: (['localStorage', 'sessionStorage'] as const).flatMap((name) =>
+      Object.entries(globalThis[name]).map(([key, value]): [string, string] => [
+        `${name} ${key}`,
+        value.length < 20_000 ? value : '',
+      ]),
     ),
     links: [...links].map(({ href, textContent }) => ({ url: String(href), label: textContent.slice(0, 200) })),
     texts,

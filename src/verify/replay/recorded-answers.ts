@@ -15,9 +15,8 @@ export class RecordedAnswers {
   forWrite(request: string): Answer | undefined {
     const matches = (each: Answer): boolean => !each.isRead && shapeOf(each.request) === shapeOf(request);
     const next = this.#answers.findIndex((each, at) => at >= this.#place && matches(each));
-    if (next < 0) return this.#answers.findLast(matches);
-    this.#place = next + 1;
-    return this.#answers[next];
+    if (next >= 0) this.#place = next + 1;
+    return this.#pastRedirects(next < 0 ? this.#answers.findLastIndex(matches) : next);
   }
 
   /** The first answer since that write, or else the latest before it. */
@@ -32,5 +31,15 @@ export class RecordedAnswers {
   /** Whether the recording has this GET as one that acts. */
   isWrite(request: string): boolean {
     return this.#answers.some((each) => !each.isRead && shapeOf(each.request) === shapeOf(request));
+  }
+
+  /** The browser would send a write again to where a 307 or 308 points, and nothing routes a redirected request. */
+  #pastRedirects(at: number): Answer | undefined {
+    const answer = this.#answers[at];
+    if (answer?.status !== 307 && answer?.status !== 308) return answer;
+    const target = `${answer.request.split(' ')[0]} ${answer.location}`;
+    return this.#pastRedirects(
+      this.#answers.findIndex(({ request }, later) => later > at && request.startsWith(target)),
+    );
   }
 }

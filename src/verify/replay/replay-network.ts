@@ -3,7 +3,7 @@ import { groupBy } from '../../common/group-by.js';
 import { ignore } from '../../common/waiting.js';
 import type { PageRedactor } from '../../redaction/redactor.js';
 import type { Answer } from '../flows/flow.js';
-import { isDevTraffic, isLocalUrl, isWrite, requestName } from '../flows/requests.js';
+import { isDevTraffic, isLocalUrl, isSocketPoll, isWrite, requestName } from '../flows/requests.js';
 import { shapeFacts, valuesOf } from './body-facts.js';
 import { RecordedAnswers } from './recorded-answers.js';
 
@@ -11,6 +11,9 @@ import { RecordedAnswers } from './recorded-answers.js';
 const BURST_MS = 100;
 const MAX_BODY_BYTES = 1_000_000;
 const OF_TRANSPORT = /^(?::|if-|host$|connection$|content-length$|accept-encoding$)/;
+/** What only opens a socket or keeps it open: Socket.IO's own packets, and a ping or pong. */
+const KEEPS_OPEN = /^(?:\d|2probe|4[01](?:[/{].*)?|\W*(?:type\W+)?p[io]ng\W*)$/i;
+const PACKET_SEPARATOR = '\x1e';
 const DATA = new Set(['document', 'fetch', 'xhr']);
 
 export interface NetworkOptions {
@@ -87,6 +90,11 @@ export class ReplayNetwork {
     const request = route.request();
     const url = new URL(request.url());
     const body = request.postData() ?? undefined;
+    if (isSocketPoll(url)) {
+      const isHeld = body?.split(PACKET_SEPARATOR).filter((message) => !this.#letsThrough(url, message)).length;
+      this.hasStreams = true;
+      return isHeld ? route.fulfill({ body: 'ok' }) : route.fallback();
+    }
     const name = requestName(request.method(), url, body);
     const isOwn = isLocalUrl(url.href);
     const writes = isWrite(request.method(), body) || (isOwn && this.#recorded.isWrite(name));
@@ -108,17 +116,24 @@ export class ReplayNetwork {
 
   #routeSocket(socket: WebSocketRoute): void {
     const server = socket.connectToServer();
-    const { pathname } = new URL(socket.url());
-    const isOwn = isLocalUrl(socket.url());
     this.hasStreams = true;
     socket.onMessage((message) => {
-      if (this.isLoading || (isOwn && this.#options.sends === 'all')) server.send(message);
-      else this.heldBack++;
-      // A message with no letter is a heartbeat.
-      if (!isOwn || this.isLoading || !/\p{L}/u.test(String(message))) return;
-      const values = valuesOf(this.#options.redactor.body(String(message)));
-      this.#messages.push(values.then((lines) => lines.map((line) => `sent to ${pathname}: ${line}`)));
+      if (this.#letsThrough(new URL(socket.url()), String(message))) server.send(message);
     });
+  }
+
+  /** Notes a socket's message, and says whether its server may have it. */
+  #letsThrough({ href, pathname }: URL, message: string): boolean {
+    if (this.isLoading || KEEPS_OPEN.test(message)) return true;
+    const isOwn = isLocalUrl(href);
+    if (isOwn) {
+      // Socket.IO puts a packet's type and serial number before its JSON.
+      const values = valuesOf(this.#options.redactor.body(message.replace(/^\d+(?=\[)/, '')));
+      this.#messages.push(values.then((lines) => lines.map((line) => `sent to ${pathname}: ${line}`)));
+    }
+    if (isOwn && this.#options.sends === 'all') return true;
+    this.heldBack++;
+    return false;
   }
 
   async #describe({ request, name, isWrite, isServed, at }: Seen, repeats: Seen[]): Promise<string[]> {

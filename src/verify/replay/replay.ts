@@ -5,6 +5,7 @@ import type { Tabs } from '../../browser/tab/tabs.js';
 import { ToolFailure } from '../../common/failure.js';
 import type { ToolResult } from '../../common/result.js';
 import { firstLine } from '../../common/text.js';
+import { IDLE_SO_FAR } from '../../page/waiting/facts.js';
 import { asSavedControl, findRef, mapRefs } from '../flows/controls.js';
 import { type Answer, factsOf, type Scenario, type Step } from '../flows/flow.js';
 import { type Observation, type ObserveOptions, observe, portableText } from './observe.js';
@@ -20,7 +21,7 @@ export interface ReplaySession {
 
 export type SiteState = Awaited<ReturnType<BrowserContext['storageState']>>;
 
-export interface ReplayOptions extends Pick<NetworkOptions, 'sends'>, Pick<ObserveOptions, 'depth'> {
+export interface ReplayOptions extends Pick<NetworkOptions, 'sends'>, Pick<ObserveOptions, 'depth' | 'traced'> {
   /** Any URL of the app. */
   appUrl: string;
   signal: AbortSignal;
@@ -45,7 +46,7 @@ export interface Replay {
 type StepData = { events?: ObserveOptions['told']; pending?: string[] } | undefined;
 
 export async function replay(session: ReplaySession, scenario: Scenario, options: ReplayOptions): Promise<Replay> {
-  const { signal, sends, depth } = options;
+  const { signal, sends, depth, traced } = options;
   const first = await session.tabs.open('agent', signal);
   const tabs = [first];
   session.tabs.on('added', (tab) => tabs.push(tab));
@@ -75,6 +76,7 @@ export async function replay(session: ReplaySession, scenario: Scenario, options
     const isWholePage = scenario.kind === 'route';
     const { links, ...observation } = await look(shown, signal, {
       depth,
+      traced,
       isWholePage,
       since,
       earlierLines,
@@ -121,8 +123,9 @@ async function perform(
     const reason = firstLine(portableText(text)).replace(/\be\d+\b/g, 'the control');
     return { reason, control: typeof args.selector === 'string' ? args.selector : undefined };
   }
-  // A reading waits for what was named as pending.
-  if ((data as StepData)?.pending?.length) results.push(await call('read_page', {}));
+  // A reading waits for what was named as pending. An idle loop would take the whole of that wait, in every replay.
+  if ((data as StepData)?.pending?.some((name) => !name.endsWith(IDLE_SO_FAR)))
+    results.push(await call('read_page', {}));
   return { told: results.flatMap((each) => (each.data as StepData)?.events ?? []) };
 }
 

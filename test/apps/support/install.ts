@@ -6,7 +6,8 @@ import which from 'which';
 /** Shared by every checkout. It is not in a home folder, because Gitea runs as another user when the tests run as root. */
 const CACHE = process.env.TABWARDEN_APPS_CACHE ?? '/var/tmp/tabwarden-apps';
 
-async function cached(spec: string, install: (folder: string) => Promise<unknown>) {
+/** Installs once for each `spec`, and returns the folder. */
+export async function cached(spec: string, install: (folder: string) => Promise<unknown>) {
   // The @ of a scoped name does not start a version.
   const folder = join(CACHE, spec.replace(/(?<!^)[=@].*/, ''));
   const stamp = join(folder, '.installed');
