@@ -73,7 +73,7 @@ export const shaarli = {
     ['dead control', SCRIPT, 'getElementsByClassName("fold-button")', 'getElementsByClassName("fold-btn")'],
     ['script crash', SCRIPT, 'getElementById("menu-toggle")', 'getElementByID("menu-toggle")'],
     ['broken on a phone', 'tpl/default/includes.html', 'name="viewport"', 'name="view-port"'],
-    ['wrong style', STYLE, '.linklist-item{', '.linklist-items{'],
+    ['wrong style', STYLE, '.linklist-item {', '.linklist-items {'],
   ],
 
   // biome-ignore format: one a line
@@ -83,6 +83,6 @@ export const shaarli = {
     [CONTROLLER, '$keys[] = $key;', 'array_push($keys, $key);'],
     [LIST, '<div id="linklist">', '<div id="linklist" data-testid="links">'],
     [FORM, 'name="save_edit" class=""', 'name="save_edit"'],
-    [STYLE, '.linklist-item{', '.unused{color:red}.linklist-item{'],
+    [STYLE, '.linklist-item {', '.unused { color: red } .linklist-item {'],
   ],
 };

@@ -99,6 +99,7 @@ export const FAILURE_CODES = {
     ],
     unknown_base: ['Git knows no commit of that name.', 'Give a branch, a tag or a commit.'],
     base_failed: ['The app does not run at that commit.', 'Give another base.'],
+    server_outdated: ['A server that the session did not start runs code from before a save.', 'Restart it.'],
     reset_failed: ["The host's reset command failed.", 'Read its output.'],
   },
   'Running code': {

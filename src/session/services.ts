@@ -172,7 +172,7 @@ export class SessionServices {
     this.verifying = new Verifying({
       options: options.verify ?? {},
       previews: this.previews,
-      previewOptions: { ...options.preview, trusted, policy },
+      previewOptions: { ...options.preview, trusted, policy, redact: (text) => redactor.text(text) },
       tabs: this.tabs,
       root: () => this.place().root,
       resolvePath: (path) => this.guard.resolvePath(path),

@@ -34,7 +34,7 @@ export const saveFlow = definePageTool({
       `Saved ${fileOf(name)}: ${count(steps.length, 'step')}${after ? ` after ${after}` : ''}. It replays from a fresh start.`,
       readsAreRecorded && 'It needs data that the server no longer has, so its reads are answered from the recording.',
       leftOut.length > 0 && 'The code that you ran is no part of it.',
-      `verify also has ${count(others.routes.length, 'route')}.`,
+      `verify will also check ${count(others.routes.length, 'route')}.`,
       others.changed && 'These faults are there already:',
     ];
     return {

@@ -3,6 +3,7 @@ import { localized } from '../common/locales/index.js';
 import { startProcessTree } from '../common/process-tree.js';
 import { untilAborted } from '../common/waiting.js';
 import type { PreviewManager } from '../preview/preview-manager.js';
+import { awaitServer } from '../preview/updates/server-readiness.js';
 import { type App, type Scenario, signInOf } from './flows/flow.js';
 import { isLocalUrl } from './flows/requests.js';
 import { type Replay, type ReplayOptions, replay, type SiteState } from './replay/replay.js';
@@ -138,8 +139,15 @@ export class AppRunner {
       return url;
     }
     const request = { command, url, signal, permit: permitCommand };
-    // This restarts a server whose code is out of date, and takes the agent's tab along.
-    const preview = await this.#copy.previews.open(path, request);
+    const { previews } = this.#copy;
+    let preview = await previews.open(path, request);
+    const watched = previews.devServers.watchedAt(preview.url);
+    const [lacked] = watched ? await awaitServer(watched, signal) : [];
+    if (lacked && !watched?.server.source.command) {
+      const message = `The server has not restarted since ${JSON.stringify(lacked)} was saved, so nothing was compared. Ask the user to restart it.`;
+      throw new ToolFailure('server_outdated', message);
+    }
+    if (lacked) preview = await previews.restart(path, request);
     if (preview.kind !== 'file') return preview.url;
     const message = `The app at ${JSON.stringify(path)} did not start, so nothing was compared. ${preview.reason}`;
     throw new ToolFailure(preview.code ?? 'server_exited', message, { content: preview.logTail });

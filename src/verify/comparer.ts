@@ -3,9 +3,9 @@ import { type Baseline, learnBaseline } from './compare/baseline.js';
 import { type Difference, differencesBetween, idOf } from './compare/differences.js';
 import { contentOf } from './compare/local-baselines.js';
 import type { Answer, Scenario } from './flows/flow.js';
+import { lostFields } from './replay/body-facts.js';
 import type { Replay } from './replay/replay.js';
-import type { ServedRead } from './replay/replay-network.js';
-import { isCoveredBy, servedContent } from './replay/served-content.js';
+import { isCoveredBy, type ServedRead, servedContent } from './replay/served-content.js';
 import { appKey } from './routes.js';
 
 const MAX_RUNS = 3;
@@ -41,6 +41,14 @@ export class Comparer {
   readonly #lastRuns = new Map<string, LastRun>();
   /** The server's data as each baseline saw it. It may hold tokens, so it is never written down. */
   readonly #data = new Map<string, Answer[]>();
+
+  /** The first answer that the agent got to each read, which a server that keeps its data in memory gives again after a restart. */
+  readonly #firstAnswers = new Map<string, string | undefined>();
+
+  noteRecording(answers: Answer[]): void {
+    for (const { request, body, isRead } of answers)
+      if (isRead && !this.#firstAnswers.has(request)) this.#firstAnswers.set(request, body);
+  }
 
   /** `first` is a run that has been made already. */
   async learn(runner: AppRunner, scenario: Scenario, signal: AbortSignal, first?: Replay): Promise<[Baseline, Replay]> {
@@ -87,21 +95,40 @@ export class Comparer {
       { run: first, differences: suspected },
       confirmed,
     );
-    const answers = mayHaveOtherData && differences.length > 0 ? this.#data.get(keyOf(scenario)) : undefined;
-    if (!answers?.some(({ isRead }) => isRead)) return { differences, run, heldBack: run.heldBack };
+    const answers = this.#data.get(keyOf(scenario)) ?? [];
+    const hasFirstData = this.#hasFirstData(run.answers, answers);
+    if (!answers.some(({ isRead }) => isRead) || differences.length === 0 || !(mayHaveOtherData || hasFirstData))
+      return { differences, run, heldBack: run.heldBack };
     const withOldData = await runner.replay(
       { ...scenario, answers: inPlaceOfReads(scenario, answers), readsAreRecorded: true },
       { depth: 'all', traced: layoutFacts(differences) },
     );
     // Only the live server can show what became of the requests themselves.
     const isOfRequests = ({ kind }: Difference): boolean => kind === 'requests';
+    const fields = run.steps.flatMap(({ facts }) => facts.requests);
+    const isOfData = ({ lines }: Difference): boolean =>
+      lines.every((line) => line.includes(' answers ')) &&
+      (hasFirstData ||
+        lostFields(
+          lines.flatMap((line) => (line[0] === '-' ? line.slice(2) : [])),
+          fields,
+        ).length === 0);
     const ofCode = [
       ...differences.filter(
-        (each) => isOfRequests(each) || (each.kind === 'errors' && each.lines[0]?.startsWith('request')),
+        (each) =>
+          (isOfRequests(each) && !isOfData(each)) || (each.kind === 'errors' && each.lines[0]?.startsWith('request')),
       ),
       ...(await differencesBetween(baseline, withOldData)).filter((each) => !isOfRequests(each)),
     ];
     return { differences: ofCode, run, heldBack: run.heldBack, hasOtherData: true };
+  }
+
+  /** Whether the answers that differ from the baseline's are all ones that the unchanged code once gave. */
+  #hasFirstData(now: Answer[], before: Answer[]): boolean {
+    const changed = now.filter(
+      ({ request, body, isRead }) => isRead && !before.some((each) => each.request === request && each.body === body),
+    );
+    return changed.length > 0 && changed.every(({ request, body }) => this.#firstAnswers.get(request) === body);
   }
 
   /** A pass is remembered only if the server answered alike before the run and after it. */

@@ -8,6 +8,7 @@ import type { Replay } from './replay/replay.js';
 import type { Checked, VerifyData, VerifyFinding } from './types.js';
 
 const SHOWN = { findings: 15, lines: 6, lineChars: 240, places: 3 };
+const CRASH = /^uncaught|^console error: \w*Error|^the page does not|^request failed.* HTTP 5/;
 
 /** A scenario, with all that a report shows of it. */
 export interface Outcome extends Pick<Checked, 'status'> {
@@ -53,7 +54,7 @@ export function findingsOf(outcomes: Pick<Outcome, 'scenario' | 'differences'>[]
   const byKey = new Map<string, VerifyFinding>();
   for (const { scenario, differences } of outcomes) {
     const told = new Set<string>();
-    for (const difference of differences) {
+    for (const difference of withoutConsequences(differences)) {
       const { kind, lines, step } = difference;
       const id = idOf(difference);
       const finding = byKey.get(id) ?? { kind, places: [], lines };
@@ -64,6 +65,12 @@ export function findingsOf(outcomes: Pick<Outcome, 'scenario' | 'differences'>[]
     }
   }
   return [...byKey.values()].sort((a, b) => DIFFERENCE_KINDS.indexOf(a.kind) - DIFFERENCE_KINDS.indexOf(b.kind));
+}
+
+/** A page that has crashed differs in every way from then on. The report still has all of that. */
+function withoutConsequences(differences: Difference[]): Difference[] {
+  const crash = differences.find(({ kind, key }) => kind === 'errors' && CRASH.test(key));
+  return differences.filter(({ kind, step }) => !crash || step < crash.step || kind === 'step' || kind === 'errors');
 }
 
 export function linesOf(findings: VerifyFinding[]): string[] {

@@ -25,7 +25,9 @@ export interface SavingParts {
 export async function saveFlow(name: string, draft: Draft, parts: SavingParts): Promise<Flow> {
   const { known, comparer, runner, signal } = parts;
   const made = [...draft.steps];
-  const candidates = candidatesFor(toFlow(name, made, draft, parts), answersOf(draft), runner.sendsWrites);
+  const recorded = answersOf(draft);
+  const candidates = candidatesFor(toFlow(name, made, draft, parts), recorded, runner.sendsWrites);
+  comparer.noteRecording(recorded);
   let fault: string | undefined;
   for (const flow of candidates) {
     const scenario = await known.files.scenario(name, flow);
@@ -50,7 +52,9 @@ export async function saveFlow(name: string, draft: Draft, parts: SavingParts): 
     }
     fault ??= faultOf(scenario, second ?? first, made);
   }
-  const advice = runner.sendsWrites ? 'after the reset' : 'that the app has now, since a replay sends no write';
+  const advice = runner.sendsWrites
+    ? 'after the reset'
+    : 'that the app has now, since a replay sends no write unless the person gives a reset command';
   const message = `The flow was not saved, because it does not replay from a fresh start. Record it in a new tab, from its sign-in if it has one, and with data ${advice}.`;
   throw new ToolFailure('does_not_replay', message, { content: fault });
 }

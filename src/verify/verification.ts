@@ -90,7 +90,7 @@ export class Verification {
     this.#noteLimits(scenario, baseline, heldBack);
     const outcome = { scenario, baseline, run, differences };
     if (differences.length === 0) {
-      if (hasOtherData) this.#notes.add("values in the server's data, which you have changed since the baseline");
+      if (hasOtherData) this.#notes.add("values in the server's data, which your writes or a restart have changed");
       const lacksPictures = accepts === 'all' && baseline.takenAt === undefined;
       if (lacksPictures) await this.#accept({ ...scenario, time: baseline.time }, run);
       return { ...outcome, status: baseline.failure ? 'not covered' : 'unchanged' };

@@ -21,7 +21,7 @@ test.for([
 
 test.for([
   ['timer', /pending: a timer of 4000 ms$/m],
-  ['interval', /pending: a repeating timer of 1333 ms, which has changed nothing so far$/m],
+  ['interval', /pending: a repeating timer of 1333 ms$/m],
   ['animation', /pending: an animation$/m],
   ['poll', /pending: GET \S+\/wait\?ms=10$/m],
   ['image', /pending: GET \S+\/picture/m],

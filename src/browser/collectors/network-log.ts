@@ -13,6 +13,8 @@ const DATA_TYPES = new Set(['document', 'fetch', 'xhr', 'eventsource', 'websocke
 const CREDENTIAL_HEADER =
   /cookie|authorization|authentication|token|secret|password|session|api-?key|[cx]srf|^x-auth|jwt/i;
 
+export const HIDDEN_HEADER = '[hidden]';
+
 export interface LoggedRequest {
   /** Rises with each request of the tab. */
   id: number;
@@ -168,7 +170,7 @@ export async function readUnfinishedBody(request: TrackedRequest): Promise<strin
 export function withoutCredentials(headers: HttpHeaders): HttpHeaders {
   const isHidden = (name: string): boolean => CREDENTIAL_HEADER.test(name) && !/^access-control-/i.test(name);
   return Object.fromEntries(
-    Object.entries(headers).map(([name, value]) => [clip(name, 200), isHidden(name) ? '[hidden]' : value]),
+    Object.entries(headers).map(([name, value]) => [clip(name, 200), isHidden(name) ? HIDDEN_HEADER : value]),
   );
 }
 

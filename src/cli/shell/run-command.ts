@@ -98,7 +98,7 @@ async function callTool(
   });
   if (reportFolder !== undefined && result.status === 'ok')
     await writeReport(session, resolve(request.cwd, reportFolder), terminal);
-  return request.name === 'verify' ? verifyStatus(result) : statusOf(result);
+  return request.name === 'verify' ? verifyStatus(result, args.includes('--accept')) : statusOf(result);
 }
 
 function statusOf({ status }: ToolResult): number {
@@ -106,9 +106,11 @@ function statusOf({ status }: ToolResult): number {
   return status === 'declined' ? EXIT.declined : status === 'invalid_call' ? EXIT.usage : EXIT.failed;
 }
 
-function verifyStatus({ status, data }: ToolResult): number {
+function verifyStatus({ status, data }: ToolResult, accepts: boolean): number {
   if (status !== 'ok') return VERIFY_EXIT.notCompared;
-  const { changed, flows, routes } = data as VerifyData;
+  const { changed, findings, flows, routes } = data as VerifyData;
+  // A flow that no longer replays cannot be accepted.
+  if (accepts && changed && findings.every(({ kind }) => kind !== 'step')) return VERIFY_EXIT.unchanged;
   if (changed) return VERIFY_EXIT.changed;
   const statuses = [...flows, ...routes].map((each) => each.status);
   return statuses.includes('unchanged') && !statuses.includes('not covered')

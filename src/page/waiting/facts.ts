@@ -9,7 +9,7 @@ export type WorkKind =
 export const EFFECTS = ['none', 'clock', 'alters', 'adds'] as const;
 export type Effect = (typeof EFFECTS)[number];
 
-/** Ends the name of a pending loop that has had no effect. */
+/** Ends the name of a quick loop that has had no effect in many rounds. */
 export const IDLE_SO_FAR = 'which has changed nothing so far';
 
 /** What the code that is running was called by: the action's input, the work that ran last, or what no hook sees. */

@@ -8,7 +8,7 @@ import type { Settled } from '../protocol.js';
 import { describe } from '../read/index.js';
 import { TransientMessages } from '../transient-messages.js';
 import { describeAnimation } from './animations.js';
-import { decide, startupAllowance } from './decide.js';
+import { decide, startupAllowance, TUNING } from './decide.js';
 import {
   type Caller,
   type Ending,
@@ -62,7 +62,7 @@ function nameOf({ kind, label, loop, delay = 0 }: Work): string {
   if (label || kind === 'stream' || kind === 'request') return label ?? 'a response';
   if (kind !== 'timer' && kind !== 'interval') return '';
   const timer = `a ${loop.rounds > 0 || kind === 'interval' ? 'repeating ' : ''}timer of ${Math.round(delay)} ms`;
-  return loop.rounds > 0 && !loop.effect ? `${timer}, ${IDLE_SO_FAR}` : timer;
+  return loop.rounds > 0 && !loop.effect && delay < TUNING.pauseMs ? `${timer}, ${IDLE_SO_FAR}` : timer;
 }
 
 /** Gathers a document's facts, for as long as it lasts, and asks for a decision at each frame of a wait. */

@@ -1,5 +1,5 @@
-import { existsSync } from 'node:fs';
-import { basename, dirname, resolve } from 'node:path';
+import { existsSync, statSync } from 'node:fs';
+import { basename, dirname, extname, resolve } from 'node:path';
 import { isInside, slashed } from '../../common/confine.js';
 import type { DevServer } from './dev-server.js';
 import { type Listener, listenersIn } from './listeners.js';
@@ -20,6 +20,8 @@ export interface CodeRunner {
 const WATCHER =
   /--watch|\bwatch\b|nodemon|node-dev|(?<!no-?)reload\b|runserver(?!.*--noreload)|--debug|\bair\b|fastapi dev/;
 const SCRIPT = /\.[cm]?[jt]s$/;
+/** Their script may have no extension, as Express's `bin/www` has none. */
+const RUNS_SCRIPTS = /^(?:node|bun|deno)/;
 const FOR_THE_BROWSER = /(?:^|\/)(?:public|static|assets|client|frontend|web)\//;
 
 /** Which of a project's files its server's processes hold in memory. Only a new process has a later save of those. */
@@ -67,14 +69,17 @@ export class ServerCode {
     if (program.includes('go-build')) return endingIn('.go');
     const entry = args
       .flatMap((word) =>
-        word.startsWith('-') ? [] : ['', '.js', '/index.js'].map((ending) => resolve(cwd, word + ending)),
+        word.startsWith('-')
+          ? []
+          : ['', '.js', '.ts', '/index.js', '/index.ts'].map((ending) => resolve(cwd, word + ending)),
       )
       .find(
         (file) =>
-          /\.(?:[cm]?[jt]s|rb)$/.test(file) &&
+          (/\.(?:[cm]?[jt]s|rb)$/.test(file) || (RUNS_SCRIPTS.test(basename(program)) && extname(file) === '')) &&
           isInside(cwd, file) &&
           !file.includes('node_modules') &&
-          existsSync(file),
+          existsSync(file) &&
+          statSync(file).isFile(),
       );
     if (entry === undefined || /\.config\./.test(entry)) return undefined;
     if (entry.endsWith('.rb')) return endingIn('.rb');

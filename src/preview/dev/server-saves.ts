@@ -43,26 +43,37 @@ export class ServerSaves {
   readonly #watcher: SaveWatcher;
   readonly #defaultExports = new DefaultExports();
   #ownFolders: string[] = [];
-  #recent: SourceSave[] = [];
+  /** The last save of each file. */
+  readonly #latest = new Map<string, SourceSave>();
+  readonly #loaded = new Set<string>();
 
   constructor(root: string, server: DevServer, onSaved: (saves: SourceSave[]) => void) {
     this.#server = server;
     this.code = new ServerCode(server);
     this.#watcher = new SaveWatcher(root, (saves) => {
       const described = saves.map((save) => this.#describe(save));
-      this.#recent = [...this.recent, ...described];
+      for (const save of described) this.#latest.set(save.file, save);
       onSaved(described);
     });
     this.ready = this.#watch(root);
   }
 
   get recent(): SourceSave[] {
-    return this.#recent.filter(({ at }) => Date.now() - at < RECENT_MS);
+    return [...this.#latest.values()].filter(({ at }) => Date.now() - at < RECENT_MS);
+  }
+
+  /** The saves of all that a process may hold in memory, as it does not hold a file that pages load. */
+  get ofCode(): SourceSave[] {
+    const { runners } = this.code;
+    return [...this.#latest.values()].filter(
+      ({ file }) => !this.#loaded.has(file) && runners.some((each) => each.mayRun(file)),
+    );
   }
 
   /** Takes note of a file that a page loads under its own name, which may lie outside all that is watched. */
   noteLoaded(file: string): void {
     this.#watcher.add(file);
+    this.#loaded.add(file);
     if (this.#server.framework === 'Vite') this.#defaultExports.note(file);
   }
 

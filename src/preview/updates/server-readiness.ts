@@ -1,5 +1,7 @@
 import { sep } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
+import { slashed } from '../../common/confine.js';
+import { ignore } from '../../common/waiting.js';
 import type { WatchedServer } from '../dev/dev-servers.js';
 import { acceptsConnections, probe } from '../dev/probe.js';
 import type { CodeRunner } from '../dev/server-code.js';
@@ -26,7 +28,28 @@ const START_SLACK_MS = 20;
 const PROCESS_TICK_MS = 150;
 const PROMPT_ANSWER_MS = 1_000;
 
+/** A bundler's watcher hears of a save a moment after ours. */
+const WATCHER_MS = 500;
+
 export class ServerEnded extends Error {}
+
+/** For those who have no page on the server to wait with. Returns the saved files that it will lack until it is restarted. */
+export async function awaitServer(watched: WatchedServer, signal: AbortSignal): Promise<string[]> {
+  const readiness = new ServerReadiness(
+    watched,
+    AbortSignal.any([signal, AbortSignal.timeout(DELAYS.building.ms)]),
+    ignore,
+  );
+  const { saves } = watched;
+  const dueAt = saves.recent.reduce((at, save) => Math.max(at, save.at + WATCHER_MS, readiness.uncachedAt(save)), 0);
+  await pause(Math.max(dueAt - Date.now(), 0), undefined, { signal });
+  // A server that stays down shows as that in whatever is asked of it next.
+  const { notRestarted = [] } = (await readiness.awaitRestarts(saves.ofCode).catch(ignore)) ?? {};
+  signal.throwIfAborted();
+  return notRestarted.flatMap(({ runner, saves }) =>
+    runner.isWatched ? [] : saves.map(({ file }) => slashed(watched.root, file)),
+  );
+}
 
 /** Waits until a dev server would answer with the saved version. It knows nothing of pages. */
 export class ServerReadiness {

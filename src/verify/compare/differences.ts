@@ -36,11 +36,16 @@ export async function differencesBetween(baseline: Baseline, now: Replay): Promi
   for (const [step, after] of now.steps.entries()) {
     const before = baseline.steps[step];
     if (!before) break;
-    const ofFacts = FACT_KINDS.filter((kind) => kind !== 'layout' || (before.appearance && after.appearance)).flatMap(
+    const all = FACT_KINDS.filter((kind) => kind !== 'layout' || (before.appearance && after.appearance)).flatMap(
       (kind) =>
         hunksBetween(before.facts[kind], after.facts[kind])
           .map((hunk) => steadyPart(hunk, kind, before, [baseline.steps, now.steps]))
           .flatMap((hunk) => describe(kind, hunk, after)),
+    );
+    // A fault of layout also goes when its element does.
+    const hasOtherText = all.some(({ kind }) => kind === 'text');
+    const ofFacts = all.filter(
+      ({ kind, key }) => !(hasOtherText && kind === 'fixed' && before.facts.layout.includes(key)),
     );
     const looks = before.appearance && after.appearance && ([before.appearance, after.appearance] as const);
     // What changed in the text or the layout changed the picture too.

@@ -1,4 +1,4 @@
-import type { LoggedRequest } from '../../browser/collectors/network-log.js';
+import { HIDDEN_HEADER, type LoggedRequest } from '../../browser/collectors/network-log.js';
 import { emulationOf } from '../../browser/emulation/emulation.js';
 import type { Ending, FeatureCall, TabFeature } from '../../browser/tab/feature.js';
 import type { Operation } from '../../browser/tab/operation.js';
@@ -6,9 +6,22 @@ import type { Tab } from '../../browser/tab/tab.js';
 import { parseUrl } from '../../common/url.js';
 import { describeRef, mapRefs } from './controls.js';
 import { type Answer, type App, MAX_STEPS, STEP_TOOLS, type Step } from './flow.js';
-import { isDevTraffic, isLocalUrl, isSignIn, isSocketPoll, isWrite, mayAct, pathOf, requestName } from './requests.js';
+import {
+  isDevTraffic,
+  isLocalUrl,
+  isSignIn,
+  isSocketPoll,
+  isWrite,
+  LOCAL_ORIGIN,
+  mayAct,
+  pathOf,
+  requestName,
+} from './requests.js';
 
 const MAX_VISITS = 200;
+/** Headers by which a server tells the page's script what to do next, as those of htmx, Inertia and Next.js do. */
+const FOR_THE_PAGE =
+  /^(?:location|link|content-range|access-control-expose-headers|hx-.*|x-(?!powered-by|frame-|content-type-|xss-|request-id|runtime).*)$/i;
 
 /** A step as the agent made it. */
 export interface MadeStep {
@@ -113,18 +126,20 @@ export function answersOf({ tabs, since }: Draft): Answer[] {
 function answerTo({ logs, environment }: Tab, entry: LoggedRequest): Answer | undefined {
   const { method, url, type, status = 0, mimeType, redirectedTo } = entry.request;
   if (status < 200 || method === 'OPTIONS' || type === 'eventsource' || !isOwnTraffic(url)) return undefined;
-  const { requestBody, responseBody } = logs.network.detailsOf(entry) ?? {};
+  const { requestBody, responseBody, responseHeaders = {} } = logs.network.detailsOf(entry) ?? {};
   const { redactor } = environment;
   // A link that acts ends in a redirect, where a page that only asks whether to act does not.
   const actsByGet = mayAct(url) && (type !== 'document' || redirectedTo !== undefined);
   const isRead = !isWrite(method, requestBody) && !actsByGet;
   if (isRead && type === 'document') return undefined;
-  const location = parseUrl(redirectedTo ?? '');
+  const headers = Object.entries({ ...responseHeaders, ...(redirectedTo && { location: redirectedTo }) })
+    .filter(([name, value]) => FOR_THE_PAGE.test(name) && value !== HIDDEN_HEADER)
+    .map(([name, value]) => [name.toLowerCase(), redactor.text(value).replace(LOCAL_ORIGIN, '')]);
   return {
     request: redactor.text(requestName(method, new URL(url), requestBody)),
     status,
     ...(mimeType && { type: mimeType }),
-    ...(location && { location: redactor.text(isLocalUrl(location.href) ? pathOf(location) : location.href) }),
+    ...(headers.length > 0 && { headers: Object.fromEntries(headers) }),
     ...(responseBody && { body: redactor.body(responseBody) }),
     ...(isRead && { isRead }),
     ...(!isRead && isSignIn(requestName(method, new URL(url), requestBody), requestBody) && { isSignIn: true }),

@@ -42,7 +42,8 @@ const answer = z.strictObject({
   request: z.string(),
   status: z.int().min(200).max(599),
   type: z.string().optional(),
-  location: z.string().optional(),
+  /** Those that a page may act on, such as `location` or `hx-redirect`. */
+  headers: z.record(z.string(), z.string()).optional(),
   body: z.string().optional(),
   isRead: z.literal(true).optional(),
   /** A sign-in cannot be answered from a recording, so this one is really sent, if the person agrees. */

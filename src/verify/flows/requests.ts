@@ -8,6 +8,9 @@ const DEV_TRAFFIC = /^\/(?:@|__|_next\/|_nuxt\/|\.vite\/|sockjs-node|ng-cli-ws|l
 const ACTS =
   /(?<![a-z])(?:(?:log|sign)[-_ ]?(?:out|off)|delete|remove|destroy|trash|purge|reset|revoke|unsubscribe|toggle|approve|reject|cancel|activate|deactivate|disable|enable|nonce|csrf)(?![a-z])/i;
 
+/** Its port differs from one run to the next. */
+export const LOCAL_ORIGIN = /(?:https?|wss?):\/\/(?:[\w.-]*localhost|127(?:\.\d+){3}|\[::1\]):\d+/g;
+
 export function isLocalUrl(url: string): boolean {
   return isLoopback(parseUrl(url)?.hostname ?? '');
 }

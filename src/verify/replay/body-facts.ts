@@ -25,6 +25,15 @@ export function shapeFacts(body: string): string[] {
   return [...new Set(leaves.map(([path, value]) => `${path || 'body'}: ${typeof value}`))].sort().slice(0, MAX_FACTS);
 }
 
+/** The fields that an answer had and has no more. A list that is empty now says nothing of the fields of its items. */
+export function lostFields(before: string[], now: string[]): string[] {
+  const isInEmptyList = (field: string): boolean => {
+    const list = /^.*\[\]/.exec(field)?.[0];
+    return list !== undefined && !now.some((each) => each.startsWith(list));
+  };
+  return before.filter((field) => !now.includes(field) && !isInEmptyList(field));
+}
+
 type Leaf = [path: string, value: unknown];
 
 function leavesOf(value: unknown, path: string, index: (at: number) => string): Leaf[] {

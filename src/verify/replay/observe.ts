@@ -15,7 +15,7 @@ import type { Box } from '../../page/protocol.js';
 import { parentsOf } from '../../snapshot/lines.js';
 import { withoutRefs } from '../flows/controls.js';
 import { type Facts, factsOf } from '../flows/flow.js';
-import { isLocalUrl } from '../flows/requests.js';
+import { isLocalUrl, LOCAL_ORIGIN } from '../flows/requests.js';
 import { shapeFacts } from './body-facts.js';
 import { type PageSurvey, survey } from './page-scripts.js';
 
@@ -24,7 +24,6 @@ const MAX_PICTURE_HEIGHT = 4000;
 const LAYOUT_BUDGET = { maxElements: 20_000, maxMs: 3000 };
 const MAX_LAYOUT_FINDINGS = 40;
 const SOURCES_MS = 3000;
-const LOCAL_ORIGIN = /(?:https?|wss?):\/\/(?:[\w.-]*localhost|127(?:\.\d+){3}|\[::1\]):\d+/g;
 
 /** What depends on the machine, and so is never written into a flow's file. */
 export interface Appearance extends Pick<PageSurvey, 'texts' | 'moving' | 'layoutShift'> {

@@ -37,7 +37,7 @@ export class RecordedAnswers {
   #pastRedirects(at: number): Answer | undefined {
     const answer = this.#answers[at];
     if (answer?.status !== 307 && answer?.status !== 308) return answer;
-    const target = `${answer.request.split(' ')[0]} ${answer.location}`;
+    const target = `${answer.request.split(' ')[0]} ${answer.headers?.location}`;
     return this.#pastRedirects(
       this.#answers.findIndex(({ request }, later) => later > at && request.startsWith(target)),
     );

@@ -1,11 +1,13 @@
 import type { BrowserContext, Request, Route, WebSocketRoute } from 'playwright-core';
+import type { TabEnvironment } from '../../browser/tab/environment.js';
 import { groupBy } from '../../common/group-by.js';
 import { ignore } from '../../common/waiting.js';
-import type { PageRedactor } from '../../redaction/redactor.js';
 import type { Answer } from '../flows/flow.js';
 import { isDevTraffic, isLocalUrl, isSocketPoll, isWrite, requestName } from '../flows/requests.js';
 import { shapeFacts, valuesOf } from './body-facts.js';
 import { RecordedAnswers } from './recorded-answers.js';
+import { faultsOfRead } from './recorded-reads.js';
+import type { ServedRead } from './served-content.js';
 
 /** Equal reads this close together were sent by one cause. Further apart, they are a poll. */
 const BURST_MS = 100;
@@ -21,15 +23,8 @@ export interface NetworkOptions {
   readsAreRecorded: boolean;
   /** Which writes reach the app's server. */
   sends: 'none' | 'sign-in' | 'all';
-  redactor: PageRedactor;
-}
-
-/** A request that reached the app's server and changed nothing, as it can be sent again. */
-export interface ServedRead {
-  url: string;
-  method: string;
-  headers: Record<string, string>;
-  body: string | undefined;
+  signal: AbortSignal;
+  environment: Pick<TabEnvironment, 'redactor' | 'decideHost'>;
 }
 
 interface Seen {
@@ -37,6 +32,8 @@ interface Seen {
   name: string;
   isWrite: boolean;
   isServed: boolean;
+  /** What the page got in place of the server's answer. */
+  recorded: Answer | undefined;
   at: number;
 }
 
@@ -106,12 +103,19 @@ export class ReplayNetwork {
     const isBehind = readsAreRecorded || this.heldBack > 0;
     const answer = writes ? this.#recorded.forWrite(name) : isBehind ? this.#recorded.forRead(name) : undefined;
     const isServed = sends === 'all' || (writes ? sends === 'sign-in' && answer?.isSignIn === true : !answer);
-    this.#seen.push({ request, name, isWrite: writes, isServed, at: performance.now() });
+    this.#seen.push({
+      request,
+      name,
+      isWrite: writes,
+      isServed,
+      recorded: isServed ? undefined : answer,
+      at: performance.now(),
+    });
     if (request.resourceType() === 'eventsource') this.hasStreams = true;
     if (isServed) return route.fallback();
     if (writes) this.heldBack++;
-    const { status = 204, type, location, body: answerBody } = answer ?? {};
-    return route.fulfill({ status, contentType: type, body: answerBody, headers: location ? { location } : {} });
+    const { status = 204, type, headers, body: answerBody } = answer ?? {};
+    return route.fulfill({ status, contentType: type, body: answerBody, headers });
   }
 
   #routeSocket(socket: WebSocketRoute): void {
@@ -128,7 +132,7 @@ export class ReplayNetwork {
     const isOwn = isLocalUrl(href);
     if (isOwn) {
       // Socket.IO puts a packet's type and serial number before its JSON.
-      const values = valuesOf(this.#options.redactor.body(message.replace(/^\d+(?=\[)/, '')));
+      const values = valuesOf(this.#options.environment.redactor.body(message.replace(/^\d+(?=\[)/, '')));
       this.#messages.push(values.then((lines) => lines.map((line) => `sent to ${pathname}: ${line}`)));
     }
     if (isOwn && this.#options.sends === 'all') return true;
@@ -136,7 +140,7 @@ export class ReplayNetwork {
     return false;
   }
 
-  async #describe({ request, name, isWrite, isServed, at }: Seen, repeats: Seen[]): Promise<string[]> {
+  async #describe({ request, name, isWrite, isServed, recorded, at }: Seen, repeats: Seen[]): Promise<string[]> {
     if (!isWrite && (!DATA.has(request.resourceType()) || isDevTraffic(new URL(request.url())))) return [];
     const times = repeats.filter((each) => isWrite || each.at - at < BURST_MS).length;
     const response = request.existingResponse();
@@ -146,8 +150,12 @@ export class ReplayNetwork {
       : (request.failure()?.errorText ?? 'has no answer');
     const facts = [`${name} ${isServed ? outcome : 'was sent'}${times > 1 ? ` ×${times}` : ''}`];
     for (const body of new Set(repeats.flatMap((each) => each.request.postData() ?? []))) {
-      const values = await valuesOf(this.#options.redactor.body(body), request.headers()['content-type']);
+      const values = await valuesOf(this.#options.environment.redactor.body(body), request.headers()['content-type']);
       facts.push(...values.map((value) => `${name} sends ${value}`));
+    }
+    if (recorded?.isRead) {
+      const read = await this.#asRead(request);
+      return [...facts, ...(read ? await faultsOfRead(read, recorded, this.#options.signal) : [])];
     }
     const answer = isServed && type.includes('json') ? await this.#textOf(request) : undefined;
     return [...facts, ...shapeFacts(answer ?? '').map((field) => `${name} answers ${field}`)];
@@ -156,21 +164,27 @@ export class ReplayNetwork {
   async #keep({ request, name, isWrite, isServed }: Seen): Promise<void> {
     const response = request.existingResponse();
     if (isWrite) this.answers.push({ request: name, status: 204 });
-    if (isWrite || !isServed) return;
-    const body = request.postData() ?? undefined;
+    if (isWrite) return;
     for (let hop: Request | null = request; hop; hop = hop.redirectedTo()) {
-      if (!isLocalUrl(hop.url())) continue;
-      // A server may answer by the cookies.
-      const sent = (hop.existingResponse() && (await hop.allHeaders().catch(ignore))) || hop.headers();
-      const headers = Object.fromEntries(Object.entries(sent).filter(([header]) => !OF_TRANSPORT.test(header)));
-      // A preview learns from this header which page loaded what, and the browser adds it only after routing.
-      headers['sec-fetch-dest'] ??= destinationOf(hop);
-      this.reads.push({ url: hop.url(), method: hop.method(), headers, body });
+      const read = await this.#asRead(hop);
+      if (read) this.reads.push(read);
     }
-    if (!response || !['fetch', 'xhr'].includes(request.resourceType())) return;
+    if (!isServed || !response || !['fetch', 'xhr'].includes(request.resourceType())) return;
     const type = response.headers()['content-type'];
     const text = type?.includes('json') ? await this.#textOf(request) : undefined;
     if (text) this.answers.push({ request: name, status: response.status(), type, body: text, isRead: true });
+  }
+
+  /** Nothing for a request that may not be sent from outside the browser, where no filter stands. */
+  async #asRead(request: Request): Promise<ServedRead | undefined> {
+    const url = request.url();
+    if (!isLocalUrl(url) || this.#options.environment.decideHost(url).effect === 'deny') return undefined;
+    // A server may answer by the cookies.
+    const sent = (request.existingResponse() && (await request.allHeaders().catch(ignore))) || request.headers();
+    const headers = Object.fromEntries(Object.entries(sent).filter(([header]) => !OF_TRANSPORT.test(header)));
+    // A preview learns from this header which page loaded what, and the browser adds it only after routing.
+    headers['sec-fetch-dest'] ??= destinationOf(request);
+    return { url, method: request.method(), headers, body: request.postData() ?? undefined };
   }
 
   async #textOf(request: Request): Promise<string | undefined> {

@@ -10,7 +10,8 @@ import { asSavedControl, findRef, mapRefs } from '../flows/controls.js';
 import { type Answer, factsOf, type Scenario, type Step } from '../flows/flow.js';
 import { type Observation, type ObserveOptions, observe, portableText } from './observe.js';
 import { holdSteady, type PageSurvey } from './page-scripts.js';
-import { type NetworkOptions, ReplayNetwork, type ServedRead } from './replay-network.js';
+import { type NetworkOptions, ReplayNetwork } from './replay-network.js';
+import type { ServedRead } from './served-content.js';
 
 /** A session for one replay. It has the agent's rules and secrets, and none of its tabs or site data. */
 export interface ReplaySession {
@@ -52,7 +53,7 @@ export async function replay(session: ReplaySession, scenario: Scenario, options
   session.tabs.on('added', (tab) => tabs.push(tab));
   const context = first.page.context();
   const { answers, readsAreRecorded = false, setup } = scenario;
-  const network = new ReplayNetwork({ answers, readsAreRecorded, sends, redactor: first.environment.redactor });
+  const network = new ReplayNetwork({ answers, readsAreRecorded, sends, signal, environment: first.environment });
   if (options.state) await context.setStorageState(options.state);
   await Promise.all([
     network.attach(context),

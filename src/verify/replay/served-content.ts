@@ -1,7 +1,14 @@
 import { createHash } from 'node:crypto';
-import type { ServedRead } from './replay-network.js';
 
 const TIMEOUT_MS = 5000;
+
+/** A request that reached the app's server and changed nothing, as it can be sent again. */
+export interface ServedRead {
+  url: string;
+  method: string;
+  headers: Record<string, string>;
+  body: string | undefined;
+}
 
 /**
  * A digest of what the server answers to these requests now. A replay is steady, so while its server answers as it did
@@ -11,9 +18,8 @@ export async function servedContent(reads: ServedRead[], signal: AbortSignal): P
   const unique = new Map(reads.map((read) => [keyOf(read), read]));
   const hash = createHash('sha256');
   try {
-    for (const [key, { url, ...request }] of [...unique].sort(([a], [b]) => a.localeCompare(b))) {
-      const deadline = AbortSignal.any([signal, AbortSignal.timeout(TIMEOUT_MS)]);
-      const response = await fetch(url, { ...request, redirect: 'manual', signal: deadline });
+    for (const [key, read] of [...unique].sort(([a], [b]) => a.localeCompare(b))) {
+      const response = await sendAgain(read, signal);
       const head = [key, response.status, ...['content-type', 'location'].map((name) => response.headers.get(name))];
       const cookies = response.headers.getSetCookie();
       hash.update(JSON.stringify([head, cookies])).update(new Uint8Array(await response.arrayBuffer()));
@@ -22,6 +28,14 @@ export async function servedContent(reads: ServedRead[], signal: AbortSignal): P
   } catch {
     return undefined;
   }
+}
+
+export function sendAgain({ url, ...request }: ServedRead, signal: AbortSignal): Promise<Response> {
+  return fetch(url, {
+    ...request,
+    redirect: 'manual',
+    signal: AbortSignal.any([signal, AbortSignal.timeout(TIMEOUT_MS)]),
+  });
 }
 
 export function isCoveredBy(reads: ServedRead[], others: ServedRead[]): boolean {
