@@ -107,7 +107,7 @@ export class Comparer {
     const isOfRequests = ({ kind }: Difference): boolean => kind === 'requests';
     const fields = run.steps.flatMap(({ facts }) => facts.requests);
     const isOfData = ({ lines }: Difference): boolean =>
-      lines.every((line) => line.includes(' answers ')) &&
+      lines.every((line) => / (?:answers|has lost) /.test(line)) &&
       (hasFirstData ||
         lostFields(
           lines.flatMap((line) => (line[0] === '-' ? line.slice(2) : [])),
@@ -184,7 +184,7 @@ async function confirm(
       seen.some((other) => other.step === each.step && idOf(other) === idOf(each)),
     );
     for (const each of differences) confirmed.set(idOf(each), each);
-    if (differences.length > 0 || found.length === 0 || runs === MAX_RUNS) return { run, differences };
+    if (differences.length === found.length || runs === MAX_RUNS) return { run, differences };
     seen.push(...found);
   }
 }

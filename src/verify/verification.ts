@@ -78,6 +78,8 @@ export class Verification {
       this.#notes.add('what needs a sign-in, since sending that was not approved');
       return { scenario, status: 'not covered', differences: [] };
     }
+    // This restarts a server that runs old code, which must come before anything is asked of it.
+    await runner.urlOf(scenario.app);
     const baseline = await this.#baselineOf(scenario);
     if (!baseline) return this.#first(scenario);
     const { hasWritten, hasSaved } = base ? { hasWritten: false, hasSaved: true } : since(baseline, scenario.app);
@@ -143,7 +145,8 @@ export class Verification {
 
   #noteLimits(scenario: Scenario, baseline: Baseline, heldBack: number): void {
     const { base } = this.#parts;
-    if (heldBack > 0) this.#notes.add("the server's side of writes, which were answered from the recording");
+    if (heldBack > 0)
+      this.#notes.add("the server's side of writes and the data after them, which were answered from the recording");
     if (scenario.readsAreRecorded)
       this.#notes.add(`the server's data in ${scenario.name}, which came from the recording`);
     if (baseline.takenAt === undefined)

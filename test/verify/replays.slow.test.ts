@@ -143,7 +143,7 @@ test('a read after a held write still finds what broke on the server, signed in 
   answer = [];
   expect(await verify()).toContain('<unchanged>');
   answer = [{ name: 'Lamp' }];
-  expect(await verify()).toContain('+ GET /orders no longer answers [].item: string');
+  expect(await verify()).toContain('+ GET /orders has lost [].item: string');
   answer = undefined;
   expect(await verify()).toContain('+ GET /orders gets 500 from the server');
 });
@@ -165,4 +165,15 @@ test('a server that does not restart itself is restarted with no tab on it, and 
   expect((await session.verify({ flows: ['add'] })).text).toMatch(/a restart.*<unchanged>/s);
   await edit('server.cjs', 'Desk', 'Dusk');
   expect((await session.verify({ flows: ['add'] })).text).toContain('+ Dusk');
+});
+
+test('a doubled read and a runaway loop are changes, and a poll that comes once more is none', async () => {
+  const read = "fetch('/stock').then((response) => response.text())";
+  const { app, verify } = await recorded(`out.textContent = await ${read}`);
+  app.code = `await ${read}; await new Promise((done) => setTimeout(done, 300)); out.textContent = await ${read}`;
+  expect(await verify()).toContain('<unchanged>');
+  app.code = `[out.textContent] = await Promise.all([${read}, ${read}])`;
+  expect(await verify()).toContain('+ GET /stock was sent 2 times');
+  app.code = `for (let round = 0; round < 15; round++) out.textContent = round + await ${read}`;
+  expect(await verify()).toMatch(/\+ GET \/stock was sent \d+ times/);
 });

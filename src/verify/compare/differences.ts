@@ -4,6 +4,7 @@ import { changedRegions } from '../../browser/screenshot/changed-regions.js';
 import { clip } from '../../common/text.js';
 import type { Box } from '../../page/protocol.js';
 import { FACT_KINDS, type FactKind } from '../flows/flow.js';
+import { isNewRepeat, isRepeat } from '../flows/repeats.js';
 import type { Appearance, Observation } from '../replay/observe.js';
 import type { Replay } from '../replay/replay.js';
 import type { Baseline } from './baseline.js';
@@ -62,7 +63,7 @@ export async function differencesBetween(baseline: Baseline, now: Replay): Promi
 type Unplaced = Omit<Difference, 'step'>;
 
 /** Without what comes and goes by itself, and without the reads that a poll has moved into another step. */
-function steadyPart(hunk: Hunk, kind: FactKind, { unsteady = [] }: Observation, runs: Observation[][]): Hunk {
+function steadyPart(hunk: Hunk, kind: FactKind, { facts, unsteady = [] }: Observation, runs: Observation[][]): Hunk {
   const [before = [], after = []] = runs.map((steps) => steps.flatMap(({ facts }) => facts.requests));
   const isPoll = (fact: string, all: string[], others: string[]): boolean =>
     kind === 'requests' &&
@@ -77,9 +78,11 @@ function steadyPart(hunk: Hunk, kind: FactKind, { unsteady = [] }: Observation, 
     / (?:answers|holds) \S+: \w+$/.test(fact);
   return {
     ...hunk,
-    removed: hunk.removed.filter((fact) => !isPoll(fact, before, after)),
-    added: hunk.added.filter(
-      (fact) => !unsteady.some((each) => matches(each, fact)) && !isPoll(fact, after, before) && !isNewField(fact),
+    removed: hunk.removed.filter((fact) => !isRepeat(fact) && !isPoll(fact, before, after)),
+    added: hunk.added.filter((fact) =>
+      isRepeat(fact)
+        ? isNewRepeat(fact, [...facts.requests, ...unsteady])
+        : !unsteady.some((each) => matches(each, fact)) && !isPoll(fact, after, before) && !isNewField(fact),
     ),
   };
 }
@@ -93,6 +96,7 @@ function describe(kind: FactKind, { removed, added }: Hunk, { details }: Observa
   }
   if (removed.length + added.length === 0) return [];
   const lines = [...removed.map((fact) => `- ${fact.trim()}`), ...added.map((fact) => `+ ${fact.trim()}`)];
+  if (added[0] && isRepeat(added[0])) return [{ kind, lines, key: added[0].replace(/\d+/g, '0') }];
   const changes = diffArrays(wordsOf(removed[0] ?? ''), wordsOf(added[0] ?? '')).filter(
     (part) => part.added || part.removed,
   );

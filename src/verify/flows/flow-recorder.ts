@@ -131,10 +131,11 @@ function answerTo({ logs, environment }: Tab, entry: LoggedRequest): Answer | un
   // A link that acts ends in a redirect, where a page that only asks whether to act does not.
   const actsByGet = mayAct(url) && (type !== 'document' || redirectedTo !== undefined);
   const isRead = !isWrite(method, requestBody) && !actsByGet;
-  if (isRead && type === 'document') return undefined;
+  // A page, or a file such as a template, is the app's code and must be read afresh.
+  if (isRead && (type === 'document' || 'last-modified' in responseHeaders)) return undefined;
   const headers = Object.entries({ ...responseHeaders, ...(redirectedTo && { location: redirectedTo }) })
     .filter(([name, value]) => FOR_THE_PAGE.test(name) && value !== HIDDEN_HEADER)
-    .map(([name, value]) => [name.toLowerCase(), redactor.text(value).replace(LOCAL_ORIGIN, '')]);
+    .map(([name, value]) => [name, redactor.text(value).replace(LOCAL_ORIGIN, '')]);
   return {
     request: redactor.text(requestName(method, new URL(url), requestBody)),
     status,

@@ -17,5 +17,5 @@ export async function faultsOfRead(read: ServedRead, recorded: Answer, signal: A
   const isMissing = response.status === 404 && recorded.status < 400 && shapeOf(pathname) === pathname;
   if (response.status >= 500 || isMissing) return [`${recorded.request} gets ${response.status} from the server`];
   const lost = response.ok ? lostFields(shapeFacts(recorded.body ?? ''), shapeFacts(body ?? '')) : [];
-  return lost.map((field) => `${recorded.request} no longer answers ${field}`);
+  return lost.map((field) => `${recorded.request} has lost ${field}`);
 }

@@ -3,13 +3,14 @@ import type { TabEnvironment } from '../../browser/tab/environment.js';
 import { groupBy } from '../../common/group-by.js';
 import { ignore } from '../../common/waiting.js';
 import type { Answer } from '../flows/flow.js';
+import { repeatFact } from '../flows/repeats.js';
 import { isDevTraffic, isLocalUrl, isSocketPoll, isWrite, requestName } from '../flows/requests.js';
 import { shapeFacts, valuesOf } from './body-facts.js';
 import { RecordedAnswers } from './recorded-answers.js';
 import { faultsOfRead } from './recorded-reads.js';
 import type { ServedRead } from './served-content.js';
 
-/** Equal reads this close together were sent by one cause. Further apart, they are a poll. */
+/** Equal reads this close together were sent by one cause. Further apart, they may be a poll. */
 const BURST_MS = 100;
 const MAX_BODY_BYTES = 1_000_000;
 const OF_TRANSPORT = /^(?::|if-|host$|connection$|content-length$|accept-encoding$)/;
@@ -142,23 +143,24 @@ export class ReplayNetwork {
 
   async #describe({ request, name, isWrite, isServed, recorded, at }: Seen, repeats: Seen[]): Promise<string[]> {
     if (!isWrite && (!DATA.has(request.resourceType()) || isDevTraffic(new URL(request.url())))) return [];
-    const times = repeats.filter((each) => isWrite || each.at - at < BURST_MS).length;
     const response = request.existingResponse();
     const type = response?.headers()['content-type']?.split(';')[0] ?? '';
-    const outcome = response
+    const isHeld = isWrite && !isServed;
+    const answered = response
       ? `${response.status()} ${type}`.trim()
       : (request.failure()?.errorText ?? 'has no answer');
-    const facts = [`${name} ${isServed ? outcome : 'was sent'}${times > 1 ? ` ×${times}` : ''}`];
+    const times = repeats.length;
+    const facts = [`${name} ${isHeld ? 'was sent' : answered}${isWrite && times > 1 ? ` ×${times}` : ''}`];
+    if (!isWrite && times > 1)
+      facts.push(repeatFact(name, times, repeats.filter((each) => each.at - at < BURST_MS).length));
     for (const body of new Set(repeats.flatMap((each) => each.request.postData() ?? []))) {
       const values = await valuesOf(this.#options.environment.redactor.body(body), request.headers()['content-type']);
       facts.push(...values.map((value) => `${name} sends ${value}`));
     }
-    if (recorded?.isRead) {
-      const read = await this.#asRead(request);
-      return [...facts, ...(read ? await faultsOfRead(read, recorded, this.#options.signal) : [])];
-    }
-    const answer = isServed && type.includes('json') ? await this.#textOf(request) : undefined;
-    return [...facts, ...shapeFacts(answer ?? '').map((field) => `${name} answers ${field}`)];
+    const answer = !isHeld && type.includes('json') ? await this.#textOf(request) : undefined;
+    facts.push(...shapeFacts(answer ?? '').map((field) => `${name} answers ${field}`));
+    const read = recorded?.isRead && (await this.#asRead(request));
+    return read ? [...facts, ...(await faultsOfRead(read, recorded, this.#options.signal))] : facts;
   }
 
   async #keep({ request, name, isWrite, isServed }: Seen): Promise<void> {
