@@ -22,6 +22,7 @@ del, ins { display: block; text-decoration: none; }
 del { background: #f003; } ins { background: #0a03; }
 .changed { color: light-dark(#b3261e, #ffb4ab); }
 .pictures { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(20rem, 100%), 1fr)); gap: 1rem; }
+.same { max-width: 16rem; }
 figure { margin: 0; } img { max-width: 100%; border: 1px solid #8886; }`;
 
 export function reportOf({ data, outcomes, base }: VerifyRun, redact: (text: string) => string): VerifyReport {
@@ -64,7 +65,7 @@ function section({ scenario, status, differences, baseline, run }: Outcome, text
       here.length > 0 ? picture('Before', before) + picture('After', after) : picture('', after ?? before);
     const name = scenario.kind === 'route' ? ['On a desktop', 'On a phone'][at] : `${at + 1}. ${describeStep(step)}`;
     const changes = here.length > 0 ? `<pre>${here.map((line) => markedLine(text(line))).join('')}</pre>` : '';
-    return `<h3>${text(name ?? '')}</h3>${changes}<div class="pictures">${pictures}</div>`;
+    return `<h3>${text(name ?? '')}</h3>${changes}<div class="${changes ? 'pictures' : 'same'}">${pictures}</div>`;
   });
   const isChanged = status === 'changed';
   const heading = `${scenario.kind} ${text(scenario.name)}: <span${isChanged ? ' class="changed"' : ''}>${status}</span>`;
