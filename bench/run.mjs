@@ -2,7 +2,7 @@
 //
 //   npm run bench                    every suite
 //   npm run bench -- settle scaling  only these
-//   npm run bench -- --write         also rewrites their sections of docs/performance.md
+//   npm run bench -- --write         also rewrites their pages in bench/results
 //
 // A suite exports a `title`, a `method` (a paragraph on how it measures) and `run()`, which resolves to Markdown.
 // It throws when a step gives a wrong result: a fast wrong answer is not a measurement.
@@ -11,7 +11,7 @@ import { basename } from 'node:path';
 import { parseArgs } from 'node:util';
 import { describeMachine } from './support/machine.mjs';
 import { timed } from './support/measure.mjs';
-import { writeSection } from './support/page.mjs';
+import { writeResults } from './support/results.mjs';
 
 const SUITES = new URL('suites/', import.meta.url);
 
@@ -23,9 +23,7 @@ if (unknown.length > 0) {
   process.exit(2);
 }
 
-const machine = describeMachine();
-console.log(machine);
-if (flags.write) await writeSection('machine', machine);
+console.log(describeMachine());
 
 for (const name of positionals.length > 0 ? positionals : known) {
   try {
@@ -33,7 +31,7 @@ for (const name of positionals.length > 0 ? positionals : known) {
     console.log(`\n## ${title}\n`);
     const { ms, value: results } = await timed(run);
     console.log(`${results}\n\nThe ${name} suite took ${Math.round(ms / 1000)} s.`);
-    if (flags.write) await writeSection(name, `## ${title}\n\n${method.trim()}\n\n${results}`);
+    if (flags.write) await writeResults(name, title, `${method.trim()}\n\n${results}`);
   } catch (error) {
     console.error(`The ${name} suite failed:`, error);
     process.exitCode = 1;

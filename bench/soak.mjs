@@ -3,13 +3,13 @@
 //   npm run soak                                   both
 //   npm run soak -- --only tab                     one of them: sessions or tab
 //   npm run soak -- --calls 500 --seed 7           shorter, with other choices; the busy tab gets a fifth of the calls
-//   npm run soak -- --write                        also rewrites their sections of docs/performance.md
+//   npm run soak -- --write                        also rewrites their pages in bench/results
 import { parseArgs } from 'node:util';
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import { soakBusyTab } from './soak/busy-tab.mjs';
 import { soakManySessions } from './soak/many-sessions.mjs';
-import { writeSection } from './support/page.mjs';
+import { writeResults } from './support/results.mjs';
 
 const option = (fallback) => ({ type: 'string', default: String(fallback) });
 const { values: flags } = parseArgs({
@@ -39,6 +39,7 @@ if (flags.only && !Object.hasOwn(PARTS, flags.only)) throw new Error('--only tak
 for (const { section, run } of flags.only ? [PARTS[flags.only]] : Object.values(PARTS)) {
   const { summary, faults } = await run();
   console.log([summary, ...faults.slice(0, 30)].join('\n\n'));
-  if (flags.write) await writeSection(section, summary);
+  if (flags.write)
+    await writeResults(section, section === 'soak' ? 'Many sessions under load' : 'One busy tab', summary);
   if (faults.length > 0) process.exitCode = 1;
 }

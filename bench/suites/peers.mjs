@@ -20,7 +20,7 @@ export const title = 'Beside the peers';
 
 export const method = `
 The contenders alternate on the same Chromium and the same loopback pages, each in a process of its own, with no limit on
-the size of a result: ${ROUNDS.large} rounds on the large pages, and ${ROUNDS.small} for the rest. The peers are pinned in [bench/package.json](../bench/package.json). "Tuned" is Playwright MCP
+the size of a result: ${ROUNDS.large} rounds on the large pages, and ${ROUNDS.small} for the rest. The peers are pinned in [bench/package.json](../package.json). "Tuned" is Playwright MCP
 with \`--timeout-settle=0 --codegen=none\`, DevTools MCP without its optional tool categories, and agent-browser with
 \`snapshot --delta\`. A step counts every call, and every token, that a model needs to know the result.
 

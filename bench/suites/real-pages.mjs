@@ -9,7 +9,7 @@ const ROUNDS = 15;
 export const title = 'Reading real applications';
 
 export const method = `
-On each page of the [real applications](../test/apps), signed in, \`read_page\` with \`full\` and
+On each page of the [real applications](../../test/apps), signed in, \`read_page\` with \`full\` and
 \`page.ariaSnapshot({ mode: 'ai' })\` take turns on one tab, ${ROUNDS} times each. Such a read walks the whole page. The target
 is 3 times as fast in the median and never under 1.5, in 0.35 of the tokens in the median and never over 0.6.`;
 

@@ -10,7 +10,7 @@ const ROUNDS = 5;
 export const title = 'Tasks on real applications';
 
 export const method = `
-The contenders take turns at [tasks](../bench/support/app-tasks.mjs) on the real applications, ${ROUNDS} times each, signed in
+The contenders take turns at [tasks](../support/app-tasks.mjs) on the real applications, ${ROUNDS} times each, signed in
 and with one call a step. Where a result does not yet show the step's outcome, the page is read again until it does, as a
 model would; those calls count, but the model's own time for them does not. A task that changes something is judged by the
 app's API or database. The first table sets Tabwarden against the quicker of DevTools MCP and Playwright MCP as they ship, on

@@ -41,7 +41,7 @@ export const shaarli = {
     await page.click(/link "Tag cloud/);
     await page.click('link "shaarli"');
     await page.click([/link "Fold"/, { nth: 0 }]);
-    await page.type([/textbox "Search text/, { nth: -1 }], 'thumbnails', { submit: true });
+    await page.type([/textbox "Search text/, { nth: -1 }], 'database', { submit: true });
     await page.click([/link "Edit"/, { nth: 0 }]);
     await page.click(/button "Apply Changes/);
     await save('find-and-edit');

@@ -7,6 +7,7 @@ import { awaitServer } from '../preview/updates/server-readiness.js';
 import { type App, type Scenario, signInOf } from './flows/flow.js';
 import { isLocalUrl } from './flows/requests.js';
 import { type Replay, type ReplayOptions, replay, type SiteState } from './replay/replay.js';
+import { ServerExceptions } from './replay/server-exceptions.js';
 import { appKey } from './routes.js';
 import type { VerifyCall, VerifyParts } from './types.js';
 
@@ -88,10 +89,14 @@ export class AppRunner {
     if (sendsAll) await this.#reset();
     this.#needsReset ||= sendsAll;
     const session = await this.#parts.openSession(this.#copy.previews);
+    const log = new ServerExceptions(this.#copy.previews);
     try {
       const sends = sendsAll ? 'all' : scenario.kind === 'flow' ? 'sign-in' : 'none';
-      return await untilAborted(replay(session, scenario, { ...options, appUrl, signal, state, sends }), signal);
+      const run = await untilAborted(replay(session, scenario, { ...options, appUrl, signal, state, sends }), signal);
+      await log.explain(run);
+      return run;
     } finally {
+      log.stop();
       await session.close();
     }
   }

@@ -78,7 +78,8 @@ export function linesOf(findings: VerifyFinding[]): string[] {
   const lines = findings.slice(0, SHOWN.findings).flatMap(({ kind, places, lines: all }) => {
     const more = places.length > SHOWN.places ? ` and ${count(places.length - SHOWN.places, 'other place')}` : '';
     const heading = inertLine(places.slice(0, SHOWN.places).join('; ') + more);
-    const shown = all.length > SHOWN.lines ? [...bothSides(all), `… ${count(all.length, 'line')} in all`] : all;
+    const cut = fromFirstChange(all);
+    const shown = cut.length > SHOWN.lines ? [...bothSides(cut), `… ${count(cut.length, 'line')} in all`] : cut;
     const body = shown.map(
       (line) => `  ${kind === 'fixed' ? 'gone: ' : ''}${clip(line.replace(/\s/g, ' '), SHOWN.lineChars)}`,
     );
@@ -89,6 +90,17 @@ export function linesOf(findings: VerifyFinding[]): string[] {
   return findings.length > SHOWN.findings
     ? [...lines, `… and ${count(findings.length - SHOWN.findings, 'lesser finding')}`]
     : lines;
+}
+
+/** A long line is clipped, so what it shares with the line that took its place is left out at the start. */
+function fromFirstChange(lines: string[]): string[] {
+  const half = lines.length / 2;
+  return lines.map((line, at) => {
+    const other = lines[(at + half) % lines.length] ?? '';
+    if (line[0] === other[0] || line.length <= SHOWN.lineChars) return line;
+    const start = line.split('').findIndex((char, index) => index > 0 && char !== other[index]) - SHOWN.lineChars / 4;
+    return start > 2 ? `${line[0]} …${line.slice(start)}` : line;
+  });
 }
 
 function bothSides(lines: string[]): string[] {

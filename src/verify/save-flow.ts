@@ -1,10 +1,12 @@
+import { isDeepStrictEqual } from 'node:util';
 import { ToolFailure } from '../common/failure.js';
 import { REDACTED, TAGGED_MARK } from '../common/redaction-constants.js';
 import { parseUrl } from '../common/url.js';
 import type { AppRunner } from './app-runner.js';
 import type { Comparer } from './comparer.js';
 import { describeStep, placeOf } from './findings.js';
-import { type Answer, type App, FLOW_VERSION, type Flow, MAX_STEPS, type Scenario } from './flows/flow.js';
+import { asSavedControl, mapRefs, toldBy } from './flows/controls.js';
+import { type Answer, type App, FLOW_VERSION, type Flow, MAX_STEPS, type Scenario, type Step } from './flows/flow.js';
 import { answersOf, type Draft, type MadeStep } from './flows/flow-recorder.js';
 import { shapeOf } from './flows/requests.js';
 import type { KnownScenarios } from './known-scenarios.js';
@@ -73,10 +75,22 @@ function candidatesFor(flow: Flow, recorded: Answer[], sendsWrites: boolean): Fl
     return first < 0 ? [] : all.slice(first);
   };
   const mayRecordReads = answers.some(({ isRead }) => isRead) && !sendsWrites;
+  const [byText, byPlace] = (['near', 'nth'] as const).map((way) => ({
+    ...flow,
+    steps: flow.steps.map((step) => ({
+      ...step,
+      args: mapRefs(step.args, (ref) => toldBy(way, asSavedControl(ref))) as Step['args'],
+    })),
+  })) as [Flow, Flow];
+  const live = (each: Flow): Flow[] => [
+    ...(signIn >= 0 ? [{ ...each, answers: fromFirstWrite(signingIn) }] : []),
+    { ...each, answers: fromFirstWrite(answers) },
+  ];
   return [
-    ...(signIn >= 0 ? [{ ...flow, answers: fromFirstWrite(signingIn) }] : []),
-    { ...flow, answers: fromFirstWrite(answers) },
-    ...(mayRecordReads ? [{ ...flow, answers, readsAreRecorded: true as const }] : []),
+    ...live(byText),
+    ...(mayRecordReads ? [{ ...byText, answers, readsAreRecorded: true as const }] : []),
+    // The flow's own write may have changed the text of the row that it acts on.
+    ...(isDeepStrictEqual(byText, byPlace) || sendsWrites ? [] : live(byPlace)),
   ];
 }
 

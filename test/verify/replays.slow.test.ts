@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { folder } from '../support/folder.js';
 import { serve } from '../support/server.js';
-import { launch } from '../support/session.js';
+import { launch, refOf } from '../support/session.js';
 import { SHOP, shop } from './shop.js';
 
 vi.setConfig({ testTimeout: 300_000 });
@@ -165,6 +165,16 @@ test('a server that does not restart itself is restarted with no tab on it, and 
   expect((await session.verify({ flows: ['add'] })).text).toMatch(/a restart.*<unchanged>/s);
   await edit('server.cjs', 'Desk', 'Dusk');
   expect((await session.verify({ flows: ['add'] })).text).toContain('+ Dusk');
+
+  const failing = 'try { kept.first.id } catch (error) { console.error(error); return send(500, "text/plain", "") }';
+  await edit(
+    'server.cjs',
+    "if (path.startsWith('/api/'))",
+    `if (path === '/api/orders') ${failing}\nif (path.startsWith('/api/'))`,
+  );
+  expect((await session.verify({ flows: ['add'] })).data.findings[0].lines).toEqual([
+    expect.stringMatching(/HTTP 500; the server logged TypeError: .*server\.cjs:\d+/),
+  ]);
 });
 
 test('a doubled read and a runaway loop are changes, and a poll that comes once more is none', async () => {
@@ -176,4 +186,26 @@ test('a doubled read and a runaway loop are changes, and a poll that comes once 
   expect(await verify()).toContain('+ GET /stock was sent 2 times');
   app.code = `for (let round = 0; round < 15; round++) out.textContent = round + await ${read}`;
   expect(await verify()).toMatch(/\+ GET \/stock was sent \d+ times/);
+});
+
+test('a flow on a server-rendered list is saved though its own write has changed the row', async () => {
+  const rows = ['Tea', 'Jam'];
+  const { url } = await serve({
+    '/': (request, response) => {
+      const at = new URL(request.url ?? '', url).searchParams.get('done');
+      if (at) rows[Number(at)] = 'Bought';
+      const list = rows.map(
+        (row, each) => `<form method=post action="/?done=${each}">${row} <button>Tick</button></form>`,
+      );
+      response
+        .writeHead(at ? 303 : 200, { 'content-type': 'text/html', ...(at && { location: '/' }) })
+        .end(list.join(''));
+    },
+  });
+  const session = await launch({ workspace: { root: await folder({}) } });
+  const { pageId, text } = await session.openBrowserPage({ url });
+  await session.clickElement({ pageId, ref: refOf(text, 'button "Tick"', 1) });
+  await session.saveFlow({ pageId, name: 'tick' });
+  expect((await session.verify({})).text).toContain('<unchanged>');
+  expect(rows).toEqual(['Tea', 'Bought']);
 });

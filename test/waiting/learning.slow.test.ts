@@ -24,6 +24,20 @@ describe.for([
   });
 });
 
+test.for([
+  ['fetch', `await (await fetch('/wait?ms=600')).text()`],
+  ['fetch after a debounce', `await sleep(200); await (await fetch('/wait?ms=600', { method: 'POST' })).text()`],
+  [
+    'XHR',
+    `const xhr = new XMLHttpRequest(); xhr.open('GET', '/wait?ms=600'); xhr.send(); await new Promise((end) => (xhr.onload = end))`,
+  ],
+])('an answer that the page reads by %s is waited for, though the last one changed nothing', async ([, work]) => {
+  const { page, click } = await openWith({ go: quiet(work) });
+  await click('go');
+  await page.evaluate('speaks = true');
+  expect(await click('go')).toContain('Spoken 2');
+});
+
 test('what was learned holds after a navigation and in another tab, until the script changes', async () => {
   let version = 'one';
   const code: Route = (_request, response) =>

@@ -13,7 +13,7 @@ interface Pixels {
 }
 
 /** The regions in which two base64 PNGs differ, the largest first. Of two sizes, the part that they share is compared. */
-export async function changedRegions(before: string, after: string): Promise<Box[]> {
+export async function changedRegions(before: string, after: string, threshold = THRESHOLD): Promise<Box[]> {
   if (before === after) return [];
   const [
     { default: pixelmatch },
@@ -26,7 +26,7 @@ export async function changedRegions(before: string, after: string): Promise<Box
   const [width, height] = [Math.min(old.width, now.width), Math.min(old.height, now.height)];
   const mask = new Uint8Array(width * height * 4);
   pixelmatch(cropped(old, width, height), cropped(now, width, height), mask, width, height, {
-    threshold: THRESHOLD,
+    threshold,
     // A thin line between a light and a dark area passes for anti-aliasing, which is left out by default.
     includeAA: true,
     diffMask: true,

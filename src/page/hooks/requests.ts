@@ -20,12 +20,20 @@ export function describeRequest(method: unknown, url: string): WorkDetails {
 
 /** Follows `fetch`, XHR and their bodies. */
 export function watchRequests(recorder: Recorder): void {
+  const noteEffect = (): void =>
+    recorder.note({ type: 'changed', effect: 'alters', by: recorder.caller, isUnseen: true });
+
   /** A timer that leads to a write is worth waiting for, since leaving the page before it would lose the write. */
   function send(method: unknown, url: string): WorkDetails {
     const details = describeRequest(method, url);
     const isWrite = !/^(?:GET|HEAD) /.test(details.label ?? '');
-    if (isWrite) recorder.note({ type: 'changed', effect: 'alters', by: recorder.caller, isUnseen: true });
+    if (isWrite) noteEffect();
     return details;
+  }
+
+  /** An answer that the page reads may change nothing today, as a search with the same hits does, and much tomorrow. */
+  function noteData(): void {
+    if (recorder.caller === 'work') noteEffect();
   }
 
   intercept(window, 'fetch', (proceed, args) => {
@@ -33,7 +41,10 @@ export function watchRequests(recorder: Recorder): void {
     return recorder.follow(proceed(), 'request', send(method, urlOf(args[0])));
   });
   for (const method of ['json', 'text', 'blob', 'arrayBuffer', 'bytes', 'formData']) {
-    intercept(Response.prototype, method, (proceed) => recorder.follow(proceed(), 'request'));
+    intercept(Response.prototype, method, (proceed) => {
+      noteData();
+      return recorder.follow(proceed(), 'request');
+    });
   }
   const read = (proceed: () => unknown): unknown => recorder.follow(proceed(), 'stream');
   intercept(ReadableStreamDefaultReader.prototype, 'read', read);
@@ -44,7 +55,9 @@ export function watchRequests(recorder: Recorder): void {
   const exchanges = new WeakMap<XMLHttpRequest, { method: unknown; url: string; id?: number }>();
   function onProgress(this: XMLHttpRequest): void {
     const id = exchanges.get(this)?.id;
-    if (id && this.readyState === 4) recorder.run(id, this.status === 0 ? 'failed' : 'done');
+    if (!id || this.readyState !== 4) return;
+    recorder.run(id, this.status === 0 ? 'failed' : 'done');
+    if (this.status === 200) noteData();
   }
   intercept(XMLHttpRequest.prototype, 'open', (proceed, args, request) => {
     recorder.cancel(exchanges.get(request)?.id);

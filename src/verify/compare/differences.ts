@@ -10,8 +10,9 @@ import type { Replay } from '../replay/replay.js';
 import type { Baseline } from './baseline.js';
 import { type Hunk, hunksBetween, matches, wordsOf } from './varying.js';
 
-/** The worst first. */
-export const DIFFERENCE_KINDS = ['step', ...FACT_KINDS, 'speed', 'pixels', 'fixed'] as const;
+const [ERRORS, ...LESSER_FACTS] = FACT_KINDS;
+/** The worst first. An error is often why a later step cannot be made. */
+export const DIFFERENCE_KINDS = [ERRORS, 'step', ...LESSER_FACTS, 'speed', 'pixels', 'fixed'] as const;
 
 /** One way in which a step differs from its baseline. */
 export interface Difference {
@@ -28,6 +29,8 @@ export const idOf = ({ kind, key }: Difference): string => `${kind} ${key}`;
 /** A busy machine makes a script several times as slow, and paints states that a quick one skips. */
 const SLOWER = { times: 4, plusMs: 500 };
 const LARGE_SHIFT = 0.25;
+/** The edge of a shape gets slightly other shades when only a part of it is painted again. */
+const SPECK = { area: 200, threshold: 0.15 };
 const CARET = { width: 2, height: 60 };
 /** Shadows and focus rings lie this far outside an element's box. */
 const MARGIN = 16;
@@ -64,26 +67,39 @@ type Unplaced = Omit<Difference, 'step'>;
 
 /** Without what comes and goes by itself, and without the reads that a poll has moved into another step. */
 function steadyPart(hunk: Hunk, kind: FactKind, { facts, unsteady = [] }: Observation, runs: Observation[][]): Hunk {
-  const [before = [], after = []] = runs.map((steps) => steps.flatMap(({ facts }) => facts.requests));
+  const [before = [], after = []] = runs.map((steps) =>
+    steps.flatMap((step) => (kind === 'errors' ? [...step.facts.errors, ...(step.unsteady ?? [])] : step.facts[kind])),
+  );
+  const isIn = (all: string[], fact: string): boolean => all.some((each) => matches(each, fact) || matches(fact, each));
+  if (kind === 'errors') {
+    // Which step hears of a font or an image that failed depends on timing.
+    const isNotIn =
+      (all: string[]) =>
+      (fact: string): boolean =>
+        !(fact.startsWith('request failed: GET') && isIn(all, fact));
+    const added = hunk.added.filter((fact) => !isIn(unsteady, fact));
+    return { ...hunk, removed: hunk.removed.filter(isNotIn(after)), added: added.filter(isNotIn(before)) };
+  }
+  const removed = hunk.removed.filter((fact) => !isRepeat(fact));
+  const added = hunk.added.filter((fact) =>
+    isRepeat(fact)
+      ? isNewRepeat(fact, [...facts.requests, ...unsteady])
+      : !unsteady.some((each) => matches(each, fact)),
+  );
   const isPoll = (fact: string, all: string[], others: string[]): boolean =>
     kind === 'requests' &&
     fact.startsWith('GET ') &&
-    hunk.added.length * hunk.removed.length === 0 &&
+    !isRepeat(fact) &&
+    added.length * removed.length === 0 &&
     all.filter((each) => each === fact).length > 1 &&
-    others.some((each) => matches(each, fact) || matches(fact, each));
+    isIn(others, fact);
   // A field that an answer or a stored value gains breaks nothing, and may only come from a new record.
   const isNewField = (fact: string): boolean =>
-    (kind === 'requests' || kind === 'storage') &&
-    hunk.removed.length === 0 &&
-    / (?:answers|holds) \S+: \w+$/.test(fact);
+    (kind === 'requests' || kind === 'storage') && removed.length === 0 && / (?:answers|holds) \S+: \w+$/.test(fact);
   return {
     ...hunk,
-    removed: hunk.removed.filter((fact) => !isRepeat(fact) && !isPoll(fact, before, after)),
-    added: hunk.added.filter((fact) =>
-      isRepeat(fact)
-        ? isNewRepeat(fact, [...facts.requests, ...unsteady])
-        : !unsteady.some((each) => matches(each, fact)) && !isPoll(fact, after, before) && !isNewField(fact),
-    ),
+    removed: removed.filter((fact) => !isPoll(fact, before, after)),
+    added: added.filter((fact) => !isPoll(fact, after, before) && !isNewField(fact)),
   };
 }
 
@@ -137,7 +153,10 @@ async function pixelsOf(before: Appearance, after: Appearance): Promise<Unplaced
     ...{ width: width + 2 * MARGIN, height: height + 2 * MARGIN },
   }));
   const covered = (region: Box): number => moving.reduce((sum, box) => sum + areaOf(overlap(box, region)), 0);
-  const [region] = (await changedRegions(before.png, after.png))
+  const all = await changedRegions(before.png, after.png);
+  const large = all.filter((each) => areaOf(each) > SPECK.area);
+  const plain = large.length < all.length ? await changedRegions(before.png, after.png, SPECK.threshold) : [];
+  const [region] = [...large, ...plain]
     .map((each) => shifted(each, after.area))
     .filter((each) => !(each.width <= CARET.width && each.height <= CARET.height) && covered(each) < areaOf(each));
   if (!region) return [];

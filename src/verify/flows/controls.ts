@@ -17,6 +17,7 @@ export function withoutRefs(text: string): string {
   return text.replace(/ ?\[e\d+\]/g, '');
 }
 
+/** It has both ways to tell a control from others of its name. {@link toldBy} keeps one. */
 export function describeRef(snapshot: string, ref: string): SavedControl | undefined {
   const { lines, controls } = parse(snapshot);
   const found = controls.find((each) => each.ref === `e${/\d+/.exec(ref)?.[0]}`);
@@ -27,7 +28,11 @@ export function describeRef(snapshot: string, ref: string): SavedControl | undef
   const near = lines
     .slice(Math.max(found.line - LINES_ABOVE, 0), found.line + 1)
     .findLast((line) => nearest(namesakes, lines, line) === found && lines.indexOf(line) === lines.lastIndexOf(line));
-  return near === undefined ? { control, nth: namesakes.indexOf(found) } : { control, near };
+  return { control, near, nth: namesakes.indexOf(found) };
+}
+
+export function toldBy(way: 'near' | 'nth', { control, near, nth }: SavedControl): SavedControl {
+  return way === 'near' && near !== undefined ? { control, near } : { control, ...(nth !== undefined && { nth }) };
 }
 
 export function findRef(snapshot: string, { control, near, nth }: SavedControl): string | undefined {
