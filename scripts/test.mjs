@@ -9,9 +9,11 @@ const missing = await setUp(EXTRAS);
 const isCi = !['', '0', 'false'].includes(process.env.CI ?? '');
 if (isCi && missing.length > 0) fail('CI runs every test, so it needs every package named above.');
 
-if (!isCi && !process.env.TABWARDEN_BROWSER && ensureExtras([HEADLESS_SHELL]).length === 0) {
+// The headless shell opens a context in half the time. CI keeps the whole browser for `npm test`, which covers the most.
+const wantsWholeBrowser = isCi && !process.argv.includes('--project=slow');
+if (!wantsWholeBrowser && !process.env.TABWARDEN_BROWSER && ensureExtras([HEADLESS_SHELL]).length === 0) {
   process.env.TESTS_SHARED_BROWSER = HEADLESS_SHELL.name;
-  say(`Tests that share a browser use ${HEADLESS_SHELL.name}. With CI=true they use the whole browser.`);
+  say(`Tests that share a browser use ${HEADLESS_SHELL.name}. TABWARDEN_BROWSER names another.`);
 }
 
 const leftOut = ['test', 'examples']

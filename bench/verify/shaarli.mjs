@@ -10,7 +10,7 @@ const CONTROLLER = 'application/front/controller/visitor/BookmarkListController.
 const MOVE = (root) =>
   `grep -rlE '/(usr/share|var/lib|var/cache)/shaarli' --include='*.php' . | xargs sed -i -E 's#/var/cache/shaarli#${root}/data#; s#/(usr/share|var/lib)/shaarli#${root}#'`;
 
-/** A bookmark manager in PHP. Writes are answered from the recording. It was first run when `verify` was finished. */
+/** A bookmark manager in PHP. Writes are answered from the recording. Its icon font is missing, so each page has failing requests. */
 export const shaarli = {
   name: 'shaarli',
   async create({ root, run, write }) {

@@ -1,12 +1,14 @@
 import { ToolFailure } from '../common/failure.js';
 import { localized } from '../common/locales/index.js';
 import { startProcessTree } from '../common/process-tree.js';
-import { untilAborted } from '../common/waiting.js';
+import { ignore, untilAborted } from '../common/waiting.js';
 import type { PreviewManager } from '../preview/preview-manager.js';
 import { awaitServer } from '../preview/updates/server-readiness.js';
 import { type App, type Scenario, signInOf } from './flows/flow.js';
 import { isLocalUrl } from './flows/requests.js';
+import { portableText } from './replay/observe.js';
 import { type Replay, type ReplayOptions, replay, type SiteState } from './replay/replay.js';
+import { sendAgain } from './replay/served-content.js';
 import { ServerExceptions } from './replay/server-exceptions.js';
 import { appKey } from './routes.js';
 import type { VerifyCall, VerifyParts } from './types.js';
@@ -78,14 +80,10 @@ export class AppRunner {
 
   async replay(scenario: Scenario, options: Pick<ReplayOptions, 'depth' | 'traced' | 'keepsState'>): Promise<Replay> {
     const { signal } = this.#call;
-    const { signIn } = scenario;
     const appUrl = await this.urlOf(scenario.app);
     // A reset may end a sign-in, so only flows get one, and routes send no write.
     const sendsAll = this.sendsWrites && scenario.kind === 'flow';
-    const state =
-      scenario.kind === 'route'
-        ? await remembered(this.#states, signIn?.name ?? '', () => this.#prepare(signIn))
-        : undefined;
+    const state = scenario.kind === 'route' ? await this.#stateFor(scenario) : undefined;
     if (sendsAll) await this.#reset();
     this.#needsReset ||= sendsAll;
     const session = await this.#parts.openSession(this.#copy.previews);
@@ -101,26 +99,40 @@ export class AppRunner {
     }
   }
 
-  /** Works through a queue that may grow meanwhile. A failure ends the rest, once those under way have ended. */
+  /** Where the server sends a path, signed in as that route is. */
+  async redirectOf(route: Scenario, path: string): Promise<string | undefined> {
+    const url = new URL(path, await this.urlOf(route.app));
+    const cookies =
+      (await this.#stateFor(route))?.cookies.filter(({ domain }) => url.hostname.endsWith(domain.replace(/^\./, ''))) ??
+      [];
+    const headers = { accept: 'text/html', cookie: cookies.map(({ name, value }) => `${name}=${value}`).join('; ') };
+    const response = await sendAgain(
+      { url: url.href, method: 'GET', headers, body: undefined },
+      this.#call.signal,
+    ).catch(ignore);
+    await response?.body?.cancel();
+    const location = response?.headers.get('location');
+    return location ? portableText(this.#parts.previewOptions.redact?.(location) ?? location) : undefined;
+  }
+
+  /** Later routes sign in afresh. */
+  forgetSignIns(): void {
+    this.#states.clear();
+  }
+
+  /** A failure ends the rest, once those under way have ended. */
   async each(queue: Scenario[], work: (item: Scenario) => Promise<void>): Promise<void> {
     const atOnce = this.sendsWrites && queue[0]?.kind === 'flow' ? 1 : AT_ONCE;
-    // A reset for another queue may have ended a sign-in.
-    this.#states.clear();
-    const running = new Set<Promise<void>>();
-    let next = 0;
-    try {
-      while (next < queue.length || running.size > 0) {
-        const item = running.size < atOnce ? queue[next] : undefined;
-        if (item === undefined) await Promise.race(running);
-        else {
-          next++;
-          const task: Promise<void> = work(item).then(() => void running.delete(task));
-          running.add(task);
-        }
+    const left = [...queue];
+    const workers = Array.from({ length: atOnce }, async () => {
+      try {
+        for (let scenario = left.shift(); scenario; scenario = left.shift()) await work(scenario);
+      } finally {
+        left.length = 0;
       }
-    } finally {
-      await Promise.allSettled(running);
-    }
+    });
+    await Promise.allSettled(workers);
+    await Promise.all(workers);
   }
 
   /** Leaves the app's data as the reset command makes it, and not as the last replay did. */
@@ -128,11 +140,13 @@ export class AppRunner {
     if (this.#needsReset && !this.#call.signal.aborted) await this.#reset();
   }
 
-  /** Once for all the routes of an app. */
-  async #prepare(signIn: Scenario | undefined): Promise<SiteState | undefined> {
-    if (signIn) return (await this.replay(signIn, { depth: 'errors', keepsState: true })).state;
-    if (this.#needsReset) await this.#reset();
-    return undefined;
+  /** The routes of an app share one sign-in, or one reset. */
+  #stateFor({ signIn }: Scenario): Promise<SiteState | undefined> {
+    return remembered(this.#states, signIn?.name ?? '', async () => {
+      if (signIn) return (await this.replay(signIn, { depth: 'errors', keepsState: true })).state;
+      if (this.#needsReset) await this.#reset();
+      return undefined;
+    });
   }
 
   async #start({ path, command, url }: App): Promise<string> {

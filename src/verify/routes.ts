@@ -1,7 +1,7 @@
 import { holdsMark } from '../common/redaction-constants.js';
 import { parseUrl } from '../common/url.js';
 import type { App, Scenario } from './flows/flow.js';
-import { isLocalUrl, mayAct, pathOf, shapeOf } from './flows/requests.js';
+import { isLocalUrl, isSignInPage, mayAct, pathOf, shapeOf } from './flows/requests.js';
 import type { PageSurvey } from './replay/page-scripts.js';
 
 /** A list of a thousand records is one route. */
@@ -48,21 +48,43 @@ export class RouteQueue {
     });
   }
 
-  add(given: string, label = ''): void {
-    // A fragment is a place on a page, unless a router keeps its path there.
-    const path = given.replace(/#(?!!?\/.|![^/]).*/s, '');
-    if (this.#paths.has(path) || path.startsWith('//')) return;
-    // A link with a token in it often acts, as one that confirms or unsubscribes does.
-    if (holdsMark(path) || mayAct(`${path} ${label}`)) this.unsafe.add(path);
-    else if ([...this.#paths].filter((each) => shapeOf(each) === shapeOf(path)).length >= PER_SHAPE) return;
-    else if (this.#paths.size >= this.#limit) this.pastLimit.add(path);
-    else this.addNamed(path);
+  add(given: string): void {
+    const path = this.#admit(given, '');
+    if (path) this.addNamed(path);
   }
 
-  addLinks(links: PageSurvey['links'], origin: string): void {
+  /** A link that redirects often acts, as one that sets a filter does. Only the page that it leads to is a route. */
+  async addLinks(
+    links: PageSurvey['links'],
+    origin: string,
+    redirectOf: (path: string) => Promise<string | undefined>,
+  ): Promise<void> {
+    const isPage = (link: URL | undefined): link is URL =>
+      link?.origin === origin && isLocalUrl(origin) && !FILE.test(link.pathname);
     for (const { url, label } of links) {
       const link = parseUrl(url, origin);
-      if (link?.origin === origin && isLocalUrl(origin) && !FILE.test(link.pathname)) this.add(pathOf(link), label);
+      const path = isPage(link) && this.#admit(pathOf(link), label);
+      if (!path) continue;
+      const location = await redirectOf(path);
+      if (location === undefined || isSignInPage(location)) this.addNamed(path);
+      else {
+        this.#paths.add(path);
+        const target = parseUrl(location, link?.href);
+        if (isPage(target)) this.add(pathOf(target));
+      }
     }
+  }
+
+  /** The path as a route has it, if it is new, safe and within the limits. */
+  #admit(given: string, label: string): string | undefined {
+    // A fragment is a place on a page, unless a router keeps its path there.
+    const path = given.replace(/#(?!!?\/.|![^/]).*/s, '');
+    if (this.#paths.has(path) || path.startsWith('//')) return undefined;
+    // A link with a token in it often acts, as one that confirms or unsubscribes does.
+    if (holdsMark(path) || mayAct(`${path} ${label}`)) this.unsafe.add(path);
+    else if ([...this.#paths].filter((each) => shapeOf(each) === shapeOf(path)).length >= PER_SHAPE) return undefined;
+    else if (this.#paths.size >= this.#limit) this.pastLimit.add(path);
+    else return path;
+    return undefined;
   }
 }

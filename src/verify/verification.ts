@@ -5,9 +5,10 @@ import type { Difference } from './compare/differences.js';
 import type { Comparer } from './comparer.js';
 import { findingsOf, type Outcome, plainFaults } from './findings.js';
 import type { App, Scenario } from './flows/flow.js';
+import { isSignInPage } from './flows/requests.js';
 import type { KnownScenarios } from './known-scenarios.js';
 import type { Replay } from './replay/replay.js';
-import type { RouteQueue } from './routes.js';
+import { appKey, type RouteQueue } from './routes.js';
 import type { Checked, VerifyCall, VerifyData } from './types.js';
 
 export interface VerificationParts {
@@ -40,11 +41,14 @@ export class Verification {
     const total = (): number => routes.reduce((sum, { queue }) => sum + queue.scenarios.length, flows.length);
     await runner.each(flows, async (flow) => void (await this.#visit(flow, total())));
     for (const { app, queue } of routes.filter((each) => each.queue.scenarios.length > 0)) {
-      const { origin } = new URL(await runner.urlOf(app));
-      await runner.each(queue.scenarios, async (route) => {
-        const { run, baseline } = await this.#visit(route, total());
-        if (followsLinks) queue.addLinks([...(baseline?.links ?? []), ...(run?.links ?? [])], origin);
-      });
+      // A reset for another app may have ended a sign-in.
+      runner.forgetSignIns();
+      for (let done = 0; done < queue.scenarios.length; ) {
+        const level = queue.scenarios.slice(done);
+        done += level.length;
+        await runner.each(level, async (route) => void (await this.#visit(route, total())));
+        if (followsLinks) await this.#followLinks(app, queue, level);
+      }
       if (queue.unsafe.size > 0)
         this.#notes.add(`${count(queue.unsafe.size, 'link')} that may sign out or change data`);
       if (queue.pastLimit.size > 0) this.#notes.add(`${count(queue.pastLimit.size, 'route')} past the limit`);
@@ -63,6 +67,26 @@ export class Verification {
       routes: checked('route'),
       notCovered: [...this.#notes],
     };
+  }
+
+  /** No replay runs meanwhile, since a link that acts would change what it sees. Such a link is loaded only once, ever. */
+  async #followLinks(app: App, queue: RouteQueue, routes: Scenario[]): Promise<void> {
+    const { runner, known } = this.#parts;
+    const outcomes = routes.flatMap((route) => this.outcomes.find(({ scenario }) => scenario === route) ?? []);
+    const links = outcomes.flatMap(({ baseline, run }) => [...(baseline?.links ?? []), ...(run?.links ?? [])]);
+    const [route] = outcomes.flatMap(({ scenario, status }) => (status === 'not covered' ? [] : scenario));
+    const { origin } = new URL(await runner.urlOf(app));
+    const redirects = await known.local.redirects();
+    const before = redirects.size;
+    await queue.addLinks(links, origin, async (path) => {
+      const key = `${appKey(app)} ${path}`;
+      const location = redirects.get(key) ?? (route && (await runner.redirectOf(route, path)));
+      if (location !== undefined && !isSignInPage(location)) redirects.set(key, location);
+      return location;
+    });
+    if (redirects.size === before) return;
+    runner.forgetSignIns();
+    await known.local.writeRedirects(redirects);
   }
 
   async #visit(scenario: Scenario, total: number): Promise<Outcome> {
@@ -159,7 +183,7 @@ export class Verification {
     const [asked, landed] = [scenario.name, baseline.steps[0]?.facts.url[0] ?? ''].map((path) =>
       path.replace(/\/?(?:[?#].*)?$/, ''),
     );
-    if (scenario.kind === 'route' && asked !== landed && /log-?_?in|sign-?_?in/i.test(landed ?? '')) {
+    if (scenario.kind === 'route' && asked !== landed && isSignInPage(landed ?? '')) {
       this.#notes.add('routes behind a sign-in: save a flow that signs in');
     }
   }

@@ -209,3 +209,19 @@ test('a flow on a server-rendered list is saved though its own write has changed
   expect((await session.verify({})).text).toContain('<unchanged>');
   expect(rows).toEqual(['Tea', 'Bought']);
 });
+
+test('a link that acts and redirects is loaded once, and only where it leads is a route', async () => {
+  const { url, requests } = await serve({
+    '/': '<a href="/dark">Dark</a> <a href="/help">Help</a>',
+    '/dark': (_request, response) => response.writeHead(302, { location: '/' }).end(),
+    '/help': (_request, response) => response.writeHead(301, { location: '/help/' }).end(),
+    '/help/': '<h1>Help</h1>',
+  });
+  const session = await launch({ workspace: { root: await folder({}) } });
+  await session.openBrowserPage({ url });
+  await session.verify({});
+  expect((await session.verify({})).data.routes).toEqual(
+    ['/', '/help/'].map((name) => ({ name, status: 'unchanged' })),
+  );
+  expect(requests.filter((path) => path === '/dark')).toHaveLength(1);
+});

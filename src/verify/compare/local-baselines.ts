@@ -41,6 +41,15 @@ export class LocalBaselines {
     return this.#write('routes.json', { routes });
   }
 
+  /** By app and path. */
+  async redirects(): Promise<Map<string, string>> {
+    return new Map((await this.#read<{ redirects: [string, string][] }>('redirects.json'))?.redirects);
+  }
+
+  writeRedirects(redirects: Map<string, string>): Promise<void> {
+    return this.#write('redirects.json', { redirects: [...redirects] });
+  }
+
   async folder(): Promise<string> {
     const folder = await this.#resolvePath(LOCAL_FOLDER);
     await makeIgnoredFolder(folder);

@@ -29,6 +29,10 @@ export function mayAct(addressOrLabel: string): boolean {
   return ACTS.test(addressOrLabel);
 }
 
+export function isSignInPage(address: string): boolean {
+  return /(?:log|sign)[-_]?in/i.test(address);
+}
+
 /** Only a guess at what to ask the person about. Making an account or changing a password is none. */
 export function isSignIn(request: string, body = ''): boolean {
   const looksLikeOne = /(?:log|sign)[-_]?in|session|\bauth|token/i.test(request) || /pass(?:word|wd)|pwd/i.test(body);
