@@ -168,7 +168,7 @@ test("an action's result names its writes, and no background traffic", async () 
         navigator.sendBeacon('/log'); post('/analytics/event'); post('/__nextjs_original-stack-frames');
         post('/graphql', '{"query":"{ tasks { id } }"}'); fetch('/api/tasks');
         await Promise.all([post('/api/tasks?draft=1', 'title=Milk'), post('/api/tasks?draft=1', 'title=Milk')]);
-        await fetch('${other.url}/api/7', { method: 'POST' });
+        await (await fetch('${other.url}/api/7', { method: 'POST' })).text();
         await new Promise((resolve) => setTimeout(resolve, 300));
       }</script><button onclick="save()">Save</button><button onclick="this.after('Hi')">Greet</button>
       <form method=post action=/order><button>Order</button></form>`,
