@@ -30,13 +30,13 @@ function wrap<Self extends object>(
 }
 
 /** Calls `created` with each new instance of a global class. */
-export function interceptNew<Instance>(name: string, created: (instance: Instance) => void): void {
+export function interceptNew<Instance>(name: string, created: (instance: Instance, args: unknown[]) => void): void {
   const descriptor = getOwnPropertyDescriptor(window, name);
   if (!descriptor) return;
   const value = new Proxy(descriptor.value, {
     construct(native, args, target): object {
       const instance = construct(native, args, target);
-      created(instance as Instance);
+      created(instance as Instance, args);
       return instance;
     },
   });

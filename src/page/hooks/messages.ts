@@ -2,12 +2,16 @@ import { intercept, interceptGetter, interceptNew, listen } from './intercept.js
 import type { Recorder } from './recorder.js';
 import { describeRequest } from './requests.js';
 
+/** The protocol or path of a dev server's socket for hot updates, which answers saves and never the page. */
+const HOT_UPDATES = /^vite-(?:hmr|ping)$|^wss?:\/\/[^/]+\/(?:_next\/[\w-]*hmr|ng-cli-ws|livereload|__webpack_hmr)/;
+
 /** Follows what a page asks of sockets, workers, ports and event streams, and the tasks that it posts to itself. */
 export function watchMessages(recorder: Recorder): void {
   const ids = new WeakMap<EventTarget, number>();
   const twins = new WeakMap<EventTarget, MessagePort>();
   /** For each port that this document listens to, the tasks on their way to it. */
   const tasks = new WeakMap<EventTarget, number[]>();
+  const forUpdates = new WeakSet<EventTarget>();
   let lastHeard: Event | undefined;
 
   function hear(event: Event): void {
@@ -40,7 +44,7 @@ export function watchMessages(recorder: Recorder): void {
       const twin = twins.get(peer);
       const queue = twin && tasks.get(twin);
       if (queue) queue.push(recorder.begin('task'));
-      else expect(peer, who);
+      else if (!forUpdates.has(peer)) expect(peer, who);
       return result;
     });
   }
@@ -61,7 +65,12 @@ export function watchMessages(recorder: Recorder): void {
   send(MessagePort.prototype, 'postMessage', 'a worker or frame');
   close(Worker.prototype, 'terminate');
   for (const { prototype } of [WebSocket, EventSource, MessagePort]) close(prototype, 'close');
-  interceptNew('WebSocket', (socket: WebSocket) => expect(socket, 'a WebSocket'));
+  interceptNew('WebSocket', (socket: WebSocket, args) => {
+    const protocol = args[1];
+    const isForUpdates = HOT_UPDATES.test(socket.url) || (typeof protocol === 'string' && HOT_UPDATES.test(protocol));
+    if (isForUpdates) forUpdates.add(socket);
+    else expect(socket, 'a WebSocket');
+  });
   interceptNew('Worker', (worker: Worker) => expect(worker, 'a worker'));
   interceptNew('SharedWorker', ({ port }: SharedWorker) => void follow(port));
   interceptNew('EventSource', (source: EventSource) => {

@@ -27,7 +27,7 @@ const UPDATE_DATA = /\.hot-update\.|[?&]_rsc\b/;
 const MAX_LOADS = 10_000;
 const MAX_EXCHANGES = 50;
 /** A file's time comes from a coarser clock than a request's. */
-const CLOCK_SLACK_MS = 10;
+export const CLOCK_SLACK_MS = 10;
 
 /** What passes between a page and its dev server, as seen from outside the page. It decides nothing. */
 export class HotUpdates {
@@ -57,7 +57,8 @@ export class HotUpdates {
       if (!watched) return;
       if (/^(?:document|fetch|xhr)$/.test(request.type))
         this.#exchanges = [...this.#exchanges.slice(-MAX_EXCHANGES), request];
-      this.#noteLoad(request, watched);
+      // Vite's socket has the path of the home page, and is no load of it.
+      if (request.type !== 'websocket') this.#noteLoad(request, watched);
       if (!CODE.has(request.type) && !UPDATE_DATA.test(request.url)) return;
       this.#underway.add(request);
       this.activeAt = Date.now();

@@ -6,7 +6,7 @@ import { ignore } from '../../common/waiting.js';
 import type { WatchedServer } from '../dev/dev-servers.js';
 import { isBackendFront } from '../dev/project.js';
 import { DATA, SERVER_SOURCE, type SourceSave } from '../dev/server-saves.js';
-import type { HotUpdates } from './hot-updates.js';
+import { CLOCK_SLACK_MS, type HotUpdates } from './hot-updates.js';
 import { errorsOfDocument, isThrown } from './page-errors.js';
 import { DELAYS, type Delay, type NotRestarted, ServerReadiness } from './server-readiness.js';
 
@@ -108,7 +108,7 @@ export class ServerUpdate {
 
     const isMissed = (save: SourceSave): boolean => {
       const { file, at, isOwn, needsLoad } = save;
-      if (this.#documentAt >= at) return false;
+      if (this.#documentAt >= at + CLOCK_SLACK_MS) return false;
       const load = updates.loadOf(file);
       if (!load) return isOwn && !hasReacted && this.#mayBeUsedUnannounced(file);
       // A bundle may have the name of one of its sources.
