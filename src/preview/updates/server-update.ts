@@ -137,12 +137,13 @@ export class ServerUpdate {
     return earlier.some(isThrown) ? 'reload' : 'updated';
   }
 
-  /** Vite's modules that the page has from before their save. */
+  /** Vite's modules and sheets that the page has from before their save. */
   #modulesBehind(saves: SourceSave[]): SourceSave[] {
     if (this.#watched.server.framework !== 'Vite' && !this.#updates.hasVite) return [];
     return saves.filter(({ file, at }) => {
       const load = this.#updates.loadOf(file);
-      return load?.type === 'script' && !isPublic(file) && load.firstAt < at && load.version < at;
+      const isModule = load?.type === 'script' || load?.type === 'stylesheet';
+      return isModule && !isPublic(file) && load.firstAt < at && load.version < at;
     });
   }
 
