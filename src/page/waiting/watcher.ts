@@ -133,9 +133,11 @@ export class Watcher {
       this.#note({ type: 'frame', scene });
       const { waitsFor, pending } = decide(ledger, scene);
       const { now, startup } = scene;
+      // Work may end just after a frame, and leave something for a loop to draw in the next.
+      const hasJustEnded = workedAt > startedAt && workedAt === lastFrameAt;
       lastFrameAt = now;
       if (waitsFor === 'work') workedAt = now;
-      if (waitsFor && now < deadline) continue;
+      if ((waitsFor || hasJustEnded) && now < deadline) continue;
       ledger.name(pending, now);
       const names = [...new Set([isLoading() ? 'the document' : '', ...pending.map(nameOf)])].filter(Boolean);
       return {
