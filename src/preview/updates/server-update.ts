@@ -202,11 +202,15 @@ export class ServerUpdate {
 
 /**
  * Vite's watcher drops a save that follows another of the same file within 50 ms, and Vite then serves the earlier one
- * for good. It takes a file whose access time is before its last change for changed, so setting that makes it look again.
+ * for good. Another time of change makes it look again. Within the same millisecond, that is no save to our own watcher.
  */
 async function announceAgain(file: string): Promise<void> {
   const stats = await stat(file).catch(ignore);
-  if (stats) await utimes(file, stats.mtimeMs / 1000 - 1, stats.mtimeMs / 1000).catch(ignore);
+  if (!stats) return;
+  const whole = Math.round(stats.mtimeMs);
+  const seconds = (whole + (stats.mtimeMs > whole ? -0.25 : 0.25)) / 1000;
+  // On a disk with coarse times, an access time before the last change does the same.
+  await utimes(file, seconds - 1, seconds).catch(ignore);
 }
 
 function isPublic(file: string): boolean {
