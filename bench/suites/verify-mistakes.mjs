@@ -35,8 +35,7 @@ async function measure({ name, mistakes, harmless }, { session, edit }) {
 }
 
 export async function run() {
-  const rows = [];
-  for (const app of PROJECTS) rows.push(await withProject(app, (project) => measure(app, project)));
+  const rows = await Promise.all(PROJECTS.map((app) => withProject(app, (project) => measure(app, project))));
   const kinds = new Set(PROJECTS.flatMap(({ mistakes }) => mistakes.map(([kind]) => kind)));
   const header = ['app', 'mistakes', 'found', 'harmless edits', 'alarms', 'missed'];
   return `${table(header, rows)}\n\nThe mistakes are of ${kinds.size} kinds.`;

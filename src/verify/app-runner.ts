@@ -105,7 +105,11 @@ export class AppRunner {
     const cookies =
       (await this.#stateFor(route))?.cookies.filter(({ domain }) => url.hostname.endsWith(domain.replace(/^\./, ''))) ??
       [];
-    const headers = { accept: 'text/html', cookie: cookies.map(({ name, value }) => `${name}=${value}`).join('; ') };
+    const headers = {
+      accept: 'text/html',
+      'sec-fetch-dest': 'document',
+      cookie: cookies.map(({ name, value }) => `${name}=${value}`).join('; '),
+    };
     const response = await sendAgain(
       { url: url.href, method: 'GET', headers, body: undefined },
       this.#call.signal,

@@ -36,10 +36,14 @@ const COSTLY_INTERFACE = [
 /** Sends the structure of each form to Google. Playwright's own switches stop the other background requests. */
 const BACKGROUND_REQUESTS = ['AutofillServerCommunication'];
 
+/** The headless shell prints each page's console, of which Playwright keeps the last lines whatever their size. */
+const NO_CONSOLE_IN_LOG = '--log-level=1';
+
 /** The user's switches and ours. The filtering proxy's leave no other way out, and come last so that nothing overrides them. */
 export function switchesWith(args: readonly string[] = [], { filtered = true } = {}): string[] {
   const theirs = args.filter((arg) => arg.startsWith(DISABLE)).map((arg) => arg.slice(DISABLE.length));
   return [
+    NO_CONSOLE_IN_LOG,
     ...args.filter((arg) => !arg.startsWith(DISABLE)),
     DISABLE + [...DISABLED_BY_PLAYWRIGHT, ...COSTLY_INTERFACE, ...BACKGROUND_REQUESTS, ...theirs].join(),
     ...(filtered ? PROXY_BROWSER_ARGS : []),
