@@ -11,7 +11,8 @@ let shared: Promise<Browser> | undefined;
 /** One Chromium for all the sessions of a worker, with which it ends. Playwright's own switches stop its background requests. */
 export function sharedBrowser() {
   shared ??= Promise.all([import('playwright-core'), findBrowser(process.env.TESTS_SHARED_BROWSER)]).then(
-    ([{ chromium }, executablePath]) => chromium.launch({ executablePath, args: switchesWith(ARGS) }),
+    ([{ chromium }, executablePath]) =>
+      chromium.launch({ executablePath, args: switchesWith(ARGS, { executablePath }) }),
   );
   return shared;
 }

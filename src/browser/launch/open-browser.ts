@@ -43,7 +43,7 @@ async function launch(chromium: BrowserType, options: BrowserOptions): Promise<B
     executablePath,
     downloadsPath,
     headless: options.headless ?? true,
-    args: switchesWith(options.args),
+    args: switchesWith(options.args, { executablePath }),
     handleSIGINT: false,
     handleSIGTERM: false,
     handleSIGHUP: false,

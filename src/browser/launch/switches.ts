@@ -37,13 +37,13 @@ const COSTLY_INTERFACE = [
 const BACKGROUND_REQUESTS = ['AutofillServerCommunication'];
 
 /** The headless shell prints each page's console, of which Playwright keeps the last lines whatever their size. */
-const NO_CONSOLE_IN_LOG = '--log-level=1';
+const NO_CONSOLE_IN_LOG = ['--enable-logging=stderr', '--log-level=1'];
 
 /** The user's switches and ours. The filtering proxy's leave no other way out, and come last so that nothing overrides them. */
-export function switchesWith(args: readonly string[] = [], { filtered = true } = {}): string[] {
+export function switchesWith(args: readonly string[] = [], { filtered = true, executablePath = '' } = {}): string[] {
   const theirs = args.filter((arg) => arg.startsWith(DISABLE)).map((arg) => arg.slice(DISABLE.length));
   return [
-    NO_CONSOLE_IN_LOG,
+    ...(/headless[-_]shell/.test(executablePath) ? NO_CONSOLE_IN_LOG : []),
     ...args.filter((arg) => !arg.startsWith(DISABLE)),
     DISABLE + [...DISABLED_BY_PLAYWRIGHT, ...COSTLY_INTERFACE, ...BACKGROUND_REQUESTS, ...theirs].join(),
     ...(filtered ? PROXY_BROWSER_ARGS : []),
