@@ -55,6 +55,7 @@ test('a flow and the routes are unchanged until a mistake is saved, and no repla
     ],
     [PRICING, 'pricing.js', 'sum + price, 0', 'sum + price, 1', /- Total 30\n.*\+ Total 31/],
     [PRICING, 'style.css', 'width: 100px', 'width: 600px', /\/pricing on a phone\n.*style\.css:2/],
+    [PRICING, 'pricing.html', '"viewport"', '"view-port"', /no viewport meta tag/],
     [PRICING, 'style.css', 'navy', 'darkred', /looks different.*"Pricing"/],
     [{}, 'index.html', '"/pricing"', '"/prices"', /\/prices HTTP 404/],
   ];

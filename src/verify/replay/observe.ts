@@ -23,6 +23,7 @@ const MAX_TEXTS = 2000;
 const MAX_PICTURE_HEIGHT = 4000;
 const LAYOUT_BUDGET = { maxElements: 20_000, maxMs: 3000 };
 const MAX_LAYOUT_FINDINGS = 40;
+const NO_VIEWPORT = 'the page has no viewport meta tag, so a real phone shows it zoomed out';
 const SOURCES_MS = 3000;
 
 /** What depends on the machine, and so is never written into a flow's file. */
@@ -129,14 +130,15 @@ function withoutOldMessages(lines: string[], earlierLines: Set<string>): string[
 
 function lookAt(
   operation: Operation,
-  { texts, moving, layoutShift }: PageSurvey,
+  { texts, moving, layoutShift, hasViewportTag }: PageSurvey,
   { traced, isWholePage, since }: ObserveOptions,
 ): Promise<{ layout?: [fact: string, detail: string][]; appearance?: Appearance }> {
   return operation.inMain(async (main) => {
     const isLoaded = await finishLoading(operation, main);
     const { problems } = await findProblems(operation, main, LAYOUT_BUDGET);
     const sourcesUntil = performance.now() + SOURCES_MS;
-    const layout: [string, string][] = [];
+    // Our phone lays a page out at its own width either way.
+    const layout: [string, string][] = hasViewportTag ? [] : [[NO_VIEWPORT, NO_VIEWPORT]];
     for (const problem of fold(problems).slice(0, MAX_LAYOUT_FINDINGS)) {
       // The element's text is compared as text, and a change of it is no new fault of layout.
       const fact = `${problem.kind}: ${formatElement(operation.tab, problem.element).replace(/ ".*/s, '')}`;

@@ -37,6 +37,7 @@ export interface PageSurvey {
   /** Messages, videos and running animations, which look different from one moment to the next. */
   moving: Box[];
   layoutShift: number;
+  hasViewportTag: boolean;
 }
 
 export function survey(maxTexts: number): PageSurvey {
@@ -71,6 +72,7 @@ export function survey(maxTexts: number): PageSurvey {
       ]),
     ),
     links: [...links].map(({ href, textContent }) => ({ url: String(href), label: textContent.slice(0, 200) })),
+    hasViewportTag: document.querySelector('meta[name=viewport i]') !== null,
     texts,
     moving: moving.map((element) => inPage.box(element.getBoundingClientRect())),
     layoutShift: shifts.reduce((sum, { value, hadRecentInput }) => sum + (hadRecentInput ? 0 : value), 0),
