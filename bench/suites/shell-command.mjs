@@ -10,7 +10,7 @@ const CLI = join(import.meta.dirname, '../../dist/cli.js');
 const ROUNDS = 21;
 const COMMANDS = [
   { name: '`node -e 0`', args: ['-e', '0'], prints: /^$/ },
-  { name: '`tabwarden read`', args: [CLI, 'read'], prints: /Count/ },
+  { name: '`tabwarden read`', args: [CLI, 'read'], prints: /Count|<unchanged>/ },
   { name: '`tabwarden click`', args: [CLI, 'click', 'e1'], prints: /Clicked/ },
 ];
 

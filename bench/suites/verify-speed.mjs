@@ -15,7 +15,7 @@ const FLOWS = {
   count: ['/', /button "Increase/, /button "Increase/, /button "Decrease/],
   about: ['/about', /link "Home/i, /link "About/i],
   guess: ['/sverdle', /button "c ?"/, /button "a ?"/, /button "back"/i],
-  rules: ['/sverdle/how-to-play', /link "Sverdle/i, /link "How to play/],
+  rules: ['/sverdle/how-to-play', /link "Sverdle/i, /link "[^"]*How to play/],
 };
 /** Each adds a comment, so that nothing changes but what the server sends. */
 const SAVES = {
