@@ -103,22 +103,9 @@ export class Comparer {
       { ...scenario, answers: inPlaceOfReads(scenario, answers), readsAreRecorded: true },
       { depth: 'all', traced: layoutFacts(differences) },
     );
-    // Only the live server can show what became of the requests themselves.
-    const isOfRequests = ({ kind }: Difference): boolean => kind === 'requests';
-    const fields = run.steps.flatMap(({ facts }) => facts.requests);
-    const isOfData = ({ lines }: Difference): boolean =>
-      lines.every((line) => / (?:answers|has lost) /.test(line)) &&
-      (hasFirstData ||
-        lostFields(
-          lines.flatMap((line) => (line[0] === '-' ? line.slice(2) : [])),
-          fields,
-        ).length === 0);
     const ofCode = [
-      ...differences.filter(
-        (each) =>
-          (isOfRequests(each) && !isOfData(each)) || (each.kind === 'errors' && each.lines[0]?.startsWith('request')),
-      ),
-      ...(await differencesBetween(baseline, withOldData)).filter((each) => !isOfRequests(each)),
+      ...differences.filter((each) => isOfServersCode(each, run, hasFirstData)),
+      ...(await differencesBetween(baseline, withOldData)).filter(({ kind }) => kind !== 'requests'),
     ];
     return { differences: ofCode, run, heldBack: run.heldBack, hasOtherData: true };
   }
@@ -187,6 +174,16 @@ async function confirm(
     if (differences.length === found.length || runs === MAX_RUNS) return { run, differences };
     seen.push(...found);
   }
+}
+
+/** Only the live server can show what became of the requests. Of those, the fields of an answer may go by its data. */
+function isOfServersCode({ kind, lines }: Difference, run: Replay, hasFirstData: boolean): boolean {
+  if (kind === 'errors') return lines[0]?.startsWith('request') === true;
+  if (kind !== 'requests') return false;
+  if (!lines.every((line) => / (?:answers|has lost) /.test(line))) return true;
+  const removed = lines.flatMap((line) => (line[0] === '-' ? line.slice(2) : []));
+  const present = run.steps.flatMap(({ facts }) => facts.requests);
+  return !hasFirstData && lostFields(removed, present).length > 0;
 }
 
 function layoutFacts(differences: Difference[]): Set<string> {

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { digest } from '../common/digest.js';
 import type { Outcome } from './findings.js';
 import type { VerifyFinding } from './types.js';
 import type { VerifyRequest } from './verifier.js';
@@ -107,8 +107,5 @@ function idOf(group: Outcome[]): string {
       [nameOf(outcome), kind, key, kind === 'text' && lines.join().replace(/\d+/g, '0')].join(),
     ),
   );
-  return createHash('sha256')
-    .update([...new Set(facts)].sort().join('\n'))
-    .digest('hex')
-    .slice(0, 16);
+  return digest([...new Set(facts)].sort().join('\n')).slice(0, 16);
 }

@@ -67,19 +67,8 @@ type Unplaced = Omit<Difference, 'step'>;
 
 /** Without what comes and goes by itself, and without the reads that a poll has moved into another step. */
 function steadyPart(hunk: Hunk, kind: FactKind, { facts, unsteady = [] }: Observation, runs: Observation[][]): Hunk {
-  const [before = [], after = []] = runs.map((steps) =>
-    steps.flatMap((step) => (kind === 'errors' ? [...step.facts.errors, ...(step.unsteady ?? [])] : step.facts[kind])),
-  );
-  const isIn = (all: string[], fact: string): boolean => all.some((each) => matches(each, fact) || matches(fact, each));
-  if (kind === 'errors') {
-    // Which step hears of a font or an image that failed depends on timing.
-    const isNotIn =
-      (all: string[]) =>
-      (fact: string): boolean =>
-        !(fact.startsWith('request failed: GET') && isIn(all, fact));
-    const added = hunk.added.filter((fact) => !isIn(unsteady, fact));
-    return { ...hunk, removed: hunk.removed.filter(isNotIn(after)), added: added.filter(isNotIn(before)) };
-  }
+  if (kind === 'errors') return steadyErrors(hunk, unsteady, runs);
+  const [before = [], after = []] = runs.map((steps) => steps.flatMap((step) => step.facts.requests));
   const removed = hunk.removed.filter((fact) => !isRepeat(fact));
   const added = hunk.added.filter((fact) =>
     isRepeat(fact)
@@ -101,6 +90,24 @@ function steadyPart(hunk: Hunk, kind: FactKind, { facts, unsteady = [] }: Observ
     removed: removed.filter((fact) => !isPoll(fact, before, after)),
     added: added.filter((fact) => !isPoll(fact, after, before) && !isNewField(fact)),
   };
+}
+
+/** Which step hears of a font or an image that failed depends on timing, so those are looked for in the whole run. */
+function steadyErrors(hunk: Hunk, unsteady: string[], runs: Observation[][]): Hunk {
+  const [before = [], after = []] = runs.map((steps) =>
+    steps.flatMap((step) => [...step.facts.errors, ...(step.unsteady ?? [])]),
+  );
+  const hasMoved = (fact: string, others: string[]): boolean =>
+    fact.startsWith('request failed: GET') && isIn(others, fact);
+  return {
+    ...hunk,
+    removed: hunk.removed.filter((fact) => !hasMoved(fact, after)),
+    added: hunk.added.filter((fact) => !isIn(unsteady, fact) && !hasMoved(fact, before)),
+  };
+}
+
+function isIn(all: string[], fact: string): boolean {
+  return all.some((each) => matches(each, fact) || matches(fact, each));
 }
 
 function describe(kind: FactKind, { removed, added }: Hunk, { details }: Observation): Unplaced[] {
