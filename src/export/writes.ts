@@ -1,7 +1,6 @@
-import type { LoggedRequest } from '../browser/collectors/network-log.js';
 import type { Operation } from '../browser/tab/operation.js';
+import { Writes } from '../browser/tab/writes.js';
 import { kindOfName, wordsOf } from '../common/credentials/names.js';
-import { parseUrl } from '../common/url.js';
 import type { Write } from './recorded-call.js';
 import { isStable } from './varying-text.js';
 
@@ -31,9 +30,10 @@ export function writesOf({ tab, startedAt, trace }: Operation, entered: readonly
       .flatMap((input) => (input.type === 'selectOption' ? input.options : []))
       .flatMap((option) => ('value' in option ? option.value : [])),
   ];
-  return (navigation < 0 ? requests : requests.slice(0, navigation + 1)).filter(isWrite).flatMap((logged) => {
+  return (navigation < 0 ? requests : requests.slice(0, navigation + 1)).flatMap((logged) => {
     const { pageUrl, request } = logged;
-    if (!mayShow(pageUrl) || !mayShow(request.url) || siteOf(request.url) !== siteOf(pageUrl)) return [];
+    const hasSucceeded = (request.status ?? 400) < 400;
+    if (!hasSucceeded || !tab.feature(Writes).isWrite(logged) || !mayShow(pageUrl) || !mayShow(request.url)) return [];
     const { requestBody = '', requestHeaders = {} } = network.detailsOf(logged) ?? {};
     const sent = fieldsOf(requestBody, requestHeaders['content-type'] ?? '').filter(
       ([name, value]) =>
@@ -59,15 +59,6 @@ export function writesOf({ tab, startedAt, trace }: Operation, entered: readonly
       holdsEntered: ofEntered.length > 0,
     };
   });
-}
-
-function isWrite({ request: { method, type, status = 400 } }: LoggedRequest): boolean {
-  return !/^(?:GET|HEAD|OPTIONS)$/.test(method) && /^(?:document|fetch|xhr)$/.test(type) && status < 400;
-}
-
-function siteOf(url: string): string {
-  const host = parseUrl(url)?.hostname ?? '';
-  return /^(?:localhost|127\.0\.0\.1)$/.test(host) ? 'localhost' : host.split('.').slice(-2).join('.');
 }
 
 /** The `recordWrites` helper of an exported test reads a body in the same way. */

@@ -3,6 +3,7 @@ import type { Browser, BrowserType, LaunchOptions } from 'playwright-core';
 import { messageOf, ToolFailure } from '../../common/failure.js';
 import { clip, firstLine } from '../../common/text.js';
 import { ignore } from '../../common/waiting.js';
+import { isLoopback } from '../proxy/direct.js';
 import { findBrowser } from './find-browser.js';
 import type { BrowserOptions } from './options.js';
 import { loadChromium } from './playwright.js';
@@ -90,7 +91,7 @@ async function attach(
       });
     const connecting = connect(options.executablePath).catch(async (error: unknown) => {
       // A server on this machine that has no download of its own can use the browser that is installed here.
-      const isHere = /^(localhost|127\.0\.0\.1|\[::1\])$/.test(new URL(endpoint).hostname);
+      const isHere = isLoopback(new URL(endpoint).hostname);
       if (isHere && NO_DOWNLOAD.test(messageOf(error))) return connect(await findBrowser());
       throw error;
     });

@@ -5,14 +5,11 @@ import { parseUrl } from '../../common/url.js';
 import { siteOf } from '../../redaction/common-values.js';
 import { inertLine } from '../../snapshot/escape.js';
 import type { LoggedRequest } from '../collectors/network-log.js';
+import { isDevTraffic, mayChangeData } from '../collectors/request-kinds.js';
 import { ABORTED, type TrackedRequest } from '../collectors/request-tracker.js';
 import type { Operation } from './operation.js';
 import type { Tab } from './tab.js';
 
-const READING_METHODS = new Set(['GET', 'HEAD', 'OPTIONS']);
-/** Next.js, Vite, Nuxt, Astro and webpack report errors and ask for stack frames by POST. */
-const DEV_SERVER_PATH =
-  /^\/(?:__(?:next|vite|nuxt|astro|webpack|open-in-editor|reload__|debug__)|_next\/|@vite\/|sockjs-node\/)/;
 /** Analytics that an app serves from its own host. A page's own `/api/events` may be a calendar's. */
 const ANALYTICS_PATH =
   /\/(?:analytics|telemetry|collect|track|beacon|rum|vitals|web-vitals|pageviews?|ingest|csp-report|_vercel|cdn-cgi|matomo\.php|piwik\.php|\d+\/envelope)(?:\/|$)/i;
@@ -43,11 +40,11 @@ export class Writes {
 
   isWrite({ request, pageUrl }: LoggedRequest): boolean {
     const { method, type, url, operation } = request;
-    if (READING_METHODS.has(method) || type === 'ping' || operation?.isQuery || this.#polls.has(request)) return false;
+    const parsed = parseUrl(url);
+    if (!parsed || !mayChangeData(method, operation) || type === 'ping' || this.#polls.has(request)) return false;
     const { isLocal } = this.#tab.environment;
-    const path = parseUrl(url)?.pathname ?? '';
     const isOwn = siteOf(url) === siteOf(pageUrl) || (isLocal(url) && isLocal(pageUrl));
-    return isOwn && (type === 'document' || !(DEV_SERVER_PATH.test(path) || ANALYTICS_PATH.test(path)));
+    return isOwn && (type === 'document' || !(isDevTraffic(parsed) || ANALYTICS_PATH.test(parsed.pathname)));
   }
 
   /** `! sent POST /api/tasks 201 (×2), DELETE /api/tasks/7 204`, or nothing. */
@@ -71,7 +68,7 @@ export class Writes {
 
   /** A poll is the same request, from the same code, that the page has also sent when nothing was done to it. */
   #onSent(request: TrackedRequest, body = ''): void {
-    if (READING_METHODS.has(request.method) || request.type === 'document') return;
+    if (!mayChangeData(request.method) || request.type === 'document') return;
     const key = digest(`${request.method} ${request.caller} ${`${request.url} ${body}`.replace(/\d+/g, '0')}`);
     const weight = this.#unprompted.get(key) ?? 0;
     if (weight >= 2) this.#polls.add(request);

@@ -1,4 +1,6 @@
 import { HIDDEN_HEADER, type LoggedRequest } from '../../browser/collectors/network-log.js';
+import { operationIn } from '../../browser/collectors/operation-name.js';
+import { isDevTraffic, mayChangeData } from '../../browser/collectors/request-kinds.js';
 import { emulationOf } from '../../browser/emulation/emulation.js';
 import type { Ending, FeatureCall, TabFeature } from '../../browser/tab/feature.js';
 import type { Operation } from '../../browser/tab/operation.js';
@@ -6,17 +8,7 @@ import type { Tab } from '../../browser/tab/tab.js';
 import { parseUrl } from '../../common/url.js';
 import { describeRef, mapRefs } from './controls.js';
 import { type Answer, type App, MAX_STEPS, STEP_TOOLS, type Step } from './flow.js';
-import {
-  isDevTraffic,
-  isLocalUrl,
-  isSignIn,
-  isSocketPoll,
-  isWrite,
-  LOCAL_ORIGIN,
-  mayAct,
-  pathOf,
-  requestName,
-} from './requests.js';
+import { isLocalUrl, isSignIn, isSocketPoll, LOCAL_ORIGIN, mayAct, pathOf, requestName } from './requests.js';
 
 const MAX_VISITS = 200;
 /** Headers by which a server tells the page's script what to do next, as those of htmx, Inertia and Next.js do. */
@@ -58,7 +50,7 @@ export class FlowRecorder implements TabFeature {
     tab.attach(this);
     tab.onEachPage(({ requests }) =>
       requests.on('sent', ({ request: { method, url }, body }) => {
-        if (isWrite(method, body) && isOwnTraffic(url)) this.lastWriteAt = Date.now();
+        if (mayChangeData(method, operationIn(body)) && isOwnTraffic(url)) this.lastWriteAt = Date.now();
       }),
     );
   }
@@ -130,7 +122,7 @@ function answerTo({ logs, environment }: Tab, entry: LoggedRequest): Answer | un
   const { redactor } = environment;
   // A link that acts ends in a redirect, where a page that only asks whether to act does not.
   const actsByGet = mayAct(url) && (type !== 'document' || redirectedTo !== undefined);
-  const isRead = !isWrite(method, requestBody) && !actsByGet;
+  const isRead = !mayChangeData(method, operationIn(requestBody)) && !actsByGet;
   // A page, or a file such as a template, is the app's code and must be read afresh.
   if (isRead && (type === 'document' || 'last-modified' in responseHeaders)) return undefined;
   const headers = Object.entries({ ...responseHeaders, ...(redirectedTo && { location: redirectedTo }) })

@@ -2,8 +2,6 @@ import { operationIn } from '../../browser/collectors/operation-name.js';
 import { isLoopback } from '../../browser/proxy/direct.js';
 import { parseUrl } from '../../common/url.js';
 
-/** What dev servers and their overlays send for themselves. */
-const DEV_TRAFFIC = /^\/(?:@|__|_next\/|_nuxt\/|\.vite\/|sockjs-node|ng-cli-ws|livereload)|\.hot-update\./;
 /** Words of an address that does something when it is merely loaded. */
 const ACTS =
   /(?<![a-z])(?:(?:log|sign)[-_ ]?(?:out|off)|delete|remove|destroy|trash|purge|reset|revoke|unsubscribe|toggle|approve|reject|cancel|activate|deactivate|disable|enable|nonce|csrf)(?![a-z])/i;
@@ -13,11 +11,6 @@ export const LOCAL_ORIGIN = /(?:https?|wss?):\/\/(?:[\w.-]*localhost|127(?:\.\d+
 
 export function isLocalUrl(url: string): boolean {
   return isLoopback(parseUrl(url)?.hostname ?? '');
-}
-
-export function isDevTraffic({ pathname, search }: URL): boolean {
-  // Vite's socket is at the root, with a token.
-  return DEV_TRAFFIC.test(pathname) || (pathname === '/' && search.startsWith('?token='));
 }
 
 /** Socket.IO carries a socket's messages by HTTP until it has upgraded, and for good where it cannot. */
@@ -37,12 +30,6 @@ export function isSignInPage(address: string): boolean {
 export function isSignIn(request: string, body = ''): boolean {
   const looksLikeOne = /(?:log|sign)[-_]?in|session|\bauth|token/i.test(request) || /pass(?:word|wd)|pwd/i.test(body);
   return looksLikeOne && !/regist|sign[-_]?up|password|users?\/?$|add|new|create/i.test(request);
-}
-
-/** By its method, but for GraphQL, which reads by POST too. */
-export function isWrite(method: string, body: string | undefined): boolean {
-  if (['GET', 'HEAD', 'OPTIONS'].includes(method)) return false;
-  return !operationIn(body)?.isQuery;
 }
 
 /** How a request is known in a recording. Ports differ between runs, so the origin is no part of it. */

@@ -1,10 +1,12 @@
 import type { BrowserContext, Request, Route, WebSocketRoute } from 'playwright-core';
+import { operationIn } from '../../browser/collectors/operation-name.js';
+import { isDevTraffic, mayChangeData } from '../../browser/collectors/request-kinds.js';
 import type { TabEnvironment } from '../../browser/tab/environment.js';
 import { groupBy } from '../../common/group-by.js';
 import { ignore } from '../../common/waiting.js';
 import type { Answer } from '../flows/flow.js';
 import { repeatFact } from '../flows/repeats.js';
-import { isDevTraffic, isLocalUrl, isSocketPoll, isWrite, requestName } from '../flows/requests.js';
+import { isLocalUrl, isSocketPoll, requestName } from '../flows/requests.js';
 import { shapeFacts, valuesOf } from './body-facts.js';
 import { RecordedAnswers } from './recorded-answers.js';
 import { faultsOfRead } from './recorded-reads.js';
@@ -95,10 +97,10 @@ export class ReplayNetwork {
     }
     const name = requestName(request.method(), url, body);
     const isOwn = isLocalUrl(url.href);
-    const writes = isWrite(request.method(), body) || (isOwn && this.#recorded.isWrite(name));
+    const writes = mayChangeData(request.method(), operationIn(body)) || (isOwn && this.#recorded.isWrite(name));
     // Another site is no part of the app, and gets no write from a replay.
     if (!isOwn) return writes ? route.fulfill({ status: 204 }) : route.fallback();
-    if (writes && isDevTraffic(url) && url.pathname.startsWith('/__nextjs')) return route.fallback();
+    if (writes && url.pathname.startsWith('/__nextjs')) return route.fallback();
     const { sends, readsAreRecorded } = this.#options;
     // A server that missed a write would answer later reads as if it had not been made.
     const isBehind = readsAreRecorded || this.heldBack > 0;
