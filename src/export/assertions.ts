@@ -47,7 +47,8 @@ export function assertionsFor(outcome: Outcome, page: string, entered: string[])
     order && isUsable(order.frame)
       ? [`expect(${page}.${order.frame}locator('body')).toHaveText(/${order.texts.map(spacedPattern).join('[^]*')}/)`]
       : [];
-  return [...ofUrl, ...ofOrder, ...ofText, ...ofGone.map((found) => hiddenText(page, found))];
+  const ofFields = usable(outcome.served).map((found) => servedValue(page, found));
+  return [...ofUrl, ...ofOrder, ...ofText, ...ofFields, ...ofGone.map((found) => hiddenText(page, found))];
 }
 
 /** The arguments of `expectWrite`, if the request can be told again. */
@@ -100,6 +101,13 @@ function visibleText(
   const which = atLeast ? `nth(${atLeast - 1})` : 'first()';
   const one = isRepeated || mayRepeat ? `.filter({ visible: true }).${which}` : '';
   return `expect(${page}.${frame}getByText(${matcher})${one}).toBeVisible()`;
+}
+
+/** The page that was sent has the text as a field's `value` too, but not as its `defaultValue`. */
+function servedValue(page: string, { text, frame }: FoundText): string {
+  const values = `all.map((one) => (one as HTMLInputElement).defaultValue.replace(/\\s+/g, ' ').trim())`;
+  const read = `${page}.${frame}locator('input,textarea').evaluateAll((all) => ${values}).catch(() => [])`;
+  return `expect.poll(() => ${read}).toContain(${stringLiteral(text)})`;
 }
 
 /** `toBeHidden` would fail at once while several elements still hold the text. */

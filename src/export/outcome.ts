@@ -35,19 +35,20 @@ export async function outcomeOf(operation: Operation, record: ActionRecord, ente
   const removed = record.isNewDocument ? [] : best(record.text.removed);
   const texts = [...new Set([...echoes, ...added, ...removed])];
   const names = trace.inputs.flatMap((input) => (input.type === 'drag' ? input.names : []));
-  const outcome: Outcome = { url, unshownWords, echoed: [], shown: [], gone: [], writes };
+  const outcome: Outcome = { url, unshownWords, echoed: [], served: [], shown: [], gone: [], writes };
   if (texts.length + names.length === 0 || record.dialog) return outcome;
 
   const found = await inFrames(operation, async (world) => {
     const [matches, order] = await world.callAll(['findTexts', texts], ['newPlaceOf', names]);
-    const isTelling = order || matches.some(({ visible, earlier }) => visible + earlier > 0);
+    const isTelling = order || matches.some(({ visible, earlier, isServed }) => visible + earlier > 0 || isServed);
     return { matches, order, frame: isTelling ? await frameLocatorOf(operation, world) : undefined };
   });
   for (const { matches, order, frame } of found) {
     if (frame === undefined) continue;
     if (order) outcome.order = { frame, texts: order };
-    for (const [at, { total, visible, edited, earlier }] of matches.entries()) {
+    for (const [at, { total, visible, edited, earlier, isServed }] of matches.entries()) {
       const text: FoundText = { text: texts[at] ?? '', frame, isRepeated: total > 1 };
+      if (isServed && record.isNewDocument && echoes.includes(text.text)) outcome.served.push(text);
       if (echoes.includes(text.text) && visible - edited > earlier) {
         outcome.echoed.push(earlier > 0 ? { ...text, atLeast: earlier + 1 } : text);
       } else if (added.includes(text.text) && visible > 0) outcome.shown.push(text);

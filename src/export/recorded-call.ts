@@ -28,6 +28,8 @@ export interface Outcome {
   unshownWords?: string[];
   /** What the agent entered, and the page now shows. */
   echoed: FoundText[];
+  /** What the agent entered and sent, and the server has put in a field of the next page. */
+  served: FoundText[];
   shown: FoundText[];
   gone: FoundText[];
   /** What was dragged, between the texts that are now around it. */
@@ -77,8 +79,8 @@ export interface Recording {
   others?: Recording[];
   /** The origins of the previews that it showed. */
   previewOrigins: Set<string>;
-  /** The hosts that had set a session's cookie before the first call. */
-  signedInAt?: Promise<string[]>;
+  /** Whether the site had a session before the first call. */
+  wasSignedIn?: Promise<boolean>;
   /** How many entries came after the record was full. */
   dropped: number;
 }

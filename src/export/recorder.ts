@@ -5,8 +5,8 @@ import type { Operation } from '../browser/tab/operation.js';
 import type { Tab } from '../browser/tab/tab.js';
 import { ToolFailure } from '../common/failure.js';
 import { parseUrl } from '../common/url.js';
-import { ignore } from '../common/waiting.js';
 import { showsText } from '../snapshot/query.js';
+import { watchForLogin } from './earlier-login.js';
 import { outcomeOf, placeOfExpected, rememberText } from './outcome.js';
 import type { Recorded, Recording } from './recorded-call.js';
 import { enteredTexts, isExported } from './statements.js';
@@ -67,7 +67,8 @@ export class Recorder implements TabFeature {
     const startUrl = tab.url;
     const isOpening = given.tool.startsWith('open_');
     if (!isOpening && isExported(given.tool)) rememberText(operation);
-    const signedInAt = isOpening && !this.#rootIds.has(tab) ? hostsWithSession(tab) : undefined;
+    const findLogin =
+      isOpening && !this.#rootIds.has(tab) ? watchForLogin(operation, this.#session.findSecrets) : undefined;
     return (end, record) => {
       const { tool, args } = given;
       if (end !== 'ok' && trace.inputs.length === 0) {
@@ -93,7 +94,7 @@ export class Recorder implements TabFeature {
         outcome,
       } as const;
       const recording = this.#add(tab, call, startUrl);
-      recording.signedInAt ??= signedInAt;
+      recording.wasSignedIn ??= findLogin?.();
       for (const popup of popups) this.#rootIds.set(popup, this.#rootIds.get(tab) ?? tab.id);
     };
   }
@@ -160,7 +161,3 @@ export class Recorder implements TabFeature {
 }
 
 /** A test starts with no cookies. One that scripts cannot read is most often a login. */
-async function hostsWithSession({ page }: Tab): Promise<string[]> {
-  const cookies = (await page.context().cookies().catch(ignore)) ?? [];
-  return [...new Set(cookies.filter(({ httpOnly }) => httpOnly).map(({ domain }) => domain.replace(/^\./, '')))];
-}

@@ -72,7 +72,7 @@ class TestWriter {
     const [first] = entries;
     await this.#findBackground(calls);
     this.#openPages();
-    if (first?.kind === 'call' && first.trace.url !== undefined) await this.#noteLogin(first, calls);
+    if (first?.kind === 'call' && first.trace.url !== undefined) await this.#noteLogin(calls);
     else {
       this.#gap('what the user did on this page before the agent came to it, such as signing in');
       const isOpen = this.#options.mayShow(startUrl) && !this.#options.isPrivate(this.#recording.pageId);
@@ -135,13 +135,11 @@ class TestWriter {
     if (url !== this.#lastUrl) this.#statement(`await ${page}.goto(${this.#url(url)});`);
   }
 
-  async #noteLogin(first: RecordedCall, calls: RecordedCall[]): Promise<void> {
-    const host = parseUrl(first.trace.url ?? '')?.hostname ?? '';
-    const hasSession = (await this.#recording.signedInAt)?.some((each) => host === each || host.endsWith(`.${each}`));
+  async #noteLogin(calls: RecordedCall[]): Promise<void> {
     const signsIn = calls.some(({ trace }) =>
       trace.inputs.some((input) => 'text' in input && typeof input.text !== 'string'),
     );
-    if (hasSession && !signsIn)
+    if (!signsIn && (await this.#recording.wasSignedIn))
       this.#gap(
         'the session that the browser already had on this site. If it is a login, give the test a storageState',
       );

@@ -4,6 +4,7 @@ import { UNREAD_TAGS } from './read/names.js';
 
 const MAX_CLIMB = 4;
 const MAX_MATCHES = 20;
+const FIELDS = 'input:not([type=checkbox],[type=radio],[type=hidden]),textarea';
 
 /** For each text, how Playwright's `getByText` would find it: by the smallest elements that hold it, or by a button's value. */
 export function findTexts(texts: string[], roots: (Document | ShadowRoot)[]): Omit<TextMatches, 'earlier'>[] {
@@ -36,13 +37,17 @@ export function findTexts(texts: string[], roots: (Document | ShadowRoot)[]): Om
         if (oneLine(button.value).toLowerCase().includes(wanted)) holders.add(button);
     }
   }
-  return searches.map(({ holders }) => {
+  const served = roots.flatMap((root) =>
+    Array.from(root.querySelectorAll<HTMLInputElement>(FIELDS), ({ defaultValue }) => oneLine(defaultValue)),
+  );
+  return searches.map(({ holders }, at) => {
     const smallest = [...holders].filter((one) => ![...holders].some((other) => other !== one && one.contains(other)));
     const visible = smallest.filter(isVisible);
     return {
       total: smallest.length,
       visible: visible.length,
       edited: visible.filter((one) => one.matches(':read-write')).length,
+      isServed: served.includes(texts[at] ?? ''),
     };
   });
 }

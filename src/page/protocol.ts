@@ -189,6 +189,8 @@ export interface TextMatches {
   visible: number;
   /** How many of the visible ones are in an editor. */
   edited: number;
+  /** Whether a field came from the server with this as its value. */
+  isServed: boolean;
   /** How often the document had it before the action, outside editors. */
   earlier: number;
 }

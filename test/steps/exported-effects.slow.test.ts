@@ -160,3 +160,47 @@ test('what a test cannot see or have is a gap: a state in our words, and an earl
   const { pageId } = await session.openBrowserPage({ url: server.url, forceNew: true });
   expect(await session.exportTest(pageId)).toContain('Not exported: the session');
 });
+
+const JWT = 'eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiJhbm4iLCJpYXQiOjF9.ZHVtbXktc2lnbmF0dXJlLWZvci10ZXN0cw';
+
+test.for([
+  [`localStorage.token = 'f3a9c2d17be04c55a1d9e7b3c0f8'`, 1],
+  [`localStorage['sb-shop-auth-token'] = JSON.stringify({ access_token: '${JWT}', user: 'ann' })`, 1],
+  [`localStorage.me = '${JWT}'`, 1],
+  [`document.cookie = 'auth_token=f3a9c2d17be04c55a1d9e7b3c0f8'`, 1],
+  [`localStorage.theme = 'dark'; document.cookie = 'csrftoken=f3a9c2d17be04c55a1d9e7b3c0f8'`, 0],
+] as const)('after %s, a new tab exports with %i gaps', async ([signIn, gaps]) => {
+  const { session, call, server } = await open({
+    '/': `<button>Sign in</button><script>document.querySelector('button').onclick = () => { ${signIn} }</script>`,
+  });
+  await call('click_element', { selector: 'button' });
+  expect((await call('export_test')).data.gaps).toBe(0);
+  const { pageId } = await session.openBrowserPage({ url: server.url, forceNew: true });
+  expect((await session.exportTest({ pageId })).data.gaps).toBe(gaps);
+});
+
+test('the test of a form that comes back filled fails when the server drops a field', async () => {
+  let dropped: string | undefined;
+  const form = (saved = new URLSearchParams()) =>
+    `<form method=post><input aria-label=Tagline name=tagline value="${saved.get('tagline') ?? ''}">
+      <textarea aria-label=About name=about>${saved.get('about') ?? ''}</textarea><button>Save</button></form>`;
+  const { call } = await open({
+    '/': async (request, response) => {
+      const saved = new URLSearchParams(await bodyOf(request));
+      saved.delete(dropped);
+      response.writeHead(200, { 'content-type': 'text/html' }).end(form(saved));
+    },
+  });
+  const fields = [
+    { selector: 'input', value: 'Light for all' },
+    { selector: 'textarea', value: 'Lamps since 1990' },
+  ];
+  await call('fill_form', { fields, submit: true });
+  const { source } = (await call('export_test')).data;
+  expect(await runExported({ source })).toEqual({ source: 'passed' });
+  for (dropped of ['tagline', 'about']) {
+    expect(await runExported({ source }, { timeoutMs: 2000 })).toEqual({
+      source: expect.stringContaining('toContain'),
+    });
+  }
+});

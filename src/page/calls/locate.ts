@@ -7,6 +7,8 @@ import { EngineMethodGroup } from '../page-state.js';
 import type * as wire from '../protocol.js';
 import { stablePath } from '../stable-path.js';
 
+const MAX_SESSION_CHARS = 10_000;
+const MAX_STORED_ENTRIES = 100;
 /** How many levels above a drag's handle its item may begin. */
 const MAX_HANDLE_DEPTH = 4;
 
@@ -46,6 +48,12 @@ export class LocateCalls extends EngineMethodGroup {
   findTexts(texts: string[]): wire.TextMatches[] {
     const matches = findTexts(texts, this.#openRoots());
     return matches.map((match, at) => ({ ...match, earlier: this.#earlier?.count(texts[at] ?? '') ?? 0 }));
+  }
+
+  /** What local storage holds, but for values too long to be a session. */
+  storedEntries(): [name: string, value: string][] {
+    const entries = Object.entries<string>(localStorage).filter(([, value]) => value.length <= MAX_SESSION_CHARS);
+    return entries.slice(0, MAX_STORED_ENTRIES);
   }
 
   /** How else a test could find a text that no one element holds. */
