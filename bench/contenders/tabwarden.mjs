@@ -50,9 +50,9 @@ export async function tabwardenMcp(folder) {
 export function browse(call) {
   let pageId;
   return {
-    async open(url) {
-      if (pageId) return call('navigate_page', { pageId, type: 'url', url });
-      const text = await call('open_browser_page', { url, forceNew: true });
+    async open(url, query) {
+      if (pageId) return call('navigate_page', { pageId, type: 'url', url, query });
+      const text = await call('open_browser_page', { url, query, forceNew: true });
       pageId = text.match(/pageId\W+(\w+)/)[1];
       return text;
     },

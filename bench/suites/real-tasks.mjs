@@ -15,10 +15,13 @@ and with one call a step. Where a result does not yet show the step's outcome, t
 model would; those calls count, but the model's own time for them does not. A task that changes something is judged by the
 app's API or database. The first table sets Tabwarden against the quicker of DevTools MCP and Playwright MCP as they ship, on
 the first run of a task and on the median of the later ones; the target is never under 1, and a median of 1.5. The second
-sets it against the quickest of all peers that ends right every time, tuned ones too; the target is 0.4 of its tokens.`;
+sets it against the quickest of all peers that ends right every time, tuned ones too; the target is 0.4 of its tokens.
+With a query, Tabwarden is asked for only the wanted part of a task's first page.`;
 
+const start = (folder) => tabwarden(folder, { secrets: SESSION_OPTIONS.secrets });
 const CONTENDERS = [
-  { name: 'Tabwarden', start: (folder) => tabwarden(folder, { secrets: SESSION_OPTIONS.secrets }) },
+  { name: 'Tabwarden', start },
+  { name: 'Tabwarden, with a query', start, usesQuery: true },
   ...PEERS.filter((peer) => takesPart(peer, 'task')),
 ];
 
@@ -46,7 +49,7 @@ async function measure(app, { signIn = [], tasks }, { url, backend }, drivers) {
         return { ms, calls: texts.length, tokens: tokens(texts.join('\n')) };
       } catch (error) {
         // A peer's failure is a result, and ours is a fault.
-        if (driver === drivers[0]) throw error;
+        if (driver.contender.start === start) throw error;
         console.error(`${driver.contender.name} failed: ${error.message.slice(0, 300)}`);
         return undefined;
       } finally {
@@ -78,7 +81,7 @@ function againstTheServers(results) {
 }
 
 function againstTheQuickest(results) {
-  const rows = results.map(({ task, contenders: [ours, ...peers] }) => {
+  const rows = results.map(({ task, contenders: [ours, , ...peers] }) => {
     const [best] = peers.filter(({ ms }) => ms.length === ROUNDS).sort((a, b) => median(a.ms) - median(b.ms));
     if (!best) return [task, 'none ended right every time', '', '', ''];
     return [task, best.name, median(best.ms) / median(ours.ms), ours.tokens / best.tokens, ours.calls / best.calls];

@@ -9,9 +9,10 @@ const PATIENCE_MS = 10_000;
 const named = (role, name) => `${role} " ?${name}[^"\\n]*"`;
 const exactly = (role, name) => `${role} " ?${name} ?"`;
 
-const open = (path, shows) => ({ path, shows });
+/** `query` is what a model that knows its task would ask of the first page. */
+const open = (path, shows, query) => ({ path, shows, query });
 const click = (control, shows) => ({ control, shows, act: (driver, ref) => driver.click(ref) });
-const fill = (control, text) => ({ control, act: (driver, ref) => driver.fill(ref, text) });
+const fill = (control, text) => ({ control, text, act: (driver, ref) => driver.fill(ref, text) });
 const signIn = (path, shows) => [
   open(path, 'Password'),
   fill(named('textbox', 'Username'), USER),
@@ -25,7 +26,7 @@ export const APP_TASKS = {
     tasks: {
       'file an issue and close it': {
         steps: (id) => [
-          open('/ann/shop/pulls/1/files', 'prices.py'),
+          open('/ann/shop/pulls/1/files', 'prices.py', 'Issues'),
           click(named('link', 'Issues \\d'), 'New Issue'),
           click(exactly('link', 'New Issue'), 'Create Issue'),
           fill(exactly('textbox', 'Title'), `Paid twice ${id}`),
@@ -40,7 +41,7 @@ export const APP_TASKS = {
       },
       'find a file and read it': {
         steps: () => [
-          open('/ann/shop', 'config.yml'),
+          open('/ann/shop', 'config.yml', 'src'),
           click(exactly('link', 'src'), 'prices.py'),
           click(exactly('link', 'prices.py'), '6 lines'),
         ],
@@ -52,7 +53,7 @@ export const APP_TASKS = {
     tasks: {
       'change a setting': {
         steps: (id) => [
-          open('/wp-admin/edit.php', 'Spring sale'),
+          open('/wp-admin/edit.php', 'Spring sale', 'Settings'),
           click(exactly('link', 'Settings'), 'Tagline'),
           fill(exactly('textbox', 'Tagline'), `Light ${id}`),
           click(exactly('button', 'Save Changes'), 'Settings saved'),
@@ -77,7 +78,7 @@ export const APP_TASKS = {
     tasks: {
       'follow links and look up a value': {
         steps: () => [
-          open('/', 'Running the shop'),
+          open('/', 'Running the shop', 'Returns'),
           click(exactly('link', 'Returns'), '14 days'),
           click(exactly('link', 'Suppliers'), 'Messing AS'),
         ],
@@ -87,7 +88,10 @@ export const APP_TASKS = {
   maildev: {
     tasks: {
       'read a code in a message': {
-        steps: () => [open('/', 'Invoice 17'), click(named('button', '[^"\\n]*Your sign-in code'), '481 516')],
+        steps: () => [
+          open('/', 'Invoice 17', 'sign-in code'),
+          click(named('button', '[^"\\n]*Your sign-in code'), '481 516'),
+        ],
       },
     },
   },
@@ -99,8 +103,10 @@ export async function perform(driver, url, steps) {
   driver.earlier ??= [];
   // A result may say that a part of the page is as before, and a model then uses the refs that it has read.
   const read = () => [...(texts.some((text) => text.includes('as before')) ? driver.earlier : []), ...texts].join('\n');
-  for (const { path, control, act, shows } of steps) {
-    texts.push(await (path ? driver.open(`${url}${path}`) : act(driver, refOf(driver, read(), control))));
+  for (const { path, control, act, ...step } of steps) {
+    const query = driver.contender?.usesQuery ? step.query : undefined;
+    const shows = query ?? step.shows;
+    texts.push(await (path ? driver.open(`${url}${path}`, query) : act(driver, refOf(driver, read(), control))));
     for (const end = performance.now() + PATIENCE_MS; shows && !texts.at(-1).includes(shows); ) {
       if (performance.now() > end) throw new Error(`"${shows}" did not appear in:\n${texts.at(-1)}`);
       texts.push(await driver.read());
