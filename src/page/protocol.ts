@@ -63,11 +63,11 @@ export type Aim =
   /** `offset` is from the element's corner, where its middle would not do. `isCovered`: another element takes its input. */
   | { point: Point; scrolled: boolean; isTouch?: boolean; offset?: Point; isCovered?: boolean }
   /** `clipped`: a box around it cuts it off, and does not scroll. */
-  | { problem: 'hidden' | 'disabled' | 'clipped'; hoverAt?: Point }
+  | { problem: 'hidden' | 'disabled' | 'clipped' | 'offscreen'; hoverAt?: Point }
   /** `leaveTo` is where to move the pointer, in case the cover is there only because of it. */
   | { problem: 'covered'; by: string; leaveTo?: Point }
   /** `tiny`: it is there for screen readers. `outside`: the point that was asked for is not in its box. */
-  | { problem: 'offscreen' | 'tiny' | 'outside' };
+  | { problem: 'tiny' | 'outside' };
 
 export interface AimOptions {
   /**
@@ -189,6 +189,8 @@ export interface TextMatches {
   visible: number;
   /** How many of the visible ones are in an editor. */
   edited: number;
+  /** How many of them are only for screen readers, and soon gone. */
+  announced: number;
   /** Whether a field came from the server with this as its value. */
   isServed: boolean;
   /** How often the document had it before the action, outside editors. */

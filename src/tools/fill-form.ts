@@ -1,4 +1,6 @@
 import { z } from 'zod';
+import { undefinedIfGone } from '../browser/frames/isolated-world.js';
+import { requireField } from '../browser/input/drivers/index.js';
 import type { FieldEntry, ReadBack } from '../browser/input/field-entry.js';
 import { fillField, prepareField } from '../browser/input/field-filler.js';
 import { pressKey } from '../browser/input/keyboard.js';
@@ -54,6 +56,7 @@ export const fillForm = defineActionTool({
       try {
         const input = fieldInputOf({ text: each.value, secret: each.secret }, context);
         const entry = await prepareField(operation, await findTarget(operation, each), input);
+        await requireField(entry);
         const isNamed = !each.ref && !BY_PLACE.test(each.selector ?? '');
         await entry.followRedraws(isNamed ? () => findTarget(operation, each, false) : undefined);
         fields.push(entry);
@@ -84,8 +87,7 @@ export const fillForm = defineActionTool({
     operation.progress.start(`${text}, and nothing was submitted.`);
     await settle(operation, { keepWatching: true });
     const remarks = await readAllBack(fields, readBacks, true);
-    await submit(last, `${text} and submitted.`);
-    return { text: `${text} and submitted.`, isSubmit: true, readBacks: [async () => remarks] };
+    return { text: await submit(last, text), isSubmit: true, readBacks: [async () => remarks] };
   },
 });
 
@@ -127,18 +129,25 @@ async function readAllBack(fields: FieldEntry[], readBacks: ReadBack[], wouldSub
   });
 }
 
-async function submit(last: FieldEntry, summary: string): Promise<void> {
+/** Returns what was done. A page may have no form, or keep Enter for itself, so only a form's own event counts as submitting. */
+async function submit(last: FieldEntry, filled: string): Promise<string> {
   const { operation } = last;
   const field = await last.inspect();
   const { world, handle } = last.target;
-  const submitter = await operation.call(world, 'submitterOf', handle);
+  const submitter = await operation.call(world, 'beginSubmit', handle);
+  const submitted = `${filled} and submitted.`;
+  if (submitter?.isDisabled) {
+    const message = "The fields were filled, but the form's button is disabled, so nothing was submitted.";
+    throw new ToolFailure('disabled', `${message} See what it needs first.`);
+  }
   if (submitter) {
     const locator = await locatorOf(operation, { world, handle: submitter.handle });
     last.record(
       submitter.isShownButton ? { type: 'click', at: { locator } } : { type: 'submit', locator: last.locator },
     );
-    operation.progress.completeWithNextInput(summary);
-    return operation.input(() => world.call('submitBy', submitter.handle));
+    operation.progress.completeWithNextInput(submitted);
+    await operation.input(() => world.call('submitBy', submitter.handle));
+    return submitted;
   }
   if (field.kind === 'editor') {
     const message = 'The fields were filled, but the last is a code editor in no form, so nothing was submitted.';
@@ -148,8 +157,11 @@ async function submit(last: FieldEntry, summary: string): Promise<void> {
     last.record({ type: 'focus', locator: last.locator });
     await operation.prepare(() => world.call('focus', handle));
   }
-  operation.progress.completeWithNextInput(summary);
+  const pressed = `${filled} and pressed Enter`;
+  operation.progress.completeWithNextInput(`${pressed}.`);
   await pressKey(operation, 'Enter');
+  if ((await operation.call(world, 'endSubmit').catch(undefinedIfGone)) ?? true) return submitted;
+  return `${pressed}, which submitted no form. Unless the page has taken the values, click its own button.`;
 }
 
 function isFieldFailure(error: unknown): error is ToolFailure {

@@ -165,7 +165,7 @@ function obstructed({ label }: Target, aim: Problem): ToolFailure {
     case 'offscreen':
       return new ToolFailure(
         'not_visible',
-        `No scrolling brings ${label} on screen, ${nothing} Open what holds it first.`,
+        `No scrolling brings ${label} on screen, ${nothing} Open what holds it first, or reach it with the arrow keys.`,
       );
   }
 }

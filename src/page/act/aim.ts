@@ -79,11 +79,8 @@ export class PointFinder {
       if (isHopeless) break;
     }
     const isClipped = this.#isClipped(element);
-    if (!cover || isClipped) {
-      const hoverAt = this.#revealingPoint(element);
-      if (isClipped) return { problem: 'clipped', hoverAt };
-      return hoverAt ? { problem: 'hidden', hoverAt } : { problem: 'offscreen' };
-    }
+    if (!cover || isClipped)
+      return { problem: isClipped ? 'clipped' : 'offscreen', hoverAt: this.#revealingPoint(element) };
     // It lets the pointer through to its own row, and may stop doing so once that row is hovered.
     const isLetThrough = getComputedStyle(element).pointerEvents === 'none' && this.#tree.contains(cover, element);
     if (isLetThrough) return { problem: 'disabled', hoverAt: middleOf(element) };
@@ -137,6 +134,7 @@ export class PointFinder {
     }
     // The input of a dropdown lies under what is drawn for it, which takes the click on its behalf.
     if (!nested && element.matches('input[role=combobox]') && this.#isOwnWidget(element, hit)) return 'direct';
+    if (isDrawnFor(element, hit)) return 'direct';
     // Text slotted into a component's inner button is hit-tested as the component.
     const root = element.getRootNode();
     return root instanceof ShadowRoot && root.host === hit && element.querySelector('slot') ? 'direct' : 'none';
@@ -256,6 +254,13 @@ export class PointFinder {
 
 function clips(box: Element, point: Point): boolean {
   return !box.matches('html,body') && getComputedStyle(box).overflow !== 'visible' && !holds(viewOf(box), point);
+}
+
+/** The browser's own file button, or a select, is often laid transparent over what is drawn in its place. */
+function isDrawnFor(element: Element, hit: Element): boolean {
+  const isNative = hit.matches(isControl(element) ? 'input[type=file]' : 'input,select');
+  const widget = hit.parentElement;
+  return isNative && !!widget?.contains(element) && widget !== document.body && getComputedStyle(hit).opacity === '0';
 }
 
 /** An editor's box holds its input, and a dropdown may have its role both on a box and on the input in that. */

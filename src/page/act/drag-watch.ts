@@ -63,11 +63,13 @@ export class DragWatch {
     for (const element of watched) {
       const { x, y, width, height } = element.getBoundingClientRect();
       const parent = this.#tree.parentOf(element);
-      if (!parent || width + height <= 2 || element.matches(ANNOUNCEMENTS)) continue;
+      const { position, transform } = getComputedStyle(element);
+      // A map moves a pane of no size.
+      const isDrawn = width + height > 2 || transform !== 'none';
+      if (!parent || !isDrawn || element.matches(ANNOUNCEMENTS)) continue;
       const origin = parent.getBoundingClientRect();
       const scroll =
         parent === document.scrollingElement ? { x: 0, y: 0 } : { x: parent.scrollLeft, y: parent.scrollTop };
-      const { position } = getComputedStyle(element);
       const place = /fixed|sticky/.test(position) ? [] : [x - origin.x + scroll.x, y - origin.y + scroll.y];
       const pinned = position === 'fixed' ? [x, y] : [];
       const size = element === document.body ? [] : [width, height];

@@ -6,7 +6,7 @@ import { describe, isDisabled } from '../read/index.js';
 import { hasNoArea } from '../read/visibility.js';
 import { hasClassWord, namesSelected } from '../vocabulary.js';
 import { optionsMeant } from './choices.js';
-import { COMBOBOX } from './fields.js';
+import { COMBOBOX, OPENS_LIST } from './fields.js';
 
 /** How many levels above a dropdown the box that shows its choice may be. */
 const WIDGET_DEPTH = 3;
@@ -35,9 +35,11 @@ export function optionsOf(dropdown: Element, tree: ComposedTree): Option[] {
   const lists = dropdown.ariaControlsElements ?? referencedElements(dropdown, 'aria-controls');
   const drawn = lists.flatMap(drawnFor);
   if (drawn.length > 0) return drawn;
+  // A popover's options are in it, though it may lie in another tree, which `aria-controls` cannot reach.
+  const selector = dropdown.ariaHasPopup === 'dialog' ? ':is(dialog,[role=dialog]) [role=option]' : '[role=option]';
   const shown = tree
     .roots()
-    .flatMap((root) => [...root.querySelectorAll('[role=option]')])
+    .flatMap((root) => [...root.querySelectorAll(selector)])
     .filter((option) => option.checkVisibility({ visibilityProperty: true }) && !isDisabled(option));
   const own = shown.filter((option) => lists.some((list) => tree.contains(list, option)));
   const namesItsList = own.length > 0 || lists.some(({ role }) => role === 'listbox');
@@ -119,7 +121,7 @@ export function takesSeveral({ element, list }: Option, tree: ComposedTree): boo
 }
 
 export function isExpanded(dropdown: Element): boolean {
-  const declared = dropdown.closest(`${COMBOBOX},[aria-haspopup=listbox]`);
+  const declared = dropdown.closest(`${COMBOBOX},${OPENS_LIST}`);
   return declared ? declared.ariaExpanded === 'true' : showsOwnList(dropdown);
 }
 

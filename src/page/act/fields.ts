@@ -8,6 +8,8 @@ import { editorAround } from './text-selection.js';
 
 /** Some text fields take the role of the list that they open. */
 export const COMBOBOX = '[role=combobox],input[role=listbox]';
+/** A popover may hold a search box and a list, as Radix's does around cmdk. */
+export const OPENS_LIST = '[aria-haspopup=listbox],[aria-haspopup=dialog][aria-expanded]';
 const FIELDS = 'input:not([type=hidden]),textarea,select,[contenteditable]:not([contenteditable=false])';
 
 const CELL = 'td,[role=cell],[role=gridcell]';
@@ -117,7 +119,7 @@ function takesKeys(element: Element): boolean {
 
 /** It opens a list of options, and has nothing to type into. */
 function isDropdown(element: Element): boolean {
-  const opensList = element.matches('[role=combobox],[aria-haspopup=listbox]') && element.localName !== 'select';
+  const opensList = element.matches(`[role=combobox],${OPENS_LIST}`) && element.localName !== 'select';
   return opensList && !element.matches(':read-write') && !shownInputIn(element);
 }
 
@@ -159,11 +161,4 @@ export function inspectField(element: Element, tree: ComposedTree): Omit<Field, 
     validationMessage: input.value ? input.validationMessage || undefined : undefined,
     frameUrl: location.href.startsWith('about:') ? origin : location.href,
   };
-}
-
-/** The button, or else the form, that submits a field in which Enter would not: in a text area it adds a line. */
-export function submitterOf(field: Element): Element | undefined {
-  const form = (field as Partial<HTMLInputElement>).form ?? field.closest('form');
-  if (!form || (field instanceof HTMLInputElement && fieldKindOf(field) === 'text')) return undefined;
-  return [...form.elements].find((control) => (control as HTMLButtonElement).type === 'submit') ?? form;
 }

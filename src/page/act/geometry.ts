@@ -86,7 +86,13 @@ export function middleOf(element: Element): Point {
   return pointsAlongShapes(element)[0] ?? { x: x + width / 2, y: y + height / 2 };
 }
 
+/** React Aria takes a press at the exact middle of what can be dragged for a screen reader's, and starts a drag by keyboard. */
+export function avoidsMiddle(element: Element): boolean {
+  return element.closest('[draggable=true]') !== null;
+}
+
 function pointsInBoxes(element: Element): Point[] {
+  const shift = avoidsMiddle(element) ? 2 : 0;
   return rectsOf(element)
     .slice(0, 4)
     .flatMap((rect) => {
@@ -94,6 +100,8 @@ function pointsInBoxes(element: Element): Point[] {
       const top = Math.max(rect.top, 0);
       const width = Math.min(rect.right, innerWidth) - left;
       const height = Math.min(rect.bottom, innerHeight) - top;
-      return width > 0 && height > 0 ? SPOTS.map(({ x, y }) => ({ x: left + width * x, y: top + height * y })) : [];
+      return width > 0 && height > 0
+        ? SPOTS.map(({ x, y }) => ({ x: left + width * x + shift, y: top + height * y }))
+        : [];
     });
 }

@@ -1,18 +1,20 @@
 import { clip } from '../../common/text.js';
 import { formatControl } from '../../snapshot/lines.js';
 import { EntryWatch, insertAtOnce } from '../act/entry-watch.js';
-import { fieldFor, hasKeyListener, inspectField, submitterOf } from '../act/fields.js';
+import { fieldFor, hasKeyListener, inspectField } from '../act/fields.js';
 import { lastStepTo, parseValue, setValue } from '../act/picker.js';
 import { type FieldSignature, findField, signatureOf } from '../act/redrawn-fields.js';
 import { describeOption, findOptions, selectOptions } from '../act/select.js';
+import { submitterOf, watchSubmit } from '../act/submit.js';
 import { editorOf } from '../editors/detect.js';
 import { EngineMethodGroup } from '../page-state.js';
 import type * as wire from '../protocol.js';
-import { describe, isControl } from '../read/index.js';
+import { describe, isControl, isDisabled } from '../read/index.js';
 
 /** Inspects, focuses and sets fields. */
 export class EditCalls extends EngineMethodGroup {
   #entry: EntryWatch | undefined;
+  #wasSubmitted: (() => boolean) | undefined;
 
   /** With `meant`, a label or wrapper stands for its field. */
   field(handle: wire.Handle, meant = false): wire.Field {
@@ -115,10 +117,16 @@ export class EditCalls extends EngineMethodGroup {
     this.focus(handle);
   }
 
-  submitterOf(field: wire.Handle): { handle: wire.Handle; isShownButton: boolean } | undefined {
-    const submitter = submitterOf(this.state.element(field));
+  /** Starts to watch the field's form, and returns what submits it where Enter would not. */
+  beginSubmit(field: wire.Handle): { handle: wire.Handle; isShownButton: boolean; isDisabled: boolean } | undefined {
+    this.#wasSubmitted = watchSubmit(this.state.element(field), this.state.tree);
+    const submitter = submitterOf(this.state.element(field), this.state.tree);
     const isShownButton = !(submitter instanceof HTMLFormElement) && submitter?.checkVisibility() === true;
-    return submitter && { handle: this.state.refs.hold(submitter), isShownButton };
+    return submitter && { handle: this.state.refs.hold(submitter), isShownButton, isDisabled: isDisabled(submitter) };
+  }
+
+  endSubmit(): boolean {
+    return this.#wasSubmitted?.() ?? false;
   }
 
   submitBy(handle: wire.Handle): void {

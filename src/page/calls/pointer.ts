@@ -2,7 +2,7 @@ import { PointFinder } from '../act/aim.js';
 import { DragWatch } from '../act/drag-watch.js';
 import { DropPoint } from '../act/drop-point.js';
 import { fieldKindOf, isPlainElement } from '../act/fields.js';
-import { frameMatrix } from '../act/geometry.js';
+import { avoidsMiddle, frameMatrix } from '../act/geometry.js';
 import { PressGuard } from '../act/press-guard.js';
 import { type KeyScroll, scrollByKey, scrollSignature } from '../act/scroll-keys.js';
 import { holds, viewOf } from '../act/scrolling.js';
@@ -44,7 +44,8 @@ export class PointerCalls extends EngineMethodGroup {
     if (!hit || !tree.contains(element, hit)) return { isCovered: !hit?.closest('label') };
     const { x, y, width, height } = element.getBoundingClientRect();
     const middle = tree.elementAt({ x: x + width / 2, y: y + height / 2 });
-    if (!middle || element.getClientRects().length !== 1 || this.#aimer.reach(element, middle) === 'direct') return {};
+    const isMiddleFine = !middle || (this.#aimer.reach(element, middle) === 'direct' && !avoidsMiddle(element));
+    if (isMiddleFine || element.getClientRects().length !== 1) return {};
     return {
       offset: { x: Math.round(point.x - x - element.clientLeft), y: Math.round(point.y - y - element.clientTop) },
     };

@@ -112,8 +112,9 @@ export async function settleAndReport(
   if (whole && tab.url.startsWith('file:')) return report(tab, { text: `${text} ${SHOW_ONLY}` });
   const remarks = outcome.invalidFields.map((field) => `! invalid ${field}`);
   if (isSubmit && remarks.length > 0) {
-    const message = 'The fields were filled, but the browser refused to submit the form. Fix these, and submit again.';
-    throw new ToolFailure('value_rejected', message, { content: remarks.join('\n') });
+    const message = 'The fields were filled, but the browser refused to submit the form.';
+    const advice = "Fix these and submit again, or click the page's own button, which may have rules of its own.";
+    throw new ToolFailure('value_rejected', `${message} ${advice}`, { content: remarks.join('\n') });
   }
   for (const readBack of readBacks) remarks.push((await readBack()) ?? '');
   const { baseline: before, latest } = tab.snapshots;

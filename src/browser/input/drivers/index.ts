@@ -1,5 +1,6 @@
 import { ToolFailure } from '../../../common/failure.js';
 import type { FieldKind } from '../../../page/protocol.js';
+import type { FieldEntry } from '../field-entry.js';
 import { cellDriver } from './cell.js';
 import { codeEditorDriver } from './code-editor.js';
 import type { Driver } from './driver.js';
@@ -12,16 +13,21 @@ import { selectDriver } from './select.js';
 import { sliderDriver } from './slider.js';
 import { toggleDriver } from './toggle.js';
 
-const noField: Driver = {
-  async set({ target }) {
-    const advice = 'If it opens a list, an editor or a file chooser, click it, then use what appears.';
-    throw new ToolFailure('not_editable', `Text cannot be entered in ${target.label}. ${advice}`);
-  },
-};
+async function refuse({ target }: FieldEntry): Promise<never> {
+  const advice = 'If it opens a list, an editor or a file chooser, click it, then use what appears.';
+  throw new ToolFailure('not_editable', `Text cannot be entered in ${target.label}. ${advice}`);
+}
+
+/** Throws if no text could ever go into it. */
+export async function requireField(entry: FieldEntry): Promise<void> {
+  if (DRIVERS[entry.first.kind].set === refuse) await refuse(entry);
+}
+
+const noField: Driver = { set: refuse };
 /** Text that cannot be edited can still be selected, as for a page's own toolbar of highlights. */
 const plainText: Driver = {
   ...noField,
-  words: { select: richTextDriver.words.select, replace: (entry, field) => noField.set(entry, field, 'replace') },
+  words: { select: richTextDriver.words.select, replace: refuse },
 };
 
 export const DRIVERS: Record<FieldKind, Driver> = {

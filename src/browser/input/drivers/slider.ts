@@ -1,12 +1,18 @@
 import { settle } from '../../tab/settle.js';
 import { aimAt } from '../aim.js';
 import type { FieldEntry } from '../field-entry.js';
-import { pressKey } from '../keyboard.js';
+import { focused, pressKey } from '../keyboard.js';
 import type { Driver } from './driver.js';
 
 const MAX_PRESSES = 300;
 const RISING_KEYS = ['ArrowUp', 'ArrowRight', 'ArrowLeft'] as const;
 const FALLING_KEYS = ['ArrowDown', 'ArrowLeft', 'ArrowRight'] as const;
+const OPPOSITE: Record<string, string> = {
+  ArrowUp: 'ArrowDown',
+  ArrowDown: 'ArrowUp',
+  ArrowLeft: 'ArrowRight',
+  ArrowRight: 'ArrowLeft',
+};
 
 /** A slider that the page draws itself. */
 export const sliderDriver: Driver = {
@@ -33,7 +39,11 @@ async function slideTo(entry: FieldEntry, wanted: number): Promise<void> {
   for (let press = 0; press < MAX_PRESSES && (wanted - now) * direction > 0; press++) {
     const before = now;
     await pressKey(operation, key);
-    now = await position();
+    const { value, focused: hasFocus } = await operation.call(world, 'field', handle);
+    // At the other thumb of a range the two swap, and the key has moved that one.
+    if (!hasFocus && (await focused(operation)).field.kind === 'slider')
+      return pressKey(operation, OPPOSITE[key] ?? key);
+    now = Number(value);
     if (now === before) {
       await settle(operation, { keepWatching: true });
       now = await position();

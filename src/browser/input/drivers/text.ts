@@ -63,6 +63,18 @@ async function drawnElsewhere(entry: FieldEntry, before: Field, text: string): P
   return isDrawn ? `${label} stays empty; the page took the keys, and shows the text itself` : undefined;
 }
 
+/** A field of tags moves what is typed into a chip beside it, at a comma or as it loses the focus. */
+async function madeIntoTags(entry: FieldEntry, now: Field, text: string): Promise<string | undefined> {
+  const { world, handle } = entry.target;
+  const parts = text.split(',').map((part) => part.trim());
+  const tags = parts.filter((part) => part !== '' && part !== now.value.trim());
+  if (tags.length === 0 || entry.isSecret || ![...parts, ''].includes(now.value.trim())) return undefined;
+  const shown = await entry.operation.call(world, 'shownChoice', handle).catch(undefinedIfGone);
+  const chips = shown?.around.filter((piece) => !shown.own.includes(piece)).map((piece) => piece.toLowerCase());
+  const isEachShown = tags.every((tag) => chips?.includes(tag.toLowerCase()));
+  return isEachShown ? `${entry.account(now)}; the page has made tags of the rest` : undefined;
+}
+
 async function replace(entry: FieldEntry, field: Field): Promise<ReadBack> {
   const given = field.expects ? await parsedValue(entry, field) : withLineFeeds(entry.text);
   const text = linesFor(field, given);
@@ -86,7 +98,7 @@ async function replace(entry: FieldEntry, field: Field): Promise<ReadBack> {
     const now = await entry.inspectIfPresent();
     if (!now) return wasRight ? undefined : entry.unchecked();
     if (!isFormOf(text, now.value) && now.value !== firstBox) {
-      const remark = await drawnElsewhere(entry, field, text);
+      const remark = (await drawnElsewhere(entry, field, text)) ?? (await madeIntoTags(entry, now, text));
       if (remark) return remark;
       throw entry.notKept(now, isRetyped ? `It ${RETYPED}` : hasPageChanged ? ENTERED_ONCE : undefined);
     }
