@@ -28,7 +28,7 @@ export function hasClassWord(element: Element, test: WordTest): boolean {
 
 /** What a button with no name is for, as in Bootstrap's `btn-close` (test/reading/operable.test.ts). */
 export const namesPurpose = anyWordOf(
-  'close clear delete remove trash edit copy expand collapse toggle toggler menu search prev previous next play arrow',
+  'add close clear dismiss delete remove trash edit copy expand collapse toggle toggler menu search prev previous next play arrow',
 );
 
 const STATES = 'check checked checkmark tick done success error fail failed failure warning';
@@ -40,7 +40,7 @@ export const namesState = anyWordOf(STATES);
 export const namesStatus = anyWordOf(`${STATES} yes no x xmark cross times lock pending`);
 
 const ICON_SET =
-  /(?:^|\s)(?:fa|bi|mdi|lucide|feather|ph|pi|ri|ti|[a-z-]*icons?)-(?!(?:solid|regular|fw|lg|sm|btn|button|only|before|left|right|wrapper|container)(?:\s|$))([\w-]+)/;
+  /(?:^|\s)(?:fa|bi|mdi|lucide|feather|ph|pi|ri|ti|[a-z-]*icons?)-(?!(?:solid|regular|fw|lg|sm|btn|button|only|before|left|right|wrapper|container)(?:\s|$))(\w[\w-]*)/;
 
 /** The picture that an icon set's class names: "trash" for `fa-trash` (test/reading/operable.test.ts). */
 export function iconNamedBy(classes: string | null): string | undefined {

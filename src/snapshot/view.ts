@@ -99,7 +99,8 @@ export class SnapshotHistory {
   /** After an action: only the change. */
   change(snapshot: Snapshot): SnapshotChunk {
     const text = foldSnapshot(snapshot.text);
-    const hasMoved = snapshot.url !== this.baseline?.url;
+    // A filter that is kept in the query leaves the page what it was, and what has gone from it is the news.
+    const hasMoved = withoutQuery(snapshot.url) !== withoutQuery(this.baseline?.url);
     const { change, earlier } = this.#advance(snapshot, text);
     if (this.#isHolding) return change;
     if (this.#query !== undefined) return this.#narrowed(change, this.#query);
@@ -243,4 +244,8 @@ export class SnapshotHistory {
   dropCursors(): void {
     this.#unfinished.clear();
   }
+}
+
+function withoutQuery(url = ''): string {
+  return url.replace(/\?[^#]*/g, '');
 }

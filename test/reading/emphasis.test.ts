@@ -83,3 +83,43 @@ test('a state that only the colour of an icon or a dot shows is read', async () 
     <svg width=9 height=9><path d="M0 0h9v9z"/></svg></button>`);
   expect((await tab.click('button "Star"')).text).toContain('icon="yellow filled, shape 1"');
 });
+
+test.for([
+  ['a gradient', 'background: linear-gradient(#013, #024)'],
+  ['a picture', 'background: #222 url(/none.png)'],
+])('on %s that is dark, the brightest item is the highlighted one', async ([, background]) => {
+  const style = `<style>nav { ${background} } button { background: none; color: #aaa } .on { color: #fff }</style>`;
+  const buttons = each((name, isOdd) => `<button class=${isOdd ? 'on' : 'off'}>${name}</button>`);
+  expect(await snapshotOf(`${style}<nav>${buttons}</nav>`)).toContain('button "Bo" [e] (highlighted)');
+});
+
+test.for([0, 1])('of two tabs, the open one is marked: tab %i', async (at) => {
+  const tabs = ['Runs', 'Queues'].map((name, index) => `<li class=${index === at ? 'on' : 'off'}>${name}`);
+  const style = '<style>li { cursor: pointer; color: #999 } .on { color: #000 }</style>';
+  expect(marked(await snapshotOf(`${style}<ul role=tablist>${tabs.join('')}</ul>`))).toEqual([
+    expect.stringMatching(new RegExp(`"${['Runs', 'Queues'][at]}".*highlighted`)),
+  ]);
+});
+
+test('in a calendar, the day is marked and not its week', async () => {
+  const day = (number: number) => `<td class=${number === 14 ? 'on' : 'off'}><div>${number}</div>`;
+  const week = (start: number) => `<tr>${Array.from({ length: 7 }, (_, at) => day(start + at)).join('')}`;
+  const html = `<style>.on { font-weight: bold }</style><table>${[1, 8, 15].map(week).join('')}</table>`;
+  expect(marked(await snapshotOf(html))).toEqual(['| 8 | 9 | 10 | 11 | 12 | 13 | 14 (bold) |']);
+});
+
+test.for([
+  [
+    'links that are all bold, one in two parts',
+    `<style>a { display: block; font-weight: bold }</style>${each((name, isOdd) => `<a href=#><span>${name}</span>${isOdd ? '<span>*</span>' : ''}</a>`)}`,
+  ],
+  [
+    'a row of a form whose label is bold',
+    each(
+      (name, isOdd) =>
+        `<div class=row><label for=${name} style="font-weight: ${isOdd ? 700 : 400}">${name}</label><p>Help</p><input id=${name}></div>`,
+    ),
+  ],
+])('no mark goes on %s', async ([, html]) => {
+  expect(marked(await snapshotOf(html))).toEqual([]);
+});

@@ -37,9 +37,9 @@ export const FACTS: Record<string, Fact | undefined> = Object.setPrototypeOf(
 );
 
 /** Finds the handlers that a framework keeps on its elements, and calls from one listener far above them. */
-export function findDelegated(hasReact: boolean, found: Found): void {
+export function findDelegated(root: Document | ShadowRoot, hasReact: boolean, found: Found): void {
   if (!(hasReact || '__svelte' in window || '_$DX_DELEGATE' in document)) return;
-  const elements = document.querySelectorAll('*');
+  const elements = root.querySelectorAll('*');
   for (let index = 0, { length } = elements; index < length; index++) inspect(elements[index] as Element, found);
 }
 

@@ -19,6 +19,7 @@ export function watchNodes(channel: CrossWorldChannel): void {
     shadow: new WeakSet(),
   };
   const jQueryRoots = new Set<WeakRef<Element>>();
+  const reactShadowRoots = new Set<WeakRef<ShadowRoot>>();
   let hasReact = false;
   let noted = 0;
   const note = (node: Node, fact: Fact | 'shadow'): void => {
@@ -49,6 +50,8 @@ export function watchNodes(channel: CrossWorldChannel): void {
     const fact = typeof args[0] === 'string' ? FACTS[args[0]] : undefined;
     if (isOnPage && fact === 'keys') noteOfPage(fact);
     hasReact ||= fact === 'root';
+    const tree = fact === 'root' && target instanceof Node ? target.getRootNode() : undefined;
+    if (tree instanceof ShadowRoot && args[2] !== true) reactShadowRoots.add(new WeakRef(tree));
     if (fact && target instanceof Element) {
       note(target, fact);
       if (fact === 'press' && 'jQuery' in window && jQueryRoots.size < SWEEP_EVERY)
@@ -77,7 +80,12 @@ export function watchNodes(channel: CrossWorldChannel): void {
   }
 
   const survey = (): void => {
-    findDelegated(hasReact, note);
+    findDelegated(document, hasReact, note);
+    for (const root of reactShadowRoots) {
+      const shadowRoot = root.deref();
+      if (shadowRoot) findDelegated(shadowRoot, true, note);
+      else reactShadowRoots.delete(root);
+    }
     if (!('jQuery' in window)) return;
     findJQuery(document, note);
     for (const root of jQueryRoots) {

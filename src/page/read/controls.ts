@@ -96,7 +96,10 @@ export function cluesOf(element: Element, { role, name, below, text, icons, unse
   if (unseen && unseen !== name) clues += ` hidden=${quote(unseen)}`;
   // An empty cell is known by its place, and a hint would pass for its content.
   const isEmptyCell = (): boolean => !icons?.length && CELL_ROLES.has(roleOf(element));
-  const isVague = !name && !hasWords(text) && below === 'nothing' && !isEmptyCell();
+  // A library's wrapper around the icon may have a handler of its own.
+  const isBlank =
+    below === 'nothing' || (below === 'controls' && CONTROL_ROLES.has(role) && !element.textContent.trim());
+  const isVague = !name && !hasWords(text) && isBlank && !isEmptyCell();
   const href = role === 'link' && (urls || !name) ? element.getAttribute('href') : null;
   const url = href && (urls ? wholeUrl(href, element) : tellingUrl(href, element));
   if (url) clues += ` url=${quote(url)}`;

@@ -11,7 +11,8 @@ const MIN_ITEMS = 3;
 const MAX_ITEMS = 200;
 /** What is longer is a passage, and no item. */
 const MAX_ITEM_CHARS = 2000;
-const MAX_PARTS = 12;
+const MAX_PARTS = 16;
+const DAYS_IN_ROW = 5;
 const TELLS_ITS_STATE =
   ':is([aria-selected=true],[aria-pressed=true],[aria-checked=true],[aria-current]:not([aria-current=false]),[aria-expanded=true],[aria-disabled=true],:disabled,input[type=radio]:checked)';
 const COLORING = /(?:color|background|font|border|opacity)[\w-]*:[^;]*/g;
@@ -26,20 +27,27 @@ interface Item {
   inner: StyleInfo;
   /** The styles of its texts. */
   texts: StyleInfo[];
+  bolds: Element[];
 }
 
 /** Among like siblings, those that only their style sets apart: unread mail in bold, or the active button by its colour. */
 export function emphasisAmong(parent: Element, info: StyleInfo): Map<Element, Emphasis> | undefined {
   const count = parent.childElementCount;
-  if (count < MIN_ITEMS || count > MAX_ITEMS || info.shadowRoot || info.role === 'row' || info.tag === 'p')
+  // One of two tabs is always the open one.
+  const fewest = info.role === 'tablist' ? 2 : MIN_ITEMS;
+  if (count < fewest || count > MAX_ITEMS || info.shadowRoot || info.role === 'row' || info.tag === 'p')
     return undefined;
-  const items = likeItems(parent, info);
-  if (items.length < MIN_ITEMS) return undefined;
+  const items = likeItems(parent, info, fewest);
+  if (items.length < fewest) return undefined;
 
   const marks = new Map<Element, Emphasis>();
-  const bolds = items.map(({ texts }) => texts.filter(({ isBold }) => isBold).length);
-  const usual = Math.min(...bolds);
-  for (const [at, { element }] of items.entries()) if ((bolds[at] ?? 0) > usual) marks.set(element, 'bold');
+  const usual = Math.min(...items.map(({ bolds }) => bolds.length));
+  const isAllBold = items.every(({ bolds, texts }) => bolds.length === texts.length);
+  for (const { element, bolds, texts } of isAllBold ? [] : items) {
+    // In a row of days, it is one day that is chosen.
+    const cell = bolds.length === 1 && texts.length >= DAYS_IN_ROW && bolds[0]?.closest('td,[role=gridcell]');
+    if (bolds.length > usual) marks.set(cell && element.contains(cell) ? cell : element, 'bold');
+  }
   const [odd, emphasis] = oddColors(items, info) ?? [[]];
   for (const { element } of odd) if (emphasis && marks.get(element) !== 'bold') marks.set(element, emphasis);
   for (const { element, shell } of items) {
@@ -50,7 +58,7 @@ export function emphasisAmong(parent: Element, info: StyleInfo): Map<Element, Em
 }
 
 /** The children that are of the same kind as the second, if that is a control, a row or an item of a list. */
-function likeItems(parent: Element, info: StyleInfo): Item[] {
+function likeItems(parent: Element, info: StyleInfo, fewest: number): Item[] {
   const model = parent.firstElementChild?.nextElementSibling;
   if (!model || model instanceof HTMLFormElement) return [];
   const { tag, role, cursor } = info.peek(model);
@@ -69,26 +77,28 @@ function likeItems(parent: Element, info: StyleInfo): Item[] {
   const children = childrenOf(parent).filter(
     (other) => other.localName === tag && other.role === model.role && isAlike(other),
   );
-  if (children.length < MIN_ITEMS) return [];
+  if (children.length < fewest) return [];
   return children.flatMap((element) => itemOf(element, info.of(element)) ?? []);
 }
 
 function itemOf(element: Element, info: StyleInfo): Item | undefined {
   if (info.box === 'none' || (info.role === 'row' && !element.querySelector('td,[role=cell],[role=gridcell]')))
     return undefined;
-  const item: Item = { element, shell: [], inner: info, texts: [] };
+  const item: Item = { element, shell: [], inner: info, texts: [], bolds: [] };
   let parts = 0;
   const visit = (part: Element, style: StyleInfo, isShell: boolean): void => {
     if (
       style.box === 'none' ||
       style.role === 'heading' ||
       style.tag === 'ul' ||
+      (part instanceof HTMLLabelElement && part.control?.matches(':read-write,select,[type=file]')) ||
       style.tag === 'svg' ||
       ++parts > MAX_PARTS
     )
       return;
     if (isShell) item.shell.push(part);
     if (isShell && style.box !== 'inline') item.inner = style;
+    if (style.isBold && hasOwnText(part)) item.bolds.push(part);
     if (hasOwnText(part)) item.texts.push(style);
     else
       for (const child of childrenOf(part))
@@ -122,12 +132,17 @@ function oddColors(items: Item[], outer: StyleInfo): [Item[], Emphasis] | undefi
   const others = judged.filter(({ sample }) => !usual.has(keyOf(sample)));
   const [model, odd] = [largest?.[0]?.sample, others[0]?.sample];
   const isOneLook = others.every(({ sample }) => odd && keyOf(sample) === keyOf(odd));
-  if (!model || !odd || !isOneLook || 2 * sizeOf(others) >= sizeOf(judged)) return undefined;
-  const backdrop = outer.paint.backdrop ?? [255, 255, 255, 1];
-  return [
-    others.flatMap(({ kind }) => kind),
-    weightOf(odd, backdrop) >= weightOf(model, backdrop) ? 'highlighted' : 'dimmed',
-  ];
+  const isPair = items.length === 2;
+  if (!model || !odd || !isOneLook || (2 * sizeOf(others) >= sizeOf(judged) && !isPair)) return undefined;
+  const backdrop = outer.paint.backdrop ?? backdropFor(model);
+  const isHeavier = weightOf(odd, backdrop) >= weightOf(model, backdrop);
+  if (isPair) return [[isHeavier ? odd : model], 'highlighted'];
+  return [others.flatMap(({ kind }) => kind), isHeavier ? 'highlighted' : 'dimmed'];
+}
+
+/** Over a picture or a gradient, light text is taken to stand on something dark. */
+function backdropFor({ texts: [text] }: Item): Color {
+  return text && Math.min(...text.color.slice(0, 3)) > 127 ? [0, 0, 0, 1] : [255, 255, 255, 1];
 }
 
 function markupOf({ shell }: Item): string {

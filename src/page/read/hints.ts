@@ -26,8 +26,8 @@ const CLUES: Clue[] = [
   (part) => part.getAttribute(part.getAttributeNames().find((name) => TOOLTIP_ATTRIBUTE.test(name)) ?? 'data-tooltip'),
   ...ICON_CLUES,
   (part) => authoredClasses(part).find(namesPurpose),
-  // An id with a digit in it was made up by a program.
-  (part) => part.getAttribute('name') || part.getAttribute('id')?.replace(/.*\d.*/, ''),
+  // An id with a digit in it, or inside a drawing, was made up by a program.
+  (part) => part.getAttribute('name') || (part.matches('svg *') ? '' : part.getAttribute('id')?.replace(/.*\d.*/, '')),
   (part) => authoredClasses(part).find((name) => name.length > 3),
 ];
 
@@ -51,7 +51,12 @@ export function iconName(icon: Element): string {
 }
 
 export function authoredClasses(element: Element): string[] {
-  return [...element.classList].map(authoredPart).filter(Boolean);
+  const names = [...element.classList];
+  // Beside its own mark, styled-components puts a hash of letters alone.
+  const isStyled = names.some((name) => name.startsWith('sc-'));
+  return names
+    .map(authoredPart)
+    .filter((name) => name && !(isStyled && /^[a-z]+[A-Z][a-zA-Z]*$/.test(name) && name.length < 8));
 }
 
 function partsOf(element: Element): Element[] {

@@ -2,6 +2,7 @@ import { quote } from '../../snapshot/escape.js';
 import { namesState, namesStatus } from '../vocabulary.js';
 import { colorName, hasHue } from './color-names.js';
 import { iconName } from './hints.js';
+import { isActiveDescendant } from './states.js';
 import type { StyleInfo } from './style-info.js';
 
 const TELLS_ITS_STATE = '[aria-expanded],[aria-checked],[aria-pressed],[aria-selected=true],summary';
@@ -34,7 +35,9 @@ export function iconClue(control: Element, role: string, icons: Element[], said:
     markup !== known.markup && icons.some((icon, at) => at < known.paints.length && paintOf(icon) !== known.paints[at]);
   history.set(control, known);
   known.hasChanged ||= known.first.join() !== traits.join();
-  if ((icons.length === 0 && !known.hasChanged) || control.matches(TELLS_ITS_STATE)) return '';
+  // A list may call the option under its cursor selected, as cmdk does, and tick the chosen ones.
+  const tellsItsState = control.matches(TELLS_ITS_STATE) && !isActiveDescendant(control);
+  if ((icons.length === 0 && !known.hasChanged) || tellsItsState) return '';
 
   const isNew = (trait: string): boolean => !known.first.includes(trait);
   const icon =

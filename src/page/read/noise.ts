@@ -11,7 +11,7 @@ const MAX_SCROLL_BAR_PX = 17;
 const MIN_SHARE_OF_OWNER = 0.3;
 
 const WIDGETS =
-  ':is(input:not([type=hidden]),[role=combobox],[role=checkbox],[role=switch],[role=radio],[role=slider]):not([aria-hidden=true])';
+  ':is(input:not([type=hidden]),[role=combobox],[role=checkbox],[role=switch],[role=radio],[role=slider],[role=spinbutton]):not([aria-hidden=true],[aria-hidden=true] *)';
 
 /** The control that an element is a part of. */
 export interface Owner {
@@ -34,8 +34,8 @@ export function isBareEdge(element: Element, info: StyleInfo, { role, name, text
 
 /** Whether an input only holds a form's value for a widget that is drawn beside it. Text put into it would not reach the widget. */
 export function isValueHolder(input: Element): boolean {
-  if (!input.matches('input[aria-hidden=true][tabindex="-1"]:not([type=file])')) return false;
-  return input.getBoundingClientRect().width <= 1 && Boolean(input.parentElement?.querySelector(WIDGETS));
+  const hidden = input.matches('input[tabindex="-1"]:not([type=file])') && input.closest('[aria-hidden=true]');
+  return !!hidden && hidden.getBoundingClientRect().width <= 1 && Boolean(hidden.parentElement?.querySelector(WIDGETS));
 }
 
 /** Whether a landmark's name is only its role again, as in `navigation "Navigation Bar"`. */

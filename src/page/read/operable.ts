@@ -46,10 +46,11 @@ export function operableAs(element: Element, info: StyleInfo, outer: StyleInfo, 
   return info.box === 'inline' ? '' : servedByParent(element, info, outer, tree);
 }
 
-/** What takes the focus and says that it opens something is pressed, whatever its role and whoever listens. */
+/** What says that it opens something, and takes the focus or is open or shut, is pressed, whoever listens. */
 function opensPopup(element: Element, { role }: StyleInfo): boolean {
-  if (!element.hasAttribute('tabindex')) return false;
-  return (element.ariaHasPopup ?? 'false') !== 'false' || (role === 'menu' && element.ariaExpanded !== null);
+  const [takesFocus, expands] = [element.hasAttribute('tabindex'), element.hasAttribute('aria-expanded')];
+  if (!takesFocus && !expands) return false;
+  return (element.ariaHasPopup ?? 'false') !== 'false' || (role === 'menu' && takesFocus && expands);
 }
 
 /** Such a label has a handler only to pass the press on to its control. */

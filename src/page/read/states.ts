@@ -79,7 +79,7 @@ function isSet(attribute: string | null): boolean {
 }
 
 /** The option that arrow keys have reached while the focus stays in a field. */
-function isActiveDescendant(element: Element): boolean {
+export function isActiveDescendant(element: Element): boolean {
   const id = element.getAttribute('id');
   return id !== null && document.activeElement?.getAttribute('aria-activedescendant') === id;
 }

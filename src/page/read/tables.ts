@@ -1,4 +1,4 @@
-const PAGE_PARTS = 'table,h1,h2,main,nav,fieldset';
+const PAGE_PARTS = 'table,h1,h2,main,nav,legend';
 const FOR_LAYOUT = 'table:is([role=presentation],[role=none])';
 const CELLS = 'td,th,[role=cell],[role=gridcell],[role=columnheader],[role=rowheader]';
 const MAX_BLANK_CELLS = 50;

@@ -193,6 +193,8 @@ export class DomWalker {
     this.#out.gap(gap);
     this.#spacing.part();
     this.#box(here, above);
+    const order = (tag === 'th' || role === 'columnheader') && here.element.ariaSort?.match(/^(?:a|de)scending$/);
+    if (order) this.#out.token(`(sorted ${order})`);
     this.#spacing.part();
     this.#out.gap(gap);
   }
@@ -443,7 +445,7 @@ export class DomWalker {
 
   /** A label's text is its field's name, so it is not read twice. It stands in for a field that is styled away. */
   #label(here: Place, control: Element): void {
-    if (standsInFor(control)) {
+    if (standsInFor(control) && !roles.CONTROL_ROLES.has(here.info.role)) {
       const info = new StyleInfo(control, this.#tools.tree);
       this.#control({ ...here, element: control, info }, info.role);
     }

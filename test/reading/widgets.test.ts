@@ -1,0 +1,69 @@
+import { expect, test } from 'vitest';
+import { snapshotsInOneTab } from './snapshot-of.js';
+import { open } from './tab.js';
+
+const snapshotOf = snapshotsInOneTab();
+const icon = (classes: string, inside = '') => `<svg class="${classes}" width=16 height=16>${inside}</svg>`;
+
+test.for([
+  [
+    'an icon in a wrapper with a handler of its own',
+    `<button><div onpointerdown="0">${icon('lucide lucide-plus')}</div></button>`,
+    'button [e] hint="plus"',
+  ],
+  [
+    "an icon's size, which is not its name",
+    `<button class="p-tag__dismiss">${icon('p-icon p-icon--small')}</button>`,
+    'button [e] hint="p-tag__dismiss"',
+  ],
+  [
+    "an id inside a drawing, and styled-components' hash",
+    `<button class="sc-gFqAkR bHalvV">${icon('', '<clipPath id=prefix__a />')}</button>`,
+    'button [e]',
+  ],
+  [
+    'a header that opens a menu and takes no focus',
+    '<table><tr><th>Name<th><div aria-haspopup=menu aria-expanded=false>Count</div><tr><td>a<td>1</table>',
+    '| Name | clickable "Count" [e] collapsed |\n| a | 1 |',
+  ],
+  [
+    'a sorted column',
+    '<table><tr><th aria-sort=none>Name<th aria-sort=descending>Size<tr><td>a<td>1</table>',
+    '| Name | Size (sorted descending) |\n| a | 1 |',
+  ],
+  [
+    'a row with a switch in a fieldset',
+    '<table><tr><td>db<td><fieldset><input type=checkbox aria-label=Active></fieldset></table>',
+    '| db | checkbox "Active" [e] |',
+  ],
+  [
+    'a label that is the switch',
+    '<label role=switch aria-checked=true aria-label=Active>On<input type=checkbox checked style="display: none"></label>',
+    'switch "Active" [e] checked\n  On',
+  ],
+  [
+    'the hidden input of a date in parts',
+    `<div><span role=spinbutton tabindex=0 aria-label=Day>9</span>
+      <div aria-hidden=true style="width: 1px; height: 1px; overflow: hidden"><input type=date tabindex=-1></div></div>`,
+    'spinbutton "Day" [e] text="9"',
+  ],
+])('%s', async ([, html, expected]) => {
+  expect(await snapshotOf(html)).toBe(expected);
+});
+
+test('the option under the cursor keeps its tick, where that alone says what is chosen', async () => {
+  const option = (name: string) =>
+    `<div role=option id=${name} aria-selected=${name === 'blue'}>${icon('lucide lucide-check')}${name}</div>`;
+  const html = `<input id=q aria-activedescendant=blue><div role=listbox>${option('red')}${option('blue')}</div><script>q.focus()</script>`;
+  expect(await snapshotOf(html)).toContain('option "blue" [e] selected active icon="check');
+});
+
+test('a filter that is kept in the query tells what has gone', async () => {
+  const rows = Array.from(
+    { length: 12 },
+    (_, at) => `<p class=${at < 2 ? 'old' : 'kept'}>Run number ${at} of the nightly import`,
+  );
+  const filter = `history.pushState(0, '', '?q=1'); for (const row of document.querySelectorAll('.old')) row.remove()`;
+  const { call } = await open(`<button onclick="${filter}">Filter</button>${rows.join('')}`);
+  expect((await call('click_element', { selector: 'button' })).text).toContain('- Run number 1 of');
+});
