@@ -11,17 +11,18 @@ export const MANY_GONE = 3;
 
 /** Web-first assertions on what a call changed, as expressions to await. `entered` is all that the agent has typed. */
 export function assertionsFor(outcome: Outcome, page: string, entered: string[]): string[] {
-  const { url, unshownWords = [], order } = outcome;
+  const { url, previousUrl, unshownWords = [], order } = outcome;
   const usable = (texts: FoundText[]): FoundText[] =>
     texts.filter(({ text, frame }) => !holdsMark(text) && isUsable(frame));
   const echoed = usable(outcome.echoed).slice(0, MAX_ECHOED);
   const hasOwnEffect = echoed.length > 0 || order !== undefined || outcome.writes.length > 0;
   const { shown, gone } = withoutCounts(outcome, hasOwnEffect, entered);
-  const parsed = url === undefined || holdsMark(url) ? undefined : parseUrl(url);
-  const ofUrl =
-    parsed && /^https?:/.test(parsed.protocol)
-      ? [`expect(${page}).toHaveURL(${urlMatcher(parsed, entered, unshownWords)})`]
-      : [];
+  const [place, earlierPlace] = [url, previousUrl].map((each = '') => {
+    const parsed = /^https?:/.test(each) && !holdsMark(each) && parseUrl(each);
+    return parsed && urlMatcher(parsed, entered, unshownWords);
+  });
+  // One that was true before the step could not fail.
+  const ofUrl = place && place !== earlierPlace ? [`expect(${page}).toHaveURL(${place})`] : [];
   // What changed only in the part that varies, as a clock does, was showing before.
   const earlier = new Set(gone.map(({ text }) => textMatcher(text, entered)));
   const stable = shown.filter(({ text }) => isStable(text, entered));

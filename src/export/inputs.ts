@@ -63,6 +63,10 @@ const WRITERS: Writers = {
   ],
   focus: ({ locator }, scope) => [`${find(scope, locator)}.focus()`],
   blur: (_input, { page }) => [`${page}.evaluate(() => (document.activeElement as HTMLElement).blur())`],
+  // A timer in the page comes after the page's own on any machine. It is lost if that one loads another document.
+  pause: ({ ms }, { page }) => [
+    `${page}.evaluate(() => new Promise((debounced) => setTimeout(debounced, ${ms}))).catch(() => undefined)`,
+  ],
   submit: ({ locator }, scope) => [
     `${find(scope, locator)}.evaluate((field) => field.closest('form')?.requestSubmit())`,
   ],

@@ -35,7 +35,16 @@ export async function outcomeOf(operation: Operation, record: ActionRecord, ente
   const removed = record.isNewDocument ? [] : best(record.text.removed);
   const texts = [...new Set([...echoes, ...added, ...removed])];
   const names = trace.inputs.flatMap((input) => (input.type === 'drag' ? input.names : []));
-  const outcome: Outcome = { url, unshownWords, echoed: [], served: [], shown: [], gone: [], writes };
+  const outcome: Outcome = {
+    url,
+    previousUrl: record.previousUrl,
+    unshownWords,
+    echoed: [],
+    served: [],
+    shown: [],
+    gone: [],
+    writes,
+  };
   if (texts.length + names.length === 0 || record.dialog) return outcome;
 
   const found = await inFrames(operation, async (world) => {
@@ -46,12 +55,12 @@ export async function outcomeOf(operation: Operation, record: ActionRecord, ente
   for (const { matches, order, frame } of found) {
     if (frame === undefined) continue;
     if (order) outcome.order = { frame, texts: order };
-    for (const [at, { total, visible, edited, earlier, isServed }] of matches.entries()) {
+    for (const [at, { total, visible, edited, announced, earlier, isServed }] of matches.entries()) {
       const text: FoundText = { text: texts[at] ?? '', frame, isRepeated: total > 1 };
       if (isServed && record.isNewDocument && echoes.includes(text.text)) outcome.served.push(text);
-      if (echoes.includes(text.text) && visible - edited > earlier) {
+      if (echoes.includes(text.text) && visible - edited - announced > earlier) {
         outcome.echoed.push(earlier > 0 ? { ...text, atLeast: earlier + 1 } : text);
-      } else if (added.includes(text.text) && visible > 0) outcome.shown.push(text);
+      } else if (added.includes(text.text) && visible > announced) outcome.shown.push(text);
       // A snapshot has words of our own too, which never were on the page.
       else if (removed.includes(text.text) && visible === 0 && earlier > 0) outcome.gone.push(text);
     }

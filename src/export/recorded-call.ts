@@ -24,6 +24,7 @@ export interface Write {
 /** What a call changed. Each text was checked against the page, as it was before and after. */
 export interface Outcome {
   url?: string;
+  previousUrl?: string;
   /** Words of that URL which the page does not show, and which may be ids without a digit. */
   unshownWords?: string[];
   /** What the agent entered, and the page now shows. */
@@ -56,6 +57,7 @@ export interface RecordedCall {
   popups: string[];
   /** The texts that came up during its wait. */
   appeared: string[];
+  isNewDocument: boolean;
   outcome: Promise<Outcome>;
 }
 

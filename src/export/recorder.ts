@@ -91,6 +91,7 @@ export class Recorder implements TabFeature {
         urls: [startUrl, tab.url],
         popups: popups.map(({ id }) => id),
         appeared: record.appeared,
+        isNewDocument: record.isNewDocument,
         outcome,
       } as const;
       const recording = this.#add(tab, call, startUrl);
@@ -119,9 +120,12 @@ export class Recorder implements TabFeature {
   }
 
   #recentlyEntered(tab: Tab): string[] {
-    return this.#entriesOf(tab)
+    const calls = this.#entriesOf(tab)
       .slice(-RECENT_CALLS)
-      .flatMap((entry) => (entry.kind === 'call' ? enteredTexts(entry.args) : []));
+      .filter((entry) => entry.kind === 'call');
+    // What went into an earlier document, such as a user's name, may stand on every page since.
+    const start = calls.findLastIndex(({ isNewDocument }) => isNewDocument) + 1;
+    return calls.slice(start).flatMap(({ args }) => enteredTexts(args));
   }
 
   #add(tab: Tab, entry: Recorded, startUrl: string): Recording {

@@ -47,6 +47,7 @@ export function findTexts(texts: string[], roots: (Document | ShadowRoot)[]): Om
       total: smallest.length,
       visible: visible.length,
       edited: visible.filter((one) => one.matches(':read-write')).length,
+      announced: visible.filter((one) => (one.closest('[aria-live]')?.getBoundingClientRect().width ?? 2) <= 1).length,
       isServed: served.includes(texts[at] ?? ''),
     };
   });

@@ -78,3 +78,22 @@ test('a timer that a paused clock holds is named', async () => {
   await page.clock.pauseAt(60_000);
   expect(await click('go')).toContain('pending: a timer of 100 ms');
 });
+
+test("an editor's caret that blinks is not pending", async () => {
+  const go = `done(); box.textContent = '\\u00a0'; setInterval(() => { box.style.visibility = box.style.visibility ? '' : 'hidden' }, 530)`;
+  expect(await (await openWith({ go })).click('go')).not.toContain('pending');
+});
+
+test('a socket that one page asks is not pending on a page that only opens it', async () => {
+  const { click, load } = await openWith({ go: `${SOURCES.socket(50)}; done()` });
+  await load();
+  await click('go');
+  expect((await load()).text).not.toContain('pending');
+});
+
+test("the first read of a popup waits for the popup's load", async () => {
+  const routes = { '/late': `<script>setTimeout(() => document.body.append('Started'), 1200)</script><body>` };
+  const { click, session } = await openWith({ go: `window.open('/late')` }, { routes });
+  await click('go');
+  expect((await session.readPage({ pageId: 'p2' })).text).toContain('Started');
+});

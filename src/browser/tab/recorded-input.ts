@@ -30,6 +30,8 @@ export type RecordedInput =
   | { type: 'scrollTo'; locator: LocatorSource; top: number }
   | { type: 'focus' | 'submit' | 'clear' | 'selectValue'; locator: LocatorSource }
   | { type: 'blur' }
+  /** The page takes typed text only once the keys have rested for this long. */
+  | { type: 'pause'; ms: number }
   /** Selects `words` in the element, or else all of it. `collapse` leaves only a caret at the end. */
   | { type: 'selectText'; locator: LocatorSource; words?: string; occurrence?: number; collapse?: boolean }
   | { type: 'fill'; locator: LocatorSource; text: RecordedText }

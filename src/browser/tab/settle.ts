@@ -8,6 +8,7 @@ import { Lessons, type SiteLessons } from './lessons.js';
 import { requireLoaded } from './navigation-failure.js';
 import type { Operation } from './operation.js';
 import type { Tab } from './tab.js';
+import { Writes } from './writes.js';
 
 /** A page that redirects gets a fresh wait on each document, up to this many. */
 const MAX_FRESH_WAITS = 3;
@@ -33,6 +34,8 @@ export class Waiting {
   pendingSince: number | undefined;
   /** What changed the page between the last wait and the action that is being watched. */
   lateChange: 'earlier' | 'page' | undefined;
+  /** The last document whose load has been waited for. */
+  document: number | undefined;
 
   constructor(tab: Tab, lessons = new Lessons()) {
     this.lessons = lessons;
@@ -57,9 +60,10 @@ export async function beginWatch(operation: Operation): Promise<void> {
   await operation.inMain((world) => operation.step(() => begin(world)));
 }
 
-/** Waits for what earlier results named as pending, and returns what still is. */
+/** Waits for what earlier results named as pending, or for a load that no call has seen, such as a popup's. Returns what is left. */
 export async function settlePending(operation: Operation): Promise<string[]> {
-  const { pendingSince } = operation.tab.feature(Waiting);
+  const { pendingSince, document } = operation.tab.feature(Waiting);
+  if (document !== operation.tab.document) return (await settle(operation)).pending;
   if (pendingSince === undefined || performance.now() - pendingSince > TUNING.forgetMs) return [];
   return (await settle(operation, { pendingSince })).pending;
 }
@@ -88,6 +92,8 @@ export async function settle(operation: Operation, options: SettleOptions = {}):
     const site = waiting.lessons.of(tab.url);
     const result = await world.call('settle', ms, { settleMs, isPatient, lessons: site.for(world) });
     heard.push(result);
+    tab.feature(Writes).noteUnprompted(result.unprompted, operation.startedAt);
+    if (result.debounceMs && !isPatient) operation.trace.inputs.push({ type: 'pause', ms: result.debounceMs });
     return result;
   };
 
@@ -118,6 +124,7 @@ export async function settle(operation: Operation, options: SettleOptions = {}):
     const goesOn = results.some(({ isCutShort, hasWaited }) => isCutShort || (hasWaited && results.length > 1));
     if (left() === 0 || !(goesOn || activity.isBusy(since))) {
       if (!options.keepWatching) endWatch(worlds, waiting.lessons.of(tab.url)).catch(ignore);
+      waiting.document = document;
       requireLoaded(operation);
       const pending = [...new Set([...results.flatMap((result) => result.pending), ...activity.underway(since)])];
       if (pending.length === 0 && results.some(({ isCutShort }) => isCutShort))

@@ -47,6 +47,13 @@ export class Writes {
     return isOwn && (type === 'document' || !(isDevTraffic(parsed) || ANALYTICS_PATH.test(parsed.pathname)));
   }
 
+  /** Such as a heartbeat, or the autosave of an earlier action. Each is named as `POST <url>`. */
+  noteUnprompted(names: string[], since: number): void {
+    for (const { request } of names.length > 0 ? this.#tab.logs.network.dataSince(since) : []) {
+      if (names.includes(`${request.method} ${request.url}`)) this.#polls.add(request);
+    }
+  }
+
   /** `! sent POST /api/tasks 201 (×2), DELETE /api/tasks/7 204`, or nothing. */
   describe(writes: LoggedRequest[]): string {
     const counts = new Map<string, number>();

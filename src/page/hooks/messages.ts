@@ -12,6 +12,7 @@ export function watchMessages(recorder: Recorder): void {
   /** For each port that this document listens to, the tasks on their way to it. */
   const tasks = new WeakMap<EventTarget, number[]>();
   const forUpdates = new WeakSet<EventTarget>();
+  const unused = new WeakSet<EventTarget>();
   let lastHeard: Event | undefined;
 
   function hear(event: Event): void {
@@ -38,13 +39,22 @@ export function watchMessages(recorder: Recorder): void {
       follow(peer),
     );
 
+  function open(peer: EventTarget, who: string): void {
+    unused.add(peer);
+    expect(peer, who);
+  }
+
   function send(owner: object, method: string, who: string): void {
     intercept(owner as EventTarget, method, (proceed, _args, peer) => {
       const result = proceed();
       const twin = twins.get(peer);
       const queue = twin && tasks.get(twin);
       if (queue) queue.push(recorder.begin('task'));
-      else if (!forUpdates.has(peer)) expect(peer, who);
+      else if (!forUpdates.has(peer)) {
+        // What comes from now on answers a message, and not the opening.
+        if (unused.delete(peer)) recorder.cancel(ids.get(peer));
+        expect(peer, who);
+      }
       return result;
     });
   }
@@ -69,9 +79,9 @@ export function watchMessages(recorder: Recorder): void {
     const protocol = args[1];
     const isForUpdates = HOT_UPDATES.test(socket.url) || (typeof protocol === 'string' && HOT_UPDATES.test(protocol));
     if (isForUpdates) forUpdates.add(socket);
-    else expect(socket, 'a WebSocket');
+    else open(socket, 'a WebSocket');
   });
-  interceptNew('Worker', (worker: Worker) => expect(worker, 'a worker'));
+  interceptNew('Worker', (worker: Worker) => open(worker, 'a worker'));
   interceptNew('SharedWorker', ({ port }: SharedWorker) => void follow(port));
   interceptNew('EventSource', (source: EventSource) => {
     recorder.begin('message', { ...describeRequest('GET', source.url), mayAcknowledge: true }, follow(source));

@@ -64,7 +64,8 @@ export class Recorder {
     if (this.#begunInTask++ === 0) later(() => (this.#begunInTask = 0));
     // A stack costs more than the timer does, and a page may set thousands at once.
     const stack = this.#begunInTask > MAX.workInOneTask ? '' : currentStack();
-    this.note({ type: 'began', id, kind, stack, by: this.caller, ...details });
+    const followsTyping = currentEvent?.()?.type === 'input';
+    this.note({ type: 'began', id, kind, stack, by: this.caller, followsTyping, ...details });
     return id;
   }
 

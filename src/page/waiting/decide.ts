@@ -128,7 +128,8 @@ function judgeMessage(work: Work, { messages }: Lesson, scene: Scene, owesAnswer
     if (messages === heard || now - (loop.changedAt ?? work.startedAt) > TUNING.pauseMs) return 'ignore';
   }
   if (now - work.activeAt < replyPatience(scene) && (isBusy || now - work.startedAt < TUNING.loopMs)) return 'wait';
-  return isComplete && !owesAnswer && !loop.effect && !work.mayAcknowledge ? 'ignore' : undefined;
+  const mayBeOnlyAcknowledged = work.mayAcknowledge && heard < sent * 2;
+  return isComplete && !owesAnswer && !loop.effect && !mayBeOnlyAcknowledged ? 'ignore' : undefined;
 }
 
 function replyPatience({ isBusy, startup }: Scene): number {

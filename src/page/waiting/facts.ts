@@ -27,6 +27,8 @@ export interface WorkDetails {
   code?: string;
   /** Whether a first message may only say that the answer will follow. */
   mayAcknowledge?: boolean;
+  /** Whether a field's `input` event started it. */
+  followsTyping?: boolean;
 }
 
 /** `again`: it stays open, as an interval or a socket does. `failed`: it did not get to do what it usually does. */

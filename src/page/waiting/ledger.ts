@@ -13,6 +13,8 @@ interface Action {
   progressAt: number;
   /** Whether a result has named some of its work, which is then followed past the end of the watch. */
   isPending?: boolean;
+  /** The longest debounce of its typing that has run out. */
+  debounceMs?: number;
 }
 
 interface Entry extends Work {
@@ -22,6 +24,7 @@ interface Entry extends Work {
   /** Its own place and those of the work that led to it, each with its latest round. */
   lineage: Map<string, Loop>;
   wasNamed: boolean;
+  isDebounce: boolean;
 }
 
 const MAX_ROUTINES = 2000;
@@ -48,6 +51,8 @@ export class Ledger {
   lessons = new Map<string, Lesson>();
   /** The lessons that have changed since they were last handed over. */
   readonly news = new Map<string, Lesson>();
+  /** The requests since the action began, by label: true if each was sent by work that was going on anyway. */
+  readonly requests = new Map<string, boolean>();
   readonly #open = new Map<number, Entry[]>();
   /** The places whose work has run: true while all that came of it is known. */
   readonly #tried = new Map<string, boolean>();
@@ -71,6 +76,7 @@ export class Ledger {
       this.lateChange = undefined;
       if (type === 'rest') return undefined;
       this.#runs.clear();
+      this.requests.clear();
       this.action = { startedAt: at, isLoad: type === 'load', hasShownNews: false, changedAt: 0, progressAt: at };
     }
     return undefined;
@@ -122,6 +128,10 @@ export class Ledger {
     const mayBeOwn = by === 'unknown' || (this.#running.isShared && callers[0]?.site !== site);
     const isOwn = by === 'input' ? this.isWatching : this.#isFollowing(at) && (!!own || (mayBeOwn && !isRoutine));
     if (isOwn && by === 'unknown') this.#doubtAll();
+    if (kind === 'request' && fact.label && this.isWatching) {
+      const isUnprompted = !isOwn && by === 'work' && !this.#running.isShared;
+      this.requests.set(fact.label, isUnprompted && this.requests.get(fact.label) !== false);
+    }
     const parent = isOwn ? own : callers.at(-1);
     const action = isOwn ? this.action : parent?.action;
     if (this.#routine.size > MAX_ROUTINES) this.#routine.clear();
@@ -152,9 +162,26 @@ export class Ledger {
     lineage.set(place, loop);
     const wasNamed = parent?.wasNamed ?? false;
     const times = { startedAt: at, activeAt: at, sent: 1, heard: 0 };
-    const entry = { kind, delay, label, code, mayAcknowledge, place, site, action, lineage, loop, wasNamed, ...times };
+    const isDebounce =
+      kind === 'timer' && !!fact.followsTyping && Number(delay) > TUNING.frameMs && Number(delay) <= TUNING.replyMs;
+    const entry = {
+      kind,
+      delay,
+      label,
+      code,
+      mayAcknowledge,
+      place,
+      site,
+      action,
+      lineage,
+      loop,
+      wasNamed,
+      isDebounce,
+      ...times,
+    };
     this.#open.set(id, [...peers, entry]);
-    if (fact.effect) this.#blame(entry, fact.effect, at);
+    // A debounce may hand the text to the app and show nothing, so it is never harmless.
+    if (fact.effect || isDebounce) this.#blame(entry, fact.effect ?? 'alters', at);
     if (kind === 'message' && !this.#tried.has(place)) this.#tried.set(place, true);
   }
 
@@ -169,6 +196,7 @@ export class Ledger {
       if (ending === 'failed') this.#doubt(entry);
       const isQuick = kind === 'request' && ending === 'done' && at - entry.startedAt < TUNING.loopMs;
       if (isQuick && this.lessons.get(place)?.stands) this.#learn(place, { stands: false });
+      if (entry.isDebounce) entry.action.debounceMs = Math.max(entry.action.debounceMs ?? 0, entry.delay ?? 0);
       if (kind === 'interval') loop.rounds++;
       if (at - loop.since > TUNING.horizonMs) this.#noteEndless(entry);
       if (kind === 'message') entry.heard++;

@@ -8,7 +8,10 @@ const CONTENT = 'a,button,input,select,textarea,img,iframe,[role],[tabindex]';
 export function hasContent(element: Element): boolean {
   // A form's fields can hide its methods.
   if (element instanceof HTMLFormElement) return true;
-  const texts = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
+  // A caret may hold a blank, to give it a height.
+  const texts = document.createTreeWalker(element, NodeFilter.SHOW_TEXT, ({ nodeValue }) =>
+    nodeValue?.trim() ? NodeFilter.FILTER_ACCEPT : NodeFilter.FILTER_SKIP,
+  );
   return !!(element.shadowRoot || texts.nextNode() || element.matches(CONTENT) || element.querySelector(CONTENT));
 }
 
@@ -43,6 +46,14 @@ export function effectOf(
 function classify(record: MutationRecord): { effect: Effect; canRepeat: boolean } {
   const { type, target, attributeName, oldValue, addedNodes, removedNodes } = record;
   if (isDecoration(target) && ![...removedNodes].some((node) => node.textContent))
+    return { effect: 'none', canRepeat: true };
+  // What has been announced is taken away a few seconds later.
+  if (
+    type === 'childList' &&
+    addedNodes.length === 0 &&
+    target instanceof HTMLDivElement &&
+    target.closest('[aria-live]')
+  )
     return { effect: 'none', canRepeat: true };
   if (type === 'attributes' && target instanceof Element) {
     const isSame = Element.prototype.getAttribute.call(target, attributeName ?? '') === oldValue;

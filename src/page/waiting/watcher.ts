@@ -46,6 +46,10 @@ export interface WatchResult extends Settled {
   allowanceMs?: number;
   /** Texts that an earlier action's work put on the page meanwhile. */
   late: string[];
+  /** The requests meanwhile, as `POST <url>`, that the action did not cause. */
+  unprompted: string[];
+  /** For how long the page held typed text back. */
+  debounceMs?: number;
 }
 
 /** Deferred and module scripts run after the parser has finished, and may be all that there is to the page. */
@@ -55,10 +59,15 @@ function isLoading(): boolean {
   return timing?.domContentLoadedEventStart === 0;
 }
 
-function nameOf({ kind, label, loop, delay = 0 }: Work): string {
-  const [, method, url] = /^([A-Z]+) (.*)$/s.exec((loop.rounds > 0 && loop.asks) || label || '') ?? [];
+function requestNamed(label: string): string | undefined {
+  const [, method, url] = /^([A-Z]+) (.*)$/s.exec(label) ?? [];
   if (url && URL.canParse(url, document.baseURI)) return `${method} ${new URL(url, document.baseURI).href}`;
-  if (method) return `a ${method} request`;
+  return method && `a ${method} request`;
+}
+
+function nameOf({ kind, label, loop, delay = 0 }: Work): string {
+  const request = requestNamed((loop.rounds > 0 && loop.asks) || label || '');
+  if (request) return request;
   if (label || kind === 'stream' || kind === 'request') return label ?? 'a response';
   if (kind !== 'timer' && kind !== 'interval') return '';
   const timer = `a ${loop.rounds > 0 || kind === 'interval' ? 'repeating ' : ''}timer of ${Math.round(delay)} ms`;
@@ -140,6 +149,8 @@ export class Watcher {
       if ((waitsFor || hasJustEnded) && now < deadline) continue;
       ledger.name(pending, now);
       const names = [...new Set([isLoading() ? 'the document' : '', ...pending.map(nameOf)])].filter(Boolean);
+      const { debounceMs } = ledger.action;
+      ledger.action.debounceMs = undefined;
       return {
         pending: names.length === 0 && pending.length > 0 ? ['the page is still at work'] : names,
         appeared: startup ? [] : this.#messages.vanished(),
@@ -148,6 +159,10 @@ export class Watcher {
         hasWaited: workedAt > startedAt,
         allowanceMs: startup && startup.progressAt + startupAllowance(startup, settleMs) - now,
         late: this.#late.splice(0),
+        unprompted: [...ledger.requests].flatMap(
+          ([label, isUnprompted]) => (isUnprompted && requestNamed(label)) || [],
+        ),
+        debounceMs,
       };
     }
   }

@@ -1,0 +1,158 @@
+import { describe, expect, test } from 'vitest';
+import { open } from '../support/session.js';
+
+const SEND = `onsubmit="out.textContent = 'Sent'; return false"`;
+const shadow = (html: string) => `<span><template shadowrootmode=open>${html}</template></span>`;
+
+describe('fill_form says "submitted" only of a form that was', () => {
+  const submit = async (html: string) => {
+    const { call } = await open(`${html}<p id=out></p>`);
+    return call('fill_form', { fields: [{ selector: '#who', value: 'Bob' }], submit: true });
+  };
+
+  test.for([
+    ['a plain form', `<form ${SEND}><input id=who></form>`],
+    ["a field in a component's shadow root", `<form ${SEND}>${shadow('<input id=who>')}<button>Go</button></form>`],
+    ['the same with no button', `<form ${SEND}>${shadow('<input id=who>')}</form>`],
+    ['a form in a shadow root', shadow(`<form ${SEND}><input id=who></form>`)],
+    ['a field that names its form', `<form id=f ${SEND}></form><input id=who form=f>`],
+  ])('%s', async ([, html]) => {
+    expect((await submit(html)).text).toMatch(/^Filled 1 field and submitted\..*Sent/s);
+  });
+
+  test.for([
+    ['no form', '<input id=who><button>Save</button>'],
+    ['two fields and no submit button', `<form ${SEND}><input id=who><input><button type=button>Go</button></form>`],
+    ['a disabled button', `<form ${SEND}><input id=who><button disabled>Go</button></form>`],
+    ['a page that keeps Enter', `<form ${SEND}><input id=who onkeydown="return event.key !== 'Enter'"></form>`],
+  ])('not with %s', async ([, html]) => {
+    expect((await submit(html)).text).toMatch(/^Filled 1 field and pressed Enter, which submitted no form\./);
+  });
+
+  test('a text area whose button is disabled fails', async () => {
+    const result = await submit(`<form ${SEND}><textarea id=who></textarea><button disabled>Go</button></form>`);
+    expect(result.code).toBe('disabled');
+  });
+});
+
+test('fill_form changes nothing if a later target is no field', async () => {
+  const { call, page } = await open('<input id=a><button id=b>Seconds</button>');
+  const fields = [
+    { selector: '#a', value: '5' },
+    { selector: '#b', value: 'Minutes' },
+  ];
+  expect((await call('fill_form', { fields })).code).toBe('not_editable');
+  expect(await page.inputValue('#a')).toBe('');
+});
+
+describe('a field of tags', () => {
+  const tags = (take: string) =>
+    open(`<div><ul><li>travel</li><li><input id=t ${take}></li></ul></div><script>
+      const chip = () => { t.parentElement.before(Object.assign(document.createElement('li'), { textContent: t.value.replace(',', '').trim() })); t.value = '' }
+    </script>`);
+
+  test.for([
+    ['as it loses the focus', 'onblur="chip()"', 'sky'],
+    ['at each comma', `onblur="chip()" onkeyup="value.endsWith(',') && chip()"`, 'sky, blue sea'],
+  ])('may make a chip of the text %s', async ([, take, value]) => {
+    const { call } = await tags(take);
+    const result = await call('fill_form', { fields: [{ selector: '#t', value }] });
+    expect(result).toMatchObject({ status: 'ok', text: expect.stringContaining('has made tags') });
+  });
+
+  test('still fails if it only drops the text', async () => {
+    const { call } = await tags(`onblur="value = ''"`);
+    expect((await call('fill_form', { fields: [{ selector: '#t', value: 'sky' }] })).code).toBe('value_rejected');
+  });
+});
+
+test('a thumb that cannot pass the other leaves that one where it is', async () => {
+  const { call, page } = await open(`<span role=slider tabindex=0 id=low aria-valuenow=3>a</span>
+    <span role=slider tabindex=0 id=high aria-valuenow=5>b</span><script>
+      onkeydown = ({ key, target }) => {
+        const moved = +target.ariaValueNow + (key === 'ArrowUp' ? 1 : -1);
+        const other = +(target === low ? high : low).ariaValueNow;
+        [low.ariaValueNow, high.ariaValueNow] = [moved, other].sort();
+        if (moved !== other) (moved < other ? low : high).focus();
+      }</script>`);
+  expect((await call('type_in_page', { selector: '#low', text: '8' })).code).toBe('value_rejected');
+  expect(await page.getAttribute('#high', 'aria-valuenow')).toBe('5');
+});
+
+test('a popover with a list in it takes a label, and no option of another list', async () => {
+  const { call } = await open(`<div role=listbox><div role=option onclick="out.append('Wrong')">Parma</div></div>
+    <p><span id=city aria-haspopup=dialog aria-expanded=false onclick="pop.hidden = false; ariaExpanded = true">Select</span></p>
+    <div id=pop role=dialog hidden><div role=listbox onclick="city.textContent = event.target.textContent; pop.hidden = true; city.ariaExpanded = false">
+      <div role=option>Pisa</div><div role=option>Parma</div></div></div><p id=out></p>`);
+  const { text, status } = await call('type_in_page', { selector: '#city', text: 'Parma' });
+  expect([status, text]).toEqual(['ok', expect.stringContaining('clickable "Parma"')]);
+});
+
+describe('what is drawn for a transparent control', () => {
+  const over = (drawn: string, control: string) =>
+    open(`<style>#real { position: absolute; inset: 0; margin: 0; width: 900px; height: 60px; opacity: 0 }</style>
+      <div style="position: relative">${drawn}${control}</div>`);
+
+  test("opens the chooser of a file input's", async () => {
+    const { call } = await over('<button id=drawn>Choose</button>', '<input id=real type=file>');
+    expect((await call('click_element', { selector: '#drawn' })).text).toContain('A file chooser is waiting');
+  });
+
+  test("ticks a checkbox's", async () => {
+    const { call, page } = await over('<span id=drawn>Agree</span>', '<input id=real type=checkbox>');
+    await call('click_element', { selector: '#drawn' });
+    expect(await page.isChecked('#real')).toBe(true);
+  });
+
+  test('is covered, if it is a button and the other does something else', async () => {
+    const { call } = await over('<button id=drawn>Close</button>', '<input id=real type=checkbox>');
+    expect((await call('click_element', { selector: '#drawn' })).code).toBe('covered');
+  });
+});
+
+test('what can be dragged is not pressed at its exact middle, which React Aria takes for a screen reader', async () => {
+  const { call } = await open(`<div draggable=true style="width: 100px; height: 40px"
+    onpointerdown="textContent = Math.abs(event.offsetX - 50) > 0.5 ? 'Opened' : 'Started dragging'">Files</div>`);
+  expect((await call('click_element', { selector: 'div' })).text).toContain('Opened');
+  expect((await call('export_test')).data.source).toContain('position: { x: 52, y: 20 }');
+});
+
+test('a drag that moves only a pane of no size is taken', async () => {
+  const { call } = await open(`<div id=map style="width: 300px; height: 200px"
+    onpointermove="if (event.buttons) pane.style.transform = 'translate(' + event.x + 'px)'"><div id=pane style="position: absolute; transform: translate(0)"></div></div>`);
+  const args = { fromSelector: '#map', toSelector: '#map', fromX: 50, fromY: 50, toX: 150, toY: 50 };
+  expect((await call('drag_element', args)).status).toBe('ok');
+});
+
+test('a debounce that shows nothing is waited for each time, and in the exported test', async () => {
+  const { call, page } = await open(
+    `<input oninput="clearTimeout(window.timer); timer = setTimeout(() => window.state = value, 400)">`,
+  );
+  for (const text of ['one', 'two', 'three']) {
+    await call('type_in_page', { selector: 'input', text });
+    expect(await page.evaluate('state')).toBe(text);
+  }
+  expect((await call('export_test')).data.source.match(/setTimeout\(debounced, 400\)/g)).toHaveLength(3);
+});
+
+test("a heartbeat, and an earlier action's autosave, are not what a click sent", async () => {
+  let answer = () => {};
+  const { call } = await open(
+    {
+      '/': `<button id=edit onclick="fetch('/gate').then(() => fetch('/autosave', { method: 'POST' })); append('ed')">Edit</button>
+      <button id=save onclick="fetch('/release', { method: 'POST' }).then((r) => r.text())">Save</button>`,
+      '/gate': (_request, response) => {
+        answer = () => response.end();
+      },
+      '/release': (_request, response) => {
+        const release = response;
+        answer();
+        answer = () => release.end();
+      },
+      '/autosave': (_request, response) => response.end(answer),
+    },
+    { limits: { settleMs: 1000 } },
+  );
+  await call('click_element', { selector: '#edit' });
+  expect((await call('click_element', { selector: '#save' })).text).toMatch(/^! sent POST \/release 200$/m);
+});
