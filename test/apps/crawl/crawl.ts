@@ -77,7 +77,9 @@ export async function crawl(page: Driver, tab: Page, { seed, steps }: { seed: st
     const click = page.calls[page.calls.length - 1];
     if ((result.data as { dialog?: object })?.dialog) await page.answer({ acceptModal: false });
     if (result.code === 'covered' || result.code === 'not_visible') {
-      const verdict = await page.call('run_playwright_code', { code: hitTest(choice.ref) });
+      // For a drag, it may be the other end.
+      const refused = /\be\d+/.exec(result.text)?.[0] ?? choice.ref;
+      const verdict = await page.call('run_playwright_code', { code: hitTest(refused) });
       if (!verdict.includes('Result: false')) note('false refusal', [result.text]);
       await page.press('Escape');
     }
