@@ -12,6 +12,12 @@ async function paste(page: Page, text: string) {
   }
 }`,
 
+  animationsEnded: `/** A dialog may take the focus once it has faded in. */
+function animationsEnded(page: Page) {
+  const isRunning = () => document.getAnimations().some((one) => one.playState === 'running' && one.effect?.getComputedTiming().endTime !== Infinity);
+  return expect.poll(() => page.evaluate(isRunning)).toBe(false);
+}`,
+
   selectText: `/** Selects words in an element, or else all of its text. */
 async function selectText(target: Locator, { words = '', occurrence = 0, collapse = false } = {}) {
   await target.evaluate(async (element, { words, occurrence, collapse }) => {
@@ -115,7 +121,7 @@ async function drag(page: Page, from: Place, to: Place, { touch = false } = {}) 
     end = await pointOf(to);
   }
   await glide(end, 12);
-  if (to.x === undefined) await glide(past(2, start, end), 2);
+  if (to.x === undefined) await glide(past(4, start, end), 2);
   await (finger?.send('Input.dispatchTouchEvent', { type: 'touchEnd', touchPoints: [] }) ?? page.mouse.up());
 }`,
 };

@@ -88,6 +88,9 @@ const WRITERS: Writers = {
   paste: ({ text }, scope) => [`${scope.use('paste')}(${scope.page}, ${textSource(text)})`],
   press: ({ key }, { page }) => [`${page}.keyboard.press(${stringLiteral(key)})`],
   check: ({ locator, checked }, scope) => [`${find(scope, locator)}.${checked ? 'check' : 'uncheck'}()`],
+  expectChecked: ({ locator, checked }, scope) => [
+    `expect(${find(scope, locator)}).${checked ? '' : 'not.'}toBeChecked()`,
+  ],
   selectOption({ locator, options }, scope) {
     const sources = options.map((option) => {
       if ('index' in option) return optionsLiteral(option);

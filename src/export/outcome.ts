@@ -55,12 +55,12 @@ export async function outcomeOf(operation: Operation, record: ActionRecord, ente
   for (const { matches, order, frame } of found) {
     if (frame === undefined) continue;
     if (order) outcome.order = { frame, texts: order };
-    for (const [at, { total, visible, edited, announced, earlier, isServed }] of matches.entries()) {
+    for (const [at, { total, visible, edited, passing, earlier, isServed }] of matches.entries()) {
       const text: FoundText = { text: texts[at] ?? '', frame, isRepeated: total > 1 };
       if (isServed && record.isNewDocument && echoes.includes(text.text)) outcome.served.push(text);
-      if (echoes.includes(text.text) && visible - edited - announced > earlier) {
+      if (echoes.includes(text.text) && visible - edited - passing > earlier) {
         outcome.echoed.push(earlier > 0 ? { ...text, atLeast: earlier + 1 } : text);
-      } else if (added.includes(text.text) && visible > announced) outcome.shown.push(text);
+      } else if (added.includes(text.text) && visible > passing) outcome.shown.push(text);
       // A snapshot has words of our own too, which never were on the page.
       else if (removed.includes(text.text) && visible === 0 && earlier > 0) outcome.gone.push(text);
     }
@@ -87,7 +87,8 @@ export async function placeOfExpected(tab: Tab, text: string): Promise<ExpectedT
 function echoCandidates(entered: string[]): string[] {
   const lines = entered.map((text) => oneLine(text.trim().split('\n', 1)[0] ?? ''));
   const telling = lines.filter((line) => line.length > 2 && line.length <= MAX_ECHO && !/^(?:true|false)$/i.test(line));
-  return [...new Set(telling)].slice(-MAX_CANDIDATES);
+  // Playwright finds a text in any letter case.
+  return [...new Map(telling.map((line) => [line.toLowerCase(), line])).values()].slice(-MAX_CANDIDATES);
 }
 
 /** The answers of the documents that gave one in time, the top one first. */

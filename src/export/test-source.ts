@@ -37,6 +37,8 @@ export interface ExportOptions {
 /** A request that this many steps made, with nothing of theirs in it, is the app's own background. */
 const BACKGROUND_STEPS = 3;
 const MAX_WRITES = 2;
+/** Playwright waits for nothing before these. */
+const AT_FOCUS = ['keys', 'insert', 'paste', 'press'];
 
 export function exportTest(recording: Recording, options: ExportOptions): Promise<WrittenTest> {
   return new TestWriter(recording, options).write();
@@ -55,6 +57,7 @@ class TestWriter {
   #choosers = 0;
   readonly #helpers = new Set<Helper>();
   #followsSearch = false;
+  #followsAnimation = false;
 
   constructor(recording: Recording, options: ExportOptions) {
     this.#recording = recording;
@@ -205,6 +208,11 @@ class TestWriter {
         ? this.#statement(`await ${expectation};`)
         : this.#gap('an expected text that Playwright cannot see');
     }
+    if (this.#followsAnimation && entry.trace.inputs.some(({ type }) => AT_FOCUS.includes(type))) {
+      this.#helpers.add('animationsEnded');
+      this.#statement(`await animationsEnded(${page});`);
+    }
+    this.#followsAnimation = entry.trace.hasAnimated ?? false;
     // An answer is written with the call that raised its dialog.
     if (!entry.trace.answered) this.#action(entry, page, answersAmong(later));
     const outcome = await entry.outcome;

@@ -47,7 +47,7 @@ export function findTexts(texts: string[], roots: (Document | ShadowRoot)[]): Om
       total: smallest.length,
       visible: visible.length,
       edited: visible.filter((one) => one.matches(':read-write')).length,
-      announced: visible.filter((one) => (one.closest('[aria-live]')?.getBoundingClientRect().width ?? 2) <= 1).length,
+      passing: visible.filter(isPassing).length,
       isServed: served.includes(texts[at] ?? ''),
     };
   });
@@ -66,6 +66,11 @@ function holderOf(start: Element, wanted: string, textOf: (element: Element) => 
     if (oneLine(text).toLowerCase().includes(wanted)) return element;
   }
   return undefined;
+}
+
+function isPassing(element: Element): boolean {
+  const region = element.closest('[aria-live]');
+  return element.closest('[role=tooltip]') !== null || (region !== null && region.getBoundingClientRect().width <= 1);
 }
 
 function isVisible(element: Element): boolean {

@@ -189,8 +189,8 @@ export interface TextMatches {
   visible: number;
   /** How many of the visible ones are in an editor. */
   edited: number;
-  /** How many of them are only for screen readers, and soon gone. */
-  announced: number;
+  /** How many of them are soon gone: a tooltip, or what only screen readers are told. */
+  passing: number;
   /** Whether a field came from the server with this as its value. */
   isServed: boolean;
   /** How often the document had it before the action, outside editors. */

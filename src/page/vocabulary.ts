@@ -71,3 +71,6 @@ export const namesStripe = anyWordOf('odd even alt alternate stripe striped zebr
 
 /** A chosen row of a list whose rows have no role, as in Ant Design (test/acting/selects.slow.test.ts). */
 export const namesSelected = anyWordOf('selected');
+
+/** The open tab or the present page, as in Bootstrap and Redmine (test/reading/emphasis.test.ts). */
+export const namesCurrent = anyWordOf('active selected current');

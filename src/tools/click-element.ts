@@ -4,9 +4,11 @@ import { chooseOption } from '../browser/input/drivers/select.js';
 import type { ReadBack } from '../browser/input/field-filler.js';
 import { atPoint, formatPoint } from '../browser/input/hit-test.js';
 import { MODIFIERS } from '../browser/input/keyboard.js';
+import { locatorOf } from '../browser/input/locator.js';
 import { clickAt } from '../browser/input/mouse.js';
 import { click } from '../browser/input/pointer.js';
 import { requireOpen } from '../browser/input/protected-fields.js';
+import { record } from '../browser/input/record.js';
 import { fieldOf, findTarget, type Target } from '../browser/input/targets.js';
 import type { Operation } from '../browser/tab/operation.js';
 import { ignore } from '../common/waiting.js';
@@ -47,15 +49,17 @@ export const clickElement = defineActionTool({
     }
     const found = await findTarget(operation, args);
     const field = await fieldOf(operation, found);
-    // With a modifier, an option of a list is added to the selection by a real click.
-    if (field.kind === 'option' && !modifiers?.length) return clickOption(operation, found);
+    // Only a real click adds to a selection, or does more than choose. The options of a closed select take none.
+    const isPlain = !modifiers?.length && !dblClick && button === 'left';
+    if (field.kind === 'option' && (isPlain || (await operation.call(found.world, 'boxOf', found.handle)).width === 0))
+      return clickOption(operation, found);
     if (field.kind === 'select' && field.isItself && button === 'left') return openSelect(operation, found);
     // The middle button pastes on Linux.
     if (button === 'middle') requireOpen(operation, field);
     operation.progress.completeWithNextInput('The click was made.');
     const remark = await click(operation, found, options);
     const isToggling = field.kind === 'toggle' && field.isItself && button === 'left' && !dblClick;
-    const readBacks = isToggling ? [stillAsItWas(operation, found, field.value)] : [];
+    const readBacks = isToggling ? [checkToggled(operation, found, field.value)] : [];
     return { text: `${verb}.`, readBacks: [async () => remark, ...readBacks] };
   },
 });
@@ -75,9 +79,13 @@ async function openSelect(operation: Operation, select: Target): Promise<Done> {
 }
 
 /** A radio button that is checked rightly stays so. */
-function stillAsItWas(operation: Operation, { world, handle, label }: Target, before: string): ReadBack {
+function checkToggled(operation: Operation, { world, handle, label }: Target, before: string): ReadBack {
   return async () => {
     const after = await operation.call(world, 'field', handle).catch(ignore);
+    if (after && after.value !== before && after.value !== 'mixed') {
+      const locator = await locatorOf(operation, { world, handle }).catch(ignore);
+      if (locator) record(operation, { type: 'expectChecked', locator, checked: after.value === 'true' });
+    }
     if (after?.value !== before) return undefined;
     if (before !== 'true') return `${label} is still not checked`;
     const { description } = await operation.call(world, 'describeField', handle);

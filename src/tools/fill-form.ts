@@ -71,6 +71,9 @@ export const fillForm = defineActionTool({
       );
       try {
         readBacks.push(await fill(entry, index > 0));
+        // A choice may have the server redraw the form, which would wipe what is entered meanwhile.
+        const isChoice = entry.first.kind === 'select' || entry.first.kind === 'toggle';
+        if (isChoice && index + 1 < fields.length) await settle(operation, { keepWatching: true });
       } catch (error) {
         if (!isFieldFailure(error)) throw error;
         await readAllBack(fields, [...readBacks, () => Promise.reject(error)], args.submit);

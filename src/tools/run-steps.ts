@@ -157,9 +157,12 @@ function remarksOf(
   { tab, limits }: Operation,
   areAll: boolean,
 ): string[] {
-  const all = outputs.flatMap(({ content, footer }, index) =>
-    content ? [[`step ${index + 1}: ${content}`, footer]] : [],
-  );
+  const lastAction = outputs.findLast(({ record }) => record);
+  const all = outputs.flatMap((output, index) => {
+    // The whole call's result names what the last action left pending.
+    const content = output === lastAction ? output.content?.replace(/\n?^! pending: .*/m, '') : output.content;
+    return content ? [[`step ${index + 1}: ${content}`, output.footer]] : [];
+  });
   if (failure?.content) all.push([failure.content]);
   const room = Math.floor((limits.resultChars * (areAll ? 0.8 : 0.5)) / all.length);
   return all.map(([content = '', footer]) => {

@@ -156,3 +156,57 @@ test("a heartbeat, and an earlier action's autosave, are not what a click sent",
   await call('click_element', { selector: '#edit' });
   expect((await call('click_element', { selector: '#save' })).text).toMatch(/^! sent POST \/release 200$/m);
 });
+
+test('a double click on an option of a list is one', async () => {
+  const { call } = await open(
+    `<select multiple ondblclick="this.after('Moved ' + value)"><option>Due<option>Author</select>`,
+  );
+  expect((await call('click_element', { selector: 'option "Due"', dblClick: true })).text).toContain('Moved Due');
+});
+
+test('a list that acts on a choice and resets itself has taken it, unless it only resets', async () => {
+  const list = (id: string, act: string) =>
+    `<select id=${id} onchange="${act}; value = ''"><option><option>Priority</select>`;
+  const { call } = await open(
+    `${list('drops', "out.append('Priority is not allowed')")}${list('adds', 'rows.append(value)')}<p id=rows><p id=out>`,
+  );
+  expect((await call('type_in_page', { selector: '#drops', text: 'Priority' })).code).toBe('value_rejected');
+  expect((await call('type_in_page', { selector: '#adds', text: 'Priority' })).text).toContain('added the choice');
+});
+
+test('fill_form waits for a redraw that a choice asks the server for', async () => {
+  const form = (status: string) =>
+    `<select name=status onchange="redraw()"><option>${status}<option>Done</select><input name=due>`;
+  const { call, page } = await open({
+    '/': `<form>${form('New')}</form><script>redraw = async () => (document.forms[0].innerHTML = await (await fetch('/form')).text())</script>`,
+    '/form': (_request, response) => setTimeout(() => response.end(form('Done').replace('<option>Done<', '<')), 300),
+  });
+  const fields = [
+    { selector: 'select', value: 'Done' },
+    { selector: 'input', value: 'March' },
+  ];
+  expect((await call('fill_form', { fields })).status).toBe('ok');
+  expect(await page.inputValue('input')).toBe('March');
+});
+
+test('a save that is followed by a load which fails is still told', async () => {
+  const { call } = await open({
+    '/': `<button onclick="fetch('/save', { method: 'PUT' }).then(() => (location = '/gone'))">Save</button>`,
+    '/save': '',
+    '/gone': (request) => request.socket.destroy(),
+  });
+  const { code, text } = await call('click_element', { selector: 'button' });
+  expect(code).toBe('navigation_failed');
+  expect(text).toMatch(/^The click was made\. .*! sent PUT \/save 200/s);
+});
+
+test('an exported click on a checkbox asserts its new state, and keys wait for a dialog to fade in', async () => {
+  const { call } = await open(`<input type=checkbox aria-label=Paid checked><dialog id=box>Name <input></dialog>
+    <button onclick="box.showModal(); box.animate({ opacity: [0, 1] }, 200)">Edit</button>`);
+  await call('click_element', { selector: '[type=checkbox]' });
+  await call('click_element', { selector: 'button' });
+  await call('type_in_page', { text: 'Ann' });
+  const { source } = (await call('export_test')).data;
+  expect(source).toContain("await expect(page.getByRole('checkbox', { name: 'Paid' })).not.toBeChecked();");
+  expect(source).toMatch(/await animationsEnded\(page\);\s+await page\.keyboard/);
+});

@@ -123,3 +123,20 @@ test.for([
 ])('no mark goes on %s', async ([, html]) => {
   expect(marked(await snapshotOf(html))).toEqual([]);
 });
+
+test.for([
+  ['dark text among blue links', 'a { color: #3498db } .on { color: #555 }', 'highlighted'],
+  ['white text on a pale fill', 'a { color: #169 } .on { color: #fff; background: #9db9d5 }', 'highlighted'],
+  ['a pale colour among black', 'a { color: #000 } .on { color: #f90 }', 'highlighted'],
+  ['grey among blue links', 'a { color: #06c } .on { color: #aaa }', 'dimmed'],
+  ['faded', 'a { color: #06c } .on { opacity: 0.5 }', 'dimmed'],
+])('%s', async ([, style, mark]) => {
+  const links = each((name, isOdd) => `<li><a href=# class=${isOdd ? 'on' : 'off'}>${name}</a>`);
+  expect(marked(await snapshotOf(`<style>${style}</style><ul>${links}</ul>`))).toEqual([`link "Bo" [e] (${mark})`]);
+});
+
+test('a faint item that the page calls active is not dimmed', async () => {
+  const links = each((name, isOdd) => `<li class=${isOdd ? 'is-active' : 'inactive'}><a href=#>${name}</a>`);
+  const html = `<style>.is-active a { color: #aaa }</style><ul>${links}</ul>`;
+  expect(marked(await snapshotOf(html))).toEqual(['link "Bo" [e] (highlighted)']);
+});

@@ -37,6 +37,26 @@ test.for([
     '| db | checkbox "Active" [e] |',
   ],
   [
+    'a row with a progress bar that is a table',
+    '<table><tr><td>Crash<td><td><table><tr><td style="width: 50px"></table><td>Ann</table>',
+    '| Crash | | | Ann |',
+  ],
+  [
+    'a control in a label',
+    '<label>Role <select><option>All</select><span class=toggle onclick=0 style="cursor: pointer; padding: 8px"></span></label>',
+    'combobox "Role" [e] value="All" options=("All")\nclickable [e] hint="toggle"',
+  ],
+  [
+    'suggestions, and options that cannot be chosen',
+    '<input aria-label=Path list=paths><datalist id=paths><option value=~/a></datalist><select aria-label=Hour><option disabled>9<option>10</select>',
+    'combobox "Path" [e] options=("~/a")\ncombobox "Hour" [e] value="10" options=("10")',
+  ],
+  [
+    'a control whose tooltip has taken its title',
+    '<button title="" aria-describedby=tip></button><div role=tooltip id=tip hidden>Sort</div>',
+    'button "Sort" [e]',
+  ],
+  [
     'a label that is the switch',
     '<label role=switch aria-checked=true aria-label=Active>On<input type=checkbox checked style="display: none"></label>',
     'switch "Active" [e] checked\n  On',

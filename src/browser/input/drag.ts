@@ -66,7 +66,7 @@ export async function drag(operation: Operation, from: DragEnd, to: DragEnd): Pr
     await operation.call(world, 'settle', SETTLE_MS);
     if (to.point) return nextFrame(operation, world, REST_FRAMES);
     // A list drops an item before its target until the pointer is past the middle.
-    await pointer.glide(pointer.ahead(2), 2);
+    await pointer.glide(pointer.ahead(4), 2);
     await operation.call(world, 'settle', SETTLE_MS);
   });
   return { ...hits, readBack: () => checkTaken(operation, worlds, from, to) };

@@ -24,6 +24,8 @@ export interface ActionTrace {
   viewport?: { width: number; height: number };
   /** The device that the page was shown as, if any. */
   device?: { userAgent: string; hasTouch: boolean };
+  /** Whether the call waited for an animation. */
+  hasAnimated?: boolean;
   /** The type of the modal that was answered. */
   answered?: string;
 }

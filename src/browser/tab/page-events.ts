@@ -80,5 +80,12 @@ export function blockingRule(url: string, environment: TabEnvironment): string |
 
 /** The browser blames the proxy for every connection that fails; the proxy knows the true cause. */
 export function causeOf(url: string, error: string, environment: TabEnvironment): string {
-  return (/ERR_(?:SOCKS_|CONNECTION_|EMPTY_RESPONSE)/.test(error) && environment.failureFor(url)) || error;
+  return (
+    (/ERR_(?:SOCKS_|CONNECTION_|EMPTY_RESPONSE)/.test(error) && environment.failureFor(url)) || withoutProxy(error)
+  );
+}
+
+/** The proxy is ours, and the user has set none. */
+function withoutProxy(error: string): string {
+  return error.replace('ERR_SOCKS_', 'ERR_');
 }

@@ -38,7 +38,8 @@ export type RecordedInput =
   /** At the focus: key by key, at once, or as a paste. */
   | { type: 'keys' | 'insert' | 'paste'; text: RecordedText }
   | { type: 'press'; key: string }
-  | { type: 'check'; locator: LocatorSource; checked: boolean }
+  /** `expectChecked` follows a click, which would as soon undo what a later run finds done. */
+  | { type: 'check' | 'expectChecked'; locator: LocatorSource; checked: boolean }
   | { type: 'selectOption'; locator: LocatorSource; options: RecordedOption[] };
 
 /** By its label where that is unique, else by its value, else by its place. */

@@ -93,6 +93,7 @@ export async function settle(operation: Operation, options: SettleOptions = {}):
     const result = await world.call('settle', ms, { settleMs, isPatient, lessons: site.for(world) });
     heard.push(result);
     tab.feature(Writes).noteUnprompted(result.unprompted, operation.startedAt);
+    operation.trace.hasAnimated ||= result.hasAnimated;
     if (result.debounceMs && !isPatient) operation.trace.inputs.push({ type: 'pause', ms: result.debounceMs });
     return result;
   };

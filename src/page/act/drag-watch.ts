@@ -5,8 +5,8 @@ import { textOf } from './text-selection.js';
 
 const MAX_ELEMENTS = 10_000;
 const MAX_WATCH_MS = 60_000;
-/** Libraries tell screen readers of a drag whether or not it moved anything. */
-const ANNOUNCEMENTS = '[aria-live],[aria-live] *';
+/** Libraries tell screen readers of a drag whether or not it moved anything, and a tooltip follows the pointer. */
+const ASIDES = '[aria-live],[role=tooltip]';
 
 /** Compares a document before a drag and after it. A library's marks come and go, so only what stays is counted. */
 export class DragWatch {
@@ -66,7 +66,7 @@ export class DragWatch {
       const { position, transform } = getComputedStyle(element);
       // A map moves a pane of no size.
       const isDrawn = width + height > 2 || transform !== 'none';
-      if (!parent || !isDrawn || element.matches(ANNOUNCEMENTS)) continue;
+      if (!parent || !isDrawn || element.closest(ASIDES)) continue;
       const origin = parent.getBoundingClientRect();
       const scroll =
         parent === document.scrollingElement ? { x: 0, y: 0 } : { x: parent.scrollLeft, y: parent.scrollTop };
@@ -88,7 +88,7 @@ export class DragWatch {
   }
 
   #text(): string {
-    const announced = Array.from(document.querySelectorAll('[aria-live]'), (region) => textOf(region).text.trim());
+    const announced = Array.from(document.querySelectorAll(ASIDES), (region) => textOf(region).text.trim());
     const text = announced.reduce((rest, words) => rest.replace(words, ''), textOf(document.documentElement).text);
     return `${document.title} ${location.href} ${text.replace(/\s+/g, ' ').trim()}`;
   }

@@ -50,6 +50,12 @@ export class LocateCalls extends EngineMethodGroup {
     return matches.map((match, at) => ({ ...match, earlier: this.#earlier?.count(texts[at] ?? '') ?? 0 }));
   }
 
+  /** Whether this is the whole text of something that is drawn, and the action has brought it. */
+  hasGained(text: string): boolean {
+    const count = new EarlierText(this.#openRoots()).count(text);
+    return count > (this.#earlier?.count(text) ?? count) && drawnTexts(document.body).includes(text);
+  }
+
   /** What local storage holds, but for values too long to be a session. */
   storedEntries(): [name: string, value: string][] {
     const entries = Object.entries<string>(localStorage).filter(([, value]) => value.length <= MAX_SESSION_CHARS);

@@ -1,6 +1,6 @@
 import { groupBy } from '../../common/group-by.js';
 import type { Color } from '../checks/colors.js';
-import { namesStripe } from '../vocabulary.js';
+import { hasClassWord, namesCurrent, namesStripe } from '../vocabulary.js';
 import { childrenOf } from './child-elements.js';
 import { hasOwnText } from './grids.js';
 import { CONTROL_ROLES, VALUE_ROLES } from './roles.js';
@@ -13,6 +13,8 @@ const MAX_ITEMS = 200;
 const MAX_ITEM_CHARS = 2000;
 const MAX_PARTS = 16;
 const DAYS_IN_ROW = 5;
+/** Less than this, of 255, is a tinted grey. */
+const MIN_CHROMA = 40;
 const TELLS_ITS_STATE =
   ':is([aria-selected=true],[aria-pressed=true],[aria-checked=true],[aria-current]:not([aria-current=false]),[aria-expanded=true],[aria-disabled=true],:disabled,input[type=radio]:checked)';
 const COLORING = /(?:color|background|font|border|opacity)[\w-]*:[^;]*/g;
@@ -97,7 +99,7 @@ function itemOf(element: Element, info: StyleInfo): Item | undefined {
     )
       return;
     if (isShell) item.shell.push(part);
-    if (isShell && style.box !== 'inline') item.inner = style;
+    if (isShell && (style.box !== 'inline' || style.role === 'link')) item.inner = style;
     if (style.isBold && hasOwnText(part)) item.bolds.push(part);
     if (hasOwnText(part)) item.texts.push(style);
     else
@@ -135,7 +137,7 @@ function oddColors(items: Item[], outer: StyleInfo): [Item[], Emphasis] | undefi
   const isPair = items.length === 2;
   if (!model || !odd || !isOneLook || (2 * sizeOf(others) >= sizeOf(judged) && !isPair)) return undefined;
   const backdrop = outer.paint.backdrop ?? backdropFor(model);
-  const isHeavier = weightOf(odd, backdrop) >= weightOf(model, backdrop);
+  const isHeavier = standsOut(odd, model, backdrop);
   if (isPair) return [[isHeavier ? odd : model], 'highlighted'];
   return [others.flatMap(({ kind }) => kind), isHeavier ? 'highlighted' : 'dimmed'];
 }
@@ -156,11 +158,32 @@ function markupOf({ shell }: Item): string {
   return shell.flatMap(traitsOf).join(' ');
 }
 
-/** How much an item draws the eye: by its background most, then by the hue and the contrast of its text. */
-function weightOf({ inner, texts: [text] }: Item, backdrop: Color): number {
+/**
+ * Whether an item draws the eye more than another: by its class, else by its background, else by its text. An open tab
+ * is often plain dark text among coloured links, so only a loss of both contrast and colour is fainter.
+ */
+function standsOut(item: Item, other: Item, backdrop: Color): boolean {
+  const [isNamed, isOtherNamed] = [item, other].map(({ shell }) =>
+    shell.some((part) => hasClassWord(part, namesCurrent)),
+  );
+  if (isNamed !== isOtherNamed) return !!isNamed;
+  const [own, usual] = [lookOf(item, backdrop), lookOf(other, backdrop)];
+  if (own.opacity !== usual.opacity) return own.opacity > usual.opacity;
+  if (own.fill !== usual.fill) return own.fill > usual.fill;
+  return own.contrast >= usual.contrast || own.chroma > usual.chroma + MIN_CHROMA;
+}
+
+function lookOf(
+  { inner, texts: [text] }: Item,
+  backdrop: Color,
+): Record<'opacity' | 'fill' | 'contrast' | 'chroma', number> {
   const distance = (color: Color): number =>
-    Math.max(...[0, 1, 2].map((at) => Math.abs((color[at] ?? 0) - (backdrop[at] ?? 0))));
+    [0, 1, 2].reduce((sum, at) => sum + Math.abs((color[at] ?? 0) - (backdrop[at] ?? 0)), 0);
   const ink = text?.color ?? backdrop;
-  const chroma = Math.max(ink[0], ink[1], ink[2]) - Math.min(ink[0], ink[1], ink[2]);
-  return (2 * distance(inner.paint.backdrop ?? backdrop) + chroma + distance(ink) / 2) * inner.paint.opacity;
+  return {
+    opacity: inner.paint.opacity,
+    fill: distance(inner.paint.backdrop ?? backdrop),
+    contrast: distance(ink) * ink[3],
+    chroma: Math.max(ink[0], ink[1], ink[2]) - Math.min(ink[0], ink[1], ink[2]),
+  };
 }

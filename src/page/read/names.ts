@@ -43,9 +43,16 @@ export function nameOf(element: Element, info: StyleInfo, fromContent: boolean, 
     tidy(fromLabels(element, trail)) ||
     tidy(fromMarkup(element, trail)) ||
     (fromContent && withoutEcho(element, tidy(fromChildren(element, info, trail)))) ||
-    tidy(element.getAttribute('title')) ||
+    tidy(titleOf(element)) ||
     tidy(element.getAttribute('placeholder') ?? element.getAttribute('aria-placeholder'))
   );
+}
+
+/** While it shows its own tooltip, a library empties `title`, as jQuery UI does. */
+function titleOf(element: Element): string | null {
+  const title = element.getAttribute('title');
+  if (title !== '') return title;
+  return element.ariaDescribedByElements?.find(({ role }) => role === 'tooltip')?.textContent ?? null;
 }
 
 export function tidy(text: string | null): string {
@@ -119,7 +126,7 @@ function fromChildren(element: Element, info: StyleInfo, trail: Trail): string {
 
 function fromChild(child: Element, info: StyleInfo, trail: Trail): string {
   if (child === trail.target || info.tag === 'br') return ' ';
-  if (UNREAD_TAGS.has(info.tag) || BRANCH_ROLES.has(info.role)) return '';
+  if (UNREAD_TAGS.has(info.tag) || BRANCH_ROLES.has(info.role) || child.role === 'tooltip') return '';
   if (trail.hidden !== 'all' && (info.box === 'none' || child.getAttribute('aria-hidden') === 'true')) return '';
   const text =
     info.visible || trail.hidden !== 'skip' ? fromElement(child, info, trail) : fromChildren(child, info, trail);

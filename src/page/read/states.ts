@@ -61,9 +61,11 @@ export function statesOf(element: Element, isProtected: boolean, isRichText = fa
   if (isSet(aria('invalid')) || element.matches(':user-invalid')) states += ' invalid';
   if (isDisabled(element)) states += ' disabled';
   if (element.closest('[inert]')) states += ' inert';
-  return element instanceof HTMLSelectElement && element.type === 'select-one' && element.size <= 1
-    ? states + optionsOf(element)
-    : states;
+  const isClosedList = element instanceof HTMLSelectElement && element.type === 'select-one' && element.size <= 1;
+  const list = isClosedList
+    ? element
+    : element instanceof HTMLInputElement && element.list?.options.length && element.list;
+  return list ? states + optionsOf(list) : states;
 }
 
 /** The reading of a progress bar or a meter, with a space before it. */
@@ -84,8 +86,10 @@ export function isActiveDescendant(element: Element): boolean {
   return id !== null && document.activeElement?.getAttribute('aria-activedescendant') === id;
 }
 
-function optionsOf({ options }: HTMLSelectElement): string {
-  const labels = [...options].filter((option) => !option.hidden).map((option) => quote(option.label));
+function optionsOf(list: HTMLSelectElement | HTMLDataListElement): string {
+  const labels = [...list.options]
+    .filter((option) => !option.hidden && (!option.disabled || option.selected))
+    .map((option) => quote(list instanceof HTMLSelectElement ? option.label : option.value));
   const more = labels.length - LISTED_OPTIONS;
   return ` options=(${labels.slice(0, LISTED_OPTIONS).join(', ')}${more > 0 ? `, ${more} more` : ''})`;
 }

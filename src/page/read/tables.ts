@@ -1,4 +1,5 @@
-const PAGE_PARTS = 'table,h1,h2,main,nav,legend';
+/** A table of empty cells is a picture, such as a progress bar. */
+const PAGE_PARTS = 'table:has(th,td:not(:empty)),h1,h2,main,nav,legend';
 const FOR_LAYOUT = 'table:is([role=presentation],[role=none])';
 const CELLS = 'td,th,[role=cell],[role=gridcell],[role=columnheader],[role=rowheader]';
 const MAX_BLANK_CELLS = 50;

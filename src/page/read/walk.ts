@@ -6,6 +6,7 @@ import { BlockReuse } from './block-reuse.js';
 import { tableInCanvas, writeCanvasTable } from './canvas-table.js';
 import { eachChild, stepsFor } from './children.js';
 import { regionOf } from './clipping.js';
+import { takesPresses } from './content.js';
 import { type Control, describeControl, isNameOf, kindOfControl } from './controls.js';
 import { describeOverlay, fillsViewport } from './cover.js';
 import { childrenAsDrawn } from './drawn-order.js';
@@ -230,7 +231,8 @@ export class DomWalker {
       this.#out.token(describeEmbed(element as HTMLEmbedElement, this.#name(here)));
     else {
       const operable = operableAs(element, info, above.info, this.#tools.tree) || this.#hoverable(here);
-      if (operable && !(here.isPart && info.cursor !== above.info.cursor)) this.#operable(here, operable, info.role);
+      const isMerePart = here.isPart && info.cursor !== above.info.cursor && !takesPresses(element, this.#tools.tree);
+      if (operable && !isMerePart) this.#operable(here, operable, info.role);
       else if (visibility) this.#children(here);
       else this.#structure(here, info.role);
     }
@@ -278,6 +280,7 @@ export class DomWalker {
     const { element } = here;
     const out = this.#out;
     const children = (): void => this.#children(here);
+    if (here.info.tag === 'table' && out.inRow && !element.querySelector('th,td:not(:empty)')) return;
     const hasSpans = here.info.tag === 'table' && this.#tables.enter(element as HTMLTableElement);
     if (hasSpans) this.#cache?.dropInside(element);
     const row = this.#asRow(here, role);

@@ -15,6 +15,7 @@ interface Action {
   isPending?: boolean;
   /** The longest debounce of its typing that has run out. */
   debounceMs?: number;
+  hasAnimated?: boolean;
 }
 
 interface Entry extends Work {
@@ -150,8 +151,8 @@ export class Ledger {
     }
     const isRemote = kind === 'request' || kind === 'stream';
     const label = fact.label ?? (isRemote ? parent?.label : undefined);
-    // A timer that sets itself again asks nothing, though a request may have started the first.
-    const asks = isRemote ? label : parent?.place === place ? undefined : parent?.loop.asks;
+    // A timer that repeats asks nothing, though a request may have started the first.
+    const asks = isRemote ? label : kind === 'interval' || parent?.place === place ? undefined : parent?.loop.asks;
     const lineage = new Map(parent?.lineage);
     const last = lineage.get(place);
     // A poll asks the same again, but for a counter or a time.
@@ -197,6 +198,7 @@ export class Ledger {
       const isQuick = kind === 'request' && ending === 'done' && at - entry.startedAt < TUNING.loopMs;
       if (isQuick && this.lessons.get(place)?.stands) this.#learn(place, { stands: false });
       if (entry.isDebounce) entry.action.debounceMs = Math.max(entry.action.debounceMs ?? 0, entry.delay ?? 0);
+      entry.action.hasAnimated ||= kind === 'animation';
       if (kind === 'interval') loop.rounds++;
       if (at - loop.since > TUNING.horizonMs) this.#noteEndless(entry);
       if (kind === 'message') entry.heard++;

@@ -50,6 +50,7 @@ export interface WatchResult extends Settled {
   unprompted: string[];
   /** For how long the page held typed text back. */
   debounceMs?: number;
+  hasAnimated?: boolean;
 }
 
 /** Deferred and module scripts run after the parser has finished, and may be all that there is to the page. */
@@ -149,7 +150,7 @@ export class Watcher {
       if ((waitsFor || hasJustEnded) && now < deadline) continue;
       ledger.name(pending, now);
       const names = [...new Set([isLoading() ? 'the document' : '', ...pending.map(nameOf)])].filter(Boolean);
-      const { debounceMs } = ledger.action;
+      const { debounceMs, hasAnimated } = ledger.action;
       ledger.action.debounceMs = undefined;
       return {
         pending: names.length === 0 && pending.length > 0 ? ['the page is still at work'] : names,
@@ -163,6 +164,7 @@ export class Watcher {
           ([label, isUnprompted]) => (isUnprompted && requestNamed(label)) || [],
         ),
         debounceMs,
+        hasAnimated,
       };
     }
   }

@@ -5,6 +5,7 @@ import { capture } from '../../browser/read/capture.js';
 import { type ActionRecord, recordAction } from '../../browser/tab/action-record.js';
 import { askFeatures, type Ending, featuresOf } from '../../browser/tab/feature.js';
 import { DialogOpened } from '../../browser/tab/modal.js';
+import { NavigationFailed } from '../../browser/tab/navigation-failure.js';
 import { NavigationPending, Operation } from '../../browser/tab/operation.js';
 import { beginWatch, type SettleOutcome, settle } from '../../browser/tab/settle.js';
 import type { Tab } from '../../browser/tab/tab.js';
@@ -92,6 +93,12 @@ export async function performAction(
     if (error instanceof NavigationPending) {
       const summary = `${progress.summary} ${error.message}`;
       return reportAction(tab, recordAction(operation, tab.snapshots.latest, { summary, pending: [error.request] }));
+    }
+    if (error instanceof NavigationFailed && progress.isComplete) {
+      // The action may have saved something before the page went on.
+      const { remarks } = recordAction(operation, tab.snapshots.latest);
+      const content = [...remarks, error.content].join('\n');
+      throw new ToolFailure(error.code, `${progress.summary} ${error.message}`, { content });
     }
     if (!(error instanceof ToolFailure) || !SHOWS_CHANGE.has(error.code)) throw error;
     const change = await describeChange(context, operation).catch(ignore);

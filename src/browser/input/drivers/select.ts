@@ -24,8 +24,13 @@ export const selectDriver: Driver = {
     return async () => {
       const field = await entry.inspectIfPresent();
       if (!field) return entry.unchecked();
-      if (!(await holds(operation, entry.target, choice.options))) throw entry.notKept(field);
-      return entry.remarkOn(field);
+      if (await holds(operation, entry.target, choice.options)) return entry.remarkOn(field);
+      // A list such as "Add a filter" acts on the choice, and is then ready for the next.
+      const isTaken =
+        field.value === entry.first.value &&
+        (await operation.call(target.world, 'hasGained', choice.options[0]?.label ?? ''));
+      if (!isTaken) throw entry.notKept(field);
+      return `${entry.account(field)} again; the page has added the choice elsewhere`;
     };
   },
 };
