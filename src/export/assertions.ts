@@ -44,9 +44,10 @@ export function assertionsFor(outcome: Outcome, page: string, entered: string[])
   ];
   const went = usable(gone).filter(({ text }) => isStable(text, entered));
   const ofGone = (ofText.length === 0 && !order) || went.length >= MANY_GONE ? went.slice(0, 1) : [];
+  const neighbours = order?.texts.filter((text) => isStable(text, entered)) ?? [];
   const ofOrder =
-    order && isUsable(order.frame)
-      ? [`expect(${page}.${order.frame}locator('body')).toHaveText(/${order.texts.map(spacedPattern).join('[^]*')}/)`]
+    order && neighbours.length > 1 && isUsable(order.frame)
+      ? [`expect(${page}.${order.frame}locator('body')).toHaveText(/${neighbours.map(spacedPattern).join('[^]*')}/)`]
       : [];
   const ofFields = usable(outcome.served).map((found) => servedValue(page, found));
   return [...ofUrl, ...ofOrder, ...ofText, ...ofFields, ...ofGone.map((found) => hiddenText(page, found))];

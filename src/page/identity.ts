@@ -3,6 +3,7 @@ import type { Sighting } from '../snapshot/view.js';
 import { editorOf } from './editors/detect.js';
 import { nextFrame } from './frames.js';
 import { Headings } from './headings.js';
+import { hintOf } from './read/hints.js';
 
 /** A control as a reading showed it. */
 export interface Shown {
@@ -62,7 +63,9 @@ export class ElementIdentity {
       if (!row) headings ??= new Headings();
       const heading = row ? '' : (headings?.textAbove(element) ?? '');
       if (last?.name === name && last.row === row && last.heading === heading) continue;
-      const fingerprint = { serial, name, depth, row, heading, ...traitsOf(element, `${role} ${name}`, depth, row) };
+      // Two controls with no name are not the same for that.
+      const control = `${role} ${name || `${element.localName} ${hintOf(element)}`}`;
+      const fingerprint = { serial, name, depth, row, heading, ...traitsOf(element, control, depth, row) };
       if (!history) this.#history.set(element, [fingerprint]);
       else if (history.push(fingerprint) > MAX_HISTORY) history.splice(1, 1);
     }
@@ -217,7 +220,10 @@ function hrefOf(element: Element): string {
 }
 
 function textOf(row: Element): string {
-  const text = (row.shadowRoot?.textContent.slice(-ROW_TEXT_CHARS) ?? '') + row.textContent.slice(0, ROW_TEXT_CHARS);
+  const whole = row.textContent;
+  // A time that changes its length would move the cut.
+  const start = whole.length > ROW_TEXT_CHARS ? withoutTimes(whole.slice(0, 2 * ROW_TEXT_CHARS)) : whole;
+  const text = (row.shadowRoot?.textContent.slice(-ROW_TEXT_CHARS) ?? '') + start.slice(0, ROW_TEXT_CHARS);
   // An editable row keeps its name in a field.
   return text + (row.querySelector<HTMLInputElement>('input[type=text],input:not([type])')?.value ?? '');
 }

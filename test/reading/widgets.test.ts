@@ -57,6 +57,12 @@ test.for([
     'button "Sort" [e]',
   ],
   [
+    'texts that each go with a control, in a panel that answers the pointer',
+    `<style>.panel .tip { display: none } .panel:hover .tip { display: block }</style><div class=panel><p class=tip>Tip</p>
+      <p><button>a</button> +2<p><button>b</button> New<p><button>c</button> Gone</div>`,
+    'hoverable [e]\n  button "a" [e] +2\n  button "b" [e] New\n  button "c" [e] Gone',
+  ],
+  [
     'a label that is the switch',
     '<label role=switch aria-checked=true aria-label=Active>On<input type=checkbox checked style="display: none"></label>',
     'switch "Active" [e] checked\n  On',

@@ -1,4 +1,6 @@
-import { expect, test } from 'vitest';
+import type { ServerResponse } from 'node:http';
+import { describe, expect, test } from 'vitest';
+import type { Route } from '../support/server.js';
 import { NOISES, openWith, SOURCES } from './sources.js';
 
 const script = Object.values(NOISES).join(';\n');
@@ -96,4 +98,35 @@ test("the first read of a popup waits for the popup's load", async () => {
   const { click, session } = await openWith({ go: `window.open('/late')` }, { routes });
   await click('go');
   expect((await session.readPage({ pageId: 'p2' })).text).toContain('Started');
+});
+
+describe.for([
+  ['a socket', '', 'socket'],
+  ['an event stream', `const events = new EventSource('/events')`, 'events'],
+])('a write whose outcome the server pushes by %s', ([, script, peer]) => {
+  test.for([
+    ['fetch', `fetch('/write', { method: 'POST' })`],
+    ['XHR', `const xhr = new XMLHttpRequest(); xhr.open('PUT', '/write'); xhr.send()`],
+  ])('is waited for after %s', async ([, go]) => {
+    let stream: ServerResponse | undefined;
+    const push = () => {
+      stream?.write('data: changed\n\n');
+      for (const socket of stream ? [] : app.sockets.clients) socket.send('changed');
+    };
+    const routes: Record<string, Route> = {
+      '/events': (_request, response) => {
+        stream = response.writeHead(200, { 'content-type': 'text/event-stream' });
+        stream.write(':\n\n');
+      },
+      '/write': (_request, response) => response.end(() => setTimeout(push, 500)),
+    };
+    const listen = `let turns = 0; ${peer}.onmessage = async () => { await fetch('/wait?ms=50'); done('Saved ' + ++turns) }`;
+    const app = await openWith({ go }, { script: `${script}; ${listen}`, routes });
+    for (const turn of [1, 2]) expect(await app.click('go')).toContain(`Saved ${turn}`);
+  });
+});
+
+test('a write that shows its outcome does not wait for an idle socket', async () => {
+  const { click } = await openWith({ go: `await fetch('/wait?ms=1', { method: 'POST' }); done()` });
+  expect(await click('go')).not.toContain('pending');
 });

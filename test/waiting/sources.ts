@@ -96,5 +96,5 @@ export async function openWith(
     return result;
   };
   const click = async (id: string) => (await tab.call('click_element', { selector: `#${id}` })).text;
-  return { ...tab, loaded: (await load()).text, load, click };
+  return { ...tab, loaded: (await load()).text, load, click, sockets };
 }

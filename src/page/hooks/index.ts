@@ -18,8 +18,7 @@ export function install(secret: string): void {
   const recorder = new Recorder(channel);
   installClock(secret);
   watchTimers(recorder);
-  watchRequests(recorder);
-  watchMessages(recorder);
+  watchRequests(recorder, watchMessages(recorder));
   watchLocalWork(recorder);
   watchEffects(recorder);
   watchNodes(channel);

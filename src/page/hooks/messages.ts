@@ -3,16 +3,18 @@ import type { Recorder } from './recorder.js';
 import { describeRequest } from './requests.js';
 
 /** The protocol or path of a dev server's socket for hot updates, which answers saves and never the page. */
-const HOT_UPDATES = /^vite-(?:hmr|ping)$|^wss?:\/\/[^/]+\/(?:_next\/[\w-]*hmr|ng-cli-ws|livereload|__webpack_hmr)/;
+const HOT_UPDATES =
+  /^vite-(?:hmr|ping)$|^\w+:\/\/[^/]+\/(?:_next\/[\w-]*hmr|ng-cli-ws|livereload|__webpack_hmr|__reload__)/;
 
-/** Follows what a page asks of sockets, workers, ports and event streams, and the tasks that it posts to itself. */
-export function watchMessages(recorder: Recorder): void {
+/** Follows what a page asks of sockets, workers, ports and event streams, and the tasks that it posts to itself. Call what it returns when a write has been answered. */
+export function watchMessages(recorder: Recorder): () => void {
   const ids = new WeakMap<EventTarget, number>();
   const twins = new WeakMap<EventTarget, MessagePort>();
   /** For each port that this document listens to, the tasks on their way to it. */
   const tasks = new WeakMap<EventTarget, number[]>();
   const forUpdates = new WeakSet<EventTarget>();
   const unused = new WeakSet<EventTarget>();
+  const fromServers = new Set<WebSocket | EventSource>();
   let lastHeard: Event | undefined;
 
   function hear(event: Event): void {
@@ -79,12 +81,16 @@ export function watchMessages(recorder: Recorder): void {
     const protocol = args[1];
     const isForUpdates = HOT_UPDATES.test(socket.url) || (typeof protocol === 'string' && HOT_UPDATES.test(protocol));
     if (isForUpdates) forUpdates.add(socket);
-    else open(socket, 'a WebSocket');
+    else {
+      open(socket, 'a WebSocket');
+      fromServers.add(socket);
+    }
   });
   interceptNew('Worker', (worker: Worker) => open(worker, 'a worker'));
   interceptNew('SharedWorker', ({ port }: SharedWorker) => void follow(port));
   interceptNew('EventSource', (source: EventSource) => {
     recorder.begin('message', { ...describeRequest('GET', source.url), mayAcknowledge: true }, follow(source));
+    if (!HOT_UPDATES.test(source.url)) fromServers.add(source);
   });
   interceptNew('MessageChannel', ({ port1, port2 }: MessageChannel) => {
     twins.set(port1, port2).set(port2, port1);
@@ -104,4 +110,11 @@ export function watchMessages(recorder: Recorder): void {
     hear(event);
     return data;
   });
+  return () => {
+    for (const peer of fromServers) {
+      if (peer.readyState > peer.OPEN) fromServers.delete(peer);
+      else
+        recorder.begin('message', { label: 'the server may still push the outcome', followsWrite: true }, follow(peer));
+    }
+  };
 }

@@ -89,10 +89,11 @@ export class Recorder {
   }
 
   /** The page gets a derived promise, so that a rejection it ignores is still reported as unhandled. */
-  follow(promise: unknown, kind: WorkKind, details?: WorkDetails): unknown {
+  follow(promise: unknown, kind: WorkKind, details?: WorkDetails, onDone?: () => void): unknown {
     const id = this.begin(kind, details);
     const fulfil = (value: unknown): unknown => {
       this.run(id);
+      onDone?.();
       return value;
     };
     const reject = (error: unknown): never => {

@@ -18,16 +18,19 @@ export function describeRequest(method: unknown, url: string): WorkDetails {
   return { label: `${verb} ${shown}`, subject: `${verb} ${path.replace(/[\w.-]*\d[\w.-]*/g, '0')}` };
 }
 
+function isWrite(method: unknown): boolean {
+  return typeof method === 'string' && !/^(?:GET|HEAD)$/i.test(method);
+}
+
 /** Follows `fetch`, XHR and their bodies. */
-export function watchRequests(recorder: Recorder): void {
+export function watchRequests(recorder: Recorder, onWritten: () => void): void {
   const noteEffect = (): void =>
     recorder.note({ type: 'changed', effect: 'alters', by: recorder.caller, isUnseen: true });
 
   /** A timer that leads to a write is worth waiting for, since leaving the page before it would lose the write. */
   function send(method: unknown, url: string): WorkDetails {
     const details = describeRequest(method, url);
-    const isWrite = !/^(?:GET|HEAD) /.test(details.label ?? '');
-    if (isWrite) noteEffect();
+    if (isWrite(method)) noteEffect();
     return details;
   }
 
@@ -38,7 +41,7 @@ export function watchRequests(recorder: Recorder): void {
 
   intercept(window, 'fetch', (proceed, args) => {
     const method = ownValue(args[1], 'method') ?? (args[0] instanceof Request ? args[0].method : 'GET');
-    return recorder.follow(proceed(), 'request', send(method, urlOf(args[0])));
+    return recorder.follow(proceed(), 'request', send(method, urlOf(args[0])), isWrite(method) ? onWritten : undefined);
   });
   for (const method of ['json', 'text', 'blob', 'arrayBuffer', 'bytes', 'formData']) {
     intercept(Response.prototype, method, (proceed) => {
@@ -53,11 +56,12 @@ export function watchRequests(recorder: Recorder): void {
   if (iterate) intercept(Object.getPrototypeOf(iterate.call(new ReadableStream())), 'next', read);
 
   const exchanges = new WeakMap<XMLHttpRequest, { method: unknown; url: string; id?: number }>();
-  function onProgress(this: XMLHttpRequest): void {
-    const id = exchanges.get(this)?.id;
+  function onProgress(this: XMLHttpRequest, { type }: Event): void {
+    const { id, method } = exchanges.get(this) ?? {};
     if (!id || this.readyState !== 4) return;
     recorder.run(id, this.status === 0 ? 'failed' : 'done');
     if (this.status === 200) noteData();
+    if (type === 'load' && isWrite(method)) onWritten();
   }
   intercept(XMLHttpRequest.prototype, 'open', (proceed, args, request) => {
     recorder.cancel(exchanges.get(request)?.id);

@@ -25,8 +25,8 @@ export interface Content {
   apart: Element[];
   /** The icons that show. */
   icons: Element[];
-  /** Whether it holds rows of cells, or preformatted lines, which a name would run together. */
-  shape: '' | 'rows' | 'lines';
+  /** Whether it holds rows of cells, preformatted lines, or texts that each go with a control, which a name would run together. */
+  shape: '' | 'rows' | 'lines' | 'mixed';
   /** Whether there was too much to look at. */
   vast: boolean;
 }
@@ -35,6 +35,8 @@ export function contentOf(element: Element, info: StyleInfo, tree: ComposedTree)
   const content: Content = { text: '', unseen: '', holdsControls: false, apart: [], icons: [], shape: '', vast: false };
   let preformatted = '';
   let rows = 0;
+  let textsAfterControls = 0;
+  let followsControl = false;
   const read = (parent: Element, parentLook: StyleInfo, depth: number, isSeen: boolean): void => {
     // A control that shows on hover is hidden as a whole.
     const showsText = isSeen && (parentLook.visible || !info.visible);
@@ -46,6 +48,8 @@ export function contentOf(element: Element, info: StyleInfo, tree: ComposedTree)
       if (parentLook.whiteSpace === 'preserve' || parentLook.whiteSpace === 'break-spaces') {
         preformatted += text.slice(0, MAX_TEXT);
       }
+      if (!isBlank && followsControl) textsAfterControls++;
+      followsControl &&= isBlank;
       // Indentation in the markup counts for nothing.
       content.text += text.replace(/\s{2,}/g, ' ').slice(0, MAX_TEXT + 1);
       content.vast = content.text.length > MAX_TEXT;
@@ -58,7 +62,7 @@ export function contentOf(element: Element, info: StyleInfo, tree: ComposedTree)
       const isPointedAt = childLook.cursor === 'pointer' && parentLook.cursor !== 'pointer' && !isWhole(info);
       if (childLook.role === 'row' && childLook.box !== 'none') rows++;
       if (isPointedAt || standsAlone(child, childLook, tree)) {
-        content.holdsControls = true;
+        content.holdsControls = followsControl = true;
         if (!CONTROL_ROLES.has(childLook.role)) content.apart.push(child);
       } else if (childLook.box !== 'none') {
         const isShown = isSeen && !childLook.transparent && (childLook.visible || !info.visible);
@@ -73,7 +77,8 @@ export function contentOf(element: Element, info: StyleInfo, tree: ComposedTree)
   read(element, info, 0, true);
   content.text = tidy(content.text);
   content.unseen = tidy(content.unseen);
-  content.shape = rows > 1 ? 'rows' : SEVERAL_LINES.test(preformatted) ? 'lines' : '';
+  content.shape =
+    rows > 1 ? 'rows' : SEVERAL_LINES.test(preformatted) ? 'lines' : textsAfterControls > 2 ? 'mixed' : '';
   return content;
 }
 

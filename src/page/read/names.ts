@@ -48,11 +48,12 @@ export function nameOf(element: Element, info: StyleInfo, fromContent: boolean, 
   );
 }
 
-/** While it shows its own tooltip, a library empties `title`, as jQuery UI does. */
+/** To show a tooltip of its own, a library empties `title`: Bootstrap for good, and jQuery UI while it shows. */
 function titleOf(element: Element): string | null {
   const title = element.getAttribute('title');
   if (title !== '') return title;
-  return element.ariaDescribedByElements?.find(({ role }) => role === 'tooltip')?.textContent ?? null;
+  const tooltip = element.ariaDescribedByElements?.find(({ role }) => role === 'tooltip');
+  return element.getAttribute('data-original-title') ?? tooltip?.textContent ?? null;
 }
 
 export function tidy(text: string | null): string {

@@ -119,10 +119,16 @@ function judgeTimer(work: Work, lesson: Lesson, scene: Scene, owesAnswer: boolea
 }
 
 /** An acknowledgement may come first, and an answer in parts, so only a pause or an earlier exchange tells the end. */
-function judgeMessage(work: Work, { messages }: Lesson, scene: Scene, owesAnswer: boolean): Verdict | undefined {
+function judgeMessage(
+  work: Work,
+  { messages, effect }: Lesson,
+  scene: Scene,
+  owesAnswer: boolean,
+): Verdict | undefined {
   const { heard, sent, loop } = work;
   const { now, isBusy } = scene;
   if (now - work.activeAt > TUNING.horizonMs && !isBusy) return 'ignore';
+  if (work.followsWrite && !owesAnswer && (heard > 0 || effect !== 'adds')) return 'ignore';
   const isComplete = !isBusy && heard >= sent * Math.min(messages ?? 1, 2);
   if (isComplete && (loop.effect || (messages && !owesAnswer))) {
     if (messages === heard || now - (loop.changedAt ?? work.startedAt) > TUNING.pauseMs) return 'ignore';

@@ -27,6 +27,8 @@ export interface WorkDetails {
   code?: string;
   /** Whether a first message may only say that the answer will follow. */
   mayAcknowledge?: boolean;
+  /** Nothing was sent on it, but a write was made, whose outcome the server may push. */
+  followsWrite?: boolean;
   /** Whether a field's `input` event started it. */
   followsTyping?: boolean;
 }

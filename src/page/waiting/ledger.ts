@@ -119,7 +119,7 @@ export class Ledger {
   }
 
   #begin(fact: Of<'began'>): void {
-    const { id, kind, by, at, delay, subject, code, mayAcknowledge } = fact;
+    const { id, kind, by, at, delay, subject, code, mayAcknowledge, followsWrite } = fact;
     const stack = hash(`${kind} ${delay} ${subject} ${fact.stack}`);
     const isOwnCode = code && !code.includes('[native code]');
     const site = `${kind} ${delay} ${subject} ${isOwnCode ? code : (/.*:\/\/.*/.exec(fact.stack) ?? stack)}`;
@@ -141,7 +141,12 @@ export class Ledger {
 
     // A helper that serves many callers is a place of its own for each, by what the chain began with.
     const [root] = parent?.lineage.keys() ?? [];
-    const place = !parent || by !== 'work' ? stack : parent.site === site ? parent.place : hash(stack + root);
+    const place =
+      !parent || by !== 'work' || kind === 'interval'
+        ? stack
+        : parent.site === site
+          ? parent.place
+          : hash(stack + root);
     // What an earlier action still expected from a socket cannot be told from what this one does.
     const peers = this.#open.get(id)?.filter((peer) => peer.action === action || (peer.wasNamed && !peer.heard)) ?? [];
     const twin = peers.find((peer) => peer.action === action && peer.place === place);
@@ -171,6 +176,7 @@ export class Ledger {
       label,
       code,
       mayAcknowledge,
+      followsWrite,
       place,
       site,
       action,

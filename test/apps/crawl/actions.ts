@@ -86,8 +86,11 @@ function watch(element: HTMLElement) {
   let editor = element;
   while (editor.parentElement?.isContentEditable) editor = editor.parentElement;
   // A label, and what a widget draws over its input, take a press on the element's behalf.
+  // A code editor takes input in a hidden field, and draws the text itself.
+  const code = element.closest('.monaco-editor,.CodeMirror,.cm-editor,.ace_editor');
   const own = [
     element,
+    code,
     ...(element.labels ?? []),
     element.matches('input,textarea') && element.parentElement?.parentElement?.parentElement,
   ];
@@ -99,7 +102,7 @@ function watch(element: HTMLElement) {
   addEventListener('drop', () => Object.assign(notes, { wasDropped: true }), { capture: true, once: true });
   element.observe = () => {
     const value = element.selectedOptions?.[0]?.label ?? element.value ?? element.innerText;
-    const drawn = element.offsetWidth < 20 ? element.parentElement?.parentElement?.innerText : '';
+    const drawn = code?.innerText ?? (element.offsetWidth < 20 ? element.parentElement?.parentElement?.innerText : '');
     const { x, y } = element.getBoundingClientRect();
     return {
       ...notes,
