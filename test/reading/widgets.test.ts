@@ -63,6 +63,16 @@ test.for([
     'hoverable [e]\n  button "a" [e] +2\n  button "b" [e] New\n  button "c" [e] Gone',
   ],
   [
+    'a tree that is a grid',
+    `<div role=treegrid>${[1, 2, 3].map((level) => `<div role=row aria-level=${level}><span role=gridcell>Level ${level}</span></div>`).join('')}</div>`,
+    '| Level 1 |\n  | Level 2 |\n    | Level 3 |',
+  ],
+  [
+    "a library's past announcements",
+    '<p>Saved<div style="position: absolute; width: 1px; height: 1px; overflow: hidden"><div role=log><p>Sort<p>Sort</div></div>',
+    'Saved',
+  ],
+  [
     'a label that is the switch',
     '<label role=switch aria-checked=true aria-label=Active>On<input type=checkbox checked style="display: none"></label>',
     'switch "Active" [e] checked\n  On',

@@ -95,6 +95,7 @@ test('text that moves from a field to the page is asserted, and what was there o
   const statements = statementsOf(await session.exportTest(pageId));
   const sinceTyping = statements.slice(statements.findIndex((line) => line.includes('.fill(')));
   expect(sinceTyping.filter((line) => line.startsWith('expect'))).toEqual([
+    `expect(page.getByRole('checkbox', { name: 'Keep "draft"' })).toBeChecked()`,
     "expect(page.getByText('It takes a week')).toBeVisible()",
   ]);
 });

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import type { Route } from '../support/server.js';
-import { NOISES, openWith } from './sources.js';
+import { NOISES, openWith, SOURCES } from './sources.js';
 
 /** A click shows its number, and starts work that shows something only once `window.speaks` is set. */
 const quiet = (work: string, speak = `note.textContent = 'Spoken ' + turn`) =>
@@ -161,4 +161,17 @@ describe('a late change is told apart from what the next call did', () => {
     expect(await click('go')).toContain('pending');
     expect(await click('next')).toMatch(/^! an earlier action brought, during this call: Finished$/m);
   });
+});
+
+test('a socket that only takes reports stops being named, until it brings late news', async () => {
+  const report = (id: string) => `done('Click ${id}'); socket.send('600000')`;
+  const slow = `done('Asked ' + ++turns); ${SOURCES.socket(2000)}; done('Answer ' + turns)`;
+  const handlers = { a: report('a'), b: report('b'), c: report('c'), slow };
+  const { click, page } = await openWith(handlers, { script: 'let turns = 0' });
+  expect(await click('a')).toContain('pending: a WebSocket');
+  await click('b');
+  expect(await click('c')).not.toContain('pending');
+  await click('slow');
+  await page.getByText('Answer 1').waitFor();
+  expect(await click('slow')).toContain('pending: a WebSocket');
 });

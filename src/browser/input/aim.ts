@@ -5,7 +5,7 @@ import type { Aim, AimOptions, Point } from '../../page/protocol.js';
 import { type IsolatedWorld, undefinedIfGone } from '../frames/isolated-world.js';
 import type { Operation } from '../tab/operation.js';
 import type { RecordedPlace } from '../tab/recorded-input.js';
-import { placeOf } from './record.js';
+import { placeOf, record } from './record.js';
 import type { Target } from './targets.js';
 
 /** How long a cover may take to fade, or a control to appear or be enabled, before the call fails. */
@@ -86,7 +86,9 @@ export async function scrollAndAim(
 /** Takes the pointer away from whatever it has opened. The point is of `world`, or else of the page. */
 async function leave(operation: Operation, world: IsolatedWorld | undefined, point: Point): Promise<void> {
   const lifted = world && (await toPageViewport(operation, world, point, false));
-  await movePointer(operation, lifted && 'point' in lifted ? lifted.point : point);
+  const rest = lifted && 'point' in lifted ? lifted.point : point;
+  record(operation, { type: 'hover', at: { point: { x: Math.round(rest.x), y: Math.round(rest.y) } } });
+  await movePointer(operation, rest);
   if (world) await operation.prepare(() => world.call('leaveTooltipOwner'));
   await operation.inMain((main) => letPageReact(operation, world ?? main));
 }

@@ -5,7 +5,7 @@ import type { Point } from '../../page/protocol.js';
 import { type IsolatedWorld, undefinedIfGone } from '../frames/isolated-world.js';
 import type { Operation } from '../tab/operation.js';
 import type { RecordedInput, RecordedPlace } from '../tab/recorded-input.js';
-import { aimAt, movePointer, nextFrame, toPageViewport, undoingScrollOnFailure } from './aim.js';
+import { type AimedPoint, aimAt, movePointer, nextFrame, toPageViewport, undoingScrollOnFailure } from './aim.js';
 import type { ReadBack } from './field-entry.js';
 import { type Hit, hitAt } from './hit-test.js';
 import { type Modifier, withKeysDown } from './keyboard.js';
@@ -43,8 +43,10 @@ export async function drag(operation: Operation, from: DragEnd, to: DragEnd): Pr
     // A point of the viewport means what is there now, so it is judged before anything scrolls.
     const startInView = from.target ? undefined : await dragEndAt(operation, from.point);
     const end = await markEnd(operation, to, startInView !== undefined);
-    const start = from.target ? await aimAtStart(operation, from.target, from.point, to.target) : from.point;
-    return { from: await dragEndAt(operation, start), to: end };
+    const start = from.target
+      ? await aimAtStart(operation, from.target, from.point, to.target)
+      : { ...from.point, place: { point: from.point } };
+    return { from: await dragEndAt(operation, { x: start.x, y: start.y }), to: end, start: start.place };
   });
   const { world, handle } = from.point ? hits.from.target : (from.target ?? hits.from.target);
   const worlds = [...new Set([world, hits.to.target.world])];
@@ -54,7 +56,7 @@ export async function drag(operation: Operation, from: DragEnd, to: DragEnd): Pr
   const names = await operation.call(world, 'namesOfDragged', handle);
   const isTouch = hits.from.isTouch && !isNative;
   const heading = (to.target && (await headingOf(operation, to.target))) || hits.to.point;
-  const input = { type: 'drag', from: recordedPlace(from), to: recordedPlace(to), isTouch, names } as const;
+  const input = { type: 'drag', from: hits.start, to: recordedPlace(to), isTouch, names } as const;
 
   await whilePressed(operation, hits.from, isTouch, input, async (pointer) => {
     // A finger that moves at once scrolls or swipes. To carry something, it rests first.
@@ -100,7 +102,12 @@ function recordedPlace({ target, point }: DragEnd): RecordedPlace {
 }
 
 /** Brings both ends into view if they fit, since a library may not follow a list that scrolls under the pointer. */
-async function aimAtStart(operation: Operation, from: Target, offset: Point | undefined, to?: Target): Promise<Point> {
+async function aimAtStart(
+  operation: Operation,
+  from: Target,
+  offset: Point | undefined,
+  to?: Target,
+): Promise<AimedPoint> {
   const start = await aimAt(operation, from, 'press', offset);
   const hasScrolled =
     to?.world === from.world && (await operation.call(from.world, 'showDropPointWith', from.handle, start.inFrame));

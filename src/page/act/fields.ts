@@ -37,7 +37,7 @@ const WIDGETS: Record<FieldKind, Widget> = {
   option: { matches: (element) => element instanceof HTMLOptionElement },
   frame: { matches: (element) => element.matches('iframe,frame') },
   slider: {
-    matches: (element) => element.matches('[role=slider][aria-valuenow]'),
+    matches: (element) => element.matches(':is([role=slider],[role=separator][tabindex])[aria-valuenow]'),
     read: (element) => element.ariaValueNow ?? '',
   },
   segment: { matches: (element) => isEditable(element) && element.role === 'spinbutton' },

@@ -38,6 +38,11 @@ export function isValueHolder(input: Element): boolean {
   return !!hidden && hidden.getBoundingClientRect().width <= 1 && Boolean(hidden.parentElement?.querySelector(WIDGETS));
 }
 
+/** Whether it holds only a library's past words to screen readers, which pile up and expire. */
+export function isAnnouncer(element: Element): boolean {
+  return element.role === 'log' && element.clientWidth === 1;
+}
+
 /** Whether a landmark's name is only its role again, as in `navigation "Navigation Bar"`. */
 export function repeatsRole(name: string, role: string): boolean {
   return name.toLowerCase().replace(/ (?:area|bar|content)$/, '') === role;

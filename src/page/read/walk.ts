@@ -16,7 +16,7 @@ import { Grids } from './grids.js';
 import { InlineSpacing } from './inline-spacing.js';
 import { Budget, DEEPEST, DEEPEST_BY_RECURSION, DepthFirstScheduler } from './limits.js';
 import { nameOf, tidy, UNREAD_TAGS } from './names.js';
-import { isBareEdge, isValueHolder, repeatsOwner, repeatsRole } from './noise.js';
+import { isAnnouncer, isBareEdge, isValueHolder, repeatsOwner, repeatsRole } from './noise.js';
 import { operableAs, wrapsControls } from './operable.js';
 import { describeEmbed, describePicture, holdsDocument } from './pictures.js';
 import { type Place, placeBelow, topPlace } from './place.js';
@@ -261,7 +261,7 @@ export class DomWalker {
       const row = as === 'scrollable' && role !== 'row' ? undefined : this.#asRow(here, role);
       if (!row) this.#control(here, as, role);
       else {
-        out.row(() => {
+        this.#row(row, () => {
           this.#cells(row);
           out.token('|');
           this.#control(row, as, 'written');
@@ -284,7 +284,7 @@ export class DomWalker {
     const hasSpans = here.info.tag === 'table' && this.#tables.enter(element as HTMLTableElement);
     if (hasSpans) this.#cache?.dropInside(element);
     const row = this.#asRow(here, role);
-    if (row) out.row(() => this.#cells(row));
+    if (row) this.#row(row, () => this.#cells(row));
     else if (role === '' || role === 'cell') this.#plain(here);
     else if (role === 'heading') out.line(here.muted ? '' : headingMark(element), children);
     else if (role === 'listitem') out.marked(this.#itemMarks.get(element) ?? '', children);
@@ -292,6 +292,12 @@ export class DomWalker {
     else if (roles.GROUP_ROLES.has(role) || roles.NAMED_GROUP_ROLES.has(role)) this.#group(here, role);
     else children();
     if (hasSpans) this.#cache?.dropInside(element);
+  }
+
+  #row({ element }: Place, write: () => void): void {
+    const depth = flatDepth(element);
+    if (depth === 0) this.#out.row(write);
+    else this.#out.indented(depth, () => this.#out.row(write));
   }
 
   #cells(row: Place): void {
@@ -307,6 +313,7 @@ export class DomWalker {
   #plain(here: Place): void {
     const { element, info } = here;
     const { tag } = info;
+    if (!here.region && isAnnouncer(element)) return;
     if (tag === 'ol') for (const mark of itemNumbers(element as HTMLOListElement)) this.#itemMarks.set(...mark);
     const control = tag === 'label' && (element as HTMLLabelElement).control;
     if (control) this.#label(here, control);

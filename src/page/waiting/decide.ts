@@ -18,6 +18,8 @@ export const TUNING = {
   horizonMs: 10_000,
   /** What takes longer is never part of it. */
   forgetMs: 60_000,
+  /** A socket or a worker that was named this often, and brought nothing, takes messages that need no reply. */
+  namingsInVain: 2,
   /** A page with nothing to show yet may go this many times `settleMs` without getting any further. */
   startupFactor: 3,
 } as const;
@@ -42,6 +44,8 @@ export function decide(account: Account, scene: Scene): Decision {
   const work = account.work(isPatient);
   const verdicts = work.map((each): Verdict => {
     const verdict = judge(each, lessons.get(each.place) ?? {}, scene, owesAnswer);
+    const isOneWay = (lessons.get(each.label ?? '')?.namedInVain ?? 0) >= TUNING.namingsInVain;
+    if (verdict === 'name' && each.kind === 'message' && isOneWay && !owesAnswer) return 'ignore';
     const isRecent = now - each.loop.since < TUNING.horizonMs;
     return verdict === 'name' && isPatient && (isRecent || (owesAnswer && each.kind === 'request')) ? 'wait' : verdict;
   });

@@ -58,6 +58,8 @@ export interface Lesson {
   messages?: number;
   /** Whether it goes on and on: a request that outlasted a wait, or a loop with no end. */
   stands?: boolean;
+  /** Kept under the label of a kind of peer: how many results have named it since it last brought late news. */
+  namedInVain?: number;
 }
 
 /** The work from one place that has led to itself, `rounds` times so far. */

@@ -26,6 +26,8 @@ interface Entry extends Work {
   lineage: Map<string, Loop>;
   wasNamed: boolean;
   isDebounce: boolean;
+  /** The label of the last message on the way to it. */
+  peer: string | undefined;
 }
 
 const MAX_ROUTINES = 2000;
@@ -90,6 +92,10 @@ export class Ledger {
 
   /** Records that a result has named this work. */
   name(pending: Work[], now: number): void {
+    const unanswered = (pending as Entry[]).filter(({ kind, action }) => kind === 'message' && !action.isPending);
+    for (const peer of new Set(unanswered.map(({ label = '' }) => label))) {
+      this.#learn(peer, { namedInVain: (this.lessons.get(peer)?.namedInVain ?? 0) + 1 });
+    }
     for (const work of pending as Entry[]) {
       work.wasNamed = work.action.isPending = true;
       if (work.kind === 'request' && now - work.startedAt > TUNING.loopMs) this.#learn(work.place, { stands: true });
@@ -184,6 +190,7 @@ export class Ledger {
       loop,
       wasNamed,
       isDebounce,
+      peer: kind === 'message' ? label : parent?.peer,
       ...times,
     };
     this.#open.set(id, [...peers, entry]);
@@ -252,6 +259,8 @@ export class Ledger {
 
   #blame(entry: Entry, effect: Effect, at: number): void {
     entry.loop.changedAt = at;
+    const isLate = entry.wasNamed || !this.isWatching;
+    if (entry.peer && isLate && effect === 'adds' && !entry.action.isLoad) this.#learn(entry.peer, { namedInVain: 0 });
     for (const [place, loop] of entry.lineage) {
       // Only a loop is a clock. What started it, or shows a time once, brings news.
       const own = effect !== 'clock' || (loop === entry.loop && loop.rounds > 0) ? effect : undefined;
