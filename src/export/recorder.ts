@@ -18,7 +18,7 @@ const MAX_ENTRIES = 500;
 const MAX_CHARS = 1_000_000;
 const MAX_CLOSED_RECORDINGS = 10;
 /** What was entered this many calls ago may still be sent or shown by this one. */
-const RECENT_CALLS = 15;
+const RECENT_CALLS = 50;
 
 export interface RecorderSession extends Omit<ExportOptions, 'title' | 'steps' | 'isPrivate'> {
   tabs(): Tab[];

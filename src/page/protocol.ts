@@ -60,8 +60,8 @@ export interface Settled {
 }
 
 export type Aim =
-  /** `offset` is from the element's corner, where its middle would not do. `isCovered`: another element takes its input. */
-  | { point: Point; scrolled: boolean; isTouch?: boolean; offset?: Point; isCovered?: boolean }
+  /** `offset` is from the element's corner, where its middle would not do. `isCovered`: another element takes its input. `isBeside`: the point is not in its box at all. */
+  | { point: Point; scrolled: boolean; isTouch?: boolean; offset?: Point; isCovered?: boolean; isBeside?: boolean }
   /** `clipped`: a box around it cuts it off, and does not scroll. */
   | { problem: 'hidden' | 'disabled' | 'clipped' | 'offscreen'; hoverAt?: Point }
   /** `leaveTo` is where to move the pointer, in case the cover is there only because of it. */

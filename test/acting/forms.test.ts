@@ -171,7 +171,7 @@ test('a list that acts on a choice and resets itself has taken it, unless it onl
     `${list('drops', "out.append('Priority is not allowed')")}${list('adds', 'rows.append(value)')}<p id=rows><p id=out>`,
   );
   expect((await call('type_in_page', { selector: '#drops', text: 'Priority' })).code).toBe('value_rejected');
-  expect((await call('type_in_page', { selector: '#adds', text: 'Priority' })).text).toContain('added the choice');
+  expect((await call('type_in_page', { selector: '#adds', text: 'Priority' })).text).toContain('used the choice');
 });
 
 test('fill_form waits for a redraw that a choice asks the server for', async () => {
@@ -209,4 +209,43 @@ test('an exported click on a checkbox asserts its new state, and keys wait for a
   const { source } = (await call('export_test')).data;
   expect(source).toContain("await expect(page.getByRole('checkbox', { name: 'Paid' })).not.toBeChecked();");
   expect(source).toMatch(/await animationsEnded\(page\);\s+await page\.keyboard/);
+});
+
+test('a list that takes a choice off itself as it acts has taken it', async () => {
+  const { call } =
+    await open(`<select onchange="selectedOptions[0].remove(); this.before(document.createElement('input'))">
+    <option value="">Add field…<option>Phone</select>`);
+  expect((await call('type_in_page', { selector: 'select', text: 'Phone' })).text).toContain('used the choice');
+});
+
+test.for([
+  ['always', 'span::before'],
+  ['on hover', 'p:hover span::before'],
+])('an icon that is a floated pseudo-element, drawn %s, is clicked', async ([, selector]) => {
+  const { call } =
+    await open(`<style>p { width: 30px; height: 24px } ${selector} { content: 'F'; float: left; width: 28px; height: 22px }</style>
+    <p><span onclick="out.append('Flagged')"></span></p><div id=out></div>`);
+  expect((await call('click_element', { selector: 'span' })).text).toContain('Flagged');
+  expect((await call('export_test')).data.source).toContain('page.mouse.click(');
+});
+
+test('a labelled field that is kept out of sight stands for the one that is drawn beside it', async () => {
+  const { call, page } = await open(`<label for=to>To</label><div>
+    <textarea id=to tabindex=-1 style="position: absolute; opacity: 0; left: -5000px" onfocus="drawn.focus()"></textarea><input id=drawn></div>`);
+  expect((await call('type_in_page', { selector: '#to', text: 'bob' })).status).toBe('ok');
+  expect(await page.inputValue('#drawn')).toBe('bob');
+});
+
+test('a form that is sent into a frame, whose answer leaves at once, is not pending', async () => {
+  const { call } = await open({
+    '/': '<iframe name=box></iframe><form target=box method=post action=/save><button>Save</button></form>',
+    '/save': (_request, response) =>
+      response
+        .writeHead(200, { 'content-type': 'text/html' })
+        .write(`<script>location = '/done'</script>${' '.repeat(2000)}`),
+    '/done': 'Saved',
+  });
+  const { text } = await call('click_element', { selector: 'button' });
+  expect(text).toContain('Saved');
+  expect(text).not.toContain('pending');
 });

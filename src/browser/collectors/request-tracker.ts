@@ -60,6 +60,7 @@ export interface TrackedRequest {
 interface OpenRequest {
   request: TrackedRequest;
   loaderId: string;
+  frameId?: string;
   /** By the browser's clock, in seconds. */
   timestamp?: number;
   headerBytes?: number;
@@ -97,9 +98,9 @@ export class RequestTracker extends Emitter<RequestEvents> {
   followPage(target: CdpTarget, mainFrameId: string): Promise<void> {
     // A document that is replaced does not always report the end of its requests.
     target.on('Page.frameNavigated', ({ frame }) => {
-      if (frame.parentId) return;
-      for (const [id, { request, loaderId }] of this.#open) {
-        if (loaderId !== frame.loaderId && !request.isMainDocument) this.#end(id, ABORTED);
+      for (const [id, { request, loaderId, frameId }] of this.#open) {
+        const isLeft = frame.parentId ? frameId === frame.id && request.status !== undefined : !request.isMainDocument;
+        if (isLeft && loaderId !== frame.loaderId) this.#end(id, ABORTED);
       }
     });
     return this.#follow(target, mainFrameId);
@@ -133,6 +134,7 @@ export class RequestTracker extends Emitter<RequestEvents> {
       const frames = method === 'GET' ? undefined : event.initiator.stack?.callFrames.slice(0, CALLER_FRAMES);
       const caller = frames?.map(({ lineNumber, columnNumber }) => `${lineNumber}:${columnNumber}`).join();
       const request = this.#start({ ...known, caller, operation: operationIn(postData) }, loaderId, timestamp);
+      Object.assign(this.#open.get(requestId) ?? {}, { frameId: event.frameId });
       this.emit('sent', { request, headers: inLowerCase(headers), hasBody: hasPostData, body: postData });
       this.#wire.addHop(requestId, request, !redirectResponse || event.redirectHasExtraInfo);
     });

@@ -64,7 +64,7 @@ export async function scrollAndAim(
         ...aim.point,
         inFrame: own.point,
         isTouch: own.isTouch ?? false,
-        place: placeOf(target, offset ?? own.offset, own.isCovered),
+        place: own.isBeside ? { point: rounded(aim.point) } : placeOf(target, offset ?? own.offset, own.isCovered),
       };
     if ('problem' in aim && (aim.problem === 'outside' || aim.problem === 'tiny')) throw obstructed(target, aim);
     end ??= performance.now() + Math.min(OBSTACLE_MS, operation.limits.actionTimeoutMs);
@@ -87,7 +87,7 @@ export async function scrollAndAim(
 async function leave(operation: Operation, world: IsolatedWorld | undefined, point: Point): Promise<void> {
   const lifted = world && (await toPageViewport(operation, world, point, false));
   const rest = lifted && 'point' in lifted ? lifted.point : point;
-  record(operation, { type: 'hover', at: { point: { x: Math.round(rest.x), y: Math.round(rest.y) } } });
+  record(operation, { type: 'hover', at: { point: rounded(rest) } });
   await movePointer(operation, rest);
   if (world) await operation.prepare(() => world.call('leaveTooltipOwner'));
   await operation.inMain((main) => letPageReact(operation, world ?? main));
@@ -140,6 +140,10 @@ export async function toPageViewport(
   if (!world.owner) return { point, scrolled: false };
   const aim = await operation.call(world.owner.world, 'lift', world.owner.handle, point, mustHit);
   return 'point' in aim ? toPageViewport(operation, world.owner.world, aim.point, mustHit) : aim;
+}
+
+function rounded({ x, y }: Point): Point {
+  return { x: Math.round(x), y: Math.round(y) };
 }
 
 function obstructed({ label }: Target, aim: Problem): ToolFailure {

@@ -129,9 +129,17 @@ function shownInputIn(widget: Element): Element | undefined {
   );
 }
 
+/** A widget may keep the labelled field out of sight for its value, and draw another beside it to type in. */
+function standInFor(field: Element): Element | undefined {
+  const isSeen = (each: Element): boolean => each.checkVisibility({ opacityProperty: true });
+  if (!field.matches('[tabindex="-1"]:read-write') || isSeen(field)) return undefined;
+  const [only, another] = [...(field.parentElement?.querySelectorAll(FIELDS) ?? [])].filter(isSeen);
+  return another || field.parentElement?.matches('body,form') ? undefined : only;
+}
+
 /** The field that is meant by a label, or by a wrapper or component with one field in it. */
 export function fieldFor(element: Element, tree: ComposedTree): Element {
-  if (!isPlainElement(element)) return element;
+  if (!isPlainElement(element)) return standInFor(element) ?? element;
   // Older widgets put the role on a wrapper, around an input or around what only shows the choice.
   const combobox = element.closest('[role=combobox]');
   if (combobox && (combobox === element || element.role === 'textbox')) return shownInputIn(combobox) ?? combobox;

@@ -54,7 +54,12 @@ export function rectsOf(element: Element): DOMRect[] {
   // An element with no box of its own is where its content is.
   const range = new Range();
   range.selectNodeContents(element);
-  return [...range.getClientRects()].filter(hasArea);
+  const ofContent = [...range.getClientRects()].filter(hasArea);
+  // An icon that is a floated `::before` has no box that a script can ask for, and is somewhere in the parent's.
+  const hasIcon = (): boolean =>
+    ['::before', '::after'].some((part) => getComputedStyle(element, part).content !== 'none');
+  const parent = ofContent.length === 0 && element.checkVisibility() && hasIcon() && element.parentElement;
+  return parent ? rectsOf(parent) : ofContent;
 }
 
 export function imageOf(area: Element): Element | undefined {

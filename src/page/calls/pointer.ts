@@ -37,12 +37,18 @@ export class PointerCalls extends EngineMethodGroup {
   }
 
   /** How pointing here differs from Playwright's own aim, which is the element's middle. */
-  #howReached(handle: wire.Handle, point: wire.Point): { offset?: wire.Point; isCovered?: boolean } {
+  #howReached(
+    handle: wire.Handle,
+    point: wire.Point,
+  ): { offset?: wire.Point; isCovered?: boolean; isBeside?: boolean } {
     const { tree } = this.state;
     const element = this.state.element(handle);
     const hit = tree.elementAt(point);
-    if (!hit || !tree.contains(element, hit)) return { isCovered: !hit?.closest('label') };
     const { x, y, width, height } = element.getBoundingClientRect();
+    const isToggle = fieldKindOf(element) === 'toggle';
+    if (!isToggle && element.getClientRects().length > 0 && !holds(element.getBoundingClientRect(), point))
+      return { isBeside: true };
+    if (!hit || !tree.contains(element, hit)) return { isCovered: !hit?.closest('label') };
     const middle = tree.elementAt({ x: x + width / 2, y: y + height / 2 });
     const isMiddleFine = !middle || (this.#aimer.reach(element, middle) === 'direct' && !avoidsMiddle(element));
     if (isMiddleFine || element.getClientRects().length !== 1) return {};

@@ -91,19 +91,19 @@ export class Ledger {
   }
 
   /** Records that a result has named this work. */
-  name(pending: Work[], now: number): void {
+  name(pending: Work[]): void {
     const unanswered = (pending as Entry[]).filter(({ kind, action }) => kind === 'message' && !action.isPending);
     for (const peer of new Set(unanswered.map(({ label = '' }) => label))) {
       this.#learn(peer, { namedInVain: (this.lessons.get(peer)?.namedInVain ?? 0) + 1 });
     }
-    for (const work of pending as Entry[]) {
-      work.wasNamed = work.action.isPending = true;
-      if (work.kind === 'request' && now - work.startedAt > TUNING.loopMs) this.#learn(work.place, { stands: true });
-    }
+    for (const work of pending as Entry[]) work.wasNamed = work.action.isPending = true;
   }
 
   /** Learns that the places whose work has run to no effect are harmless. `pending` is what may still have one. */
-  conclude(pending: Work[]): void {
+  conclude(pending: Work[], now: number): void {
+    for (const { kind, wasNamed, startedAt, place } of pending as Entry[]) {
+      if (kind === 'request' && wasNamed && now - startedAt > TUNING.loopMs) this.#learn(place, { stands: true });
+    }
     const unfinished = new Set((pending as Entry[]).flatMap(({ lineage }) => [...lineage.keys()]));
     for (const [place, isKnown] of this.#tried) {
       if (unfinished.has(place)) continue;

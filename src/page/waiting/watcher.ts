@@ -148,7 +148,7 @@ export class Watcher {
       lastFrameAt = now;
       if (waitsFor === 'work') workedAt = now;
       if ((waitsFor || hasJustEnded) && now < deadline) continue;
-      ledger.name(pending, now);
+      ledger.name(pending);
       const names = [...new Set([isLoading() ? 'the document' : '', ...pending.map(nameOf)])].filter(Boolean);
       const { debounceMs, hasAnimated } = ledger.action;
       ledger.action.debounceMs = undefined;
@@ -284,7 +284,7 @@ export class Watcher {
 
   #conclude(): [string, Lesson][] {
     const ledger = this.#ledger;
-    ledger.conclude(decide(ledger, { ...this.#scene(), isPatient: true }).pending);
+    ledger.conclude(decide(ledger, { ...this.#scene(), isPatient: true }).pending, performance.now());
     const news = [...ledger.news];
     ledger.news.clear();
     return news;

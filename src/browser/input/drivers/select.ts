@@ -25,15 +25,23 @@ export const selectDriver: Driver = {
       const field = await entry.inspectIfPresent();
       if (!field) return entry.unchecked();
       if (await holds(operation, entry.target, choice.options)) return entry.remarkOn(field);
-      // A list such as "Add a filter" acts on the choice, and is then ready for the next.
-      const isTaken =
-        field.value === entry.first.value &&
-        (await operation.call(target.world, 'hasGained', choice.options[0]?.label ?? ''));
+      const isTaken = field.value === entry.first.value && (await actsAsMenu(entry, choice.options[0]?.label ?? ''));
       if (!isTaken) throw entry.notKept(field);
-      return `${entry.account(field)} again; the page has added the choice elsewhere`;
+      return `${entry.account(field)} again; the page has used the choice elsewhere`;
     };
   },
 };
+
+/** A list such as "Add a filter" shows the choice elsewhere, or no longer offers it, and is back at its blank option. */
+async function actsAsMenu({ operation, target: { world, handle } }: FieldEntry, label: string): Promise<boolean> {
+  const [[selected], offered, isShown] = await operation.callAll(
+    world,
+    ['selectedOptions', handle],
+    ['findOptions', handle, label],
+    ['hasGained', label],
+  );
+  return selected?.index === 0 && (isShown || 'labels' in offered);
+}
 
 /** Chooses the very option that was pointed at. */
 export async function chooseOption(operation: Operation, target: Target): Promise<ReadBack> {
