@@ -30,7 +30,7 @@ export class EarlierText {
    * the page had already, so a count that changed with the move is not among them.
    */
   newPlaceOf(names: string[]): string[] | undefined {
-    const texts = drawnTexts(document.body);
+    const texts = names.length > 0 ? drawnTexts(document.body) : [];
     const lasting = (text: string): string | undefined =>
       [text, /\p{L}[^\d()]*\p{L}/u.exec(text)?.[0]].find(
         (words) => words && /\p{L}/u.test(words) && this.count(words) === 1,

@@ -3,6 +3,7 @@ import { STATES } from './escape.js';
 import { indentOf, isHeading } from './lines.js';
 
 const REF = /\[e(\d+)\]/g;
+const TRAIT_REF = /^\d+/gm;
 const REF_AND_STATES = new RegExp(`\\[e\\d+\\](?: (?:${STATES})\\b)*| \\((?:bold|highlighted|dimmed)\\)`, 'g');
 /** The parts that the pages of a site have in common. */
 const SITE_LANDMARK = /^ *(?:banner|navigation|complementary|contentinfo|search)(?: ".*")?$/;
@@ -61,6 +62,8 @@ interface Described {
  */
 export function findSuccessions(before: PageMemory, now: PageMemory, circumstances: Circumstances): Succession[] {
   const { change, isGone, isFresh, isInAnsweringForm } = circumstances;
+  const alike = pairsOfSameText(before, now);
+  if (alike) return alike.filter(({ old, fresh }) => isGone(old) && isFresh(fresh));
   const leads = new Map<string, number>();
   const gone = new Set(describe(before, isGone, leads));
   const fresh = new Set(gone.size > 0 ? describe(now, isFresh, leads) : []);
@@ -114,6 +117,15 @@ export function findSuccessions(before: PageMemory, now: PageMemory, circumstanc
     );
   }
   return found;
+}
+
+/** The controls in order, if the page reads just as before. That is the usual redraw, and quick to see. */
+function pairsOfSameText(before: PageMemory, now: PageMemory): Succession[] | undefined {
+  const isSame = (part: 'text' | 'traits', refs: RegExp): boolean =>
+    before[part].replace(refs, '') === now[part].replace(refs, '');
+  if (before.url !== now.url || !isSame('traits', TRAIT_REF) || !isSame('text', REF)) return undefined;
+  const [olds = [], news = []] = [before, now].map(({ traits }) => traits.match(TRAIT_REF) ?? []);
+  return olds.map((old, at) => ({ old: Number(old), fresh: Number(news[at]) }));
 }
 
 export function withRefsReplaced(text: string, successions: Succession[]): string {

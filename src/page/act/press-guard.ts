@@ -1,7 +1,8 @@
 import type { Point, PressVerdict } from '../protocol.js';
 
 const MOUSE_EVENTS = ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'auxclick', 'dblclick'];
-const PRESS_EVENTS = [...MOUSE_EVENTS, 'touchstart', 'touchend'];
+/** A listener for these has the browser go over the whole page again, so they are left out where there is no touch. */
+const TOUCH_EVENTS = ['touchstart', 'touchend'];
 const MAX_PRESS_MS = 10_000;
 /** These do their work on `click`, where other controls may act on the press alone. */
 const NEEDS_CLICK =
@@ -33,7 +34,8 @@ export class PressGuard {
       event.preventDefault();
       event.stopImmediatePropagation();
     };
-    for (const type of PRESS_EVENTS) addEventListener(type, judge, options);
+    for (const type of [...MOUSE_EVENTS, ...(navigator.maxTouchPoints > 0 ? TOUCH_EVENTS : [])])
+      addEventListener(type, judge, options);
     const onFocusOut = ({ target }: Event): void => {
       this.#hasLeftField ||= target instanceof Element && target.matches('input:read-write,textarea,select');
     };

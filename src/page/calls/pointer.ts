@@ -49,7 +49,9 @@ export class PointerCalls extends EngineMethodGroup {
     if (!isToggle && element.getClientRects().length > 0 && !holds(element.getBoundingClientRect(), point))
       return { isBeside: true };
     if (!hit || !tree.contains(element, hit)) return { isCovered: !hit?.closest('label') };
-    const middle = tree.elementAt({ x: x + width / 2, y: y + height / 2 });
+    const center = { x: x + width / 2, y: y + height / 2 };
+    // A hit test takes long on a large page.
+    const middle = Math.hypot(center.x - point.x, center.y - point.y) < 1 ? hit : tree.elementAt(center);
     const isMiddleFine = !middle || (this.#aimer.reach(element, middle) === 'direct' && !avoidsMiddle(element));
     if (isMiddleFine || element.getClientRects().length !== 1) return {};
     return {

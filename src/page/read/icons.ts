@@ -13,6 +13,7 @@ const CELL = 'td,[role=cell],[role=gridcell]';
 
 /** For each control, its icons at the first reading, and whether they have changed since. */
 const history = new WeakMap<Element, { first: string[]; hasChanged: boolean; markup: string; paints: string[] }>();
+const seenBare = new WeakSet<Element>();
 /** The outlines of the icons that have no name, each with the number by which it is told from the others. */
 const shapes = new Map<string, number>();
 
@@ -26,10 +27,20 @@ export function isIcon(element: Element, info: StyleInfo): boolean {
  * is named for a state, when a neighbour has it hidden, or once it has come, gone or changed. One that `isAll` a cell holds always does.
  */
 export function iconClue(control: Element, role: string, icons: Element[], said: string, isAll: boolean): string {
-  if (icons.length === 0 && history.get(control)?.first.length === 0 && !history.get(control)?.hasChanged) return '';
+  // Most controls never have one.
+  if (icons.length === 0 && !history.has(control)) {
+    seenBare.add(control);
+    return '';
+  }
   const traits = icons.flatMap(traitsOf);
   const markup = `${control.getAttribute('class')} ${control.getAttribute('style')}`;
-  const known = history.get(control) ?? { first: traits, hasChanged: false, markup, paints: icons.map(paintOf) };
+  const firstIcons = seenBare.has(control) ? [] : icons;
+  const known = history.get(control) ?? {
+    first: firstIcons.flatMap(traitsOf),
+    hasChanged: false,
+    markup,
+    paints: firstIcons.map(paintOf),
+  };
   // The pointer recolours an icon too, so a new colour counts only along with new markup.
   const isRepainted =
     markup !== known.markup && icons.some((icon, at) => at < known.paints.length && paintOf(icon) !== known.paints[at]);

@@ -19,10 +19,15 @@ export function withoutRefs(text: string): string {
 
 /** It has both ways to tell a control from others of its name. {@link toldBy} keeps one. */
 export function describeRef(snapshot: string, ref: string): SavedControl | undefined {
+  const own = `e${/\d+/.exec(ref)?.[0]}`;
+  const end = snapshot.indexOf(`[${own}]`);
+  const line = snapshot.slice(snapshot.lastIndexOf('\n', end) + 1, end + own.length + 2);
+  const control = parse(line).controls.find((each) => each.ref === own)?.control;
+  if (!control) return undefined;
+  // This follows every action, and a long page takes a while to parse.
+  if (snapshot.indexOf(`${control} [e`) === snapshot.lastIndexOf(`${control} [e`)) return { control };
   const { lines, controls } = parse(snapshot);
-  const found = controls.find((each) => each.ref === `e${/\d+/.exec(ref)?.[0]}`);
-  if (!found) return undefined;
-  const { control } = found;
+  const found = controls.find((each) => each.ref === own) as Found;
   const namesakes = controls.filter((each) => each.control === control);
   if (namesakes.length === 1) return { control };
   const near = lines
