@@ -56,7 +56,7 @@ export function browse(call) {
       pageId = text.match(/pageId\W+(\w+)/)[1];
       return text;
     },
-    read: () => call('read_page', { pageId, full: true }),
+    read: (query) => call('read_page', { pageId, query, full: true }),
     click: (ref) => call('click_element', { pageId, ref }),
     fill: (ref, text) => call('type_in_page', { pageId, ref, text }),
     enter: (ref, text, secret) =>

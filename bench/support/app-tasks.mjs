@@ -9,8 +9,8 @@ const PATIENCE_MS = 10_000;
 const named = (role, name) => `${role} " ?${name}[^"\\n]*"`;
 const exactly = (role, name) => `${role} " ?${name} ?"`;
 
-/** `query` is what a model that knows its task would ask of the first page. */
-const open = (path, shows, query) => ({ path, shows, query });
+/** `queries` are what a model that knows its task would ask of the first page. */
+const open = (path, shows, ...queries) => ({ path, shows, queries });
 const click = (control, shows) => ({ control, shows, act: (driver, ref) => driver.click(ref) });
 const fill = (control, text) => ({ control, text, act: (driver, ref) => driver.fill(ref, text) });
 const signIn = (path, shows) => [
@@ -65,7 +65,7 @@ export const APP_TASKS = {
       },
       'add a category': {
         steps: (id) => [
-          open('/wp-admin/edit-tags.php?taxonomy=category', 'Add New Category'),
+          open('/wp-admin/edit-tags.php?taxonomy=category', 'Add New Category', 'Add New Category', 'textbox "Name"'),
           fill(exactly('textbox', 'Name'), `Lamps ${id}`),
           click(exactly('button', 'Add New Category'), `lamps-${id}`),
         ],
@@ -104,13 +104,14 @@ export async function perform(driver, url, steps) {
   // A result may say that a part of the page is as before, and a model then uses the refs that it has read.
   const read = () => [...(texts.some((text) => text.includes('as before')) ? driver.earlier : []), ...texts].join('\n');
   for (const { path, control, act, ...step } of steps) {
-    const query = driver.contender?.usesQuery ? step.query : undefined;
+    const [query, ...moreQueries] = (driver.contender?.usesQuery && step.queries) || [];
     const shows = query ?? step.shows;
     texts.push(await (path ? driver.open(`${url}${path}`, query) : act(driver, refOf(driver, read(), control))));
     for (const end = performance.now() + PATIENCE_MS; shows && !texts.at(-1).includes(shows); ) {
       if (performance.now() > end) throw new Error(`"${shows}" did not appear in:\n${texts.at(-1)}`);
       texts.push(await driver.read());
     }
+    for (const more of moreQueries) texts.push(await driver.read(more));
   }
   driver.earlier.push(...texts);
   return texts;

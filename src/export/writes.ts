@@ -41,9 +41,12 @@ export function writesOf({ tab, startedAt, trace }: Operation, entered: readonly
     );
     const ofEntered = sent.flatMap(([name, value]): [string, Write['fields'][string]][] => {
       if (value !== '' && values.includes(value) && !/^(?:true|false)$/.test(value)) return [[name, value]];
-      const part = values
+      const first = values
         .map((text) => text.split('\n', 1)[0] ?? '')
         .find((text) => text.length >= MIN_PART && !/^(?:true|false)$/.test(text) && value.includes(text));
+      // Formatting puts tags among the words, and is the agent's work too.
+      const formatted = value.replace(/<(?!\/?(?:b|strong|i|em|u|s|code)>)[^>]*>/g, '\n').split('\n');
+      const part = first ?? formatted.find((run) => run.includes('<') && values.includes(run.replace(/<[^>]*>/g, '')));
       return part ? [[name, { part }]] : [];
     });
     // The agent knows what it entered. The rest is told only where it could read the request.

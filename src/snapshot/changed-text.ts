@@ -23,9 +23,10 @@ const SHOWS_ITS_NAME = /^(?:button|link|tab|treeitem|menuitem|option|clickable|c
 export function changedText(before: string, after: string): ChangedText {
   if (before === after) return { added: [], removed: [] };
   const [oldLines, newLines] = differingLines(before.split('\n'), after.split('\n'));
-  // A lone word may be a group's role. What came is looked for in the page, but what went no longer can be.
+  // A lone word may be a group's role, which is indented less than the next line. Of what went, none is trusted.
+  const isRole = (text: string): boolean => /^[a-z]+$/.test(text) && new RegExp(`^( *)${text}\\n\\1 `, 'm').test(after);
   const removed = pieces(oldLines, after).filter((text) => !GROUP_LINE.test(text));
-  return { added: pieces(newLines, before), removed };
+  return { added: pieces(newLines, before).filter((text) => !isRole(text)), removed };
 }
 
 function differingLines(before: string[], after: string[]): [string[], string[]] {

@@ -9,6 +9,8 @@ const WRITTEN = new RegExp(
 const HIDDEN_OR_MODAL = /^ *(?:hidden|[a-z]+(?: ".*")? modal)$/;
 const SHOWN = /(?<![\w"-])([a-z]+) ("(?:\\.|[^"\\])*") \[e(\d+)\]( [a-z -]*\binert\b)?/g;
 
+const MAX_SIMILAR = 5;
+
 /** A control by its role and name. */
 export interface ControlName {
   role: string;
@@ -43,6 +45,14 @@ export function findControls(snapshot: string, { role, name }: ControlName): num
   }
   const best = found.reduce((least, { rank }) => Math.min(least, rank), Number.POSITIVE_INFINITY);
   return found.flatMap(({ ref, rank }) => (rank === best ? ref : []));
+}
+
+/** The first few controls whose names hold this one, as that of a link with an icon's word in it does. */
+export function similarControls(snapshot: string, { name }: ControlName): string[] {
+  const similar = [...snapshot.matchAll(SHOWN)].filter(([, , json = '']) =>
+    json.toLowerCase().includes(name.toLowerCase()),
+  );
+  return similar.slice(0, MAX_SIMILAR).map(([shown]) => `similar: ${shown}`);
 }
 
 function unquote(json: string): string {

@@ -249,3 +249,31 @@ test('a form that is sent into a frame, whose answer leaves at once, is not pend
   expect(text).toContain('Saved');
   expect(text).not.toContain('pending');
 });
+
+test('an input that only shows a choice is clicked through the box around it', async () => {
+  const { call } = await open(
+    `<div onclick="out.append('Opened')"><input readonly style="pointer-events: none"></div><p id=out></p>`,
+  );
+  expect((await call('click_element', { selector: 'input' })).text).toContain('Opened');
+});
+
+test('a control by its name is the one over an overlay, and a near miss is named', async () => {
+  const { call } = await open(`<button>Save</button><a href=#>bolt Flows</a>
+    <div style="position: fixed; inset: 0; padding: 99px"><button onclick="this.after('In the drawer')">Save</button></div>`);
+  expect((await call('click_element', { selector: 'button "Save"' })).text).toContain('In the drawer');
+  expect((await call('click_element', { selector: 'link "Flows"' })).text).toContain('similar: link "bolt Flows" [e2]');
+});
+
+test("an export asserts an editor's formatting in the write, and not a landmark's role", async () => {
+  const save = `fetch('/save', { method: 'POST', body: JSON.stringify({ body: ed.innerHTML }) }).then((r) => r.text()); out.innerHTML = '<main>Back to the main page</main>'`;
+  const { call } = await open({
+    '/': `<div id=ed contenteditable><p>Old</p></div><button onclick="${save}">Save</button><div id=out></div>`,
+    '/save': '',
+  });
+  await call('type_in_page', { selector: '#ed p', text: 'Hello brave world' });
+  await call('type_in_page', { selector: '#ed', select: 'brave', key: 'ControlOrMeta+b' });
+  await call('click_element', { selector: 'button' });
+  const { source } = (await call('export_test')).data;
+  expect(source).toContain("body: expect.stringContaining('Hello <b>brave</b> world')");
+  expect(source).not.toContain("getByText('main')");
+});

@@ -73,6 +73,16 @@ test.for([
     'Saved',
   ],
   [
+    'a day whose cell is selected',
+    '<table role=grid><tr><td role=gridcell><button>19</button><td role=gridcell aria-selected=true><button>20</button></table>',
+    '| button "19" [e] | button "20" [e] selected |',
+  ],
+  [
+    'a locked editor',
+    '<div role=textbox contenteditable=false aria-label=Body style="height: 40px"></div>',
+    'textbox "Body" [e] readonly',
+  ],
+  [
     'a label that is the switch',
     '<label role=switch aria-checked=true aria-label=Active>On<input type=checkbox checked style="display: none"></label>',
     'switch "Active" [e] checked\n  On',

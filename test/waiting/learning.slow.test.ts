@@ -175,3 +175,11 @@ test('a socket that only takes reports stops being named, until it brings late n
   await page.getByText('Answer 1').waitFor();
   expect(await click('slow')).toContain('pending: a WebSocket');
 });
+
+test("a request's deadline that is never cleared is learned once, for all its callers", async () => {
+  const script = `const ask = () => { setTimeout(() => (window.isOver = true), 1700); return fetch('/wait?ms=1') }`;
+  const { click, page } = await openWith({ a: `await ask(); done('A')`, b: `await ask(); done('B')` }, { script });
+  await click('a');
+  await page.waitForFunction('window.isOver');
+  expect(await click('b')).not.toContain('pending');
+});

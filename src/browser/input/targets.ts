@@ -2,7 +2,7 @@ import type { ElementHandle, Frame, Locator } from 'playwright-core';
 import { invalidCall, messageOf, ToolFailure } from '../../common/failure.js';
 import { count, firstLine } from '../../common/text.js';
 import type { Field, Handle } from '../../page/protocol.js';
-import { type ControlName, findControls, parseControl } from '../../snapshot/find-control.js';
+import { type ControlName, findControls, parseControl, similarControls } from '../../snapshot/find-control.js';
 import { refsIn } from '../../snapshot/lines.js';
 import type { Sighting } from '../../snapshot/view.js';
 import { ContextDestroyed, type IsolatedWorld, undefinedIfGone } from '../frames/isolated-world.js';
@@ -157,7 +157,10 @@ async function bySelector(operation: Operation, selector: string): Promise<Targe
   const visible = found.targets.filter((target) => target.visible);
   const candidates = visible.length > 0 ? visible : found.targets;
   const [only] = candidates;
-  if (!only) throw new ToolFailure('not_found', 'Nothing matches that selector. Call read_page, and use a ref.');
+  if (!only) {
+    const content = control && similarControls(operation.tab.snapshots.latest?.text ?? '', control).join('\n');
+    throw new ToolFailure('not_found', 'Nothing matches that selector. Call read_page, and use a ref.', { content });
+  }
   if (candidates.length === 1 && found.total === found.targets.length) return { ...only, label: 'the element' };
 
   const lines: string[] = [];
@@ -176,10 +179,16 @@ async function bySelector(operation: Operation, selector: string): Promise<Targe
 
 /** What a fresh reading shows under that role and name. A dialog, a form or a table has no ref, and is found by its role. */
 async function named(operation: Operation, control: ControlName): Promise<Picks> {
-  const targets = findControls((await capture(operation)).text, control).flatMap((handle) => {
+  const { text } = await capture(operation);
+  const targets = findControls(text, control).flatMap((handle) => {
     const world = operation.tab.refs.worldOf(handle);
     return world ? { world, handle, visible: true } : [];
   });
+  // A snapshot does not say which controls are in an overlay that has no role.
+  for (const target of targets.length > 1 && text.startsWith('… the page is behind overlay') ? targets : []) {
+    const aim = await operation.call(target.world, 'aim', target.handle, { purpose: 'reach', scroll: 'never' });
+    target.visible = !('by' in aim);
+  }
   if (targets.length > 0) return { total: targets.length, targets };
   return matches(operation, `role=${control.role}[name=${JSON.stringify(control.name)}s]`);
 }

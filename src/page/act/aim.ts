@@ -134,6 +134,8 @@ export class PointFinder {
     }
     // The input of a dropdown lies under what is drawn for it, which takes the click on its behalf.
     if (!nested && element.matches('input[role=combobox]') && this.#isOwnWidget(element, hit)) return 'direct';
+    // One that only shows the choice may let the click through to the box around it.
+    if (element.matches('input[readonly]') && hit.contains(element) && this.#isOwnWidget(element, hit)) return 'direct';
     if (isDrawnFor(element, hit)) return 'direct';
     // Text slotted into a component's inner button is hit-tested as the component.
     const root = element.getRootNode();

@@ -49,7 +49,9 @@ export function statesOf(element: Element, isProtected: boolean, isRichText = fa
   if (checked === 'true') states += ' checked';
   if (checked === 'mixed' || pressed === 'mixed') states += ' mixed';
   if (pressed === 'true') states += ' pressed';
-  if (native.selected || aria('selected') === 'true') states += ' selected';
+  // A calendar marks the cell, and has a button in it.
+  const isInChosenCell = element.parentElement?.ariaSelected === 'true' && element.parentElement.role === 'gridcell';
+  if (native.selected || aria('selected') === 'true' || isInChosenCell) states += ' selected';
   if (element instanceof HTMLMediaElement && !element.paused) states += ' playing';
   if (isActiveDescendant(element)) states += ' active';
   const isIdleTab = expanded === 'false' && element.role === 'tab' && aria('selected') === 'false';
@@ -57,7 +59,7 @@ export function statesOf(element: Element, isProtected: boolean, isRichText = fa
     states += expanded === 'true' ? ' expanded' : ' collapsed';
   if (isSet(aria('current'))) states += ' current';
   if (native.required || aria('required') === 'true') states += ' required';
-  if (native.readOnly || aria('readonly') === 'true') states += ' readonly';
+  if (native.readOnly || aria('readonly') === 'true' || isLockedEditor(element)) states += ' readonly';
   if (isSet(aria('invalid')) || element.matches(':user-invalid')) states += ' invalid';
   if (isDisabled(element)) states += ' disabled';
   if (element.closest('[inert]')) states += ' inert';
@@ -74,6 +76,10 @@ export function gaugeOf(element: Element): string {
   const most = element.getAttribute('aria-valuemax') ?? element.getAttribute('max');
   if (!value) return '';
   return ` value=${quote(most && !element.hasAttribute('aria-valuetext') ? `${value} of ${most}` : value)}`;
+}
+
+function isLockedEditor(element: Element): boolean {
+  return element.getAttribute('contenteditable') === 'false' && element.role === 'textbox';
 }
 
 function isSet(attribute: string | null): boolean {

@@ -128,7 +128,8 @@ export class Ledger {
     const { id, kind, by, at, delay, subject, code, mayAcknowledge, followsWrite } = fact;
     const stack = hash(`${kind} ${delay} ${subject} ${fact.stack}`);
     const isOwnCode = code && !code.includes('[native code]');
-    const site = `${kind} ${delay} ${subject} ${isOwnCode ? code : (/.*:\/\/.*/.exec(fact.stack) ?? stack)}`;
+    const innermost = /.*:\/\/.*/.exec(fact.stack) ?? stack;
+    const site = `${kind} ${delay} ${subject} ${isOwnCode ? code : innermost}`;
     const isRoutine = this.#routine.has(stack);
     const callers = by === 'unknown' && isRoutine ? [] : this.#callers(by, at);
     const own = callers.findLast(({ action }) => action === this.action);
@@ -147,12 +148,15 @@ export class Ledger {
 
     // A helper that serves many callers is a place of its own for each, by what the chain began with.
     const [root] = parent?.lineage.keys() ?? [];
-    const place =
+    const byChain =
       !parent || by !== 'work' || kind === 'interval'
         ? stack
         : parent.site === site
           ? parent.place
           : hash(stack + root);
+    // A long timer with a callback of its own, such as a request's deadline, does the same whoever set it.
+    const place =
+      kind === 'timer' && isOwnCode && Number(delay) > TUNING.soonMs ? hash(`${code} ${innermost}`) : byChain;
     // What an earlier action still expected from a socket cannot be told from what this one does.
     const peers = this.#open.get(id)?.filter((peer) => peer.action === action || (peer.wasNamed && !peer.heard)) ?? [];
     const twin = peers.find((peer) => peer.action === action && peer.place === place);
