@@ -93,7 +93,7 @@ function recordWrites(page: Page) {
 async function drag(page: Page, from: Place, to: Place, { touch = false } = {}) {
   const pointOf = async ({ on, x, y }: Place) => {
     const box = (await on?.boundingBox()) ?? { x: 0, y: 0, width: 0, height: 0 };
-    return { x: box.x + (x ?? box.width / 2 + 2), y: box.y + (y ?? box.height / 2) };
+    return { x: box.x + (x ?? box.width / 2), y: box.y + (y ?? box.height / 2) };
   };
   const finger = touch ? await page.context().newCDPSession(page) : undefined;
   await to.on?.scrollIntoViewIfNeeded();

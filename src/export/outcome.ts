@@ -56,7 +56,8 @@ export async function outcomeOf(operation: Operation, record: ActionRecord, ente
     if (frame === undefined) continue;
     if (order) outcome.order = { frame, texts: order };
     for (const [at, { total, visible, edited, passing, earlier, isServed }] of matches.entries()) {
-      const text: FoundText = { text: texts[at] ?? '', frame, isRepeated: total > 1 };
+      // While a list fades out, its option has the text too.
+      const text: FoundText = { text: texts[at] ?? '', frame, isRepeated: total > 1 || !!trace.hasAnimated };
       if (isServed && record.isNewDocument && echoes.includes(text.text)) outcome.served.push(text);
       if (echoes.includes(text.text) && visible - edited - passing > earlier) {
         outcome.echoed.push(earlier > 0 ? { ...text, atLeast: earlier + 1 } : text);

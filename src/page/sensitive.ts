@@ -6,6 +6,8 @@ import { isWordedAsSensitive } from './sensitive-wording.js';
 const AUTOCOMPLETE = /(?:^|\s)(?:(?:current|new)-password|cc-(?:number|csc|exp|exp-month|exp-year))(?:\s|$)/i;
 /** A month or a year occurs all over a page, so it is hidden in its field only. */
 const EXPIRY = /^(?:\d\d ?\/ ?(?:20)?\d\d|20[2-4]\d)$/;
+/** Selectize says so by an attribute of its own. */
+const HAS_OWN_LIST = '[role=combobox],[aria-autocomplete=list],[aria-haspopup=listbox],[list],[autofill=no]';
 const FIELD_TAGS = ['input', 'textarea', 'select'];
 const HOLDS_NO_TEXT = /^(?:button|checkbox|color|file|hidden|image|radio|range|reset|search|submit)$/;
 
@@ -86,7 +88,7 @@ function looksSensitive(element: Element): boolean {
   const { type } = element as Field;
   const autocomplete = element.getAttribute('autocomplete') ?? '';
   // A combobox claims to be a new password only to keep the browser's suggestions off its own list.
-  const isDisguised = autocomplete === 'new-password' && element.role === 'combobox';
+  const isDisguised = autocomplete === 'new-password' && element.matches(HAS_OWN_LIST);
   if (type === 'password' || (AUTOCOMPLETE.test(autocomplete) && !isDisguised)) return true;
   if (HOLDS_NO_TEXT.test(type)) return false;
   if (!['none', ''].includes(getComputedStyle(element).getPropertyValue('-webkit-text-security'))) return true;

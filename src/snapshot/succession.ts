@@ -4,7 +4,7 @@ import { indentOf, isHeading } from './lines.js';
 
 const REF = /\[e(\d+)\]/g;
 const TRAIT_REF = /^\d+/gm;
-const REF_AND_STATES = new RegExp(`\\[e\\d+\\](?: (?:${STATES})\\b)*| \\((?:bold|highlighted|dimmed)\\)`, 'g');
+const REF_AND_STATES = new RegExp(`\\[e\\d+\\](?: (?:${STATES})\\b)*| \\((?:bold|highlighted|dimmed|selected)\\)`, 'g');
 /** The parts that the pages of a site have in common. */
 const SITE_LANDMARK = /^ *(?:banner|navigation|complementary|contentinfo|search)(?: ".*")?$/;
 /** So many like lines on one side of a control are more than two records have in common. */

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { aimAt } from '../browser/input/aim.js';
 import { placeCaret } from '../browser/input/drivers/rich-text.js';
 import { describePaintedScreen } from '../browser/input/editor-text.js';
-import type { ReadBack } from '../browser/input/field-entry.js';
+import type { FieldEntry, ReadBack } from '../browser/input/field-entry.js';
 import { fillField, prepareField, replaceWords, selectWords } from '../browser/input/field-filler.js';
 import { focused, pressKey, spellKey } from '../browser/input/keyboard.js';
 import { record } from '../browser/input/record.js';
@@ -75,9 +75,17 @@ export const typeInPage = defineActionTool({
     const text = `${typed} and pressed Enter.`;
     operation.progress.completeWithNextInput(text);
     await pressKey(operation, 'Enter');
-    return { text, readBacks: [where, async () => remark, ...screen] };
+    const choice = entry.first.kind === 'combobox' ? [() => uncheckedChoice(entry)] : [];
+    return { text, readBacks: [where, async () => remark, ...choice, ...screen] };
   },
 });
+
+/** Text that was only a search may stay in a combobox until it loses the focus, and looks just like a choice. */
+async function uncheckedChoice(entry: FieldEntry): Promise<string | undefined> {
+  const field = await entry.inspectIfPresent();
+  if (!field?.focused || field.value !== entry.text) return undefined;
+  return `whether Enter chose an option of ${entry.target.label} was not checked; fill_form chooses one`;
+}
 
 async function press(operation: Operation, key: string, on: Target | undefined, submit = false): Promise<Done> {
   const done = { text: `Pressed ${key}.` };

@@ -277,3 +277,33 @@ test("an export asserts an editor's formatting in the write, and not a landmark'
   expect(source).toContain("body: expect.stringContaining('Hello <b>brave</b> world')");
   expect(source).not.toContain("getByText('main')");
 });
+
+test.for([
+  ['an interval', 'setInterval(draw, 400)'],
+  ['a timer that sets itself again', '(function again() { draw(); setTimeout(again, 300) })()'],
+])('what %s draws of a click is in its result', async ([, loop]) => {
+  const { call } = await open(`<button onclick="count++">More</button><p id=out>0</p><script>
+    let count = 0; const draw = () => out.textContent != count && (out.textContent = count); ${loop}</script>`);
+  for (const count of [1, 2, 3])
+    expect((await call('click_element', { selector: 'button' })).text).toMatch(new RegExp(`^(\\+ )?${count}$`, 'm'));
+});
+
+test('typing stops when the page takes the focus to a field that holds something', async () => {
+  const { call, page } = await open(
+    '<input id=filter onkeyup="cell.focus(); cell.select()"><input id=cell value=Oslo>',
+  );
+  expect((await call('type_in_page', { selector: '#filter', text: 'Lima' })).code).toBe('value_rejected');
+  expect(await page.inputValue('#cell')).toBe('Oslo');
+});
+
+test('Enter in a combobox does not pass for a choice', async () => {
+  const { call } = await open('<input role=combobox aria-expanded=false>');
+  const { text } = await call('type_in_page', { selector: 'input', text: 'Globex', submit: true });
+  expect(text).toContain('whether Enter chose an option of the element was not checked');
+});
+
+test('a slider that takes keys on its track is set', async () => {
+  const { call } = await open(`<div role=slider id=s aria-valuenow=5>
+    <div tabindex=0 onkeydown="s.ariaValueNow = +s.ariaValueNow + 1">Track</div></div>`);
+  expect((await call('type_in_page', { selector: '#s', text: '8' })).status).toBe('ok');
+});

@@ -50,7 +50,9 @@ test('password and card fields are recognised, and ordinary ones are not', async
     '<label>Cc <input name=cc></label>',
     '<label>Title <input id=card></label>',
     '<input name=password_reset_subject>',
-    '<input role=combobox autocomplete=new-password aria-label=Region>',
+    ...['role=combobox', 'aria-autocomplete=list', 'autofill=no'].map(
+      (mark) => `<input ${mark} autocomplete=new-password aria-label=Region>`,
+    ),
     '<input placeholder="DD/MM/YYYY">',
     '<label>Show password <input type=checkbox></label>',
     '<h1>Reset your password</h1><input name=login>',

@@ -83,6 +83,16 @@ test.for([
     'textbox "Body" [e] readonly',
   ],
   [
+    'a selected row of a plain table',
+    '<table><tr aria-selected=false><td>a<td>1<tr aria-selected=true><td>b<td>2</table>',
+    '| a | 1 |\n| b | 2 | (selected)',
+  ],
+  [
+    'a chip with a listener, in the label of its field',
+    '<label for=t><div>Tags</div><div onclick=0>old <button>Remove</button></div><input id=t aria-label=Tags></label>',
+    'Tags\nold button "Remove" [e]\ntextbox "Tags" [e]',
+  ],
+  [
     'a label that is the switch',
     '<label role=switch aria-checked=true aria-label=Active>On<input type=checkbox checked style="display: none"></label>',
     'switch "Active" [e] checked\n  On',

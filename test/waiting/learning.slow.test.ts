@@ -183,3 +183,11 @@ test("a request's deadline that is never cleared is learned once, for all its ca
   await page.waitForFunction('window.isOver');
   expect(await click('b')).not.toContain('pending');
 });
+
+test('a watchdog that the page sets again by itself is named only once', async () => {
+  const script = `let dog, turns = 0; window.feed = () => { clearTimeout(dog); dog = setTimeout(() => done('Lost'), 9000) }`;
+  const { click, page } = await openWith({ go: `done('Click ' + ++turns); feed()` }, { script });
+  expect(await click('go')).toContain('pending: a timer of 9000 ms');
+  await page.evaluate('feed()');
+  expect(await click('go')).not.toContain('pending');
+});

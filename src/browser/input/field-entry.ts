@@ -126,11 +126,20 @@ export class FieldEntry {
     this.#admit((await focused(this.operation)).field);
   }
 
-  /** Stops if the focus goes to something that is no field, where letters would be taken for commands. */
+  /** Stops if the focus goes to what is no field, where letters would be commands, or to a field whose text they would spoil. */
   async typeKeyByKey(text: string): Promise<void> {
     if (text !== '') this.record({ type: 'keys', text: this.recorded(text) });
-    const isWhole = await typeKeyByKey(this.operation, text, (field, isLast) => {
+    let { handle } = this.target;
+    const isWhole = await typeKeyByKey(this.operation, text, async (field, isLast) => {
       this.#admit(field);
+      // The next box of a code is empty or short, and a redrawn field has taken this one's place.
+      const holdsOtherText =
+        this.first.kind === 'text' &&
+        field.handle !== handle &&
+        field.value.length > 1 &&
+        field.maxLength === undefined;
+      if (holdsOtherText && (await this.inspectIfPresent())?.focused === false) return false;
+      ({ handle } = field);
       const takesText = field.kind === this.first.kind || TEXT_KINDS.includes(field.kind);
       if (isLast && takesText) this.beforeLastInput();
       return takesText;

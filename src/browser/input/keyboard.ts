@@ -146,7 +146,7 @@ export async function withKeysDown<T>(
 export async function typeKeyByKey(
   operation: Operation,
   text: string,
-  mayType: (field: Field, isLast: boolean) => boolean,
+  mayType: (field: Field, isLast: boolean) => Promise<boolean>,
 ): Promise<boolean> {
   const characters = [...text];
   for (const [index, character] of characters.entries()) {

@@ -96,6 +96,11 @@ export class EditCalls extends EngineMethodGroup {
     const element = this.state.element(handle) as HTMLElement & Partial<HTMLInputElement>;
     // A part of an editor takes no focus itself.
     (element.isContentEditable ? (element.closest<HTMLElement>('[contenteditable]') ?? element) : element).focus();
+    // Some sliders take keys on their track.
+    const [part, another] = element.matches('[role=slider]:not([tabindex])')
+      ? element.querySelectorAll<HTMLElement>('[tabindex]')
+      : [];
+    if (!another) part?.focus();
     if (selectAll) element.select?.();
     const focused = this.state.tree.focused();
     return (

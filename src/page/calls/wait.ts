@@ -22,6 +22,10 @@ export class WaitCalls extends EngineMethodGroup {
     return this.#watcher.end();
   }
 
+  awaitPolls(): Promise<boolean> {
+    return this.#watcher.awaitPolls();
+  }
+
   frame(): Promise<void> {
     return nextFrame();
   }

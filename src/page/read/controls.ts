@@ -79,9 +79,9 @@ function describeByContent(
 /** Whether all that a label says is in the name of what it labels. */
 export function isNameOf(named: Element | null, label: Element, info: StyleInfo, tree: ComposedTree): boolean {
   if (!named) return false;
-  const { text, vast } = contentOf(label, info, tree);
+  const { text, vast, apart } = contentOf(label, info, tree);
   const name = nameOf(named, new StyleInfo(named, tree), false, tree);
-  return !vast && name !== '' && covers(name, text);
+  return !vast && name !== '' && [text, ...apart.map((part) => part.textContent)].every((words) => covers(name, words));
 }
 
 export function kindOfControl(role: string): ControlKind {

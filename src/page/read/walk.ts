@@ -284,7 +284,7 @@ export class DomWalker {
     const hasSpans = here.info.tag === 'table' && this.#tables.enter(element as HTMLTableElement);
     if (hasSpans) this.#cache?.dropInside(element);
     const row = this.#asRow(here, role);
-    if (row) this.#row(row, () => this.#cells(row));
+    if (row) this.#row(row, () => this.#cells(row), element.ariaSelected === 'true');
     else if (role === '' || role === 'cell') this.#plain(here);
     else if (role === 'heading') out.line(here.muted ? '' : headingMark(element), children);
     else if (role === 'listitem') out.marked(this.#itemMarks.get(element) ?? '', children);
@@ -294,10 +294,13 @@ export class DomWalker {
     if (hasSpans) this.#cache?.dropInside(element);
   }
 
-  #row({ element }: Place, write: () => void): void {
+  /** A row that has a ref says that it is selected after the ref. */
+  #row({ element }: Place, write: () => void, isSelected = false): void {
     const depth = flatDepth(element);
-    if (depth === 0) this.#out.row(write);
-    else this.#out.indented(depth, () => this.#out.row(write));
+    const row = (): void => this.#out.row(write);
+    const marked = isSelected ? (): void => this.#out.annotated('(selected)', true, row) : row;
+    if (depth === 0) marked();
+    else this.#out.indented(depth, marked);
   }
 
   #cells(row: Place): void {

@@ -8,6 +8,8 @@ export const TUNING = {
   blameMs: 100,
   /** A pause this long ends a run of messages, or the steps of a slow start. */
   pauseMs: 300,
+  /** A quicker loop may be how a page draws what its handlers only note. */
+  pollMs: 500,
   /** Many messages get no reply at all. */
   replyMs: 1000,
   /** A later timer more often hides a toast than brings a result. */

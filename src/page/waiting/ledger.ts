@@ -56,6 +56,8 @@ export class Ledger {
   readonly news = new Map<string, Lesson>();
   /** The requests since the action began, by label: true if each was sent by work that was going on anyway. */
   readonly requests = new Map<string, boolean>();
+  /** The delays of the quick timers that are set, whoever's they are, by id. */
+  readonly polls = new Map<number, number>();
   readonly #open = new Map<number, Entry[]>();
   /** The places whose work has run: true while all that came of it is known. */
   readonly #tried = new Map<string, boolean>();
@@ -140,6 +142,7 @@ export class Ledger {
       const isUnprompted = !isOwn && by === 'work' && !this.#running.isShared;
       this.requests.set(fact.label, isUnprompted && this.requests.get(fact.label) !== false);
     }
+    if ((kind === 'interval' || kind === 'timer') && Number(delay) <= TUNING.pollMs) this.polls.set(id, Number(delay));
     const parent = isOwn ? own : callers.at(-1);
     const action = isOwn ? this.action : parent?.action;
     if (this.#routine.size > MAX_ROUTINES) this.#routine.clear();
@@ -207,7 +210,7 @@ export class Ledger {
     // A request ends with several events.
     const entries = this.#open.get(id) ?? (id === this.#running.id ? this.#running.entries : []);
     this.#running = { id, entries, isShared };
-    if (ending !== 'again') this.#open.delete(id);
+    if (ending !== 'again') this.#close(id);
     for (const entry of entries) {
       const { kind, place, loop } = entry;
       this.#try(entry);
@@ -229,10 +232,20 @@ export class Ledger {
     for (const entry of this.#open.get(id) ?? []) {
       const isOwnDoing =
         entry.action === this.action || this.#callers(by, at).some((one) => one.action === entry.action);
-      if (!isOwnDoing && entry.loop.rounds === 0) this.#doubt(entry);
+      // A long timer that the page clears by itself is a watchdog, as a socket has for its pings.
+      const { effect } = this.lessons.get(entry.place) ?? {};
+      const isLong = entry.kind === 'timer' && Number(entry.delay) > TUNING.soonMs;
+      if (isLong && (effect || (!this.isWatching && by !== 'input')))
+        this.#learn(entry.place, { effect: effect ?? 'none' });
+      else if (!isOwnDoing && entry.loop.rounds === 0) this.#doubt(entry);
       else if (!isOwnDoing) this.#noteEndless(entry);
     }
+    this.#close(id);
+  }
+
+  #close(id: number): void {
     this.#open.delete(id);
+    this.polls.delete(id);
   }
 
   #change({ at, by, effect, isUnseen, isRepeat }: Of<'changed'>): 'action' | 'earlier' | undefined {

@@ -169,6 +169,14 @@ export class Watcher {
     }
   }
 
+  /** Waits until each of the page's quick timers has had a turn. Returns whether there were any. */
+  async awaitPolls(): Promise<boolean> {
+    const { polls } = this.#ledger;
+    if (polls.size === 0) return false;
+    await scheduler.postTask(nextFrame, { delay: [...polls.values()].reduce((a, b) => Math.max(a, b)) });
+    return true;
+  }
+
   /** Returns what has been learned. */
   end(): [string, Lesson][] {
     if (this.#ledger.isWatching) this.#note({ type: 'rest' });

@@ -125,7 +125,11 @@ export async function settleAndReport(
   }
   for (const readBack of readBacks) remarks.push((await readBack()) ?? '');
   const { baseline: before, latest } = tab.snapshots;
-  const snapshot = await capture(operation, { settleUntil: outcome.deadline });
+  let snapshot = await capture(operation, { settleUntil: outcome.deadline });
+  // A loop that was running before may be what draws the action's effect, so it gets a turn before `<unchanged>` is said.
+  const isUnchanged = !whole && snapshot.text === latest?.text && snapshot.url === latest.url;
+  if (isUnchanged && (await operation.inMain((world) => operation.call(world, 'awaitPolls'))))
+    snapshot = await capture(operation);
   for (const feature of whole ? [] : featuresOf(tab))
     remarks.push((await feature.remark?.(operation).catch(ignore)) ?? '');
   await traceEvents(tab, operation.signal);
