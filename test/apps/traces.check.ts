@@ -4,7 +4,7 @@ import { gzipSync } from 'node:zlib';
 import { test } from 'vitest';
 import { SECRET } from '../../src/browser/frames/isolated-world.js';
 import type { Fact } from '../../src/page/waiting/facts.js';
-import { hash } from '../../src/page/waiting/ledger.js';
+import { hash } from '../../src/page/waiting/places.js';
 import { saveResult, startSignedIn } from './support/start.js';
 import { runTask } from './support/task.js';
 import { SUITES } from './tasks/index.js';

@@ -1,5 +1,6 @@
 import { TUNING } from './decide.js';
 import { type Caller, EFFECTS, type Effect, type Fact, type Lesson, type Loop, type Work } from './facts.js';
+import { isLongTimer, originOf, placeOf } from './places.js';
 
 type Of<Type> = Extract<Fact, { type: Type }>;
 
@@ -20,7 +21,6 @@ interface Action {
 
 interface Entry extends Work {
   action: Action;
-  /** Its callback, or else the innermost frame of its stack. Work that starts work of its own site is a loop. */
   site: string;
   /** Its own place and those of the work that led to it, each with its latest round. */
   lineage: Map<string, Loop>;
@@ -31,12 +31,6 @@ interface Entry extends Work {
 }
 
 const MAX_ROUTINES = 2000;
-
-export function hash(text: string): string {
-  let sum = 0;
-  for (let at = 0; at < text.length; at++) sum = (sum * 131 + text.charCodeAt(at)) % 2 ** 45;
-  return sum.toString(36);
-}
 
 function greater(one: Effect = 'none', other: Effect = 'none'): Effect {
   return EFFECTS.indexOf(one) > EFFECTS.indexOf(other) ? one : other;
@@ -56,7 +50,7 @@ export class Ledger {
   readonly news = new Map<string, Lesson>();
   /** The requests since the action began, by label: true if each was sent by work that was going on anyway. */
   readonly requests = new Map<string, boolean>();
-  /** The delays of the quick timers that are set, whoever's they are, by id. */
+  /** The delays of the quick timers that the page may keep going by itself, by id. */
   readonly polls = new Map<number, number>();
   readonly #open = new Map<number, Entry[]>();
   /** The places whose work has run: true while all that came of it is known. */
@@ -127,39 +121,23 @@ export class Ledger {
   }
 
   #begin(fact: Of<'began'>): void {
-    const { id, kind, by, at, delay, subject, code, mayAcknowledge, followsWrite } = fact;
-    const stack = hash(`${kind} ${delay} ${subject} ${fact.stack}`);
-    const isOwnCode = code && !code.includes('[native code]');
-    const innermost = /.*:\/\/.*/.exec(fact.stack) ?? stack;
-    const site = `${kind} ${delay} ${subject} ${isOwnCode ? code : innermost}`;
+    const { id, kind, by, at, delay = 0 } = fact;
+    const origin = originOf(fact);
+    const { stack, site } = origin;
     const isRoutine = this.#routine.has(stack);
     const callers = by === 'unknown' && isRoutine ? [] : this.#callers(by, at);
     const own = callers.findLast(({ action }) => action === this.action);
     const mayBeOwn = by === 'unknown' || (this.#running.isShared && callers[0]?.site !== site);
     const isOwn = by === 'input' ? this.isWatching : this.#isFollowing(at) && (!!own || (mayBeOwn && !isRoutine));
     if (isOwn && by === 'unknown') this.#doubtAll();
-    if (kind === 'request' && fact.label && this.isWatching) {
-      const isUnprompted = !isOwn && by === 'work' && !this.#running.isShared;
-      this.requests.set(fact.label, isUnprompted && this.requests.get(fact.label) !== false);
-    }
-    if ((kind === 'interval' || kind === 'timer') && Number(delay) <= TUNING.pollMs) this.polls.set(id, Number(delay));
+    this.#noteBackground(fact, isOwn);
     const parent = isOwn ? own : callers.at(-1);
     const action = isOwn ? this.action : parent?.action;
     if (this.#routine.size > MAX_ROUTINES) this.#routine.clear();
     if (!isOwn && by !== 'input' && !parent?.wasNamed) this.#routine.add(stack);
     if (!action || at - action.startedAt > TUNING.forgetMs) return;
 
-    // A helper that serves many callers is a place of its own for each, by what the chain began with.
-    const [root] = parent?.lineage.keys() ?? [];
-    const byChain =
-      !parent || by !== 'work' || kind === 'interval'
-        ? stack
-        : parent.site === site
-          ? parent.place
-          : hash(stack + root);
-    // A long timer with a callback of its own, such as a request's deadline, does the same whoever set it.
-    const place =
-      kind === 'timer' && isOwnCode && Number(delay) > TUNING.soonMs ? hash(`${code} ${innermost}`) : byChain;
+    const place = placeOf(origin, parent);
     // What an earlier action still expected from a socket cannot be told from what this one does.
     const peers = this.#open.get(id)?.filter((peer) => peer.action === action || (peer.wasNamed && !peer.heard)) ?? [];
     const twin = peers.find((peer) => peer.action === action && peer.place === place);
@@ -177,33 +155,28 @@ export class Ledger {
     const isRound = last && (!isRemote || numberless(last.asks) === numberless(asks));
     const loop = isRound ? { ...last, rounds: last.rounds + 1, asks } : { since: at, rounds: 0, asks };
     if (kind === 'request' && !isRound) action.progressAt = at;
-    if (isRound && action.isLoad && Number(delay) > TUNING.pauseMs) this.#learn(place, { stands: true });
+    if (isRound && action.isLoad && delay > TUNING.pauseMs) this.#learn(place, { stands: true });
     lineage.set(place, loop);
-    const wasNamed = parent?.wasNamed ?? false;
-    const times = { startedAt: at, activeAt: at, sent: 1, heard: 0 };
-    const isDebounce =
-      kind === 'timer' && !!fact.followsTyping && Number(delay) > TUNING.frameMs && Number(delay) <= TUNING.replyMs;
-    const entry = {
-      kind,
-      delay,
-      label,
-      code,
-      mayAcknowledge,
-      followsWrite,
-      place,
-      site,
-      action,
-      lineage,
-      loop,
-      wasNamed,
-      isDebounce,
+    const isDebounce = kind === 'timer' && !!fact.followsTyping && delay > TUNING.frameMs && delay <= TUNING.replyMs;
+    const { code, mayAcknowledge, followsWrite } = fact;
+    const entry: Entry = {
+      ...{ kind, delay: fact.delay, label, code, mayAcknowledge, followsWrite, isDebounce },
+      ...{ place, site, action, lineage, loop, startedAt: at, activeAt: at, sent: 1, heard: 0 },
+      wasNamed: parent?.wasNamed ?? false,
       peer: kind === 'message' ? label : parent?.peer,
-      ...times,
     };
     this.#open.set(id, [...peers, entry]);
     // A debounce may hand the text to the app and show nothing, so it is never harmless.
     if (fact.effect || isDebounce) this.#blame(entry, fact.effect ?? 'alters', at);
     if (kind === 'message' && !this.#tried.has(place)) this.#tried.set(place, true);
+  }
+
+  #noteBackground({ id, kind, by, label, delay = 0 }: Of<'began'>, isOwn: boolean): void {
+    const mayRepeat = kind === 'interval' || (kind === 'timer' && (!isOwn || this.action.isLoad));
+    if (mayRepeat && delay <= TUNING.pollMs) this.polls.set(id, delay);
+    if (kind !== 'request' || !label || !this.isWatching) return;
+    const isUnprompted = !isOwn && by === 'work' && !this.#running.isShared;
+    this.requests.set(label, isUnprompted && this.requests.get(label) !== false);
   }
 
   #run({ id, at, ending, isShared = false }: Of<'ran'>): void {
@@ -234,8 +207,7 @@ export class Ledger {
         entry.action === this.action || this.#callers(by, at).some((one) => one.action === entry.action);
       // A long timer that the page clears by itself is a watchdog, as a socket has for its pings.
       const { effect } = this.lessons.get(entry.place) ?? {};
-      const isLong = entry.kind === 'timer' && Number(entry.delay) > TUNING.soonMs;
-      if (isLong && (effect || (!this.isWatching && by !== 'input')))
+      if (isLongTimer(entry) && (effect || (!this.isWatching && by !== 'input')))
         this.#learn(entry.place, { effect: effect ?? 'none' });
       else if (!isOwnDoing && entry.loop.rounds === 0) this.#doubt(entry);
       else if (!isOwnDoing) this.#noteEndless(entry);

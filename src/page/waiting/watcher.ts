@@ -21,8 +21,9 @@ import {
   type WorkDetails,
   type WorkKind,
 } from './facts.js';
-import { hash, Ledger } from './ledger.js';
+import { Ledger } from './ledger.js';
 import { effectOf } from './mutations.js';
+import { hash } from './places.js';
 import { StartupProgress } from './startup.js';
 
 const MAX_LISTED = 5;
