@@ -307,3 +307,11 @@ test('a slider that takes keys on its track is set', async () => {
     <div tabindex=0 onkeydown="s.ariaValueNow = +s.ariaValueNow + 1">Track</div></div>`);
   expect((await call('type_in_page', { selector: '#s', text: '8' })).status).toBe('ok');
 });
+
+test('a drag to the next of some low rows passes its middle', async () => {
+  const row = (name: string) =>
+    `<div id=${name} style="height: 20px"><div style="width: 16px; height: 16px" onpointerdown="held = parentElement">${name}</div></div>`;
+  const { call } = await open(`${row('a')}${row('b')}<script>
+    onpointerup = ({ y }) => y > b.getBoundingClientRect().top + 10 && b.after(held)</script>`);
+  expect((await call('drag_element', { fromSelector: '#a div', toSelector: '#b div' })).status).toBe('ok');
+});

@@ -256,7 +256,7 @@ class Pointer {
       await this.#device.move(this.position);
       await nextFrame(this.#operation, this.#world);
     }
-    this.#previous = origin;
+    if (distance(origin, goal) >= 1) this.#previous = origin;
   }
 
   /** A canvas that smooths its strokes draws two moves behind the pointer, and would stop short of the end. */
@@ -264,10 +264,11 @@ class Pointer {
     return this.glide(this.position, 2);
   }
 
-  /** The point `pixels` further on in the direction of the last glide. */
+  /** The point `pixels` further on in the direction in which it last moved. */
   ahead(pixels: number): Point {
     const { x, y } = this.position;
-    return towards(this.position, { x: 2 * x - this.#previous.x, y: 2 * y - this.#previous.y }, pixels);
+    const share = pixels / (distance(this.#previous, this.position) || 1);
+    return { x: x + (x - this.#previous.x) * share, y: y + (y - this.#previous.y) * share };
   }
 }
 
