@@ -98,9 +98,10 @@ export async function crawl(page: Driver, tab: Page, { seed, steps }: { seed: st
   return findings;
 }
 
-/** Lines with a word that no result has shown. Numbers are left out, since clocks tick, and so are our own notes. */
+/** Lines with a word that no result has shown. Numbers and ages are left out, since clocks tick, and so are our own notes. */
 function untoldLines(snapshot: string, told: string) {
-  const plain = (text: string) => text.replace(/ url="[^"]*"|\d+|^(!|URL:) .*|<\/?page_data>/gm, ' ');
+  const plain = (text: string) =>
+    text.replace(/ url="[^"]*"|\d+ ?[a-z]+\.? ago|\d+|^(!|URL:) .*|<\/?page_data>/gm, ' ');
   const words = new Set(wordsOf(plain(told)));
   return snapshot.split('\n').filter((line) => wordsOf(plain(line)).some((word) => !words.has(word)));
 }
