@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { app } from '../support/bundle.js';
 import { snapshotsInOneTab } from './snapshot-of.js';
 import { open } from './tab.js';
 
@@ -122,4 +123,12 @@ test('a filter that is kept in the query tells what has gone', async () => {
   const filter = `history.pushState(0, '', '?q=1'); for (const row of document.querySelectorAll('.old')) row.remove()`;
   const { call } = await open(`<button onclick="${filter}">Filter</button>${rows.join('')}`);
   expect((await call('click_element', { selector: 'button' })).text).toContain('- Run number 1 of');
+});
+
+test("React's handlers are found in a shadow root", async () => {
+  const routes = await app(`import { createRoot } from 'react-dom/client';
+    const host = root.attachShadow({ mode: 'open' }).appendChild(document.createElement('div'));
+    createRoot(host).render(<p>Orders <span onClick={() => {}}>Sort</span></p>);`);
+  const { call } = await open(routes);
+  expect((await call('read_page', { full: true })).text).toContain('Orders clickable "Sort"');
 });
