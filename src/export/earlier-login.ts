@@ -18,6 +18,7 @@ export function watchForLogin(
   async function check(): Promise<boolean> {
     const host = `.${parseUrl(trace.url ?? '')?.hostname}`;
     const own = ((await cookies) ?? []).filter(({ domain }) => host.endsWith(domain.replace(/^\.?/, '.')));
+    // A cookie that scripts cannot read is most often a login.
     if (own.some(({ httpOnly, name, value }) => httpOnly || isCredential([name, value]))) return true;
     const { worlds } = await tab.connection.link();
     return (await (await worlds.main()).call('storedEntries')).some(isCredential);

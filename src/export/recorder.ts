@@ -163,5 +163,3 @@ export class Recorder implements TabFeature {
     return kept;
   }
 }
-
-/** A test starts with no cookies. One that scripts cannot read is most often a login. */

@@ -44,10 +44,10 @@ export class PointerCalls extends EngineMethodGroup {
     const { tree } = this.state;
     const element = this.state.element(handle);
     const hit = tree.elementAt(point);
-    const { x, y, width, height } = element.getBoundingClientRect();
+    const box = element.getBoundingClientRect();
+    const { x, y, width, height } = box;
     const isToggle = fieldKindOf(element) === 'toggle';
-    if (!isToggle && element.getClientRects().length > 0 && !holds(element.getBoundingClientRect(), point))
-      return { isBeside: true };
+    if (!isToggle && element.getClientRects().length > 0 && !holds(box, point)) return { isBeside: true };
     if (!hit || !tree.contains(element, hit)) return { isCovered: !hit?.closest('label') };
     const center = { x: x + width / 2, y: y + height / 2 };
     // A hit test takes long on a large page.

@@ -100,9 +100,10 @@ function itemOf(element: Element, info: StyleInfo): Item | undefined {
       return;
     if (isShell) item.shell.push(part);
     if (isShell && (style.box !== 'inline' || style.role === 'link')) item.inner = style;
-    if (style.isBold && hasOwnText(part)) item.bolds.push(part);
-    if (hasOwnText(part)) item.texts.push(style);
-    else
+    if (hasOwnText(part)) {
+      item.texts.push(style);
+      if (style.isBold) item.bolds.push(part);
+    } else
       for (const child of childrenOf(part))
         if (!(child instanceof HTMLFormElement)) visit(child, style.of(child), isShell && part.childElementCount === 1);
   };

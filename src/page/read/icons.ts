@@ -34,12 +34,12 @@ export function iconClue(control: Element, role: string, icons: Element[], said:
   }
   const traits = icons.flatMap(traitsOf);
   const markup = `${control.getAttribute('class')} ${control.getAttribute('style')}`;
-  const firstIcons = seenBare.has(control) ? [] : icons;
+  const wasBare = seenBare.has(control);
   const known = history.get(control) ?? {
-    first: firstIcons.flatMap(traitsOf),
+    first: wasBare ? [] : traits,
     hasChanged: false,
     markup,
-    paints: firstIcons.map(paintOf),
+    paints: wasBare ? [] : icons.map(paintOf),
   };
   // The pointer recolours an icon too, so a new colour counts only along with new markup.
   const isRepainted =

@@ -1,5 +1,6 @@
-/** A table of empty cells is a picture, such as a progress bar. */
-const PAGE_PARTS = 'table:has(th,td:not(:empty)),h1,h2,main,nav,legend';
+/** A table with none of these is a picture, such as a progress bar. */
+export const FILLED_CELL = 'th,td:not(:empty)';
+const PAGE_PARTS = `table:has(${FILLED_CELL}),h1,h2,main,nav,legend`;
 const FOR_LAYOUT = 'table:is([role=presentation],[role=none])';
 const CELLS = 'td,th,[role=cell],[role=gridcell],[role=columnheader],[role=rowheader]';
 const MAX_BLANK_CELLS = 50;

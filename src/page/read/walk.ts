@@ -28,7 +28,7 @@ import { SplitRows } from './split-rows.js';
 import { flatDepth, headingMark, isModal, itemNumbers, standsInFor } from './structure.js';
 import { StyleInfo } from './style-info.js';
 import { Styles } from './styles.js';
-import { isInCell, Tables } from './tables.js';
+import { FILLED_CELL, isInCell, Tables } from './tables.js';
 import { moreSign } from './virtual.js';
 import { isOutOfSight, isWithinReach, visibilityOf } from './visibility.js';
 import { SnapshotWriter } from './writer.js';
@@ -280,7 +280,7 @@ export class DomWalker {
     const { element } = here;
     const out = this.#out;
     const children = (): void => this.#children(here);
-    if (here.info.tag === 'table' && out.inRow && !element.querySelector('th,td:not(:empty)')) return;
+    if (here.info.tag === 'table' && out.inRow && !element.querySelector(FILLED_CELL)) return;
     const hasSpans = here.info.tag === 'table' && this.#tables.enter(element as HTMLTableElement);
     if (hasSpans) this.#cache?.dropInside(element);
     const row = this.#asRow(here, role);
