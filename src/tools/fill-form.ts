@@ -20,6 +20,7 @@ import {
   refArgument,
   TARGET_NEEDED,
 } from './shared/arguments.js';
+import type { Done } from './shared/run-on-tab.js';
 
 const field = z
   .strictObject({
@@ -90,7 +91,7 @@ export const fillForm = defineActionTool({
     operation.progress.start(`${text}, and nothing was submitted.`);
     await settle(operation, { keepWatching: true });
     const remarks = await readAllBack(fields, readBacks, true);
-    return { text: await submit(last, text), isSubmit: true, readBacks: [async () => remarks] };
+    return { ...(await submit(last, text)), readBacks: [async () => remarks] };
   },
 });
 
@@ -132,13 +133,20 @@ async function readAllBack(fields: FieldEntry[], readBacks: ReadBack[], wouldSub
   });
 }
 
-/** Returns what was done. A page may have no form, or keep Enter for itself, so only a form's own event counts as submitting. */
-async function submit(last: FieldEntry, filled: string): Promise<string> {
+/** A page may have no form, or keep Enter for itself, so only a form's own event counts as submitting. */
+async function submit(last: FieldEntry, filled: string): Promise<Done> {
   const { operation } = last;
   const field = await last.inspect();
   const { world, handle } = last.target;
   const submitter = await operation.call(world, 'beginSubmit', handle);
-  const submitted = `${filled} and submitted.`;
+  const attempt = (text: string, otherwise: string): Done => {
+    operation.progress.completeWithNextInput(`${text}.`);
+    const checkSubmit = async (): Promise<string> => {
+      const wasSubmitted = (await operation.call(world, 'endSubmit').catch(undefinedIfGone)) ?? true;
+      return wasSubmitted ? `${filled} and submitted.` : `${text}, which submitted no form. ${otherwise}`;
+    };
+    return { text: `${text}.`, checkSubmit };
+  };
   if (submitter?.isDisabled) {
     const message = "The fields were filled, but the form's button is disabled, so nothing was submitted.";
     throw new ToolFailure('disabled', `${message} See what it needs first.`);
@@ -148,9 +156,9 @@ async function submit(last: FieldEntry, filled: string): Promise<string> {
     last.record(
       submitter.isShownButton ? { type: 'click', at: { locator } } : { type: 'submit', locator: last.locator },
     );
-    operation.progress.completeWithNextInput(submitted);
+    const done = attempt(`${filled} and used the form's button`, 'The page may have taken the values itself.');
     await operation.input(() => world.call('submitBy', submitter.handle));
-    return submitted;
+    return done;
   }
   if (field.kind === 'editor') {
     const message = 'The fields were filled, but the last is a code editor in no form, so nothing was submitted.';
@@ -160,11 +168,9 @@ async function submit(last: FieldEntry, filled: string): Promise<string> {
     last.record({ type: 'focus', locator: last.locator });
     await operation.prepare(() => world.call('focus', handle));
   }
-  const pressed = `${filled} and pressed Enter`;
-  operation.progress.completeWithNextInput(`${pressed}.`);
+  const done = attempt(`${filled} and pressed Enter`, 'Unless the page has taken the values, click its own button.');
   await pressKey(operation, 'Enter');
-  if ((await operation.call(world, 'endSubmit').catch(undefinedIfGone)) ?? true) return submitted;
-  return `${pressed}, which submitted no form. Unless the page has taken the values, click its own button.`;
+  return done;
 }
 
 function isFieldFailure(error: unknown): error is ToolFailure {

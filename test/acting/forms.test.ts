@@ -2,6 +2,8 @@ import { describe, expect, test } from 'vitest';
 import { open } from '../support/session.js';
 
 const SEND = `onsubmit="out.textContent = 'Sent'; return false"`;
+const ON_ENTER = "if (event.key !== 'Enter') return;";
+const LATER = 'setTimeout(() => form.requestSubmit(), 300); return false';
 const shadow = (html: string) => `<span><template shadowrootmode=open>${html}</template></span>`;
 
 describe('fill_form says "submitted" only of a form that was', () => {
@@ -16,6 +18,15 @@ describe('fill_form says "submitted" only of a form that was', () => {
     ['the same with no button', `<form ${SEND}>${shadow('<input id=who>')}</form>`],
     ['a form in a shadow root', shadow(`<form ${SEND}><input id=who></form>`)],
     ['a field that names its form', `<form id=f ${SEND}></form><input id=who form=f>`],
+    ['a form that is checked first', `<form ${SEND}><input id=who onkeydown="${ON_ENTER} ${LATER}"></form>`],
+    [
+      'the same by its button',
+      `<form ${SEND}><textarea id=who></textarea><button onclick="${LATER}">Go</button></form>`,
+    ],
+    [
+      'a form that a script sends to a frame',
+      `<iframe name=f></iframe><form target=f><input id=who onkeydown="${ON_ENTER} form.submit(); out.append('Sent'); return false"></form>`,
+    ],
   ])('%s', async ([, html]) => {
     expect((await submit(html)).text).toMatch(/^Filled 1 field and submitted\..*Sent/s);
   });
@@ -25,8 +36,21 @@ describe('fill_form says "submitted" only of a form that was', () => {
     ['two fields and no submit button', `<form ${SEND}><input id=who><input><button type=button>Go</button></form>`],
     ['a disabled button', `<form ${SEND}><input id=who><button disabled>Go</button></form>`],
     ['a page that keeps Enter', `<form ${SEND}><input id=who onkeydown="return event.key !== 'Enter'"></form>`],
+    [
+      'a page that only reads the form',
+      `<form><input id=who onkeydown="new FormData(form); ${ON_ENTER} return false"></form>`,
+    ],
   ])('not with %s', async ([, html]) => {
     expect((await submit(html)).text).toMatch(/^Filled 1 field and pressed Enter, which submitted no form\./);
+  });
+
+  test.for([
+    ['a text area', '<textarea id=who></textarea>'],
+    ["a field in a component's shadow root", shadow('<input id=who>')],
+    ['a rich editor', '<div id=who contenteditable></div>'],
+  ])('not with %s whose button the page keeps', async ([, field]) => {
+    const { text } = await submit(`<form ${SEND}>${field}<button onclick="return false">Go</button></form>`);
+    expect(text).toMatch(/^Filled 1 field and used the form's button, which submitted no form\./);
   });
 
   test('a text area whose button is disabled fails', async () => {

@@ -19,15 +19,17 @@ export function submitterOf(field: Element, tree: ComposedTree): Element | undef
 /** What this returns says whether the field's form has been submitted since. */
 export function watchSubmit(field: Element, tree: ComposedTree): () => boolean {
   const root = formOf(field, tree)?.getRootNode();
-  let isSubmitted = false;
-  const note = (): void => {
-    isSubmitted = true;
-  };
-  // A form that a script sends by `submit()` has only this second event.
-  const types = ['submit', 'formdata'];
-  for (const type of types) root?.addEventListener(type, note, true);
+  const seen = new Map<string, EventTarget | null>();
+  const stop = new AbortController();
+  const watch = (source: EventTarget | undefined, type: string): void =>
+    source?.addEventListener(type, ({ target }) => seen.set(type, target), { capture: true, signal: stop.signal });
+  watch(root, 'submit');
+  watch(root, 'formdata');
+  watch((globalThis as { navigation?: EventTarget }).navigation, 'navigate');
   return () => {
-    for (const type of types) root?.removeEventListener(type, note, true);
-    return isSubmitted;
+    stop.abort();
+    // A script's `submit()` fires only `formdata`. So does reading the fields, but that loads nothing in any window.
+    const read = seen.get('formdata') as Element | undefined;
+    return seen.has('submit') || (!!read && (seen.has('navigate') || read.hasAttribute('target')));
   };
 }

@@ -23,8 +23,8 @@ export type PageOutput = BrowserOutput<PageData>;
 export interface Done {
   text: string;
   readBacks?: ReadBack[];
-  /** Whether `text` says that a form was submitted, which the browser may have refused. */
-  isSubmit?: boolean;
+  /** For an attempt to submit a form: says how it ended, in place of `text`. A page may check its fields first. */
+  checkSubmit?(): Promise<string>;
 }
 
 /** Failures after which the model needs to see how the page has changed. */
@@ -110,7 +110,7 @@ export async function performAction(
 export async function settleAndReport(
   context: BrowserToolContext,
   operation: Operation,
-  { text, readBacks = [], isSubmit }: Done,
+  { text, readBacks = [], checkSubmit }: Done,
   whole = false,
 ): Promise<PageOutput> {
   const { tab } = operation;
@@ -118,11 +118,12 @@ export async function settleAndReport(
   const outcome = await settleWithFeatures(context, operation);
   if (whole && tab.url.startsWith('file:')) return report(tab, { text: `${text} ${SHOW_ONLY}` });
   const remarks = outcome.invalidFields.map((field) => `! invalid ${field}`);
-  if (isSubmit && remarks.length > 0) {
+  if (checkSubmit && remarks.length > 0) {
     const message = 'The fields were filled, but the browser refused to submit the form.';
     const advice = "Fix these and submit again, or click the page's own button, which may have rules of its own.";
     throw new ToolFailure('value_rejected', `${message} ${advice}`, { content: remarks.join('\n') });
   }
+  const done = (await checkSubmit?.()) ?? text;
   for (const readBack of readBacks) remarks.push((await readBack()) ?? '');
   const { baseline: before, latest } = tab.snapshots;
   let snapshot = await capture(operation, { settleUntil: outcome.deadline });
@@ -139,7 +140,7 @@ export async function settleAndReport(
   const chunk = whole ? tab.snapshots.arrival(snapshot) : tab.snapshots.change(snapshot);
   const isNewPlace = whole || (snapshot.url !== before?.url && chunk.kind !== 'diff');
   const target = isNewPlace ? tab.snapshots.fromTarget(snapshot, operation.limits.resultChars) : undefined;
-  const summary = target ? `${text} ${FROM_TARGET}` : text;
+  const summary = target ? `${done} ${FROM_TARGET}` : done;
   const record = recordAction(operation, latest, { ...outcome, summary, remarks });
   return reportAction(tab, record, { chunk: target ?? chunk, before });
 }
