@@ -191,3 +191,15 @@ test('a watchdog that the page sets again by itself is named only once', async (
   await page.evaluate('feed()');
   expect(await click('go')).not.toContain('pending');
 });
+
+test.for([
+  ['a list of results', '<div aria-live=polite id=rows>ROWS</div>'],
+  ['a log', '<div role=log aria-live=polite id=rows>ROWS</div>'],
+  ['a cart inside one', '<section aria-live=assertive><h2>Cart</h2><div id=rows>ROWS</div></section>'],
+])('a row that leaves a live region that is drawn, %s, is waited for each time', async ([, html]) => {
+  const rows = html.replace('ROWS', '<p>Milk</p><p>Eggs</p><p>Salt</p>');
+  const script = `document.body.insertAdjacentHTML('beforeend', '${rows}')`;
+  const { click } = await openWith({ go: 'await sleep(600); rows.firstChild.remove()' }, { script });
+  expect(await click('go')).toMatch(/^- +Milk/m);
+  expect(await click('go')).toMatch(/^- +Eggs/m);
+});

@@ -23,6 +23,12 @@ function isDecoration(node: Node): boolean {
   );
 }
 
+/** A live region that only screen readers get. One that is drawn may be a list of results. */
+function isAnnouncer(node: Node): boolean {
+  const region = node instanceof HTMLDivElement && node.closest('[aria-live]');
+  return !!region && region.getBoundingClientRect().width <= 1;
+}
+
 /** The greatest effect among the records, and whether each only did again what its node has just done. */
 export function effectOf(
   records: MutationRecord[],
@@ -48,12 +54,7 @@ function classify(record: MutationRecord): { effect: Effect; canRepeat: boolean 
   if (isDecoration(target) && ![...removedNodes].some((node) => node.textContent))
     return { effect: 'none', canRepeat: true };
   // What has been announced is taken away a few seconds later.
-  if (
-    type === 'childList' &&
-    addedNodes.length === 0 &&
-    target instanceof HTMLDivElement &&
-    target.closest('[aria-live]')
-  )
+  if (type === 'childList' && addedNodes.length === 0 && isAnnouncer(target))
     return { effect: 'none', canRepeat: true };
   if (type === 'attributes' && target instanceof Element) {
     const isSame = Element.prototype.getAttribute.call(target, attributeName ?? '') === oldValue;
