@@ -29,7 +29,7 @@ function replay(documents: Fact[][], lessons = new Map<string, Lesson>()) {
     for (const fact of facts) {
       const isEdge = fact.type === 'action' || fact.type === 'rest';
       if (isEdge && scene)
-        ledger.conclude(decide(ledger, { ...scene, now: fact.at, isPatient: true }).pending, fact.at);
+        ledger.learnHarmless(decide(ledger, { ...scene, now: fact.at, isPatient: true }).pending, fact.at);
       ledger.add(fact);
       if (fact.type === 'action') {
         action = { waitedMs: 0, isPending: false, unannounced: [] };

@@ -57,7 +57,9 @@ export function decide(account: Account, scene: Scene): Decision {
   const isDrawing = action.changedAt > scene.lastFrameAt && now - scene.workedAt < TUNING.replyMs;
   // An app that was slow to show anything has pauses in its start that no hook sees.
   const isPausing =
-    startup && startup.bareMs > TUNING.replyMs && now - Math.max(scene.workedAt, startup.progressAt) < TUNING.pauseMs;
+    startup &&
+    startup.timeToContentMs > TUNING.replyMs &&
+    now - Math.max(scene.workedAt, startup.progressAt) < TUNING.pauseMs;
   return { waitsFor: isDrawing || isPausing ? 'drawing' : undefined, pending };
 }
 
@@ -149,7 +151,7 @@ function replyPatience({ isBusy, startup }: Scene): number {
 }
 
 /** For how long a starting page may go without progress. An app that was slow to show its shell is as slow to fill it. */
-export function startupAllowance({ stage, bareMs }: Startup, settleMs: number): number {
+export function startupAllowance({ stage, timeToContentMs }: Startup, settleMs: number): number {
   const longest = settleMs * TUNING.startupFactor;
-  return stage === 'shown' ? Math.min(Math.max(bareMs, settleMs), longest) : longest;
+  return stage === 'shown' ? Math.min(Math.max(timeToContentMs, settleMs), longest) : longest;
 }

@@ -87,10 +87,10 @@ export interface Work extends Omit<WorkDetails, 'effect'> {
 /** What a loading page shows: its interface or content, nothing at all, or only a sign that it is starting. */
 export type Stage = 'shown' | 'blank' | 'splash';
 
-/** How far a load has come. `bareMs` is how long it showed nothing of use. */
+/** How far a load has come. `timeToContentMs` is for how long it showed nothing of use. */
 export interface Startup {
   stage: Stage;
-  bareMs: number;
+  timeToContentMs: number;
   progressAt: number;
 }
 

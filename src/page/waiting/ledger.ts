@@ -96,7 +96,7 @@ export class Ledger {
   }
 
   /** Learns that the places whose work has run to no effect are harmless. `pending` is what may still have one. */
-  conclude(pending: Work[], now: number): void {
+  learnHarmless(pending: Work[], now: number): void {
     for (const { kind, wasNamed, startedAt, place } of pending as Entry[]) {
       if (kind === 'request' && wasNamed && now - startedAt > TUNING.loopMs) this.#learn(place, { stands: true });
     }

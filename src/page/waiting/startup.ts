@@ -17,10 +17,14 @@ export class StartupProgress {
   #stage: Stage | undefined;
   #checkedAt = Number.NEGATIVE_INFINITY;
   #progressAt = 0;
-  #bareMs = 0;
+  #timeToContentMs = 0;
 
   state(askedAt: number): Startup {
-    return { stage: this.#stage ?? 'blank', bareMs: this.#bareMs, progressAt: Math.max(this.#progressAt, askedAt) };
+    return {
+      stage: this.#stage ?? 'blank',
+      timeToContentMs: this.#timeToContentMs,
+      progressAt: Math.max(this.#progressAt, askedAt),
+    };
   }
 
   /** The scripts of other sites go on arriving long after a page is of use: adverts, analytics. */
@@ -36,7 +40,7 @@ export class StartupProgress {
     // Looking at the page costs a layout, so it is done only after a change, or now and then.
     if (changedAt < this.#checkedAt && now - this.#checkedAt < TUNING.blameMs) return;
     const stage = stageOf(tree);
-    if (this.#stage || stage !== 'shown') this.#bareMs = now;
+    if (this.#stage || stage !== 'shown') this.#timeToContentMs = now;
     if (stage !== this.#stage) this.#progressAt = now;
     this.#stage = stage;
     this.#checkedAt = now;

@@ -121,7 +121,7 @@ export class Watcher {
   begin({ lessons }: WatchOptions): { lateChange: Ledger['lateChange']; lessons: [string, Lesson][] } {
     const { lateChange } = this.#ledger;
     this.#adopt(lessons);
-    const news = this.#conclude();
+    const news = this.#takeLessons();
     this.#restart('action');
     this.#state.hooks.channel.send('action');
     return { lateChange, lessons: news };
@@ -182,7 +182,7 @@ export class Watcher {
   end(): [string, Lesson][] {
     if (this.#ledger.isWatching) this.#note({ type: 'rest' });
     this.#afterInput = undefined;
-    return this.#conclude();
+    return this.#takeLessons();
   }
 
   #restart(type: 'action' | 'load'): void {
@@ -291,9 +291,9 @@ export class Watcher {
     };
   }
 
-  #conclude(): [string, Lesson][] {
+  #takeLessons(): [string, Lesson][] {
     const ledger = this.#ledger;
-    ledger.conclude(decide(ledger, { ...this.#scene(), isPatient: true }).pending, performance.now());
+    ledger.learnHarmless(decide(ledger, { ...this.#scene(), isPatient: true }).pending, performance.now());
     const news = [...ledger.news];
     ledger.news.clear();
     return news;

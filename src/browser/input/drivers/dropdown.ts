@@ -173,11 +173,11 @@ class Dropdown {
   async find(label: string): Promise<FoundOption | undefined> {
     const { operation, target } = this.#entry;
     const text = this.#asked.get(label) ?? label;
-    const look = (): Promise<FoundOption | undefined> =>
+    const findDrawn = (): Promise<FoundOption | undefined> =>
       operation.call(target.world, 'findOption', target.handle, text);
-    if (!(await look()) && !(await this.#isExpanded())) await this.open();
-    if (!(await look())) await this.#search(text);
-    return look();
+    if (!(await findDrawn()) && !(await this.#isExpanded())) await this.open();
+    if (!(await findDrawn())) await this.#search(text);
+    return findDrawn();
   }
 
   async clickOption(handle: Handle): Promise<void> {
