@@ -1,5 +1,7 @@
 import type { Download, Page } from 'playwright-core';
+import { withoutHash } from '../../common/url.js';
 import { untilAborted, withTimeout } from '../../common/waiting.js';
+import { Downloads } from '../tab/downloads.js';
 import type { FeatureCall, TabFeature } from '../tab/feature.js';
 import type { Operation } from '../tab/operation.js';
 import type { Tab } from '../tab/tab.js';
@@ -17,19 +19,19 @@ export class DownloadedPdfs implements TabFeature {
 
   constructor(tab: Tab) {
     this.#tab = tab;
-    tab.onEachPage(({ requests, events, page }) => {
+    tab.onEachPage(({ requests }) => {
       requests.on('responded', ({ request, headers }) => {
         if (!request.isMainDocument) return;
         const isAttachment = /^\s*attachment/i.test(headers['content-disposition'] ?? '');
         this.#inlineUrl = request.mimeType === 'application/pdf' && !isAttachment ? request.url : undefined;
       });
-      events.on('download', ({ download, waitUntil }) => {
-        const isInline = download.url().split('#')[0] === this.#inlineUrl;
-        this.#inlineUrl = undefined;
-        // A blank tab shows an attachment too, since opening its URL is the agent's only way to read one.
-        if (isInline || page.url() === 'about:blank') waitUntil(this.#show(download, page));
-        else this.#latest = { download, at: performance.now() };
-      });
+    });
+    tab.feature(Downloads).on('started', ({ download, waitUntil }) => {
+      const isInline = withoutHash(download.url()) === this.#inlineUrl;
+      this.#inlineUrl = undefined;
+      // A blank tab shows an attachment too, since opening its URL is the agent's only way to read one.
+      if (isInline || tab.page.url() === 'about:blank') waitUntil(this.#show(download, tab.page));
+      else this.#latest = { download, at: performance.now() };
     });
   }
 

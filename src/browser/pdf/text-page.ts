@@ -1,5 +1,6 @@
 import { open } from 'node:fs/promises';
 import type { Download, Page, Route } from 'playwright-core';
+import { withoutHash } from '../../common/url.js';
 import { ignore } from '../../common/waiting.js';
 import { outcomeOf } from '../tab/downloads.js';
 import type { Limits } from '../tab/environment.js';
@@ -38,8 +39,7 @@ async function readPdf(path: string, limits: Limits): Promise<PdfContent | undef
 }
 
 async function showAtUrl(download: Download, page: Page, body: string): Promise<void> {
-  const [address] = download.url().split('#');
-  const matches = (url: URL): boolean => url.href.split('#')[0] === address;
+  const matches = (url: URL): boolean => withoutHash(url.href) === withoutHash(download.url());
   const fulfill = (route: Route): Promise<void> => route.fulfill({ contentType: 'text/html', body });
   await page.route(matches, fulfill);
   try {

@@ -1,15 +1,12 @@
-import type { CDPSession, Download, Page } from 'playwright-core';
+import type { CDPSession, Page } from 'playwright-core';
 import { Disposables } from '../../common/disposables.js';
 import { Emitter } from '../../common/emitter.js';
 import { ignore, withTimeout } from '../../common/waiting.js';
-import type { ProtectedValue } from '../../page/protocol.js';
 import type { RequestTracker } from '../collectors/request-tracker.js';
 import type { TabLogs } from '../collectors/tab-logs.js';
 import { FrameWorlds } from '../frames/frame-worlds.js';
 import type { IsolatedWorld } from '../frames/isolated-world.js';
-import { isOwnerContext } from '../launch/borrowed.js';
 import { BackgroundRendering } from './background-rendering.js';
-import { cancelOversized, saveDownload } from './downloads.js';
 import type { TabEnvironment } from './environment.js';
 import type { NewEvent } from './event-log.js';
 import { PageActivity } from './page-activity.js';
@@ -17,8 +14,6 @@ import { PageCollectors } from './page-collectors.js';
 import { listenersOn, type OnPageEvent } from './page-listeners.js';
 import { SentForms } from './sent-forms.js';
 
-/** There is an entry for each keystroke. */
-const MAX_WITHHELD = 2000;
 /** A page that is stuck never starts to report, and must still be left. */
 const REPORTING_STARTS_MS = 1000;
 
@@ -32,8 +27,6 @@ interface ConnectionEvents {
   linked: CDPSession;
   /** Our engine has started in a document. */
   world: IsolatedWorld;
-  /** A download that the agent will hear of. It counts as under way until what is given to `waitUntil` is over too. */
-  download: { download: Download; waitUntil(work: Promise<unknown>): void };
 }
 
 /** All that is tied to one Playwright page. A tab that is brought back after a crash gets a new one. */
@@ -49,14 +42,9 @@ export class Connection {
   readonly disposables = new Disposables();
   /** Listens to the page for as long as this connection lasts. */
   readonly on: OnPageEvent;
-  readonly #environment: TabEnvironment;
   readonly #collectors: PageCollectors;
   /** The id of the main frame, known once the page's requests are followed. */
   readonly #mainFrameId: Promise<string>;
-  readonly #downloads = new Set<Download>();
-  readonly #isPrivate: () => boolean;
-  /** Typed while the tab was private. Redacting them would tell the agent of them, so that waits until it is shared. */
-  #withheld: [...ProtectedValue, pageUrl: string][] = [];
   #reportsRequests: Promise<void> = Promise.resolve();
   #session: Promise<CDPSession> | undefined;
   #link: Promise<CdpLink> | undefined;
@@ -70,8 +58,6 @@ export class Connection {
   ) {
     this.page = page;
     this.on = listenersOn(page, this.disposables);
-    this.#environment = environment;
-    this.#isPrivate = (): boolean => reporter() === undefined;
     this.#collectors = new PageCollectors(page, environment, logs, reporter);
     this.requests = this.#collectors.requests;
     this.forms = new SentForms({
@@ -84,20 +70,6 @@ export class Connection {
     this.#mainFrameId.catch(ignore);
     this.activity = new PageActivity(page, this.on, this.requests, environment.limits.actionTimeoutMs / 2);
     this.drawing = new BackgroundRendering(page, () => this.#attach());
-    this.on('download', async (download) => {
-      // In a borrowed browser's own private tab, it is the owner's file and none of our business.
-      if (this.#isPrivate() && isOwnerContext(page.context())) return;
-      this.#downloads.add(download);
-      this.activity.start(download, `the download of ${download.suggestedFilename()}`);
-      this.activity.met('download');
-      this.activity.met('popup');
-      const report = reporter();
-      const work: Promise<unknown>[] = [saveDownload(download, environment, !report).then(report)];
-      if (report) this.events.emit('download', { download, waitUntil: (more) => void work.push(more) });
-      await Promise.all(work);
-      this.#downloads.delete(download);
-      this.activity.finish(download);
-    });
   }
 
   dispose(): void {
@@ -117,15 +89,9 @@ export class Connection {
     await withTimeout(this.#reportsRequests, REPORTING_STARTS_MS, ignore);
   }
 
-  /** Starts to follow what is typed into password and card fields, in this document and the next ones. */
+  /** Starts our engine in this document and the next ones, so that it hears what is typed into password and card fields. */
   async followFields(): Promise<void> {
     await (await this.link()).worlds.main();
-  }
-
-  /** Keeps what has been typed into those fields out of results from now on. */
-  redactTyped(): void {
-    const { protectsFields, redactor } = this.#environment;
-    for (const entry of this.#withheld.splice(0)) if (protectsFields()) redactor.track(...entry);
   }
 
   async title(): Promise<string> {
@@ -152,39 +118,10 @@ export class Connection {
   async #connect(): Promise<CdpLink> {
     const [session, mainFrameId] = await Promise.all([this.#attach(), this.#mainFrameId]);
     this.#collectors.start(session);
-    const worlds = new FrameWorlds(this.page, session, mainFrameId, (world) => {
-      void this.#followProtectedFields(world);
-      this.events.emit('world', world);
-    });
+    const worlds = new FrameWorlds(this.page, session, mainFrameId, (world) => this.events.emit('world', world));
     this.activity.listen(session, mainFrameId);
     session.on('Page.domContentEventFired', () => worlds.main().catch(ignore));
-    this.#limitDownloads(session);
     this.events.emit('linked', session);
     return { session, worlds };
-  }
-
-  async #followProtectedFields(world: IsolatedWorld): Promise<void> {
-    for (;;) {
-      const values = await world.call('nextProtectedValue').catch(ignore);
-      if (!values) return;
-      this.#withheld = this.#withheld.slice(-MAX_WITHHELD);
-      for (const value of values) this.#withheld.push([...value, this.page.url()]);
-      if (!this.#isPrivate()) this.redactTyped();
-    }
-  }
-
-  #limitDownloads(session: CDPSession): void {
-    const addresses = new Map<string, string>();
-    session.on('Page.downloadWillBegin', ({ guid, url }) => {
-      addresses.set(guid, url);
-      if (![...this.#downloads].some((download) => download.url() === url)) this.activity.expect('download');
-    });
-    session.on('Page.downloadProgress', ({ guid, state, receivedBytes, totalBytes }) => {
-      const isOver = Math.max(receivedBytes, totalBytes) > this.#environment.limits.downloadBytes;
-      for (const download of this.#downloads) {
-        if (isOver && download.url() === addresses.get(guid)) cancelOversized(download);
-      }
-      if (state !== 'inProgress') addresses.delete(guid);
-    });
   }
 }

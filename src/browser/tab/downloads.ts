@@ -1,110 +1,87 @@
-import { type FileHandle, open, rm } from 'node:fs/promises';
-import { join, parse } from 'node:path';
-import { pipeline } from 'node:stream/promises';
-import type { Download } from 'playwright-core';
-import { errorCode, messageOf } from '../../common/failure.js';
-import { makeIgnoredFolder } from '../../common/ignored-folder.js';
-import { firstLine, head } from '../../common/text.js';
-import { parseUrl } from '../../common/url.js';
+import type { CDPSession, Download } from 'playwright-core';
+import { Emitter } from '../../common/emitter.js';
 import { ignore } from '../../common/waiting.js';
-import type { TabEnvironment } from './environment.js';
+import { isOwnerContext } from '../launch/borrowed.js';
+import type { Connection } from './connection.js';
 import type { NewEvent } from './event-log.js';
+import { saveFile, tooLarge } from './save-file.js';
+import type { Tab } from './tab.js';
 
-interface FileSource {
-  name: string;
-  url: string;
-  isPrivate?: boolean;
-  read(): Promise<AsyncIterable<Buffer> | Buffer[]>;
+interface DownloadEvents {
+  /** A download that the agent will hear of. It counts as under way until the work given to `waitUntil` has ended too. */
+  started: { download: Download; waitUntil(work: Promise<unknown>): void };
 }
 
 const outcomes = new WeakMap<Download, Promise<NewEvent>>();
-
-/** Saves a download under a safe name of its own, and says how that went. */
-export function saveDownload(download: Download, environment: TabEnvironment, isPrivate: boolean): Promise<NewEvent> {
-  const outcome = save(download, environment, isPrivate);
-  outcomes.set(download, outcome);
-  return outcome;
-}
 
 /** How the saving went. Playwright's own copy is deleted then, so the download itself can no longer tell. */
 export function outcomeOf(download: Download): Promise<NewEvent> | undefined {
   return outcomes.get(download);
 }
 
-async function save(download: Download, environment: TabEnvironment, isPrivate: boolean): Promise<NewEvent> {
-  const read = async (): Promise<AsyncIterable<Buffer>> => {
-    const failure = await download.failure();
-    if (!failure) return download.createReadStream();
-    throw new Error(oversized.has(download) ? tooLarge(environment) : `the transfer broke off (${failure})`);
-  };
-  const event = await saveFile(
-    { name: download.suggestedFilename(), url: download.url(), isPrivate, read },
-    environment,
-  );
-  if (isPrivate) environment.onPrivateDownload({ text: event.text, path: event.path });
-  download.delete().catch(ignore);
-  return event;
-}
+/** Saves a tab's downloads, and reports how each went. */
+export class Downloads extends Emitter<DownloadEvents> {
+  readonly #tab: Tab;
+  readonly #underway = new Set<Download>();
+  readonly #oversized = new WeakSet<Download>();
 
-/** Writes a file from a page into the downloads folder, and says how that went. */
-export async function saveFile(source: FileSource, environment: TabEnvironment): Promise<NewEvent> {
-  const name = safeName(source.name);
-  // A data: URL is the whole file.
-  const url = parseUrl(source.url)?.protocol === 'data:' ? 'data:' : source.url;
-  let path: string | undefined;
-  try {
-    const chunks = await source.read();
-    const { isPrivate = false } = source;
-    const created = await createUnique(await environment.downloadsDir(isPrivate), name, isPrivate);
-    path = created.path;
-    const capped = async function* (): AsyncGenerator<Buffer> {
-      let size = 0;
-      for await (const chunk of chunks) {
-        size += chunk.length;
-        if (size > environment.limits.downloadBytes) throw new Error(tooLarge(environment));
-        yield chunk;
-      }
-    };
-    await pipeline(capped, created.file.createWriteStream());
-    return { kind: 'download', text: `download saved: ${path}`, path, url };
-  } catch (error) {
-    if (path) await rm(path, { force: true }).catch(ignore);
-    return { kind: 'download', text: `download failed: ${name}: ${firstLine(messageOf(error))}`, url };
+  constructor(tab: Tab) {
+    super();
+    this.#tab = tab;
+    tab.onEachPage((connection) => {
+      connection.on('download', (download) => this.#receive(download, connection));
+      connection.events.on('linked', (session) => this.#limitSize(session, connection));
+    });
   }
-}
 
-function tooLarge({ limits }: TabEnvironment): string {
-  return `it is larger than the limit of ${limits.downloadBytes} bytes`;
-}
+  async #receive(download: Download, { page, activity }: Connection): Promise<void> {
+    const isPrivate = !this.#tab.isVisible;
+    // A file from a borrowed browser's own private tab is its owner's, so it is left alone.
+    if (isPrivate && isOwnerContext(page.context())) return;
+    this.#underway.add(download);
+    activity.start(download, `the download of ${download.suggestedFilename()}`);
+    activity.met('download');
+    activity.met('popup');
+    const saving = this.#save(download, isPrivate);
+    outcomes.set(download, saving);
+    const work: Promise<unknown>[] = [isPrivate ? saving : saving.then(this.#tab.report)];
+    if (!isPrivate) this.emit('started', { download, waitUntil: (more) => void work.push(more) });
+    await Promise.all(work);
+    this.#underway.delete(download);
+    activity.finish(download);
+  }
 
-const oversized = new WeakSet<Download>();
+  async #save(download: Download, isPrivate: boolean): Promise<NewEvent> {
+    const { environment } = this.#tab;
+    const read = async (): Promise<AsyncIterable<Buffer>> => {
+      const failure = await download.failure();
+      if (!failure) return download.createReadStream();
+      throw new Error(this.#oversized.has(download) ? tooLarge(environment) : `the transfer broke off (${failure})`);
+    };
+    const source = { name: download.suggestedFilename(), url: download.url(), isPrivate, read };
+    const event = await saveFile(source, environment);
+    if (isPrivate) environment.onPrivateDownload({ text: event.text, path: event.path });
+    download.delete().catch(ignore);
+    return event;
+  }
 
-/** Stops a transfer that has outgrown the limit, before it fills the disk. */
-export function cancelOversized(download: Download): void {
-  oversized.add(download);
-  download.cancel().catch(ignore);
-}
-
-/** No folder, no hidden file, nothing that Windows reserves, nothing that reads backwards. */
-function safeName(suggested: string): string {
-  const { name, ext } = parse(suggested.replace(/[\p{Cc}\p{Cf}<>:"/\\|?*]/gu, '_').replace(/^[. ]+|[. ]+$/g, ''));
-  const stem = head(name, 60) || 'download';
-  return (/^(?:con|prn|aux|nul|com\d|lpt\d)$/i.test(stem) ? `_${stem}` : stem) + head(ext, 16);
-}
-
-async function createUnique(
-  folder: string,
-  fileName: string,
-  isPrivate: boolean,
-): Promise<{ path: string; file: FileHandle }> {
-  await makeIgnoredFolder(folder, isPrivate ? 0o700 : 0o777);
-  const { name, ext } = parse(fileName);
-  for (let copy = 1; ; copy++) {
-    const path = join(folder, copy === 1 ? fileName : `${name} (${copy})${ext}`);
-    try {
-      return { path, file: await open(path, 'wx', isPrivate ? 0o600 : 0o666) };
-    } catch (error) {
-      if (errorCode(error) !== 'EEXIST') throw error;
-    }
+  /** Cancels a transfer that has outgrown the limit, before it fills the disk. Only CDP tells how far one has got. */
+  #limitSize(session: CDPSession, { page, activity }: Connection): void {
+    const urls = new Map<string, string>();
+    const downloadsOf = (guid: string): Download[] =>
+      [...this.#underway].filter((download) => download.page() === page && download.url() === urls.get(guid));
+    session.on('Page.downloadWillBegin', ({ guid, url }) => {
+      urls.set(guid, url);
+      if (downloadsOf(guid).length === 0) activity.expect('download');
+    });
+    session.on('Page.downloadProgress', ({ guid, state, receivedBytes, totalBytes }) => {
+      if (Math.max(receivedBytes, totalBytes) > this.#tab.environment.limits.downloadBytes) {
+        for (const download of downloadsOf(guid)) {
+          this.#oversized.add(download);
+          download.cancel().catch(ignore);
+        }
+      }
+      if (state !== 'inProgress') urls.delete(guid);
+    });
   }
 }

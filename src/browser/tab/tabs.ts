@@ -8,9 +8,11 @@ import { isOwnerContext } from '../launch/borrowed.js';
 import type { BrowserHost } from '../launch/browser-host.js';
 import { closePage } from '../launch/close-page.js';
 import type { PagePlace } from '../launch/running-browser.js';
+import { Downloads } from './downloads.js';
 import type { TabEnvironment } from './environment.js';
 import { askFeatures, featuresOf } from './feature.js';
 import { Tab } from './tab.js';
+import { TypedSecrets } from './typed-secrets.js';
 import { Writes } from './writes.js';
 
 const REMEMBERED_CLOSED = 200;
@@ -119,7 +121,6 @@ export class Tabs extends Emitter<{ change: undefined; added: Tab }> {
       await adopting;
       if (!this.#sharing.has(tab)) return;
     }
-    tab.connection.redactTyped();
     tab.setShared(true);
     tab.connection.followFields().catch(ignore);
     this.emit('change', undefined);
@@ -175,6 +176,8 @@ export class Tabs extends Emitter<{ change: undefined; added: Tab }> {
     const tab = new Tab(`p${++this.#made}${this.#idSuffix}`, page, owner, this.#environment, opener, identity);
     this.#tabs.set(tab.id, tab);
     tab.on('closed', () => this.#remove(tab));
+    tab.attach(new TypedSecrets(tab));
+    tab.attach(new Downloads(tab));
     tab.attach(new Writes(tab));
     this.emit('added', tab);
     tab.refreshTitle();
