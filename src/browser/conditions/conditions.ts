@@ -3,7 +3,7 @@ import { Disposables } from '../../common/disposables.js';
 import { ToolFailure } from '../../common/failure.js';
 import { ignore, withTimeout } from '../../common/waiting.js';
 import { trafficOf } from '../../site-data/traffic.js';
-import { attachToTargets } from '../collectors/cdp-targets.js';
+import { attachToTargets, type CdpTarget } from '../collectors/cdp-targets.js';
 import type { TabFeature } from '../tab/feature.js';
 import type { Tab } from '../tab/tab.js';
 import type { Tabs } from '../tab/tabs.js';
@@ -28,10 +28,15 @@ export interface ConditionsState {
   time?: string;
 }
 
+interface BrowserLink {
+  session: CDPSession;
+  attach(targetId: string): Promise<CdpTarget>;
+}
+
 /** A popup's commands are answered only once it has a document, so this is all that its first request waits. */
 const POPUP_HOLD_MS = 300;
 
-/** The clock reaches a popup too late for its first document, so that one only asks for the real one. */
+/** The clock is set too late for a popup's first document, so the popup first gets this one, which loads the real one. */
 const LOAD_AGAIN = '<script>location.reload()</script>';
 
 export function conditionsOf(tab: Tab): Conditions | undefined {
@@ -51,7 +56,7 @@ export class Conditions implements TabFeature, SharedConditions {
   /** By target id. */
   readonly #pages = new Map<string, ConditionedPage>();
   readonly #disposables = new Disposables();
-  #browser: Promise<{ session: CDPSession; attach: ReturnType<typeof attachToTargets> }> | undefined;
+  #browser: Promise<BrowserLink> | undefined;
   /** The document that was open when mocks that had answered it were taken off. */
   #mockedDocument: number | undefined;
 
@@ -98,7 +103,7 @@ export class Conditions implements TabFeature, SharedConditions {
     if (!this.#isActive) await this.#letGo();
   }
 
-  /** So that nothing which they cause passes for real. */
+  /** Every result names the conditions, so that the model does not take their effects for real ones. */
   standingRemark(tab: Tab): string | undefined {
     const { time } = this.state;
     const parts = [...this.network.describe(), ...(time ? [`clock at ${time.replace(/\.\d+/, '')}`] : [])];
@@ -147,25 +152,27 @@ export class Conditions implements TabFeature, SharedConditions {
   }
 
   async #pageOf(tab: Tab): Promise<ConditionedPage> {
-    const { targetInfo } = await (await tab.connection.link()).session.send('Target.getTargetInfo');
-    return this.#pageAt(targetInfo.targetId, tab.url);
+    const { mainFrameId } = await tab.connection.link();
+    return this.#pageAt(mainFrameId, tab.url);
   }
 
   async #pageAt(id: string, url: string): Promise<ConditionedPage> {
     this.#browser ??= this.#connect();
     const { attach } = await this.#browser;
-    const target = this.#pages.has(id) ? undefined : await attach(id);
-    const page = this.#pages.get(id) ?? (target && new ConditionedPage(this, target, id, url));
-    if (!page) return this.#pageAt(id, url);
+    const known = this.#pages.get(id);
+    if (known) return known;
+    const target = await attach(id);
+    // Another call may have attached meanwhile.
+    const page = this.#pages.get(id) ?? new ConditionedPage(this, target, id, url);
     this.#pages.set(id, page);
-    target?.on('close', () => this.#pages.get(id) === page && this.#pages.delete(id));
+    target.on('close', () => this.#pages.get(id) === page && this.#pages.delete(id));
     // The frames and workers that it has already are announced before this is answered.
-    await target?.send('Target.getTargetInfo');
+    await target.send('Target.getTargetInfo');
     return page;
   }
 
   /** Only the browser itself hears of a popup before its first request goes out. */
-  async #connect(): Promise<{ session: CDPSession; attach: ReturnType<typeof attachToTargets> }> {
+  async #connect(): Promise<BrowserLink> {
     const session = await this.#root.page.context().browser()?.newBrowserCDPSession();
     if (!session) throw new ToolFailure('browser_unavailable', 'Conditions cannot be set in this browser.');
     session.on('Fetch.requestPaused', async (paused) => {
@@ -180,7 +187,7 @@ export class Conditions implements TabFeature, SharedConditions {
     return { session, attach: attachToTargets(session) };
   }
 
-  async #takesPopup(session: CDPSession, { frameId, request }: PausedRequest & { frameId: string }): Promise<boolean> {
+  async #takesPopup(session: CDPSession, { frameId, request }: PausedRequest): Promise<boolean> {
     if (this.#pages.has(frameId)) return false;
     const { openerId = '' } = (await session.send('Target.getTargetInfo', { targetId: frameId })).targetInfo;
     if (!this.#pages.has(openerId)) return false;

@@ -9,6 +9,7 @@ import { UrlGlob } from './url-glob.js';
 export interface PausedRequest {
   requestId: string;
   networkId?: string;
+  frameId: string;
   request: { url: string; method: string; headers: Record<string, string> };
 }
 

@@ -3,16 +3,14 @@ import { Disposables } from '../../common/disposables.js';
 import { Emitter } from '../../common/emitter.js';
 import { ignore, withTimeout } from '../../common/waiting.js';
 import type { RequestTracker } from '../collectors/request-tracker.js';
-import type { TabLogs } from '../collectors/tab-logs.js';
 import { FrameWorlds } from '../frames/frame-worlds.js';
 import type { IsolatedWorld } from '../frames/isolated-world.js';
 import { BackgroundRendering } from './background-rendering.js';
-import type { TabEnvironment } from './environment.js';
-import type { NewEvent } from './event-log.js';
 import { PageActivity } from './page-activity.js';
 import { PageCollectors } from './page-collectors.js';
 import { listenersOn, type OnPageEvent } from './page-listeners.js';
 import { SentForms } from './sent-forms.js';
+import type { TabState } from './tab-state.js';
 
 /** A page that is stuck never starts to report, and must still be left. */
 const REPORTING_STARTS_MS = 1000;
@@ -20,6 +18,8 @@ const REPORTING_STARTS_MS = 1000;
 export interface CdpLink {
   session: CDPSession;
   worlds: FrameWorlds;
+  /** Also the id of the page's target. */
+  mainFrameId: string;
 }
 
 interface ConnectionEvents {
@@ -35,7 +35,7 @@ export class Connection {
   readonly activity: PageActivity;
   /** Listen to this, and not to Playwright's request events, for which it keeps an object each. */
   readonly requests: RequestTracker;
-  readonly drawing: BackgroundRendering;
+  readonly backgroundRendering: BackgroundRendering;
   readonly events = new Emitter<ConnectionEvents>();
   readonly forms: SentForms;
   /** Undone when the tab lets go of the page. */
@@ -49,27 +49,16 @@ export class Connection {
   #session: Promise<CDPSession> | undefined;
   #link: Promise<CdpLink> | undefined;
 
-  /** `reporter` gives nothing while the agent may not see the tab. */
-  constructor(
-    page: Page,
-    environment: TabEnvironment,
-    logs: TabLogs,
-    reporter: () => ((event: NewEvent) => void) | undefined,
-  ) {
+  constructor(page: Page, tab: TabState) {
     this.page = page;
     this.on = listenersOn(page, this.disposables);
-    this.#collectors = new PageCollectors(page, environment, logs, reporter);
+    this.#collectors = new PageCollectors(page, tab);
     this.requests = this.#collectors.requests;
-    this.forms = new SentForms({
-      page,
-      disposables: this.disposables,
-      isPreview: (url) => environment.sources.folderOf(url) !== undefined,
-      report: (event) => reporter()?.(event),
-    });
+    this.forms = new SentForms(page, tab, this.disposables);
     this.#mainFrameId = this.#followRequests();
     this.#mainFrameId.catch(ignore);
-    this.activity = new PageActivity(page, this.on, this.requests, environment.limits.actionTimeoutMs / 2);
-    this.drawing = new BackgroundRendering(page, () => this.#attach());
+    this.activity = new PageActivity(page, this.on, this.requests, tab.environment.limits.actionTimeoutMs / 2);
+    this.backgroundRendering = new BackgroundRendering(page, () => this.#attach());
   }
 
   dispose(): void {
@@ -122,6 +111,6 @@ export class Connection {
     this.activity.listen(session, mainFrameId);
     session.on('Page.domContentEventFired', () => worlds.main().catch(ignore));
     this.events.emit('linked', session);
-    return { session, worlds };
+    return { session, worlds, mainFrameId };
   }
 }

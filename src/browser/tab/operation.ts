@@ -89,7 +89,7 @@ export class Operation {
       if (!this.#options.despiteTakeover || reason.code !== 'taken_over') halt.abort(reason);
     };
     this.#disposables.add(tab.on('halt', stop));
-    this.#disposables.add(tab.connection.drawing.hold());
+    this.#disposables.add(tab.connection.backgroundRendering.hold());
     if (tab.blocker) stop(tab.blocker);
     const signal = AbortSignal.any([this.#options.signal, halt.signal]);
     // A step in each of a page's frames may wait on it at once.

@@ -14,12 +14,10 @@ import {
   RequestTracker,
   type TrackedRequest,
 } from '../collectors/request-tracker.js';
-import type { TabLogs } from '../collectors/tab-logs.js';
 import { isOwnerContext } from '../launch/borrowed.js';
 import { BlockedCookies } from './blocked-cookies.js';
-import type { TabEnvironment } from './environment.js';
-import type { NewEvent } from './event-log.js';
-import { PageProblems } from './page-events.js';
+import { isFailure, PageProblems } from './page-events.js';
+import type { TabState } from './tab-state.js';
 
 const MAX_MESSAGE_CHARS = 20_000;
 const MAX_STREAM_MESSAGE_CHARS = 4000;
@@ -30,26 +28,19 @@ const CUT_MARGIN_CHARS = 4000;
 const MAX_EXPANSIONS = 50;
 const EXPANSION_MS = 5000;
 
-type Reporter = () => ((event: NewEvent) => void) | undefined;
-
 /** Fills a tab's logs and events from one page, with its frames and workers. Nothing is kept while the tab is private. */
 export class PageCollectors {
   readonly requests: RequestTracker;
   readonly #page: Page;
-  readonly #environment: TabEnvironment;
-  readonly #logs: TabLogs;
-  readonly #reporter: Reporter;
+  readonly #tab: TabState;
   readonly #problems: PageProblems;
   #history: PlaywrightHistory | undefined;
 
-  /** `reporter` gives nothing while the agent may not see the tab. */
-  constructor(page: Page, environment: TabEnvironment, logs: TabLogs, reporter: Reporter) {
+  constructor(page: Page, tab: TabState) {
     this.#page = page;
-    this.#environment = environment;
-    this.#logs = logs;
-    this.#reporter = reporter;
+    this.#tab = tab;
     this.requests = new RequestTracker((url) => this.#shorten(url, MAX_URL_CHARS));
-    this.#problems = new PageProblems(page, environment, (event) => reporter()?.(event));
+    this.#problems = new PageProblems(page, tab);
     this.#logRequests();
     const traffic = trafficOf(page.context());
     this.requests.on('started', (request) => traffic.emit('request', request));
@@ -65,9 +56,9 @@ export class PageCollectors {
       onEarlyFailure: (url, reason) => this.#problems.onEarlyFailure(url, reason),
     };
     this.#history = new PlaywrightHistory(this.#page);
-    session.on('Page.frameNavigated', ({ frame }) => frame.parentId ?? this.#logs.document++);
+    session.on('Page.frameNavigated', ({ frame }) => frame.parentId ?? this.#tab.logs.document++);
     collectConsole(session, listener, { skipsBacklog });
-    const cookies = new BlockedCookies((event) => this.#reporter()?.(event));
+    const cookies = new BlockedCookies(this.#tab.report);
     cookies.followRequests(session);
     followChildTargets(session, (target, info) => {
       cookies.followRequests(target);
@@ -78,18 +69,18 @@ export class PageCollectors {
   }
 
   #logRequests(): void {
-    const { network } = this.#logs;
-    const { redactor, mayInspect } = this.#environment;
+    const { network } = this.#tab.logs;
+    const { redactor, mayInspect } = this.#tab.environment;
     const learn = (request: TrackedRequest, headers: HttpHeaders, body = ''): void => {
       if (!network.entryOf(request)) return;
       redactor.learn(JSON.stringify(headers), 'body');
       redactor.learn(body, isCodeType(request.mimeType) ? 'text' : 'body');
     };
     this.requests.on('started', (request) => {
-      if (!this.#reporter()) return;
+      if (!this.#tab.isVisible) return;
       redactor.learn(request.url, 'text');
-      if (request.isMainDocument) network.add(request, request.frameUrl, this.#logs.document + 1);
-      else network.add(request, this.#pageUrl, this.#logs.document);
+      if (request.isMainDocument) network.add(request, request.frameUrl, this.#tab.logs.document + 1);
+      else network.add(request, this.#pageUrl, this.#tab.logs.document);
     });
     this.requests.on('sent', ({ request, headers, hasBody, body }) => {
       this.#history?.grow(body?.length ?? (hasBody ? 4 * MAX_BODY_BYTES : 0));
@@ -135,18 +126,22 @@ export class PageCollectors {
   }
 
   #logFailure(request: TrackedRequest): void {
-    const entry = this.#logs.network.entryOf(request);
-    if (!entry || !PageProblems.isFailure(request)) return;
-    this.#logs.network.markFailed(entry);
+    const entry = this.#tab.logs.network.entryOf(request);
+    if (!entry || !isFailure(request)) return;
+    this.#tab.logs.network.markFailed(entry);
     this.#problems.onRequestFailed(entry);
   }
 
   #logMessage(message: ConsoleMessage, expand?: () => Promise<string>): void {
     this.#history?.grow(message.text.length);
-    if (!this.#reporter() || this.#problems.mayBeFromHiddenFrame(message.frameUrl)) return;
-    const { console, expansions, document } = this.#logs;
+    if (!this.#tab.isVisible || this.#problems.mayBeFromHiddenFrame(message.frameUrl)) return;
+    const { console, expansions, document } = this.#tab.logs;
     const pageUrl = this.#pageUrl;
-    const room = isProblem(message) ? 2 * MAX_EXPANSIONS : this.#environment.mayInspect(pageUrl) ? MAX_EXPANSIONS : 0;
+    const room = isProblem(message)
+      ? 2 * MAX_EXPANSIONS
+      : this.#tab.environment.mayInspect(pageUrl)
+        ? MAX_EXPANSIONS
+        : 0;
     const expanding = expansions.size < room ? expand?.() : undefined;
     const [text = '', callStack = '', frameUrl = ''] = [message.text, message.callStack, message.frameUrl].map((each) =>
       this.#shorten(each, MAX_MESSAGE_CHARS),
@@ -171,7 +166,7 @@ export class PageCollectors {
   /** Redacts before it cuts, or half a secret would get through. The copy lets go of the long string behind a slice. */
   #shorten(text: string, length: number): string {
     if (text.length <= length) return text;
-    const redacted = this.#environment.redactor.text(head(text, length + CUT_MARGIN_CHARS));
+    const redacted = this.#tab.environment.redactor.text(head(text, length + CUT_MARGIN_CHARS));
     return Buffer.from(clip(`${redacted}…`, length)).toString();
   }
 }

@@ -3,28 +3,22 @@ import type { CDPSession, Page } from 'playwright-core';
 import type { Disposables } from '../../common/disposables.js';
 import { parseUrl, withoutHash } from '../../common/url.js';
 import { ignore } from '../../common/waiting.js';
-import type { NewEvent } from './event-log.js';
+import { listenersOn } from './page-listeners.js';
+import type { TabState } from './tab-state.js';
 
 const REPLAYS = /^(?:reload|restore|history)/;
 export const SHOWS_FORM_INSTEAD = 'the page was the answer to a form, so it was left instead of sending the form again';
 const STOPPED =
   'a load was stopped, because it would send a form again. navigate_page with type "reload" asks the user';
 
-export interface SentFormsOptions {
-  page: Page;
-  disposables: Disposables;
-  isPreview(url: string): boolean;
-  report(event: NewEvent): void;
-}
-
 /**
  * Keeps a tab from sending a form twice. A browser asks before it repeats a POST, but an automated one does not: see
  * `--disable-prompt-on-repost` among Playwright's switches.
  */
 export class SentForms {
-  /** Off while a person has the tab, since they may reload what they like. A preview is always guarded. */
-  isGuarding = false;
-  readonly #options: SentFormsOptions;
+  readonly #page: Page;
+  readonly #tab: TabState;
+  readonly #disposables: Disposables;
   /** For the URL of each answer, a page that can be loaded in its place. */
   readonly #substitutes = new LRUCache<string, string>({ max: 100 });
   #answerUrl: string | undefined;
@@ -35,8 +29,10 @@ export class SentForms {
   #guard: Promise<void> | undefined;
   #following: Promise<void> = Promise.resolve();
 
-  constructor(options: SentFormsOptions) {
-    this.#options = options;
+  constructor(page: Page, tab: TabState, disposables: Disposables) {
+    this.#page = page;
+    this.#tab = tab;
+    this.#disposables = disposables;
   }
 
   /** If the page is the answer to a POST, the URL to load in its place: the form's own page, where that is known. */
@@ -52,7 +48,6 @@ export class SentForms {
 
   /** `session` must report the page's requests. */
   follow(session: CDPSession, mainFrameId: string): void {
-    const { page, disposables } = this.#options;
     session.on('Network.requestWillBeSent', ({ requestId, type, frameId, request, hasUserGesture }) => {
       if (type !== 'Document') return;
       const isPost = request.method === 'POST';
@@ -71,11 +66,8 @@ export class SentForms {
       if (canceled && requestId === this.#next?.requestId) this.#next = undefined;
       else this.#arrive(requestId);
     });
-    const onNavigated = (frame: unknown): void => {
-      if (frame === page.mainFrame()) this.#commit();
-    };
-    page.on('framenavigated', onNavigated);
-    disposables.add(() => page.off('framenavigated', onNavigated));
+    const on = listenersOn(this.#page, this.#disposables);
+    on('framenavigated', (frame) => frame === this.#page.mainFrame() && this.#commit());
     this.#following = this.#judgeFirstDocument(session, mainFrameId).catch(ignore);
   }
 
@@ -103,7 +95,7 @@ export class SentForms {
       this.#answerUrl = this.#next.isPost ? this.#next.url : undefined;
       this.#next.hasArrived = false;
       this.#isResendAllowed = false;
-    } else if (withoutHash(this.#options.page.url()) !== this.#answerUrl) {
+    } else if (withoutHash(this.#page.url()) !== this.#answerUrl) {
       // The page has given itself another URL, which the browser reloads by GET.
       this.#answerUrl = undefined;
     }
@@ -115,20 +107,23 @@ export class SentForms {
   }
 
   async #intercept(mainFrameId: string): Promise<void> {
-    const { page, disposables, isPreview, report } = this.#options;
+    const { environment, report } = this.#tab;
     // A session has one set of patterns, so this one is not shared.
-    const session = await page.context().newCDPSession(page);
-    disposables.add(() => void session.detach().catch(ignore));
+    const session = await this.#page.context().newCDPSession(this.#page);
+    this.#disposables.add(() => void session.detach().catch(ignore));
     const kinds = new LRUCache<string, string>({ max: 100 });
     session.on('Page.frameStartedNavigating', ({ loaderId, navigationType }) => kinds.set(loaderId, navigationType));
     session.on('Fetch.requestPaused', ({ requestId, networkId = '', frameId, request: { method, url } }) => {
       const kind = kinds.get(networkId) ?? '';
+      const isPreview = environment.sources.folderOf(url) !== undefined;
+      // A person may reload what they like, except in a preview.
+      const isGuarded = this.#tab.isAgentInControl || isPreview;
       // Back and forward show the cached answer or an error page, and send nothing, unless the cache is off.
-      const isFromCache = kind.startsWith('history') && !this.#isCacheOff && !isPreview(url);
+      const isFromCache = kind.startsWith('history') && !this.#isCacheOff && !isPreview;
       const isResend = method === 'POST' && REPLAYS.test(kind) && !isFromCache;
-      if (!isResend || this.#isResendAllowed || !(this.isGuarding || isPreview(url))) {
+      if (!isResend || this.#isResendAllowed || !isGuarded) {
         session.send('Fetch.continueRequest', { requestId }).catch(ignore);
-      } else if (frameId === mainFrameId && (isPreview(url) || kind.startsWith('history'))) {
+      } else if (frameId === mainFrameId && (isPreview || kind.startsWith('history'))) {
         // A dev server reloads its page after a save, which must not leave it stale.
         report({ kind: 'message', text: SHOWS_FORM_INSTEAD });
         const responseHeaders = [{ name: 'location', value: this.#substitutes.get(url) ?? url }];

@@ -11,6 +11,7 @@ import { Connection } from './connection.js';
 import type { TabEnvironment } from './environment.js';
 import { EventLog, type NewEvent } from './event-log.js';
 import { DialogOpened, type Modal, ModalState } from './modal.js';
+import type { TabState } from './tab-state.js';
 
 export type { Page };
 
@@ -27,7 +28,7 @@ interface TabEvents {
 }
 
 /** A page with an id, an owner, and a memory of what the model has been shown of it. */
-export class Tab extends Emitter<TabEvents> {
+export class Tab extends Emitter<TabEvents> implements TabState {
   readonly id: string;
   readonly owner: 'agent' | 'person';
   /** The name of the separate user whose site data it has. */
@@ -111,12 +112,10 @@ export class Tab extends Emitter<TabEvents> {
     return this.#earlierDocuments + this.#connection.activity.document;
   }
 
-  /** Whether the agent knows of this tab. */
   get isVisible(): boolean {
     return this.owner === 'agent' || this.#shared;
   }
 
-  /** Whether the agent has the tab, and no person is at it. */
   get isAgentInControl(): boolean {
     return this.isVisible && !this.#takenOver;
   }
@@ -178,7 +177,6 @@ export class Tab extends Emitter<TabEvents> {
     this.emit('halt', new CallHalted('unknown_page', `The user has stopped sharing ${this.id}.`));
   }
 
-  /** Puts an event into the next result on this page. */
   readonly report = (event: NewEvent): void => {
     if (this.isVisible) this.events.add(event);
   };
@@ -267,9 +265,7 @@ export class Tab extends Emitter<TabEvents> {
   }
 
   #connect(page: Page): Connection {
-    const connection = new Connection(page, this.environment, this.logs, () =>
-      this.isVisible ? this.report : undefined,
-    );
+    const connection = new Connection(page, this);
     connection.on('crash', () => this.#end('crashed'));
     connection.on('close', () => this.markClosed());
     connection.on('dialog', (dialog) => {
@@ -293,7 +289,6 @@ export class Tab extends Emitter<TabEvents> {
   #applyControl(): void {
     this.page.off('filechooser', this.#onChooser);
     if (this.isAgentInControl) this.page.on('filechooser', this.#onChooser);
-    this.#connection.forms.isGuarding = this.isAgentInControl;
     this.emit('control', undefined);
   }
 
