@@ -34,7 +34,11 @@ export interface ConsoleListener {
 }
 
 /** Follows one target's console calls, uncaught exceptions and the browser's own messages. */
-export function collectConsole(target: CdpTarget, listener: ConsoleListener, { skipsBacklog = false } = {}): void {
+export function collectConsole(
+  target: CdpTarget,
+  listener: ConsoleListener,
+  { skipsBacklog }: { skipsBacklog: boolean },
+): void {
   const origins = new Map<number, string>();
   // The browser replays earlier messages before it answers the command that enables them.
   const isLive = { Runtime: false, Log: false };

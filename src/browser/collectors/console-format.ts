@@ -12,7 +12,7 @@ const DESCRIBED = new Set(['error', 'node', 'date', 'regexp']);
 const PREVIEW_STRING_CHARS = 100;
 
 /** Joins a console call's arguments as the Console Standard says. `texts` has each as it is to be shown. */
-export function formatArguments(args: RemoteObject[], texts = args.map(previewText)): string {
+export function formatArguments(args: RemoteObject[], texts: string[]): string {
   const [first = '', ...rest] = texts;
   if (args[0]?.type !== 'string' || rest.length === 0) return texts.join(' ');
   // V8 has already converted the arguments of %s, %d, %i and %f.

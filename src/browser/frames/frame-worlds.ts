@@ -3,6 +3,11 @@ import { ignore } from '../../common/waiting.js';
 import type { Handle } from '../../page/protocol.js';
 import { ContextDestroyed, IsolatedWorld } from './isolated-world.js';
 
+interface RemoteFrame {
+  session: CDPSession;
+  frameId: string;
+}
+
 /** Finds the engine in each of a page's frames, and starts one where there is none. */
 export class FrameWorlds {
   readonly #page: Page;
@@ -11,7 +16,7 @@ export class FrameWorlds {
   readonly #onCreated: (world: IsolatedWorld) => void;
   readonly #byFrameId = new Map<string, Promise<IsolatedWorld>>();
   /** A frame from another site lives in another process, and needs a session of its own. */
-  readonly #remote = new WeakMap<Frame, Promise<{ session: CDPSession; frameId: string } | undefined>>();
+  readonly #remote = new WeakMap<Frame, Promise<RemoteFrame | undefined>>();
   /** The child frames of the last whole reading. */
   children: IsolatedWorld[] = [];
 
@@ -32,7 +37,7 @@ export class FrameWorlds {
   }
 
   async child(parent: IsolatedWorld, handle: Handle): Promise<IsolatedWorld> {
-    const frameId = await parent.frameIdOf(handle);
+    const { frameId } = await parent.describe(handle);
     if (!frameId) throw new ContextDestroyed('document');
     const world = await this.#get(frameId, () =>
       IsolatedWorld.create(parent.session, frameId).catch(async () =>
@@ -74,8 +79,8 @@ export class FrameWorlds {
     return Promise.any(candidates).catch(() => Promise.reject(new ContextDestroyed('document')));
   }
 
-  #attach(frame: Frame): Promise<{ session: CDPSession; frameId: string } | undefined> {
-    const attach = async (): Promise<{ session: CDPSession; frameId: string }> => {
+  #attach(frame: Frame): Promise<RemoteFrame | undefined> {
+    const attach = async (): Promise<RemoteFrame> => {
       const session = await this.#page.context().newCDPSession(frame);
       session.on('close', () => this.#remote.delete(frame));
       return { session, frameId: (await session.send('Target.getTargetInfo')).targetInfo.targetId };

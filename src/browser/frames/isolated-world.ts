@@ -102,12 +102,7 @@ export class IsolatedWorld {
     await loading;
   }
 
-  /** The id of the frame that an `<iframe>` holds. */
-  async frameIdOf(frame: Handle): Promise<string | undefined> {
-    return (await this.describe(frame)).frameId;
-  }
-
-  /** The ids by which CDP knows an element. */
+  /** The ids by which CDP knows an element and, for an `<iframe>`, the frame that it holds. */
   async describe(handle: Handle): Promise<{ backendNodeId: number; frameId?: string }> {
     const { objectId = '' } = await this.#send('element', [handle], false);
     const [{ node }] = await Promise.all([

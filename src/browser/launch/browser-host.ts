@@ -24,7 +24,7 @@ export class BrowserHost {
   #running: RunningBrowser | undefined;
   #stopListening: () => void = ignore;
   /** The tidying up after browsers that have died. */
-  #aftermath: Promise<unknown> = Promise.resolve();
+  #cleanup: Promise<unknown> = Promise.resolve();
   #died = false;
   #relaunched = false;
   #storageTrouble: string | undefined;
@@ -59,7 +59,7 @@ export class BrowserHost {
   }
 
   /** Starts the browser on first need, and again after it has died. */
-  async newPage(place: PagePlace = {}): Promise<Page> {
+  async newPage(place: PagePlace): Promise<Page> {
     const running = await this.#start();
     try {
       return await running.newPage(place);
@@ -143,7 +143,7 @@ export class BrowserHost {
       this.#running = undefined;
     });
     if (starting && (await withTimeout(starting, STARTING_MS, ignore))) await closed;
-    await this.#aftermath;
+    await this.#cleanup;
   }
 
   async #start(): Promise<RunningBrowser> {
@@ -171,6 +171,6 @@ export class BrowserHost {
     this.#died = true;
     this.#starting = undefined;
     this.#running = undefined;
-    this.#aftermath = Promise.allSettled([this.#aftermath, dead.close()]).then(ignore);
+    this.#cleanup = Promise.allSettled([this.#cleanup, dead.close()]);
   }
 }

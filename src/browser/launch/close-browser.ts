@@ -32,10 +32,7 @@ async function socketDirOf(pid: number): Promise<string | undefined> {
 
 /** Ends the connection, and with it a browser of our own: by force, if it does not answer. */
 export async function closeBrowser(browser: Browser, own?: BrowserProcess): Promise<void> {
-  const closed = browser.close().then(
-    () => true,
-    () => true,
-  );
+  const closed = Promise.allSettled([browser.close()]);
   if (!(await withTimeout(closed, CLOSE_MS, ignore)) && own) {
     kill(own.pid);
     // Playwright removes the profile once the process has gone.

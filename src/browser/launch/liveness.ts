@@ -18,10 +18,7 @@ export async function whileAnswering<T>(browser: Browser, work: Promise<T>): Pro
   const giveUp = (): never => {
     throw new BrowserFrozen();
   };
-  const ended = work.then(
-    () => true,
-    () => true,
-  );
+  const ended = Promise.allSettled([work]);
   if (!(await withTimeout(ended, USUAL_MS, ignore))) {
     const answer = browser.newBrowserCDPSession().then((session) => session.detach());
     await withTimeout(Promise.race([ended, answer.catch(ignore)]), ANSWER_MS, giveUp);

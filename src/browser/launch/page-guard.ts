@@ -17,19 +17,20 @@ export function unfiltered(reason: string): string {
 export class PageGuard {
   readonly #options: BrowserHostOptions;
   readonly #capabilities: BrowserCapabilities;
-  readonly #contexts = new Set<BrowserContext>();
+  readonly #contexts: ReadonlySet<BrowserContext>;
   readonly #adopted = new WeakMap<Page, Promise<void>>();
   readonly #withoutWebRtc = new WeakSet<BrowserContext>();
   readonly #undos: Undo[] = [];
 
-  constructor(options: BrowserHostOptions, capabilities: BrowserCapabilities) {
+  /** `contexts` are those that the session has made and that are still open. */
+  constructor(options: BrowserHostOptions, capabilities: BrowserCapabilities, contexts: ReadonlySet<BrowserContext>) {
+    this.#contexts = contexts;
     this.#options = options;
     this.#capabilities = capabilities;
   }
 
   /** For a context that the session made. */
   async equip(context: BrowserContext): Promise<void> {
-    this.#contexts.add(context.on('close', () => this.#contexts.delete(context)));
     await Promise.all([context.addInitScript(this.#options.initScript), this.#closeUdp(context)]);
     if (this.#capabilities.whyUnfiltered && this.#options.browser.allowPartialFilter)
       await filterRequests(context, this.#isDenied);

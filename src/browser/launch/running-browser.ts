@@ -69,7 +69,7 @@ export class RunningBrowser {
     this.filteringProxy = filteringProxy;
     this.#capabilities = capabilities;
     this.#store = store;
-    this.guard = new PageGuard(options, capabilities);
+    this.guard = new PageGuard(options, capabilities, this.#contexts);
     localNetwork?.guard({ browser, contexts: () => [...this.#contexts] });
     this.#cleanups.push(() => localNetwork?.release());
   }
@@ -236,7 +236,7 @@ export class RunningBrowser {
     }
     this.#contexts.add(context);
     context.on('close', () => this.#contexts.delete(context));
-    // Starts the record, which a clear needs.
+    // Starts to record the origins that are visited, since clearing site data needs them.
     visitsOf(context);
     this.#follow(context);
     await this.guard.equip(context);

@@ -3,7 +3,7 @@ import { argValue } from './browser-args.js';
 import { addressRange } from './bypass.js';
 import { withoutBrackets } from './direct.js';
 
-/** The loopback and local address spaces of the Local Network Access specification. */
+/** The loopback and local address spaces of https://wicg.github.io/local-network-access/ */
 const LOCAL_RANGES = [
   ...['0.0.0.0/8', '10.0.0.0/8', '100.64.0.0/10', '127.0.0.0/8', '169.254.0.0/16', '172.16.0.0/12', '192.168.0.0/16'],
   ...['198.18.0.0/15', '::/127', 'fc00::/7', 'fe80::/10', 'fec0::/10'],

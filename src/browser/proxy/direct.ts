@@ -40,7 +40,8 @@ export function lookUp(host: string): Promise<string[]> {
 
 /**
  * Connects to whichever address answers first. The socket ends when `signal` aborts.
- * Node's own `autoSelectFamily` drops an attempt when it starts the next, which fails on a slow link.
+ * Node's own `autoSelectFamily` drops an attempt when it starts the next, which fails on a slow link:
+ * https://github.com/nodejs/node/issues/54359
  */
 export function connectToAny(addresses: readonly string[], port: number, signal: AbortSignal): Promise<Socket> {
   return new Promise((resolve, reject) => {

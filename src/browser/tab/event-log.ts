@@ -68,7 +68,6 @@ interface Filters {
 /** Events waiting for the next result: each delivered once, repeats folded, their number capped. */
 export class EventLog {
   readonly #entries = new Map<string, LoggedEvent>();
-  readonly #kept = [0, 0, 0, 0];
   readonly #told = new ToldProblems();
   readonly #now: () => PageMoment;
   #dropped = 0;
@@ -82,16 +81,14 @@ export class EventLog {
     const text = clip(event.text, KEPT_CHARS);
     const known = this.#entries.get(text);
     const rank = minor ? RANK.minor : rankOf(event.kind);
-    const kept = this.#kept[rank] ?? 0;
     const at = performance.now();
     const isNews = rank > RANK.problem || (hasHadInput && !isDecoration);
     const ifTold = isNews ? 'tell' : minor || isDecoration || event.kind === 'blocked' ? 'omit' : 'count';
     if (known) {
       Object.assign(known, { at, document }, isNews && { ifTold });
       Object.assign(known.event, { count: known.event.count + 1 }, event.requestId && { requestId: event.requestId });
-    } else if (kept >= KEPT_PER_RANK) this.#dropped++;
+    } else if (this.#isFull(rank)) this.#dropped++;
     else {
-      this.#kept[rank] = kept + 1;
       this.#entries.set(text, {
         event: { ...event, text, count: 1 },
         rank,
@@ -103,6 +100,10 @@ export class EventLog {
         message,
       });
     }
+  }
+
+  #isFull(rank: number): boolean {
+    return [...this.#entries.values()].filter((entry) => entry.rank === rank).length >= KEPT_PER_RANK;
   }
 
   /** Whether a console message among the events that would be shown is still to be traced. */
@@ -123,13 +124,12 @@ export class EventLog {
   /** Forgets errors and failed requests, for when the code that caused them has been replaced. */
   dropProblems(): void {
     for (const [text, { rank }] of this.#entries) if (rank < RANK.notice) this.#entries.delete(text);
-    this.#kept.fill(0, 0, RANK.notice);
     this.#dropped = 0;
   }
 
   /** Takes back a notice that no longer holds, if no result has told it yet. */
   withdraw(text: string): void {
-    if (this.#entries.delete(text)) this.#kept[RANK.notice] = (this.#kept[RANK.notice] ?? 1) - 1;
+    this.#entries.delete(text);
   }
 
   clear(): void {
@@ -139,7 +139,6 @@ export class EventLog {
 
   #empty(): void {
     this.#entries.clear();
-    this.#kept.fill(0);
     this.#dropped = 0;
   }
 
@@ -180,7 +179,7 @@ export class EventLog {
     this.#told.forgetAbsent(this.#now());
     this.#empty();
     const lines = events.map(lineOf);
-    // Silence after a save would pass for a fix.
+    // Without this line, an error that is still there after a save would look fixed.
     const again = [...repeats].filter(({ ifTold }) => ifTold === 'count').length;
     if (again > 0) lines.push(`! ${count(again, 'error')} that ${again > 1 ? 'were' : 'was'} told before came again`);
     return { events, lines: omitted > 0 ? [...lines, `! and ${count(omitted, 'more event')}`] : lines };

@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import type { Page } from 'playwright-core';
 import { Emitter } from '../../common/emitter.js';
 import { denial, ToolFailure } from '../../common/failure.js';
@@ -25,7 +26,7 @@ export class Tabs extends Emitter<{ change: undefined; added: Tab }> {
   readonly #environment: TabEnvironment;
   readonly #tabs = new Map<string, Tab>();
   /** For each tab that the agent knew and that has closed, whether it went with the browser. */
-  readonly #closed = new Map<string, () => boolean>();
+  readonly #closed = new LRUCache<string, () => boolean>({ max: REMEMBERED_CLOSED });
   /** Borrowed tabs take a moment to share, and an unshare in that moment must win. */
   readonly #sharing = new WeakSet<Tab>();
   readonly #idSuffix: string;
@@ -53,7 +54,7 @@ export class Tabs extends Emitter<{ change: undefined; added: Tab }> {
     if (tab?.isVisible) return tab;
     const open = this.all().flatMap((each) => (each.isVisible ? each.id : []));
     const next = open.length > 0 ? `The open pages are: ${open.join(', ')}.` : 'No page is open.';
-    if (this.#closed.get(id)?.()) {
+    if (this.#closed.peek(id)?.()) {
       throw new CallHalted('browser_crashed', `Page ${id} was lost when the browser quit. Open it again.`);
     }
     if (this.#closed.has(id)) throw new ToolFailure('page_closed', `Page ${id} is closed. ${next}`);
@@ -192,8 +193,6 @@ export class Tabs extends Emitter<{ change: undefined; added: Tab }> {
     if (!this.#tabs.delete(tab.id)) return;
     if (tab.isVisible) {
       this.#closed.set(tab.id, diedWith(tab.page));
-      const [oldest = ''] = this.#closed.keys();
-      if (this.#closed.size > REMEMBERED_CLOSED) this.#closed.delete(oldest);
       tab.opener?.report({ kind: 'tab', text: `tab closed: pageId ${tab.id}`, pageId: tab.id });
     }
     this.emit('change', undefined);
