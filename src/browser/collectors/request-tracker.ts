@@ -3,6 +3,7 @@ import { LRUCache } from 'lru-cache';
 import { Emitter } from '../../common/emitter.js';
 import { ignore } from '../../common/waiting.js';
 import type { CdpTarget, ChildTargetInfo } from './cdp-targets.js';
+import { withLowerCaseNames } from './headers.js';
 import type { StreamMessage } from './message-log.js';
 import { type OperationName, operationIn } from './operation-name.js';
 import { type WireDetail, WireDetails } from './wire-details.js';
@@ -119,7 +120,7 @@ export class RequestTracker extends Emitter<RequestEvents> {
   /** Requests are kept in one map, since a frame's document starts in its parent's target and ends in its own. */
   async #follow(target: CdpTarget, mainFrameId?: string): Promise<void> {
     target.on('Network.requestWillBeSent', (event) => {
-      const { requestId, loaderId, timestamp, redirectResponse } = event;
+      const { requestId, loaderId, frameId, timestamp, redirectResponse } = event;
       const { url, method, headers, hasPostData = false, postData } = event.request;
       if (redirectResponse) {
         this.#update(requestId, { redirectedTo: this.#shorten(url) });
@@ -127,15 +128,17 @@ export class RequestTracker extends Emitter<RequestEvents> {
       }
       this.#end(requestId, undefined, timestamp);
       if (url.startsWith('data:')) return;
-      const isWorkerScript = loaderId === '' && event.frameId !== undefined && /Script|Other/.test(event.type ?? '');
+      const isWorkerScript = loaderId === '' && frameId !== undefined && /Script|Other/.test(event.type ?? '');
       const type = isWorkerScript ? 'worker' : (event.type?.toLowerCase() ?? 'other');
-      const isMainDocument = type === 'document' && event.frameId === mainFrameId && requestId === loaderId;
+      const isMainDocument = type === 'document' && frameId === mainFrameId && requestId === loaderId;
       const known = { url, method, type, isMainDocument, frameUrl: event.documentURL, source: { target, requestId } };
       const frames = method === 'GET' ? undefined : event.initiator.stack?.callFrames.slice(0, CALLER_FRAMES);
       const caller = frames?.map(({ lineNumber, columnNumber }) => `${lineNumber}:${columnNumber}`).join();
-      const request = this.#start({ ...known, caller, operation: operationIn(postData) }, loaderId, timestamp);
-      Object.assign(this.#open.get(requestId) ?? {}, { frameId: event.frameId });
-      this.emit('sent', { request, headers: inLowerCase(headers), hasBody: hasPostData, body: postData });
+      const request = this.#start(
+        { ...known, caller, operation: operationIn(postData) },
+        { loaderId, frameId, timestamp },
+      );
+      this.emit('sent', { request, headers: withLowerCaseNames(headers), hasBody: hasPostData, body: postData });
       this.#wire.addHop(requestId, request, !redirectResponse || event.redirectHasExtraInfo);
     });
     this.#wire.follow(target);
@@ -183,7 +186,7 @@ export class RequestTracker extends Emitter<RequestEvents> {
   }
 
   #onWire(request: TrackedRequest, detail: WireDetail): void {
-    const headers = inLowerCase(detail.headers);
+    const headers = withLowerCaseNames(detail.headers);
     if (detail.side === 'request' && headers['content-length']) request.sentBytes = Number(headers['content-length']);
     if (detail.status && request.error?.includes('CORS')) request.status ??= detail.status;
     else if (detail.status) this.#wireStatuses.set(request, detail.status);
@@ -201,7 +204,7 @@ export class RequestTracker extends Emitter<RequestEvents> {
       const source = { target, requestId };
       const request = this.#start(
         { url, method: 'GET', type: 'websocket', isMainDocument: false, frameUrl: url.replace(/^ws/, 'http'), source },
-        '',
+        { loaderId: '' },
       );
       this.#sockets.set(requestId, request);
     });
@@ -219,7 +222,7 @@ export class RequestTracker extends Emitter<RequestEvents> {
     target.on('Network.webSocketClosed', ({ requestId }) => this.#end(requestId, ABORTED));
   }
 
-  #start(known: Omit<TrackedRequest, 'startedAt' | 'bytes'>, loaderId: string, timestamp?: number): TrackedRequest {
+  #start(known: Omit<TrackedRequest, 'startedAt' | 'bytes'>, details: Omit<OpenRequest, 'request'>): TrackedRequest {
     const url = known.isMainDocument ? known.url : this.#shorten(known.url);
     const request: TrackedRequest = {
       ...known,
@@ -228,7 +231,7 @@ export class RequestTracker extends Emitter<RequestEvents> {
       startedAt: performance.now(),
       bytes: 0,
     };
-    this.#open.set(known.source.requestId, { request, loaderId, timestamp });
+    this.#open.set(known.source.requestId, { ...details, request });
     if (this.#open.size > MAX_OPEN_REQUESTS) this.#end(this.#open.keys().next().value ?? '', ABORTED);
     this.emit('started', request);
     return request;
@@ -244,7 +247,7 @@ export class RequestTracker extends Emitter<RequestEvents> {
     request.mock ??= this.mockOf?.(requestId);
     request.status = response.status;
     request.mimeType = response.mimeType;
-    this.emit('responded', { request, headers: inLowerCase(response.headers) });
+    this.emit('responded', { request, headers: withLowerCaseNames(response.headers) });
   }
 
   #end(requestId: string, error?: string, timestamp?: number): void {
@@ -272,8 +275,4 @@ function contentOf({
   const bytes = Buffer.from(payloadData, 'base64');
   const text = isUtf8(bytes) ? bytes.toString() : '\0';
   return { kind: 'binary', text: /[^\P{Cc}\t\n\r]/u.test(text) ? `${bytes.length} bytes` : text };
-}
-
-function inLowerCase(headers: HttpHeaders): HttpHeaders {
-  return Object.fromEntries(Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value]));
 }

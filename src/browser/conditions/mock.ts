@@ -1,4 +1,5 @@
 import { readingsOf } from '../../redaction/secret-forms.js';
+import { withLowerCaseNames } from '../collectors/headers.js';
 
 /** What happens to the requests that match. With only `delayMs`, they go on to the server. */
 export interface Mock {
@@ -44,17 +45,17 @@ export function contentTypeOf(body = ''): string {
 
 /** `headers` are the request's. A mock has no headers of its own, so it sets no cookie and redirects nowhere. */
 export function answerFor({ status = 200, body = '' }: Partial<Mock>, headers: Record<string, string>): Answer {
-  const asked = new Map(Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value]));
+  const asked = withLowerCaseNames(headers);
   const all = {
     'content-type': `${contentTypeOf(body)}; charset=utf-8`,
     'x-content-type-options': 'nosniff',
     'cache-control': 'no-store',
-    'access-control-allow-origin': asked.get('origin'),
-    'access-control-allow-credentials': asked.get('origin') && 'true',
-    'access-control-allow-methods': asked.get('access-control-request-method'),
-    'access-control-allow-headers': asked.get('access-control-request-headers'),
+    'access-control-allow-origin': asked.origin,
+    'access-control-allow-credentials': asked.origin && 'true',
+    'access-control-allow-methods': asked['access-control-request-method'],
+    'access-control-allow-headers': asked['access-control-request-headers'],
     // Or the browser would go on trusting this answer to a preflight after the mock is gone.
-    'access-control-max-age': asked.get('access-control-request-method') && '0',
+    'access-control-max-age': asked['access-control-request-method'] && '0',
   };
   const responseHeaders = Object.entries(all).flatMap(([name, value]) => (value ? { name, value } : []));
   return { responseCode: status, responseHeaders, body: Buffer.from(body).toString('base64') };

@@ -1,6 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import { deferred, ignore, withTimeout } from '../../common/waiting.js';
 import type { CdpTarget } from '../collectors/cdp-targets.js';
+import { withLowerCaseNames } from '../collectors/headers.js';
 import type { TrackedRequest } from '../collectors/request-tracker.js';
 import { answerFor, describeMock, isAnswered, type Mock } from './mock.js';
 import { UrlGlob } from './url-glob.js';
@@ -43,7 +44,7 @@ export class MockedNetwork {
     this.#mocks = [{ mock: { ...mock, matched: 0 }, glob: new UrlGlob(mock.url) }, ...others];
   }
 
-  /** Requests that are being delayed get their answers now. Let go of, they would reach the real server. */
+  /** Requests that are being delayed get their answers now. If they were only released, they would reach the real server. */
   async removeMocks(): Promise<void> {
     this.#mocks = [];
     this.#release.resolve();
@@ -70,22 +71,23 @@ export class MockedNetwork {
 
   async #handle(target: CdpTarget, { requestId, networkId = '', request }: PausedRequest): Promise<unknown> {
     if (this.isOffline) return target.send('Fetch.failRequest', { requestId, errorReason: 'InternetDisconnected' });
-    const asksFor = Object.entries(request.headers).find(([name]) =>
-      /^access-control-request-method$/i.test(name),
-    )?.[1];
-    const method = asksFor ?? request.method;
+    const preflightMethod = withLowerCaseNames(request.headers)['access-control-request-method'];
+    const method = preflightMethod ?? request.method;
     const mock = this.#mocks.find(
       (each) => (each.mock.method ?? method) === method && each.glob.matches(request.url),
     )?.mock;
     const isReal = !mock || !(mock.abort || isAnswered(mock));
-    if (mock && !(asksFor && isReal)) this.#marks.set(networkId, isReal ? 'delayed' : 'mocked');
-    if (mock && !asksFor) {
+    if (mock && !(preflightMethod && isReal)) this.#marks.set(networkId, isReal ? 'delayed' : 'mocked');
+    if (mock && !preflightMethod) {
       mock.matched++;
       if (mock.delayMs) await withTimeout(this.#release.promise, mock.delayMs, ignore);
     }
     if (isReal) return target.send('Fetch.continueRequest', { requestId });
     // The server may not exist yet, so its preflight is answered too.
-    if (mock.abort && !asksFor) return target.send('Fetch.failRequest', { requestId, errorReason: 'Failed' });
-    return target.send('Fetch.fulfillRequest', { requestId, ...answerFor(asksFor ? {} : mock, request.headers) });
+    if (mock.abort && !preflightMethod) return target.send('Fetch.failRequest', { requestId, errorReason: 'Failed' });
+    return target.send('Fetch.fulfillRequest', {
+      requestId,
+      ...answerFor(preflightMethod ? {} : mock, request.headers),
+    });
   }
 }
