@@ -1,5 +1,6 @@
 import { invalidCall, ToolFailure } from '../../common/failure.js';
 import type { ToolImage } from '../../common/result.js';
+import { withoutHash } from '../../common/url.js';
 import type { Box } from '../../page/protocol.js';
 import { emulationOf, type View } from '../emulation/emulation.js';
 import { withViews } from '../emulation/temporary-views.js';
@@ -56,7 +57,7 @@ export function screenshot(operation: Operation, options: ScreenshotOptions): Pr
   const { target, fullPage, device, colorScheme } = options;
   return withViews(operation, async (show) => {
     await show({ device, colorScheme });
-    const subject = [operation.tab.url.split('#')[0], emulationOf(operation.tab).key, target?.key ?? Boolean(fullPage)];
+    const subject = [withoutHash(operation.tab.url), emulationOf(operation.tab).key, target?.key ?? Boolean(fullPage)];
     const key = JSON.stringify([...subject, options.region]);
     const found = await target?.find();
     return operation.inMain(async (main) => {
@@ -93,7 +94,7 @@ async function take(
 ): Promise<Screenshot> {
   const subject =
     target?.label ?? (options.region ? 'the region' : options.fullPage ? 'the full page' : 'the viewport');
-  const { framing, wanted } = await frame(operation, main, options, target);
+  const { framing, wanted } = await chooseFraming(operation, main, options, target);
   const { area, viewport, isLoaded } = framing;
   const scale = Math.min(options.zoom ?? 1, MAX_SIDE / area.width, MAX_SIDE / area.height);
   const { png, comparison, refs } = await masked(operation, main, options.compare ?? false, async (snapshotText) => {
@@ -131,7 +132,7 @@ async function take(
 }
 
 /** What was asked for, and the part of that which one picture can show. */
-async function frame(
+async function chooseFraming(
   operation: Operation,
   main: IsolatedWorld,
   { region, fullPage, scroll = true }: ScreenshotOptions,

@@ -1,6 +1,6 @@
-import { type LayoutBox, lineage } from './boxes.js';
+import { isVisible, type LayoutBox, lineage } from './boxes.js';
 import type { Fault } from './faults.js';
-import { type Layout, MIN_OPACITY } from './layout.js';
+import type { Layout } from './layout.js';
 import { areaOf } from './rects.js';
 
 const CSS_URL = /url\("((?:[^"\\]|\\.)*)"\)/g;
@@ -16,7 +16,7 @@ export function findBrokenImages({ boxes }: Layout): Fault[] {
       failed ??= failedUrls();
       url = Array.from(backgroundImage.matchAll(CSS_URL), ([, each = '']) => each).find((each) => failed?.has(each));
     }
-    if (url === undefined || box.opacity < MIN_OPACITY || box.style.visibility !== 'visible') return [];
+    if (url === undefined || !isVisible(box)) return [];
     const cause = isBackground ? { element, property: 'background-image' } : undefined;
     const detail = url.startsWith('data:') ? 'data:' : url;
     return { kind: 'image', element, order, severity: areaOf(box.rect), detail, group: detail, cause };

@@ -1,5 +1,8 @@
 import { type Rect, shareInside } from './rects.js';
 
+/** What is fainter than this is hidden, not pale. */
+export const MIN_OPACITY = 0.05;
+
 /** An element as it is laid out and painted. */
 export interface LayoutBox {
   element: Element;
@@ -77,6 +80,15 @@ export function branchOf(box: LayoutBox, other: LayoutBox): LayoutBox[] {
 
 export function isOutOfFlow({ position }: LayoutBox): boolean {
   return position === 'absolute' || position === 'fixed';
+}
+
+/** By its own styles. It may still be clipped or covered. */
+export function isVisible({ opacity, style }: LayoutBox): boolean {
+  return opacity >= MIN_OPACITY && style.visibility === 'visible';
+}
+
+export function isFlexOrGridItem({ parent }: LayoutBox): boolean {
+  return /flex|grid/.test(parent?.display ?? '');
 }
 
 /** Whether two boxes are items of one list, by their tag and first class. */

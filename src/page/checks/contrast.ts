@@ -1,9 +1,9 @@
 import type { Point } from '../protocol.js';
-import { isInside, type LayoutBox, lineage, perBox, type TextRun } from './boxes.js';
+import { isInside, isVisible, type LayoutBox, lineage, perBox, type TextRun } from './boxes.js';
 import { CLEAR, type Color, colorsIn, contrastRatio, fade, over, parseColor, toHex } from './colors.js';
-import { hasUncertainColors, hasUncertainShape, isReadable } from './effects.js';
+import { anyAncestor, hasUncertainColors, hasUncertainShape, isReadable } from './effects.js';
 import type { Fault } from './faults.js';
-import { type Layout, MIN_OPACITY, REPLACED } from './layout.js';
+import { type Layout, REPLACED } from './layout.js';
 import { backgroundLevel, compareLevels, textLevel } from './paint-order.js';
 import { areaOf, centerOf, contains, heightOf, intersection, widthOf } from './rects.js';
 
@@ -67,7 +67,7 @@ function surfacesBehind(layout: Layout, box: LayoutBox, point: Point): LayoutBox
     .at(centerOf(plane?.rect ?? layout.viewport.rect))
     .filter((each) => each.plane !== plane);
   const others = [...layout.index.at(point), ...behindPlane].filter(
-    (each) => each.paints && !isInside(box, each) && each.opacity >= MIN_OPACITY && each.style.visibility === 'visible',
+    (each) => each.paints && !isInside(box, each) && isVisible(each),
   );
   if (others.length === 0) return ancestors;
   const level = textLevel(box);
@@ -99,12 +99,9 @@ function paint(
     const isAncestor = isInside(box, surface);
     const fills = isAncestor || surface.plane === box.contentPlane ? fillsOf(surface) : undefined;
     if (!fills || pairs.length * fills.length > MAX_COMBINATIONS) return undefined;
+    const faded = (fill: Color): Color => fade(fill, Math.min(surface.opacity / opacity, 1));
     if (isAncestor) lay(fills, surface.opacity);
-    else
-      lay(
-        fills.map((fill) => fade(fill, Math.min(surface.opacity / opacity, 1))),
-        opacity,
-      );
+    else lay(fills.map(faded), opacity);
     used.push(surface);
     if (isOpaque()) return { pairs, used };
   }
@@ -143,11 +140,11 @@ function canvasColor(): Color | undefined {
 }
 
 /** WCAG asks no contrast of what is disabled. */
-const isExempt: (box: LayoutBox) => boolean = perBox(({ element, style, parent }) => {
+const isExempt = anyAncestor(({ element, style }) => {
   const control = element instanceof HTMLLabelElement ? element.control : null;
   const isOff = element.matches(':disabled,[aria-disabled=true],[disabled]') || control?.matches(':disabled');
   const looksOff = style.cursor === 'not-allowed' || /(?:^|[\s_-])disabled(?:\s|$)/.test(element.classList.value);
-  return Boolean(isOff || looksOff || (parent && isExempt(parent)));
+  return Boolean(isOff || looksOff);
 });
 
 function isUncertain(box: LayoutBox, surfaces: LayoutBox[]): boolean {

@@ -1,8 +1,17 @@
 import type { Point } from '../protocol.js';
-import { branchOf, isInside, isOutOfFlow, type LayoutBox, lineage, perBox } from './boxes.js';
+import {
+  branchOf,
+  isFlexOrGridItem,
+  isInside,
+  isOutOfFlow,
+  type LayoutBox,
+  lineage,
+  MIN_OPACITY,
+  perBox,
+} from './boxes.js';
 import { hasUncertainShape, isDecorative } from './effects.js';
 import type { Fault } from './faults.js';
-import { FIELDS, type Layout, MIN_OPACITY, REPLACED } from './layout.js';
+import { FIELDS, type Layout, REPLACED } from './layout.js';
 import { isControlBox, isIntendedOverlay, isMarkedAsPopup, isOpaque, isShown } from './overlays.js';
 import { backgroundLevel, compareLevels, textLevel } from './paint-order.js';
 import { centerOf, contains, heightOf, intersection, plain, type Rect, shareInside, widthOf } from './rects.js';
@@ -48,8 +57,7 @@ function coverOf(layout: Layout, control: LayoutBox, rect: Rect): LayoutBox | un
 
 /** What is laid out in a line, or as a flex or grid item, is hit before the blocks of the same flow. */
 function hitLevel(box: LayoutBox): number[] {
-  const isAtomic =
-    box.display.startsWith('inline') || REPLACED.has(box.tag) || /flex|grid/.test(box.parent?.display ?? '');
+  const isAtomic = box.display.startsWith('inline') || REPLACED.has(box.tag) || isFlexOrGridItem(box);
   return isAtomic && box.layer === box.parent?.layer ? textLevel(box) : backgroundLevel(box);
 }
 

@@ -5,7 +5,8 @@ const UPRIGHT = /^(?:none|matrix\([\d.]+, 0, 0, [\d.]+, .*)$/;
 /** Letters and digits. An icon font's glyphs, separators and emoji are none. */
 const WORDS = /[\p{L}\p{N}]/u;
 
-function anyAncestor(test: (box: LayoutBox) => boolean): (box: LayoutBox) => boolean {
+/** Extends a test of one box to the box and its ancestors. */
+export function anyAncestor(test: (box: LayoutBox) => boolean): (box: LayoutBox) => boolean {
   const holds: (box: LayoutBox) => boolean = perBox((box) => test(box) || (box.parent ? holds(box.parent) : false));
   return holds;
 }

@@ -1,5 +1,5 @@
 import type { ComposedTree } from '../composed-tree.js';
-import { isOutOfFlow, type LayoutBox, type TextRun } from './boxes.js';
+import { isOutOfFlow, isVisible, type LayoutBox, type TextRun } from './boxes.js';
 import { clipOf, measureViewport } from './clips.js';
 import { isInTopLayer, placeInLayer } from './paint-order.js';
 import { areaOf, centerOf, heightOf, plain, type Rect, RectIndex, widthOf } from './rects.js';
@@ -11,8 +11,6 @@ export const REPLACED = new Set('img svg canvas video audio iframe embed object 
 export const FIELDS = new Set(['input', 'textarea', 'select']);
 const SHOWS_NO_TEXT = /^(?:checkbox|radio|range|color|file|image|hidden)$/;
 const MAX_LINES_OF_TEXT = 300;
-/** Text that is fainter than this is hidden, not pale. */
-export const MIN_OPACITY = 0.05;
 
 export interface WalkOptions {
   tree: ComposedTree;
@@ -145,7 +143,7 @@ export class Layout {
   #addText(node: Text, box: LayoutBox): void {
     const { data } = node;
     const text = data.trim();
-    if (!text || !showsText(box)) return;
+    if (!text || !isVisible(box)) return;
     const start = data.length - data.trimStart().length;
     this.#range.setStart(node, start);
     this.#range.setEnd(node, start + text.length);
@@ -160,17 +158,13 @@ export class Layout {
 
   #addValue(box: LayoutBox): void {
     const { type, value } = box.element as HTMLInputElement;
-    if (!value || SHOWS_NO_TEXT.test(type) || !showsText(box)) return;
+    if (!value || SHOWS_NO_TEXT.test(type) || !isVisible(box)) return;
     const { y } = centerOf(box.rect);
     const fontSize = Number.parseFloat(box.style.fontSize);
     const line = { ...box.rect, top: y - fontSize / 3, bottom: y + fontSize / 3 };
     // The value may be a secret, and only its being there matters.
     if (heightOf(box.rect) > 4) this.texts.push({ box, node: undefined, text: 'value', fontSize, lines: [line] });
   }
-}
-
-function showsText(box: LayoutBox): boolean {
-  return box.opacity >= MIN_OPACITY && box.style.visibility === 'visible';
 }
 
 /** With `content-visibility`, a box is sized as if it were empty while its content is hidden or far from the viewport. */

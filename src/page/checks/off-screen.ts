@@ -1,7 +1,16 @@
-import { areAlike, branchOf, type Clip, isOutOfFlow, type LayoutBox, lineage } from './boxes.js';
+import {
+  areAlike,
+  branchOf,
+  type Clip,
+  isFlexOrGridItem,
+  isOutOfFlow,
+  isVisible,
+  type LayoutBox,
+  lineage,
+} from './boxes.js';
 import { hasUncertainShape, isDecorative } from './effects.js';
 import type { Fault } from './faults.js';
-import { type Layout, MIN_OPACITY } from './layout.js';
+import type { Layout } from './layout.js';
 import { isControlBox } from './overlays.js';
 import { heightOf, widthOf } from './rects.js';
 
@@ -46,9 +55,8 @@ function cuttingClip(innermost: Clip, x: number): Clip | undefined {
 
 function isMeantToShow(box: LayoutBox): boolean {
   const { top, bottom } = box.clip.reachable;
-  const isDrawn = box.opacity >= MIN_OPACITY && box.style.visibility === 'visible';
   const isLevel = box.rect.bottom > top && box.rect.top < bottom;
-  return isDrawn && isLevel && isControlBox(box) && !isDecorative(box) && !hasUncertainShape(box);
+  return isVisible(box) && isLevel && isControlBox(box) && !isDecorative(box) && !hasUncertainShape(box);
 }
 
 function isMoved({ transform, style }: LayoutBox): boolean {
@@ -65,6 +73,6 @@ function causeOf(box: LayoutBox): Fault['cause'] {
   const { element, parent } = box;
   if (isOutOfFlow(box)) return { element, property: 'position' };
   if (Number.parseFloat(box.style.marginLeft) > widthOf(box.rect)) return { element, property: 'margin-left' };
-  const isItem = parent && /flex|grid/.test(parent.display) && widthOf(box.rect) <= widthOf(parent.rect);
+  const isItem = parent && isFlexOrGridItem(box) && widthOf(box.rect) <= widthOf(parent.rect);
   return isItem ? { element: parent.element, property: 'display' } : { element, property: 'width' };
 }

@@ -1,4 +1,4 @@
-import { areAlike, branchOf, isInside, isOutOfFlow, type LayoutBox, type TextRun } from './boxes.js';
+import { areAlike, branchOf, isFlexOrGridItem, isInside, isOutOfFlow, type LayoutBox, type TextRun } from './boxes.js';
 import { parseColor } from './colors.js';
 import { isReadable } from './effects.js';
 import type { Fault } from './faults.js';
@@ -78,15 +78,16 @@ function isHidden({ index }: Layout, top: Line, under: Line, shared: Rect): bool
     (each) =>
       each.plane === other.contentPlane && contains(each.rect, point) && isOpaque(each) && !isInside(other, each),
   );
+  const otherBranch = branchOf(other, box);
+  const [root, rival] = [branch.at(-1), otherBranch.at(-1)];
   // An item of a flex or grid box is painted whole, over the text of the items before it.
-  const isItem = /flex|grid/.test(branch.at(-1)?.parent?.display ?? '');
+  const isItem = root && isFlexOrGridItem(root);
   const above = covers.filter(
     (each) => compareLevels(backgroundLevel(each), level) > 0 || (isItem && branch.includes(each)),
   );
   if (above.length === 0) return false;
-  const [root, rival] = [branch.at(-1), branchOf(other, box).at(-1)];
   const isStack = root && rival && areAlike(root, rival);
-  const isLifted = [...branch, ...branchOf(other, box)].some(isOutOfFlow);
+  const isLifted = [...branch, ...otherBranch].some(isOutOfFlow);
   return (
     isStack || isLifted || above.some((each) => !branch.includes(each)) || widthOf(shared) < under.run.fontSize * 2
   );

@@ -5,12 +5,13 @@ import {
   haveSamePlace,
   isInside,
   isOutOfFlow,
+  isVisible,
   type LayoutBox,
   perBox,
   someInside,
 } from './boxes.js';
 import { parseColor } from './colors.js';
-import { type Layout, MIN_OPACITY, REPLACED } from './layout.js';
+import { type Layout, REPLACED } from './layout.js';
 import { backgroundLevel, compareLevels } from './paint-order.js';
 import { areaOf, intersection, shareInside } from './rects.js';
 
@@ -27,7 +28,7 @@ export function isControlBox({ tag, element }: LayoutBox): boolean {
 
 export function isShown(box: LayoutBox): boolean {
   const isInReach = areaOf(intersection(box.rect, box.clip.reachable)) > 4;
-  return box.opacity >= MIN_OPACITY && isInReach && box.style.visibility === 'visible';
+  return isInReach && isVisible(box);
 }
 
 /** Whether the box hides what is behind it. */

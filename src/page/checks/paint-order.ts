@@ -1,4 +1,4 @@
-import type { LayoutBox } from './boxes.js';
+import { isFlexOrGridItem, type LayoutBox } from './boxes.js';
 
 /*
  * A layer is a list of (z-index, order) pairs, one for each stacking context from the root inwards. Content in the
@@ -9,9 +9,9 @@ const TOP_LAYER = Number.MAX_SAFE_INTEGER;
 
 /** Sets a box's `layer` and `context`, which start as its parent's. */
 export function placeInLayer(box: LayoutBox, isTranslucent: boolean): void {
-  const { position, parent, style, order } = box;
+  const { position, style, order } = box;
   const isPositioned = position !== 'static';
-  const takesZIndex = isPositioned || /flex|grid/.test(parent?.display ?? '');
+  const takesZIndex = isPositioned || isFlexOrGridItem(box);
   const zIndex = takesZIndex ? Number.parseInt(style.zIndex, 10) : Number.NaN;
   const hasEffect = isTranslucent || box.transform !== 'none';
   if (!isPositioned && !hasEffect && Number.isNaN(zIndex)) return;

@@ -1,3 +1,4 @@
+import { areaOf, shareInside } from '../checks/rects.js';
 import type { ComposedTree } from '../composed-tree.js';
 import type { Box } from '../protocol.js';
 
@@ -15,14 +16,11 @@ export function elementsIn(region: Box, tree: ComposedTree): Element[] {
     [...root.querySelectorAll('*')].filter(
       (each) => !(each as SVGElement).ownerSVGElement && each.checkVisibility({ visibilityProperty: true }),
     );
-  const areaOf = (element: Element): number => {
-    const { width, height } = element.getBoundingClientRect();
-    return width * height;
-  };
+  const sizeOf = (element: Element): number => areaOf(element.getBoundingClientRect());
   const start = scope instanceof SVGElement ? (scope.closest('svg') ?? scope) : scope;
   const holder = shown(start)
     .filter(holds)
-    .reduce((best, each) => (areaOf(each) <= areaOf(best) ? each : best), start);
+    .reduce((best, each) => (sizeOf(each) <= sizeOf(best) ? each : best), start);
   if (isLeaf(holder)) return [holder];
   const isPart = (each: Element): boolean => {
     const box = each.getBoundingClientRect();
@@ -41,7 +39,5 @@ export function grown({ x, y, width, height }: Box): Box {
 }
 
 function shareOf(part: Box, whole: Box): number {
-  const width = Math.min(part.x + part.width, whole.x + whole.width) - Math.max(part.x, whole.x);
-  const height = Math.min(part.y + part.height, whole.y + whole.height) - Math.max(part.y, whole.y);
-  return (Math.max(width, 0) * Math.max(height, 0)) / (part.width * part.height || 1);
+  return shareInside(DOMRect.fromRect(part), DOMRect.fromRect(whole));
 }
