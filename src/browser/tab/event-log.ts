@@ -1,7 +1,7 @@
+import { LRUCache } from 'lru-cache';
 import { clip, count } from '../../common/text.js';
 import { inertLine } from '../../snapshot/escape.js';
 import type { LoggedMessage } from '../collectors/console-log.js';
-import { type Occurrence, ToldProblems } from './told-problems.js';
 
 /** Something that happened on a page between two results. */
 export interface PageEvent {
@@ -33,6 +33,7 @@ export type NewEvent = Omit<PageEvent, 'count'> & {
 /** Each rank is capped apart, so a flood of warnings pushes out no error, and no error an exception or a download. */
 const RANK = { minor: 0, problem: 1, exception: 2, notice: 3 };
 const KEPT_PER_RANK = 50;
+const TOLD = { max: 500, maxSize: 200_000, sizeCalculation: (_: unknown, text: string): number => text.length + 1 };
 const SHOWN = 15;
 /** Cut only after redaction, or half a secret would get through. */
 const KEPT_CHARS = 50_000;
@@ -41,6 +42,12 @@ const SHOWN_LINES = { first: 3, last: 5, marked: 8, enclosing: 6, stack: 8, prev
 const STACK_LINE = /^(?:at .*(?::\d|\))|… \d+ frames? in )/;
 /** A line that a diff or a code frame points at, as in React's hydration error. */
 const MARKED_LINE = /^[-+>] {2,}\S|^> *\d+ \|/;
+
+/** Where an event last came up. */
+interface Occurrence {
+  pageUrl: string;
+  document: number;
+}
 
 /** How a tab stands as an event happens, or as a result is made. */
 export interface PageMoment extends Occurrence {
@@ -68,7 +75,8 @@ interface Filters {
 /** Events waiting for the next result: each delivered once, repeats folded, their number capped. */
 export class EventLog {
   readonly #entries = new Map<string, LoggedEvent>();
-  readonly #told = new ToldProblems();
+  /** The problems that results have told, by their text. */
+  readonly #told = new LRUCache<string, Occurrence>(TOLD);
   readonly #now: () => PageMoment;
   #dropped = 0;
 
@@ -174,15 +182,24 @@ export class EventLog {
       });
     const omitted = this.#dropped + entries.length - events.length;
     for (const [text, entry] of all) {
-      if (entry.rank <= RANK.problem && (chosen.has(entry) || repeats.has(entry))) this.#told.note(text, entry);
+      const isTold = entry.rank <= RANK.problem && (chosen.has(entry) || repeats.has(entry));
+      if (isTold) this.#told.set(text, { pageUrl: entry.pageUrl, document: entry.document });
     }
-    this.#told.forgetAbsent(this.#now());
+    this.#forgetFixedProblems();
     this.#empty();
     const lines = events.map(lineOf);
     // Without this line, an error that is still there after a save would look fixed.
     const again = [...repeats].filter(({ ifTold }) => ifTold === 'count').length;
     if (again > 0) lines.push(`! ${count(again, 'error')} that ${again > 1 ? 'were' : 'was'} told before came again`);
     return { events, lines: omitted > 0 ? [...lines, `! and ${count(omitted, 'more event')}`] : lines };
+  }
+
+  /** A problem that a later load of the same page did not have is news if it comes back. */
+  #forgetFixedProblems(): void {
+    const { pageUrl, document } = this.#now();
+    for (const [text, last] of [...this.#told]) {
+      if (last.pageUrl === pageUrl && last.document < document) this.#told.delete(text);
+    }
   }
 }
 
