@@ -24,7 +24,7 @@ const MAX_STREAM_MESSAGE_CHARS = 4000;
 const MAX_URL_CHARS = 2000;
 /** Longer than any secret that could straddle a cut. */
 const CUT_MARGIN_CHARS = 4000;
-/** In a flood, the messages past this many keep the one level that came with them. Problems have as many again. */
+/** In a flood, nested values are read for only this many messages at once, or twice as many for errors and warnings. */
 const MAX_EXPANSIONS = 50;
 const EXPANSION_MS = 5000;
 
@@ -137,11 +137,8 @@ export class PageCollectors {
     if (!this.#tab.isVisible || this.#problems.mayBeFromHiddenFrame(message.frameUrl)) return;
     const { console, expansions, document } = this.#tab.logs;
     const pageUrl = this.#pageUrl;
-    const room = isProblem(message)
-      ? 2 * MAX_EXPANSIONS
-      : this.#tab.environment.mayInspect(pageUrl)
-        ? MAX_EXPANSIONS
-        : 0;
+    const roomForLogs = this.#tab.environment.mayInspect(pageUrl) ? MAX_EXPANSIONS : 0;
+    const room = isProblem(message) ? 2 * MAX_EXPANSIONS : roomForLogs;
     const expanding = expansions.size < room ? expand?.() : undefined;
     const [text = '', callStack = '', frameUrl = ''] = [message.text, message.callStack, message.frameUrl].map((each) =>
       this.#shorten(each, MAX_MESSAGE_CHARS),
