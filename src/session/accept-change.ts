@@ -5,8 +5,8 @@ import type { SessionServices } from './services.js';
 import { browserContext } from './tool-contexts.js';
 
 /** This is the person's act, so it is no call of the agent's: a takeover does not hold it, and it takes none of its notices. */
-export async function acceptChange(services: SessionServices, id: string, closed: AbortSignal): Promise<void> {
-  const { review, policy } = services;
+export async function acceptChange(services: SessionServices, id: string): Promise<void> {
+  const { review, policy, closed } = services;
   const change = review.find(id);
   if (!change) throw new Error('That change no longer stands. Look at the list of changes again.');
   const { canAccept, ...scope } = change;

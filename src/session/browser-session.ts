@@ -1,8 +1,6 @@
-import { setMaxListeners } from 'node:events';
 import { type LiveView, type LiveViewOptions, openLiveView } from '../browser/live-view/live-view.js';
 import type { Page, Tab } from '../browser/tab/tab.js';
 import type { ToolResult } from '../common/result.js';
-import { ignore, withTimeout } from '../common/waiting.js';
 import type { ExportedTest } from '../export/test-source.js';
 import type { ElementData } from '../inspect/element/inspect-element.js';
 import { CurrentPick } from '../inspect/element/pick-element.js';
@@ -30,9 +28,6 @@ import { type ArgumentsOf, okOrThrow, type PageResult, TypedCalls } from './type
 import { forgetSeen } from './undelivered.js';
 import { openUserPage } from './user-page.js';
 
-/** How long a host's tool source, a dev server or running code may hold up `close`. */
-const CLOSE_MS = 10_000;
-
 /** A browser and a live preview for one agent, under a policy. */
 export class BrowserSession extends TypedCalls implements AsyncDisposable {
   /** The rules in force. `policy.update` takes effect at once. */
@@ -44,20 +39,15 @@ export class BrowserSession extends TypedCalls implements AsyncDisposable {
   readonly #services: SessionServices;
   readonly #pipeline: Pipeline;
   readonly #sources: ToolSource[] = [];
-  readonly #closed = new AbortController();
-  readonly #stopFollowingPolicy: () => void;
   #closing: Promise<void> | undefined;
 
   private constructor(services: SessionServices, modules: Modules) {
     super();
-    // Each live view listens, and Node would print a warning at the eleventh.
-    setMaxListeners(0, this.#closed.signal);
     this.policy = services.policy;
     this.permissions = services.permissions;
     this.modules = modules;
     this.#services = services;
     this.#pipeline = new Pipeline(services);
-    this.#stopFollowingPolicy = services.policy.onChange(() => services.applyPolicy());
   }
 
   /** Makes a session. A browser of its own starts on first need. Rejects on a bad option, naming it. */
@@ -127,7 +117,7 @@ export class BrowserSession extends TypedCalls implements AsyncDisposable {
 
   /** Makes one of those changes the baseline, for the person. Rejects if the app no longer differs in just that way. */
   acceptChange(id: string): Promise<void> {
-    return acceptChange(this.#services, id, this.#closed.signal);
+    return acceptChange(this.#services, id);
   }
 
   /** Returns a function that removes the listener. A listener that throws is reported as an `error` event. */
@@ -199,7 +189,7 @@ export class BrowserSession extends TypedCalls implements AsyncDisposable {
 
   /** Opens a tab of the person's. The agent learns nothing of it but that it exists, until it is shared. */
   async openUserPage(url: string): Promise<{ pageId: string }> {
-    return { pageId: (await openUserPage(this.#services, url, this.#closed.signal)).id };
+    return { pageId: (await openUserPage(this.#services, url)).id };
   }
 
   /** Lets the agent use one of the person's tabs, and the popups that it opens from now on. */
@@ -237,7 +227,7 @@ export class BrowserSession extends TypedCalls implements AsyncDisposable {
       onError: this.#services.reportError,
       onInput: (input) => this.#services.control.trackPersonsInput(input),
       whenReady: () => tab.feature(CurrentPick).started,
-      closed: this.#closed.signal,
+      closed: this.#services.closed,
     });
   }
 
@@ -246,7 +236,7 @@ export class BrowserSession extends TypedCalls implements AsyncDisposable {
    * Resolves to nothing if they press Escape. Meanwhile the agent's calls on that page fail as `taken_over`.
    */
   async pickElement(pageId: string, options: PickOptions = {}): Promise<PageResult<ElementData> | undefined> {
-    return pickForAgent(this.#services, this.#tab(pageId), options, this.#closed.signal);
+    return pickForAgent(this.#services, this.#tab(pageId), options);
   }
 
   /** Clears the site data of the scope in use, in the browser and in storage. */
@@ -256,7 +246,7 @@ export class BrowserSession extends TypedCalls implements AsyncDisposable {
 
   /** Ends running calls, saves site data, and stops all that the session started. It always resolves. */
   close(): Promise<void> {
-    this.#closing ??= this.#close();
+    this.#closing ??= this.#services.close(this.#sources);
     return this.#closing;
   }
 
@@ -273,19 +263,8 @@ export class BrowserSession extends TypedCalls implements AsyncDisposable {
     );
     for (const source of tools.filter(isSource)) {
       this.#sources.push(source);
-      await source.attach(toolHost(this.#services, source, this.#closed.signal));
+      await source.attach(toolHost(this.#services, source));
     }
-  }
-
-  async #close(): Promise<void> {
-    const { host, tabs, previews, codeRuns, verifying, reportError } = this.#services;
-    this.#stopFollowingPolicy();
-    this.#pipeline.close();
-    this.#closed.abort(new Error('The session is closed. Launch another to go on.'));
-    const others = [codeRuns, verifying, previews, ...this.#sources].map(async (part) => part.close?.());
-    const bounded = others.map((closing) => withTimeout(closing, CLOSE_MS, ignore));
-    await Promise.all([host.close(), ...bounded].map((closing) => closing.catch(reportError)));
-    tabs.release();
   }
 
   #tab(pageId: string): Tab {

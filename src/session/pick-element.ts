@@ -22,10 +22,9 @@ const optionsSchema = z.object({ css: cssProperties, signal: z.instanceof(AbortS
 
 /** The description is meant for the model, so it obeys the rules that `inspect_element` does. */
 export async function pickForAgent(
-  { control, guard, results }: SessionServices,
+  { control, guard, results, closed }: SessionServices,
   tab: Tab,
   options: PickOptions,
-  closed: AbortSignal,
 ): Promise<PageResult<ElementData> | undefined> {
   const { css = [], signal: hostSignal } = validate(optionsSchema, options, 'options for pickElement');
   const requireShown = (): void => {

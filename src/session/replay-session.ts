@@ -29,16 +29,10 @@ export function replaySessions({ browser = {}, secrets }: SessionOptions): Found
       parent: { services: parent, previews },
     });
     const pipeline = new Pipeline(services);
-    const stopFollowingPolicy = services.policy.onChange(() => services.applyPolicy());
     return {
       tabs: services.tabs,
       call: (tool, args, signal) => pipeline.call(tool, args, { signal }),
-      async close(): Promise<void> {
-        stopFollowingPolicy();
-        pipeline.close();
-        await Promise.all([services.host.close(), services.previews.close()]);
-        services.tabs.release();
-      },
+      close: () => services.close(),
     };
   };
   return open;

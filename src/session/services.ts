@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { INIT_SCRIPT } from '../browser/frames/isolated-world.js';
 import { BrowserHost } from '../browser/launch/browser-host.js';
 import { LOOPBACK_ONLY } from '../browser/launch/sandbox.js';
@@ -9,6 +10,7 @@ import { Emitter } from '../common/emitter.js';
 import { messageOf } from '../common/failure.js';
 import type { Locale } from '../common/result.js';
 import { parseUrl } from '../common/url.js';
+import { ignore, withTimeout } from '../common/waiting.js';
 import { Recorder } from '../export/recorder.js';
 import { type Decision, PolicyEngine } from '../policy/index.js';
 import { Secrets } from '../policy/secrets.js';
@@ -19,7 +21,7 @@ import { WorkspaceSecrets } from '../redaction/workspace-secrets.js';
 import { CodeRuns } from '../sandbox/code-runs.js';
 import type { StorageAdapter } from '../storage/adapter.js';
 import { resolveScope } from '../storage/scope.js';
-import type { ToolDefinition } from '../tools/tool.js';
+import type { ToolDefinition, ToolSource } from '../tools/tool.js';
 import { Verifying } from '../verify/index.js';
 import type { ReplaySession } from '../verify/replay/replay.js';
 import { Review } from '../verify/review.js';
@@ -34,6 +36,9 @@ import { ToolRegistry } from './pipeline/tool-registry.js';
 import { attachFeatures } from './tab-features.js';
 import { Takeover } from './takeover.js';
 import { Undelivered } from './undelivered.js';
+
+/** How long a host's tool source, a dev server or running code may hold up `close`. */
+const CLOSE_MS = 10_000;
 
 /** What a session tells its host. */
 export interface SessionEvents {
@@ -87,6 +92,10 @@ export class SessionServices {
   readonly verifying: Verifying;
   readonly guard: PolicyGuard;
   taskRoot: string | undefined;
+  readonly #closer = new AbortController();
+  /** Aborts as the session starts to close. */
+  readonly closed: AbortSignal = this.#closer.signal;
+  readonly #stopFollowingPolicy: () => void;
   #offered = '';
 
   constructor(options: SessionOptions, { root, storage, isModuleEnabled, openReplaySession, parent }: Foundation) {
@@ -187,6 +196,9 @@ export class SessionServices {
       place: () => this.place(),
       holdsKnownSecret: (text) => redactor.holdsKnownValue(text),
     });
+    // Each call and each live view listens, and Node would print a warning at the eleventh.
+    setMaxListeners(0, this.closed);
+    this.#stopFollowingPolicy = policy.onChange(() => this.#applyPolicy());
   }
 
   /** The folder that tools work in. */
@@ -222,7 +234,17 @@ export class SessionServices {
     if (this.#offered !== before) this.events.emit('tools', undefined);
   }
 
-  applyPolicy(): void {
+  /** Ends running calls, and stops every part. It always resolves. */
+  async close(sources: readonly ToolSource[] = []): Promise<void> {
+    this.#stopFollowingPolicy();
+    this.#closer.abort(new Error('The session is closed. Launch another to go on.'));
+    const others = [this.codeRuns, this.verifying, this.previews, ...sources].map(async (part) => part.close?.());
+    const bounded = others.map((closing) => withTimeout(closing, CLOSE_MS, ignore));
+    await Promise.all([this.host.close(), ...bounded].map((closing) => closing.catch(this.reportError)));
+    this.tabs.release();
+  }
+
+  #applyPolicy(): void {
     this.host.enforce();
     this.workspaceSecrets.forget();
     for (const { snapshots, page } of this.tabs.all()) {

@@ -84,8 +84,8 @@ export function browserContext(
   };
 }
 
-export function toolHost(services: SessionServices, source: ToolSource, closed: AbortSignal): ToolHost {
-  const { workspace, policy, storage, locale, questions, reportError } = services;
+export function toolHost(services: SessionServices, source: ToolSource): ToolHost {
+  const { workspace, policy, storage, locale, questions, reportError, closed } = services;
   return {
     workspace,
     policy,

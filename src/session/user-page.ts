@@ -6,11 +6,7 @@ import { urlArgument } from '../tools/shared/arguments.js';
 import type { SessionServices } from './services.js';
 
 /** Opens a tab for the person, and waits for its document, though not past a dialog, which is theirs to answer. */
-export async function openUserPage(
-  { tabs, limits }: SessionServices,
-  given: string,
-  closed: AbortSignal,
-): Promise<Tab> {
+export async function openUserPage({ tabs, limits, closed }: SessionServices, given: string): Promise<Tab> {
   closed.throwIfAborted();
   const { data: url } = urlArgument.safeParse(given);
   if (!url) throw new Error(`${JSON.stringify(given)} is not a URL. Give one such as https://example.com/.`);

@@ -38,29 +38,21 @@ interface Ending {
 }
 
 const LABEL_CHARS = 500;
-const INTERRUPTIONS = { interrupted: 'The call was interrupted', session_closed: 'The call ended with its session' };
 
 /** The one path of every call: parse, queue, judge, ask, run, report. */
 export class Pipeline {
   readonly #services: SessionServices;
   readonly #queue = new CallQueue();
-  readonly #running = new Set<(code: keyof typeof INTERRUPTIONS) => void>();
   #calls = 0;
-  #isClosed = false;
 
   constructor(services: SessionServices) {
     this.#services = services;
+    services.closed.addEventListener('abort', () => this.#queue.close());
   }
 
   /** Never rejects. The call takes its place in line before this returns. */
   async call(name: string, given: unknown, options: CallOptions): Promise<ToolResult> {
     return (await this.#call(name, given, options)).result;
-  }
-
-  close(): void {
-    this.#isClosed = true;
-    for (const end of this.#running) end('session_closed');
-    this.#queue.close();
   }
 
   async #call(
@@ -69,7 +61,7 @@ export class Pipeline {
     { signal, onProgress, isBuiltIn, onStart }: CallOptions,
     parent?: Parent,
   ): Promise<Ending> {
-    const { registry, host, tabs, results, events, redactor, reportError } = this.#services;
+    const { registry, host, tabs, results, events, redactor, reportError, closed } = this.#services;
     const tool = registry.find(name, isBuiltIn);
     const started = performance.now();
     const activity: ActivityEvent = {
@@ -83,9 +75,13 @@ export class Pipeline {
     const abort = new AbortController();
     const callProgress = new CallProgress();
     const cancel = (reason: ToolFailure): void => abort.abort(reason);
-    const end = (code: keyof typeof INTERRUPTIONS): void => cancel(interrupted(code));
+    const endWithSession = (): void => cancel(interrupted('session_closed', 'The call ended with its session.'));
     const interrupt = (): void =>
-      parent && signal?.reason instanceof ToolFailure ? cancel(signal.reason) : end('interrupted');
+      cancel(
+        parent && signal?.reason instanceof ToolFailure
+          ? signal.reason
+          : interrupted('interrupted', 'The call was interrupted.'),
+      );
     // Bound here, or a call that a listener makes would count as the tool's own and go ahead of the queue.
     const progress = AsyncResource.bind((line: string): void => {
       if (activity.status !== 'running') return;
@@ -100,11 +96,11 @@ export class Pipeline {
     let result: ToolResult;
     let outcome: Ending['outcome'];
     try {
-      this.#running.add(end);
+      closed.addEventListener('abort', endWithSession);
       signal?.addEventListener('abort', interrupt);
       if (signal?.aborted) interrupt();
       abort.signal.throwIfAborted();
-      if (this.#isClosed) throw new ToolFailure('session_closed', 'The session is closed. Launch another to go on.');
+      if (closed.aborted) throw new ToolFailure('session_closed', 'The session is closed. Launch another to go on.');
       if (!tool) throw registry.unknown(name);
       const args = this.#parse(tool, given, (parsed) => {
         activity.label = clip(redactor.text(this.#labelOf(tool, parsed)), LABEL_CHARS);
@@ -143,7 +139,7 @@ export class Pipeline {
         tool && ticket && !parent && failure.status === 'failed' ? this.#services.takeNotices(tool.usesBrowser) : [];
       result = results.failed(failure, notices, tool?.usesBrowser ?? true, activity.pageId);
     }
-    this.#running.delete(end);
+    closed.removeEventListener('abort', endWithSession);
     host.events.off('progress', progress);
     signal?.removeEventListener?.('abort', interrupt);
     ticket?.leave(result);
@@ -217,8 +213,8 @@ export class Pipeline {
   }
 }
 
-function interrupted(code: keyof typeof INTERRUPTIONS): ToolFailure {
-  return new CallHalted(code, `${INTERRUPTIONS[code]}. Wait for the user's next message.`, { status: 'interrupted' });
+function interrupted(code: 'interrupted' | 'session_closed', what: string): ToolFailure {
+  return new CallHalted(code, `${what} Wait for the user's next message.`, { status: 'interrupted' });
 }
 
 /** A call that was halted says how far it got. For a tool that only read, there is nothing to say. */
