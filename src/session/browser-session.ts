@@ -86,7 +86,7 @@ export class BrowserSession extends TypedCalls implements AsyncDisposable {
 
   /** Rules for the system prompt. */
   instructions(): string {
-    const names = this.#services.registry.offered().flatMap(({ name, usesBrowser }) => (usesBrowser ? name : []));
+    const names = this.#services.registry.offered().flatMap(({ name, isBuiltIn }) => (isBuiltIn ? name : []));
     return instructions(names, this.#services.secrets.names());
   }
 

@@ -214,9 +214,9 @@ export class SessionServices {
   }
 
   /** What the agent's next result must say, whatever it is about. Each is given once. */
-  takeNotices(usesBrowser: boolean): string[] {
+  takeNotices(isBuiltIn: boolean): string[] {
     const { previews, host, control } = this;
-    if (!usesBrowser) return [...this.undelivered.takeNotices(), ...previews.takeNotices()];
+    if (!isBuiltIn) return [...this.undelivered.takeNotices(), ...previews.takeNotices()];
     const relaunch =
       host.takeRelaunchNotice() && 'The browser had quit, and was relaunched; its earlier pages are gone.';
     const notices = [relaunch, host.takeStorageNotice(), control.takeNotice(), ...previews.takeNotices()];

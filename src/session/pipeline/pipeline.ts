@@ -1,17 +1,19 @@
 import { AsyncResource } from 'node:async_hooks';
+import type { Tab } from '../../browser/tab/tab.js';
 import { invalidCall, ToolFailure } from '../../common/failure.js';
 import { CallHalted, CallProgress } from '../../common/progress.js';
 import type { ToolResult } from '../../common/result.js';
 import { clip } from '../../common/text.js';
 import { ignore, untilAborted } from '../../common/waiting.js';
 import type { BrowserOutput, BrowserToolContext } from '../../tools/browser-tool.js';
+import { withElementNames } from '../../tools/shared/element-names.js';
 import type { ActivityEvent } from '../activity.js';
 import type { SessionServices } from '../services.js';
 import type { Caller } from '../tool-contexts.js';
 import { forgetSeen } from '../undelivered.js';
-import { CallQueue, type Ticket } from './call-queue.js';
+import { CallQueue, type Place, type Ticket } from './call-queue.js';
 import { parseArguments } from './parse-arguments.js';
-import type { Arguments, RegisteredTool } from './registered-tool.js';
+import { type Arguments, pageIdOf, type RegisteredTool } from './registered-tool.js';
 import { restoreUrls } from './restore-urls.js';
 import { asHostFailure } from './results.js';
 import { runCall } from './run-call.js';
@@ -90,7 +92,7 @@ export class Pipeline {
       Promise.resolve(shown).then(onProgress).catch(reportError);
     });
 
-    if (tool?.usesBrowser) host.events.on('progress', progress);
+    if (tool?.isBuiltIn) host.events.on('progress', progress);
 
     let ticket: Ticket | undefined;
     let result: ToolResult;
@@ -105,18 +107,19 @@ export class Pipeline {
       const args = this.#parse(tool, given, (parsed) => {
         activity.label = clip(redactor.text(this.#labelOf(tool, parsed)), LABEL_CHARS);
       });
-      const page = tool.pageOf(args);
-      if (tool.usesBrowser) restoreUrls(args, tool, redactor, page && tabs.find(page.id)?.url);
-      if (page) activity.pageId = page.id;
-      const skipsQueue = parent !== undefined || (page?.answersDialog && tabs.find(page.id)?.dialog !== undefined);
-      ticket = this.#queue.join({ ...tool.placeOf(args), skipsQueue }, cancel);
+      const pageId = pageIdOf(tool, args);
+      const findTab = (): Tab | undefined => tabs.find(pageId ?? '');
+      if (tool.isBuiltIn) restoreUrls(args, tool, redactor, findTab()?.url);
+      if (pageId) activity.pageId = pageId;
+      const skipsQueue = parent !== undefined || (tool.page?.answersDialog && findTab()?.dialog !== undefined);
+      ticket = this.#queue.join({ ...placeInQueue(tool, pageId), skipsQueue }, cancel);
       events.emit('activity', { ...activity });
 
       const origin = parent ?? { calledAt: started, hostSignal: signal };
       const caller = { ...origin, signal: abort.signal, progress, callProgress, steps: this.#stepsOf(origin) };
       // What a cancelled call has read, or reads as it winds down, is thrown away.
       const discardReadings = (): void => {
-        const tab = page && !parent && abort.signal.aborted ? tabs.find(page.id) : undefined;
+        const tab = !parent && abort.signal.aborted ? findTab() : undefined;
         if (tab) forgetSeen(tab);
       };
       const start = (): void => {
@@ -128,16 +131,16 @@ export class Pipeline {
       const output = await untilAborted(running, abort.signal);
       outcome = {
         ...output,
-        text: [...this.#services.takeNotices(tool.usesBrowser), output.text].filter(Boolean).join(' '),
+        text: [...this.#services.takeNotices(tool.isBuiltIn), output.text].filter(Boolean).join(' '),
       };
-      result = results.ok(outcome, tool.usesBrowser);
+      result = results.ok(outcome, tool.isBuiltIn);
     } catch (error) {
       const failure = withProgress(asHostFailure(error, name), callProgress, tool);
       if (error instanceof CallHalted && error.code === 'host_error') reportError(error.cause);
       outcome = failure;
       const notices =
-        tool && ticket && !parent && failure.status === 'failed' ? this.#services.takeNotices(tool.usesBrowser) : [];
-      result = results.failed(failure, notices, tool?.usesBrowser ?? true, activity.pageId);
+        tool && ticket && !parent && failure.status === 'failed' ? this.#services.takeNotices(tool.isBuiltIn) : [];
+      result = results.failed(failure, notices, tool?.isBuiltIn ?? true, activity.pageId);
     }
     closed.removeEventListener('abort', endWithSession);
     host.events.off('progress', progress);
@@ -162,7 +165,7 @@ export class Pipeline {
     const { guard, limits } = this.#services;
     try {
       const args = parseArguments(tool, tool.schema, given, limits.argumentChars);
-      if (tool.isPageTool) args.pageId ||= this.#onlyPage();
+      if (tool.page) args.pageId ||= this.#onlyPage();
       label?.(args);
       return args;
     } finally {
@@ -187,7 +190,7 @@ export class Pipeline {
         const { registry } = this.#services;
         const tool = registry.find(name);
         if (!tool) throw registry.unknown(name);
-        if (!tool.isPageTool) {
+        if (!tool.page) {
           throw invalidCall(`${name} does not work on an open page, so it cannot be a step. Call it by itself.`);
         }
         this.#parse(tool, given);
@@ -204,13 +207,21 @@ export class Pipeline {
   #labelOf(tool: RegisteredTool, args: Arguments): string {
     try {
       const { tabs, locale } = this.#services;
-      const label = tool.label(args, tabs.find(tool.pageOf(args)?.id ?? ''), locale);
+      const label = tool.isBuiltIn
+        ? tool.definition.label(withElementNames(args, tabs.find(pageIdOf(tool, args) ?? ''), locale))
+        : (tool.definition.label?.(args) ?? tool.name);
       return typeof label === 'string' ? label : (label[locale] ?? label.en ?? tool.name);
     } catch (error) {
       this.#services.reportError(error);
       return tool.name;
     }
   }
+}
+
+/** Each page has a lane. A host's tools share one, except those that only read. */
+function placeInQueue({ isBuiltIn, effect, touches }: RegisteredTool, pageId: string | undefined): Place {
+  if (isBuiltIn) return pageId ? { lane: `page ${pageId}` } : {};
+  return effect === 'read' && !touches.commands ? {} : { lane: 'host', isEdit: effect === 'edit' };
 }
 
 function interrupted(code: 'interrupted' | 'session_closed', what: string): ToolFailure {

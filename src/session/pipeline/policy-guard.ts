@@ -8,7 +8,7 @@ import type { Decision, PolicyEngine, PolicyRequest } from '../../policy/index.j
 import { findSecret } from '../../redaction/outbound.js';
 import type { CallToPermit } from '../approvals/question-texts.js';
 import { BlankPages } from './blank-pages.js';
-import type { Arguments, RegisteredTool } from './registered-tool.js';
+import { type Arguments, pageIdOf, type RegisteredTool } from './registered-tool.js';
 
 export interface GuardParts {
   policy: PolicyEngine;
@@ -30,8 +30,8 @@ export class PolicyGuard {
     this.#blankPages = new BlankPages(parts.tabs);
   }
 
-  requireOffered({ identity }: RegisteredTool): void {
-    enforce(this.#parts.policy.judge(identity));
+  requireOffered({ policyRequest }: RegisteredTool): void {
+    enforce(this.#parts.policy.judge(policyRequest));
   }
 
   /** Throws a denial, or returns what the call needs approval for. */
@@ -48,13 +48,13 @@ export class PolicyGuard {
 
     const asked = (subjects: Omit<CallToPermit, 'tool'>[]): CallToPermit[] =>
       subjects
-        .filter((subject) => enforce(this.#decide({ ...tool.identity, inWorktree, ...subject })).effect === 'ask')
-        .map((subject) => ({ tool: tool.name, ...subject, ...tool.questionDetails(args) }));
+        .filter((subject) => enforce(this.#decide({ ...tool.policyRequest, inWorktree, ...subject })).effect === 'ask')
+        .map((subject) => ({ tool: tool.name, ...subject, ...(!tool.isBuiltIn && { args }) }));
     const aboutPaths = asked(paths.map((path) => ({ path })));
-    const page = tool.pageOf(args);
-    const tab = page && this.#parts.tabs.get(page.id);
+    const pageId = pageIdOf(tool, args);
+    const tab = pageId ? this.#parts.tabs.get(pageId) : undefined;
     const aboutUrls = asked(values('urls').map((url) => ({ url: tab ? tab.resolveUrl(url) : url })));
-    if (tab && page.usesContent) {
+    if (tab && tool.page?.usesContent) {
       this.requireAccess(tab);
       this.requireAllowed(tool.name, tab.url);
       return asked(values('code').map((code) => ({ url: tab.url, code })));

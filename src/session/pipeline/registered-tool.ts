@@ -1,66 +1,43 @@
 import { z } from 'zod';
-import type { Tab } from '../../browser/tab/tab.js';
-import type { Locale, Localized } from '../../common/result.js';
 import type { PolicyRequest } from '../../policy/index.js';
 import { rulesOf } from '../../policy/tool-rules.js';
-import type { BrowserOutput, BrowserTool, BrowserToolContext } from '../../tools/browser-tool.js';
-import { withElementNames } from '../../tools/shared/element-names.js';
+import type { BrowserTool } from '../../tools/browser-tool.js';
 import type { ActivityKind, ToolDefinition } from '../../tools/tool.js';
-import type { Place } from './call-queue.js';
 import { schemaOf } from './parse-arguments.js';
-import { asBrowserFailure } from './results.js';
-import { type HostCall, runHostCode } from './run-host-code.js';
 
 export type Arguments = Record<string, unknown>;
 
-/** A call that has passed every guard. Each kind of tool takes the context that it is written for. */
-export interface RunningCall extends HostCall {
-  browserContext: BrowserToolContext;
-}
-
-/** A built-in tool or a host's, in the one form that the pipeline knows. */
-export interface RegisteredTool extends Pick<ToolDefinition, 'name' | 'description' | 'input' | 'effect' | 'module'> {
+interface ToolFacts extends Pick<ToolDefinition, 'name' | 'description' | 'input' | 'effect' | 'module'> {
   schema: Record<string, unknown>;
   /** Whether the schema is another program's, which may take arguments that it does not list. */
   hasOwnSchema?: boolean;
   kind: ActivityKind;
   /** What the policy is told that the tool is. */
-  identity: PolicyRequest;
+  policyRequest: PolicyRequest;
   touches: NonNullable<BrowserTool['touches']>;
-  isListed: boolean;
-  isPageTool: boolean;
-  /** Whether it waits while the person has the browser, and tells the model the browser's news. */
-  usesBrowser: boolean;
-  /** The open page that a call works on, and whether it uses what that page holds. */
-  pageOf(args: Arguments): { id: string; usesContent: boolean; answersDialog: boolean } | undefined;
-  placeOf(args: Arguments): Place;
-  /** What a question about a call shows beside its subject. */
-  questionDetails(args: Arguments): { args?: Arguments };
-  label(args: Arguments, tab: Tab | undefined, locale: Locale): Localized | string;
-  alternative(args: Arguments, call: RunningCall): Promise<BrowserOutput | undefined>;
-  /** Rejects with a `ToolFailure` only. */
-  run(args: Arguments, call: RunningCall): Promise<BrowserOutput>;
+  /** Only for a tool that works on an open page. */
+  page?: { usesContent: boolean; answersDialog: boolean };
 }
 
-export function fromBrowserTool(tool: BrowserTool, isListed: boolean): RegisteredTool {
-  const { name, description, input, effect, touches = {}, page, label } = tool;
-  const usesContent = rulesOf(name).url === 'content';
-  const fail = (error: unknown): never => {
-    throw asBrowserFailure(error, name);
-  };
+/** A built-in tool or a host's. Only a built-in one uses the browser, so only it waits while the person has that. */
+export type RegisteredTool = ToolFacts &
+  ({ isBuiltIn: true; definition: BrowserTool } | { isBuiltIn: false; definition: ToolDefinition });
+
+/** The open page that a parsed call works on. */
+export function pageIdOf(tool: RegisteredTool, args: Arguments): string | undefined {
+  return tool.page && String(args.pageId);
+}
+
+export function fromBrowserTool(tool: BrowserTool): RegisteredTool {
+  const { name, description, input, effect, touches = {}, page } = tool;
   return {
-    ...{ name, description, input, effect, touches, isListed },
+    ...{ name, description, input, effect, touches },
+    isBuiltIn: true,
+    definition: tool,
     schema: schemaOf(input),
     kind: 'browser',
-    identity: { tool: name },
-    usesBrowser: true,
-    isPageTool: page !== undefined,
-    pageOf: (args) => page && { id: page.idOf(args), usesContent, answersDialog: page.whileDialog === 'answer' },
-    placeOf: (args) => (page ? { lane: `page ${page.idOf(args)}` } : {}),
-    questionDetails: () => ({}),
-    label: (args, tab, locale) => label(withElementNames(args, tab, locale)),
-    alternative: async (args, call) => tool.alternative?.(args, call.browserContext).catch(fail),
-    run: (args, call) => tool.run(args, call.browserContext).catch(fail),
+    policyRequest: { tool: name },
+    page: page && { usesContent: rulesOf(name).url === 'content', answersDialog: page.whileDialog === 'answer' },
   };
 }
 
@@ -70,19 +47,12 @@ export function fromHostTool(tool: ToolDefinition): RegisteredTool {
   const { name, description, input, effect, touches = {}, module, modes, managesWorktree } = tool;
   return {
     ...{ name, description, input, effect, touches, module },
+    isBuiltIn: false,
+    definition: tool,
     schema: tool.inputSchema ?? schemaOf(input),
     hasOwnSchema: tool.inputSchema !== undefined,
     kind: tool.kind ?? activityKindOf(tool),
-    identity: { tool: name, effect, modes, managesWorktree },
-    isListed: true,
-    usesBrowser: false,
-    isPageTool: false,
-    pageOf: () => undefined,
-    placeOf: () => (effect === 'read' && !touches.commands ? {} : { lane: 'host', isEdit: effect === 'edit' }),
-    questionDetails: (args) => ({ args }),
-    label: (args) => tool.label?.(args) ?? name,
-    alternative: async () => undefined,
-    run: (args, call) => runHostCode(tool, args, call),
+    policyRequest: { tool: name, effect, modes, managesWorktree },
   };
 }
 

@@ -1,31 +1,19 @@
 import { inspect } from 'node:util';
-import type { ToolFailure } from '../../common/failure.js';
-import { CallHalted, type CallProgress } from '../../common/progress.js';
+import { CallHalted } from '../../common/progress.js';
 import { MAX_TIMER_MS } from '../../common/waiting.js';
 import type { ToolContext, ToolDefinition, ToolOutput } from '../../tools/tool.js';
-import type { Ticket } from './call-queue.js';
+import type { Call } from './call.js';
 import { asHostFailure } from './results.js';
 
 const USUAL_TIMEOUT_MS = 300_000;
 const OUTPUT_KEYS = ['text', 'content', 'image', 'pageId', 'data'];
 
-/** What running a host's tool takes from the pipeline. */
-export interface HostCall {
-  /** Made as the tool starts, since a call ahead of it may change the folder to work in. */
-  hostContext(): ToolContext;
-  hold: Ticket['hold'];
-  callProgress: CallProgress;
-  /** Aborts the context's signal, and ends the call with this failure. */
-  cancel(reason: ToolFailure): void;
-}
-
 /** Runs a host's tool, which may return anything, or never. */
 export async function runHostCode(
   tool: ToolDefinition,
-  args: Record<string, unknown>,
-  { hostContext, hold, callProgress, cancel }: HostCall,
+  context: ToolContext,
+  { args, ticket, callProgress, cancel }: Call,
 ): Promise<ToolOutput> {
-  const context = hostContext();
   const { name, timeoutMs = USUAL_TIMEOUT_MS } = tool;
   let openQuestions = 0;
   const giveUp = (): void => {
@@ -54,7 +42,7 @@ export async function runHostCode(
       },
     };
     callProgress.start();
-    return toOutput(await hold(async () => tool.run(args, timed)));
+    return toOutput(await ticket.hold(async () => tool.run(args, timed)));
   } catch (error) {
     throw asHostFailure(error, name);
   } finally {

@@ -60,7 +60,7 @@ export class ToolRegistry {
 
   offered(): RegisteredTool[] {
     const { policy } = this.#options;
-    return this.#listed().filter(({ identity }) => policy.decide(identity).effect !== 'deny');
+    return this.#listed().filter(({ policyRequest }) => policy.decide(policyRequest).effect !== 'deny');
   }
 
   describeOffered(): ToolInfo[] {
@@ -73,10 +73,7 @@ export class ToolRegistry {
   }
 
   #builtIns(): RegisteredTool[] {
-    builtIns ??= [
-      ...Object.values<BrowserTool>(BROWSER_TOOLS).map((tool) => fromBrowserTool(tool, true)),
-      ...UNLISTED_TOOLS.map((tool) => fromBrowserTool(tool, false)),
-    ];
+    builtIns ??= [...Object.values<BrowserTool>(BROWSER_TOOLS), ...UNLISTED_TOOLS].map(fromBrowserTool);
     return builtIns.filter(({ name }) => !this.#options.excluded.includes(name));
   }
 
@@ -84,8 +81,9 @@ export class ToolRegistry {
   #listed(): RegisteredTool[] {
     const { isModuleEnabled, excluded } = this.#options;
     const ofHost = [...this.#bySource.values()].flat();
+    const hidden = new Set([...UNLISTED_TOOLS, ...ofHost].map(({ name }) => name));
     return [
-      ...this.#builtIns().filter(({ name, isListed }) => isListed && !ofHost.some((tool) => tool.name === name)),
+      ...this.#builtIns().filter(({ name }) => !hidden.has(name)),
       ...ofHost.filter(
         ({ name, module }) => !excluded.includes(name) && (module === undefined || isModuleEnabled(module)),
       ),
