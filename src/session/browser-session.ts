@@ -66,7 +66,7 @@ export class BrowserSession extends TypedCalls implements AsyncDisposable {
     const session = new BrowserSession(services, modules);
     try {
       await session.#attach(options.tools ?? []);
-      await services.host.prepare();
+      await services.browserHost.prepare();
       return session;
     } catch (error) {
       await session.close();
@@ -204,20 +204,20 @@ export class BrowserSession extends TypedCalls implements AsyncDisposable {
 
   /** Holds the agent's browser calls until `handBack`. Once it resolves, no more of the agent's input reaches a page. */
   takeOver(): Promise<void> {
-    const { control, tabs, recorder } = this.#services;
-    if (!control.isTakenOver)
+    const { takeover, tabs, recorder } = this.#services;
+    if (!takeover.isTakenOver)
       for (const tab of tabs.all()) recorder.noteGap(tab, 'what the user did after taking over');
-    return control.takeOver();
+    return takeover.takeOver();
   }
 
   /** Lets held calls go on. The next result tells the agent that the person had control. */
   handBack(): void {
-    this.#services.control.handBack();
+    this.#services.takeover.handBack();
   }
 
   /** Whether the person has control. */
   get isTakenOver(): boolean {
-    return this.#services.control.isTakenOver;
+    return this.#services.takeover.isTakenOver;
   }
 
   /** Streams a page's frames to the host's own panel, and takes the person's pointer and keys. */
@@ -225,7 +225,7 @@ export class BrowserSession extends TypedCalls implements AsyncDisposable {
     const tab = this.#tab(pageId);
     return openLiveView(tab, options, {
       onError: this.#services.reportError,
-      onInput: (input) => this.#services.control.trackPersonsInput(input),
+      onInput: (input) => this.#services.takeover.trackPersonsInput(input),
       whenReady: () => tab.feature(CurrentPick).started,
       closed: this.#services.closed,
     });
@@ -241,7 +241,7 @@ export class BrowserSession extends TypedCalls implements AsyncDisposable {
 
   /** Clears the site data of the scope in use, in the browser and in storage. */
   clearStorage(): Promise<void> {
-    return this.#services.host.clearStorage();
+    return this.#services.browserHost.clearStorage();
   }
 
   /** Ends running calls, saves site data, and stops all that the session started. It always resolves. */

@@ -37,7 +37,7 @@ function agentAccessTo({ guard, previews }: SessionServices, tab: Tab): PageInfo
   } catch {
     return 'none';
   }
-  const allows = (tool: string): boolean => guard.decideAt(tool, tab.url).effect !== 'deny';
+  const allows = (tool: string): boolean => guard.decide({ tool, url: tab.url }).effect !== 'deny';
   if (allows('click_element')) return 'act';
   // Opening a preview returns its snapshot, in modes that have no other tool for reading.
   return allows('screenshot_page') || (previews.serves(tab.url) && allows('open_local_preview')) ? 'view' : 'none';

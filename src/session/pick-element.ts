@@ -22,7 +22,7 @@ const optionsSchema = z.object({ css: cssProperties, signal: z.instanceof(AbortS
 
 /** The description is meant for the model, so it obeys the rules that `inspect_element` does. */
 export async function pickForAgent(
-  { control, guard, results, closed }: SessionServices,
+  { takeover, guard, results, closed }: SessionServices,
   tab: Tab,
   options: PickOptions,
 ): Promise<PageResult<ElementData> | undefined> {
@@ -51,6 +51,6 @@ export async function pickForAgent(
     return results.ok(output, true) as PageResult<ElementData>;
   } finally {
     stopHolding();
-    if (current.signal === signal && !control.isTakenOver) tab.returnToAgent();
+    if (current.signal === signal && !takeover.isTakenOver) tab.returnToAgent();
   }
 }

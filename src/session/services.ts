@@ -56,7 +56,7 @@ export interface SessionEvents {
   error: Error;
 }
 
-export interface Foundation {
+export interface SessionSetup {
   root: string;
   storage: StorageAdapter;
   isModuleEnabled(name: string): boolean;
@@ -81,13 +81,13 @@ export class SessionServices {
   readonly policy: PolicyEngine;
   readonly secrets: Secrets;
   readonly permissions: Permissions;
-  readonly questions: Approvals;
+  readonly approvals: Approvals;
   readonly results: ResultFormatter;
   readonly registry: ToolRegistry;
   readonly previews: PreviewTabs;
-  readonly host: BrowserHost;
+  readonly browserHost: BrowserHost;
   readonly tabs: Tabs;
-  readonly control: Takeover;
+  readonly takeover: Takeover;
   readonly recorder: Recorder;
   readonly verifying: Verifying;
   readonly guard: PolicyGuard;
@@ -98,7 +98,7 @@ export class SessionServices {
   readonly #stopFollowingPolicy: () => void;
   #offered = '';
 
-  constructor(options: SessionOptions, { root, storage, isModuleEnabled, openReplaySession, parent }: Foundation) {
+  constructor(options: SessionOptions, { root, storage, isModuleEnabled, openReplaySession, parent }: SessionSetup) {
     const policy = options.policy instanceof PolicyEngine ? options.policy : new PolicyEngine(options.policy);
     this.redactor = parent?.services.redactor ?? new Redactor(() => policy.config.sensitiveFields !== 'allow');
     this.workspaceSecrets =
@@ -115,16 +115,17 @@ export class SessionServices {
     for (const value of this.secrets.values()) redactor.add(value);
     for (const variables of [process.env, options.preview?.env]) this.workspaceSecrets.addVariables(variables);
     this.permissions = new Permissions({ storage, workspaceRoot: root, onError });
-    this.questions = new Approvals({
+    const isPreview = (url: string): boolean => (parent?.previews ?? this.previews).serves(url);
+    this.approvals = new Approvals({
       confirm: options.confirm,
       permissions: this.permissions,
       locale: this.locale,
-      isPreview: (url) => this.previews.serves(url),
+      isPreview,
     });
     this.results = new ResultFormatter(redactor, this.limits, (id) => this.tabs.find(id)?.url);
     this.registry = new ToolRegistry({ policy, isModuleEnabled, excluded: options.excludeTools ?? [] });
     this.previews = new PreviewTabs({
-      root: () => this.place().root,
+      root: () => this.workFolder().root,
       tabs: () => this.tabs,
       trusted,
       policy,
@@ -132,12 +133,13 @@ export class SessionServices {
       redact: (text) => redactor.text(text),
     });
 
-    const isPreview = (url: string): boolean => (parent?.previews ?? this.previews).serves(url);
-    const { previews: withSources } = parent?.services ?? this;
+    const { previews: sourcePreviews } = parent?.services ?? this;
     const isLocal = (url: string): boolean => isPreview(url) || isLoopback(parseUrl(url)?.hostname ?? '');
     const decideHost = (url: string): Decision =>
-      this.host.lacksSandbox && !isLocal(url) ? LOOPBACK_ONLY : policy.decideHost(url, { preview: isPreview(url) });
-    this.host = new BrowserHost({
+      this.browserHost.lacksSandbox && !isLocal(url)
+        ? LOOPBACK_ONLY
+        : policy.decideHost(url, { preview: isPreview(url) });
+    this.browserHost = new BrowserHost({
       browser: options.browser ?? {},
       storage,
       scope: resolveScope(options.dataStorage, options.workspace),
@@ -159,19 +161,19 @@ export class SessionServices {
       mayInspect: (url) => policy.config.inspect === 'all' || (policy.config.inspect === 'local' && isLocal(url)),
       maySetConditions: (url) => policy.config.conditions === 'all' || isLocal(url),
       sources: {
-        root: () => this.place().root,
-        folderOf: (url) => withSources.folderOf(url),
-        fileAt: (url) => withSources.staticFileAt(url),
+        root: () => this.workFolder().root,
+        folderOf: (url) => sourcePreviews.folderOf(url),
+        fileAt: (url) => sourcePreviews.staticFileAt(url),
         isProtected: (path) => policy.isProtectedFile(path),
       },
       decideHost,
-      lastHeldAt: () => this.host.lastHeldAt(),
-      failureFor: (url) => this.host.failureFor(url),
+      lastHeldAt: () => this.browserHost.lastHeldAt(),
+      failureFor: (url) => this.browserHost.failureFor(url),
       redactor,
     };
-    this.tabs = new Tabs(this.host, environment, options.pageIdSuffix);
+    this.tabs = new Tabs(this.browserHost, environment, options.pageIdSuffix);
     this.tabs.on('change', () => this.events.emit('pages', undefined));
-    this.control = new Takeover(this.tabs);
+    this.takeover = new Takeover(this.tabs);
     this.recorder = new Recorder({
       tabs: () => this.tabs.all(),
       isPreview,
@@ -183,7 +185,7 @@ export class SessionServices {
       previews: this.previews,
       previewOptions: { ...options.preview, trusted, policy, redact: (text) => redactor.text(text) },
       tabs: this.tabs,
-      root: () => this.place().root,
+      root: () => this.workFolder().root,
       resolvePath: (path) => this.guard.resolvePath(path),
       openSession: (previews) => openReplaySession(this, previews),
       reportError: onError,
@@ -193,7 +195,7 @@ export class SessionServices {
       policy,
       tabs: this.tabs,
       isPreview,
-      place: () => this.place(),
+      workFolder: () => this.workFolder(),
       holdsKnownSecret: (text) => redactor.holdsKnownValue(text),
     });
     // Each call and each live view listens, and Node would print a warning at the eleventh.
@@ -202,7 +204,7 @@ export class SessionServices {
   }
 
   /** The folder that tools work in. */
-  place(): { root: string; inWorktree: boolean } {
+  workFolder(): { root: string; inWorktree: boolean } {
     const taskRoot = this.policy.config.mode === 'builder' ? this.taskRoot : undefined;
     return { root: taskRoot ?? this.workspace.root, inWorktree: taskRoot !== undefined };
   }
@@ -210,17 +212,14 @@ export class SessionServices {
   /** Catches up with the secrets in the environment and in files, which a call's output may hold. */
   async learnSecrets(depth: 'quick' | 'whole'): Promise<void> {
     this.workspaceSecrets.addVariables(process.env);
-    for (const root of new Set([this.workspace.root, this.place().root])) await this.workspaceSecrets.scan(root, depth);
+    for (const root of new Set([this.workspace.root, this.workFolder().root]))
+      await this.workspaceSecrets.scan(root, depth);
   }
 
   /** What the agent's next result must say, whatever it is about. Each is given once. */
   takeNotices(isBuiltIn: boolean): string[] {
-    const { previews, host, control } = this;
-    if (!isBuiltIn) return [...this.undelivered.takeNotices(), ...previews.takeNotices()];
-    const relaunch =
-      host.takeRelaunchNotice() && 'The browser had quit, and was relaunched; its earlier pages are gone.';
-    const notices = [relaunch, host.takeStorageNotice(), control.takeNotice(), ...previews.takeNotices()];
-    return [...this.undelivered.takeNotices(), ...notices.filter((notice) => typeof notice === 'string')];
+    const ofBrowser = isBuiltIn ? this.#takeBrowserNotices() : [];
+    return [...this.undelivered.takeNotices(), ...ofBrowser, ...this.previews.takeNotices()];
   }
 
   provide(source: unknown, tools: readonly ToolDefinition[]): void {
@@ -240,12 +239,21 @@ export class SessionServices {
     this.#closer.abort(new Error('The session is closed. Launch another to go on.'));
     const others = [this.codeRuns, this.verifying, this.previews, ...sources].map(async (part) => part.close?.());
     const bounded = others.map((closing) => withTimeout(closing, CLOSE_MS, ignore));
-    await Promise.all([this.host.close(), ...bounded].map((closing) => closing.catch(this.reportError)));
+    await Promise.all([this.browserHost.close(), ...bounded].map((closing) => closing.catch(this.reportError)));
     this.tabs.release();
   }
 
+  #takeBrowserNotices(): string[] {
+    const notices = [
+      this.browserHost.takeRelaunchNotice() && 'The browser had quit, and was relaunched; its earlier pages are gone.',
+      this.browserHost.takeStorageNotice(),
+      this.takeover.takeNotice(),
+    ];
+    return notices.filter((notice) => typeof notice === 'string');
+  }
+
   #applyPolicy(): void {
-    this.host.enforce();
+    this.browserHost.enforce();
     this.workspaceSecrets.forget();
     for (const { snapshots, page } of this.tabs.all()) {
       snapshots.dropCursors();

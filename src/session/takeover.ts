@@ -17,7 +17,7 @@ function takenOver(): ToolFailure {
 export class Takeover {
   readonly #tabs: Tabs;
   #handedBack: Deferred<void> | undefined;
-  #isUntold = false;
+  #isNoticeDue = false;
   readonly #personsInput = new Set<Promise<void>>();
 
   constructor(tabs: Tabs) {
@@ -39,12 +39,12 @@ export class Takeover {
   handBack(): void {
     if (!this.#handedBack) return;
     for (const tab of this.#tabs.all()) tab.returnToAgent();
-    this.#isUntold = true;
+    this.#isNoticeDue = true;
     this.#handedBack.resolve();
     this.#handedBack = undefined;
   }
 
-  async agentHasIt(signal: AbortSignal): Promise<void> {
+  async waitForAgentControl(signal: AbortSignal): Promise<void> {
     do {
       if (this.#handedBack) await untilAborted(this.#handedBack.promise, signal);
       // Each gets its own time, since a slow page takes them one by one.
@@ -64,8 +64,8 @@ export class Takeover {
 
   /** Once after each hand-back. */
   takeNotice(): string | undefined {
-    const isDue = this.#isUntold;
-    this.#isUntold = false;
+    const isDue = this.#isNoticeDue;
+    this.#isNoticeDue = false;
     return isDue ? 'The user took control of the browser and has handed it back; pages may have changed.' : undefined;
   }
 }

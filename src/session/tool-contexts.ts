@@ -17,7 +17,7 @@ export interface Caller {
 }
 
 export function toolContext(services: SessionServices, tool: string, { signal, progress }: Caller): ToolContext {
-  const { root } = services.place();
+  const { root } = services.workFolder();
   return {
     signal,
     progress,
@@ -27,10 +27,10 @@ export function toolContext(services: SessionServices, tool: string, { signal, p
     resultChars: services.limits.resultChars,
     async resolvePath(path): Promise<string> {
       // A call that began in a task's worktree must not end in the person's working copy.
-      if (services.place().root === root) return services.guard.resolvePath(path);
+      if (services.workFolder().root === root) return services.guard.resolvePath(path);
       throw new ToolFailure('folder_changed', 'The folder to work in changed during the call. Call the tool again.');
     },
-    confirm: (question) => services.questions.always({ ...question, tool }, signal),
+    confirm: (question) => services.approvals.ask({ ...question, tool }, signal),
   };
 }
 
@@ -41,18 +41,18 @@ export function browserContext(
 ): BrowserToolContext {
   const { tool } = call;
   const { signal, hostSignal, callProgress, calledAt, steps } = caller;
-  const { tabs, secrets, previews, codeRuns, guard, questions, control } = services;
+  const { tabs, secrets, previews, codeRuns, guard, approvals, takeover } = services;
   const permit = async (subject: CallToPermit, effect?: ToolEffect): Promise<void> => {
-    if (!guard.needsApproval({ ...subject, effect })) return;
-    await questions.permit(subject, signal);
+    if (guard.enforce({ ...subject, effect }).effect !== 'ask') return;
+    await approvals.askUnlessGranted(subject, signal);
     // The rules may have changed while the person was asked.
-    guard.needsApproval({ ...subject, effect });
+    guard.enforce({ ...subject, effect });
   };
   return {
     ...toolContext(services, tool, caller),
     // This context is made before the call's turn, and a call ahead of it may start a task.
     get root(): string {
-      return services.place().root;
+      return services.workFolder().root;
     },
     resolvePath: (path) => guard.resolvePath(path),
     hostSignal,
@@ -67,25 +67,21 @@ export function browserContext(
     recorder: services.recorder,
     verifying: services.verifying,
     review: services.review,
-    decideAt: (url) => guard.decideAt(tool, url),
-    requireAllowed: (url) => guard.requireAllowed(tool, url),
+    decideAt: (url) => guard.decide({ tool, url }),
+    requireAllowed: (url) => guard.enforce({ tool, url }),
     requireAccess: (tab) => guard.requireAccess(tab),
-    mayAct: (tab) => guard.decideAt('type_in_page', tab.url).effect === 'allow',
+    mayAct: (tab) => guard.decide({ tool: 'type_in_page', url: tab.url }).effect === 'allow',
     permitCommand: (command) => permit({ tool, command }, 'change'),
     permitOpening: (url) => permit({ tool: 'open_browser_page', url }),
     permitEdit: (path) => permit({ tool, path }, 'edit'),
-    async permitCode(code, url): Promise<void> {
-      const asCode = { tool: 'run_playwright_code', url, code };
-      if (guard.decideAt(asCode.tool, url).effect === 'ask') await questions.permit(asCode, signal);
-      guard.requireAllowed(asCode.tool, url);
-    },
-    offer: (question, { id, url }) => isApproved(questions.always({ ...question, tool, pageId: id, url }, signal)),
-    control: () => control.agentHasIt(signal),
+    permitCode: (code, url) => permit({ tool: 'run_playwright_code', url, code }),
+    offer: (question, { id, url }) => isApproved(approvals.ask({ ...question, tool, pageId: id, url }, signal)),
+    control: () => takeover.waitForAgentControl(signal),
   };
 }
 
 export function toolHost(services: SessionServices, source: ToolSource): ToolHost {
-  const { workspace, policy, storage, locale, questions, reportError, closed } = services;
+  const { workspace, policy, storage, locale, approvals, reportError, closed } = services;
   return {
     workspace,
     policy,
@@ -93,7 +89,7 @@ export function toolHost(services: SessionServices, source: ToolSource): ToolHos
     locale,
     reportError,
     offer: (tools) => services.provide(source, tools),
-    confirm: (tool, question) => isApproved(questions.always({ ...question, tool }, closed)),
+    confirm: (tool, question) => isApproved(approvals.ask({ ...question, tool }, closed)),
     useTaskRoot(root): void {
       services.taskRoot = root;
       services.previews.closeRemoved();

@@ -45,6 +45,13 @@ interface Question extends CallToPermit, Pick<ConfirmRequest, 'detail' | 'pageId
   message: Localized | string;
 }
 
+interface ApprovalsOptions {
+  confirm: ConfirmAdapter | undefined;
+  permissions: Permissions;
+  locale: Locale;
+  isPreview(url: string): boolean;
+}
+
 interface OpenQuestion {
   outcome: Promise<void>;
   withdrawal: AbortController;
@@ -57,45 +64,34 @@ function declined(code: FailureCode, message: string, cause?: unknown): ToolFail
 
 /** Asks the person. Each method returns on approval, throws `declined` otherwise, and the signal's reason on an abort. */
 export class Approvals {
-  readonly #confirm: ConfirmAdapter | undefined;
-  readonly #permissions: Permissions;
-  readonly #locale: Locale;
-  readonly #isPreview: (url: string) => boolean;
+  readonly #options: ApprovalsOptions;
   readonly #open = new Map<string, OpenQuestion>();
   readonly #byTool = new KeyedMutex();
 
-  constructor(options: {
-    confirm?: ConfirmAdapter;
-    permissions: Permissions;
-    locale?: Locale;
-    isPreview?(url: string): boolean;
-  }) {
-    this.#confirm = options.confirm;
-    this.#permissions = options.permissions;
-    this.#isPreview = options.isPreview ?? (() => false);
-    this.#locale = options.locale ?? 'en';
+  constructor(options: ApprovalsOptions) {
+    this.#options = options;
   }
 
   /** A standard question, which a grant may answer. */
-  async permit(call: CallToPermit, signal: AbortSignal): Promise<void> {
-    await this.#shared(call, signal, async (wanted) => {
+  async askUnlessGranted(call: CallToPermit, signal: AbortSignal): Promise<void> {
+    await this.#shared(call, signal, async (withdrawn) => {
       if (await this.#isGranted(call)) return;
       const askInTurn = async (): Promise<void> => {
         // The answer to the question before this one may have been remembered.
         if (await this.#isGranted(call)) return;
-        await this.#remember(call, await this.#ask({ ...call, ...questionTexts(call) }, true, wanted));
+        await this.#remember(call, await this.#confirm({ ...call, ...questionTexts(call) }, true, withdrawn));
       };
-      await this.#byTool.run(call.tool, () => untilAborted(askInTurn(), wanted));
+      await this.#byTool.run(call.tool, () => untilAborted(askInTurn(), withdrawn));
     });
   }
 
   /** A question that no grant answers. */
-  async always(question: Question, signal: AbortSignal): Promise<void> {
-    await this.#shared(question, signal, async (wanted) => void (await this.#ask(question, false, wanted)));
+  async ask(question: Question, signal: AbortSignal): Promise<void> {
+    await this.#shared(question, signal, async (withdrawn) => void (await this.#confirm(question, false, withdrawn)));
   }
 
   /** Calls with the same question wait for one answer. The question is withdrawn when the last of them leaves. */
-  async #shared(subject: object, signal: AbortSignal, ask: (wanted: AbortSignal) => Promise<void>): Promise<void> {
+  async #shared(subject: object, signal: AbortSignal, ask: (withdrawn: AbortSignal) => Promise<void>): Promise<void> {
     signal.throwIfAborted();
     const key = JSON.stringify(subject, (_key, value: unknown) => (typeof value === 'bigint' ? `${value}` : value));
     let question = this.#open.get(key);
@@ -117,15 +113,17 @@ export class Approvals {
 
   /** Which name of loopback a preview listens on is our choice, so a grant for `localhost` covers them all. */
   async #isGranted(call: CallToPermit): Promise<boolean> {
-    if (await this.#permissions.covers(call)) return true;
-    if (call.url === undefined || !this.#isPreview(call.url)) return false;
-    return this.#permissions.covers({ ...call, url: Object.assign(new URL(call.url), { hostname: 'localhost' }).href });
+    const { permissions, isPreview } = this.#options;
+    if (await permissions.covers(call)) return true;
+    if (call.url === undefined || !isPreview(call.url)) return false;
+    return permissions.covers({ ...call, url: Object.assign(new URL(call.url), { hostname: 'localhost' }).href });
   }
 
-  async #ask(question: Question, canRemember: boolean, signal: AbortSignal): Promise<ConfirmAnswer> {
+  async #confirm(question: Question, canRemember: boolean, signal: AbortSignal): Promise<ConfirmAnswer> {
     signal.throwIfAborted();
     const { tool } = question;
-    if (!this.#confirm) {
+    const { confirm } = this.#options;
+    if (!confirm) {
       throw declined(
         'no_confirm',
         `${tool} needs the user's approval, but this session has no confirm adapter to ask with.`,
@@ -134,7 +132,7 @@ export class Approvals {
     const [title, message] = [this.#inLocale(question.title), this.#inLocale(question.message)];
     let answer: ConfirmAnswer | undefined;
     try {
-      answer = await this.#confirm({ ...question, title, message, canRemember, signal });
+      answer = await confirm({ ...question, title, message, canRemember, signal });
     } catch (cause) {
       throw declined(
         'confirm_failed',
@@ -152,7 +150,7 @@ export class Approvals {
     const domain = domainOnly ? endpointOf(url ?? '')?.host : undefined;
     // With no plain host to limit it to, the grant would be wider than what the person chose.
     if (domainOnly && (domain === undefined || domain.includes('*'))) return;
-    await this.#permissions.remember({
+    await this.#options.permissions.remember({
       tool,
       scope: remember,
       ...(domain !== undefined && { domain }),
@@ -161,6 +159,6 @@ export class Approvals {
   }
 
   #inLocale(text: Localized | string): string {
-    return typeof text === 'string' ? text : text[this.#locale];
+    return typeof text === 'string' ? text : text[this.#options.locale];
   }
 }

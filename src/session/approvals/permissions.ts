@@ -52,11 +52,11 @@ export class Permissions {
   #ofSession: StoredGrant[] = [];
 
   /** @internal */
-  constructor(options: { storage: StorageAdapter; workspaceRoot: string; onError?(error: unknown): void }) {
+  constructor(options: { storage: StorageAdapter; workspaceRoot: string; onError(error: unknown): void }) {
     const workspace = digest(resolve(options.workspaceRoot));
     this.#storage = options.storage;
     this.#keys = { global: 'permissions.global', workspace: `permissions.workspace.${workspace}` };
-    this.#onError = options.onError ?? ignore;
+    this.#onError = options.onError;
   }
 
   /** Every grant that holds here. A store that cannot be read gives none, and the session's `error` event says why. */

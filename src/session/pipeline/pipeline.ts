@@ -63,7 +63,7 @@ export class Pipeline {
     { signal, onProgress, isBuiltIn, onStart }: CallOptions,
     parent?: Parent,
   ): Promise<Ending> {
-    const { registry, host, tabs, results, events, redactor, reportError, closed } = this.#services;
+    const { registry, browserHost, tabs, results, events, redactor, reportError, closed } = this.#services;
     const tool = registry.find(name, isBuiltIn);
     const started = performance.now();
     const activity: ActivityEvent = {
@@ -92,7 +92,7 @@ export class Pipeline {
       Promise.resolve(shown).then(onProgress).catch(reportError);
     });
 
-    if (tool?.isBuiltIn) host.events.on('progress', progress);
+    if (tool?.isBuiltIn) browserHost.events.on('progress', progress);
 
     let ticket: Ticket | undefined;
     let result: ToolResult;
@@ -143,7 +143,7 @@ export class Pipeline {
       result = results.failed(failure, notices, tool?.isBuiltIn ?? true, activity.pageId);
     }
     closed.removeEventListener('abort', endWithSession);
-    host.events.off('progress', progress);
+    browserHost.events.off('progress', progress);
     signal?.removeEventListener?.('abort', interrupt);
     ticket?.leave(result);
     activity.status = result.status;

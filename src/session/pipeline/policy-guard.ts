@@ -15,7 +15,7 @@ export interface GuardParts {
   tabs: Tabs;
   isPreview(url: string): boolean;
   /** The folder that tools work in, and whether it is a task's worktree. */
-  place(): { root: string; inWorktree: boolean };
+  workFolder(): { root: string; inWorktree: boolean };
   /** Whether the text holds a configured secret or the value of a protected field. */
   holdsKnownSecret(text: string): boolean;
 }
@@ -31,7 +31,7 @@ export class PolicyGuard {
   }
 
   requireOffered({ policyRequest }: RegisteredTool): void {
-    enforce(this.#parts.policy.judge(policyRequest));
+    throwIfDenied(this.#parts.policy.judge(policyRequest));
   }
 
   /** Throws a denial, or returns what the call needs approval for. */
@@ -43,12 +43,12 @@ export class PolicyGuard {
         .map((value) => (typeof value === 'string' ? value : JSON.stringify(value)));
     this.requireOffered(tool);
     for (const text of values('outbound')) this.#requireNoSecret(text);
-    const { root, inWorktree } = this.#parts.place();
+    const { root, inWorktree } = this.#parts.workFolder();
     const paths = await Promise.all(values('paths').map(async (path) => relative(root, await this.resolvePath(path))));
 
     const asked = (subjects: Omit<CallToPermit, 'tool'>[]): CallToPermit[] =>
       subjects
-        .filter((subject) => enforce(this.#decide({ ...tool.policyRequest, inWorktree, ...subject })).effect === 'ask')
+        .filter((subject) => this.enforce({ ...tool.policyRequest, inWorktree, ...subject }).effect === 'ask')
         .map((subject) => ({ tool: tool.name, ...subject, ...(!tool.isBuiltIn && { args }) }));
     const aboutPaths = asked(paths.map((path) => ({ path })));
     const pageId = pageIdOf(tool, args);
@@ -56,7 +56,7 @@ export class PolicyGuard {
     const aboutUrls = asked(values('urls').map((url) => ({ url: tab ? tab.resolveUrl(url) : url })));
     if (tab && tool.page?.usesContent) {
       this.requireAccess(tab);
-      this.requireAllowed(tool.name, tab.url);
+      this.enforce({ tool: tool.name, url: tab.url });
       return asked(values('code').map((code) => ({ url: tab.url, code })));
     }
     // The command rules alone decide whether a command needs approval.
@@ -65,28 +65,27 @@ export class PolicyGuard {
     return paths.length > 0 ? aboutPaths.slice(0, 1) : asked([{}]);
   }
 
-  /** Throws a denial. Otherwise says whether the person must be asked. */
-  needsApproval(request: PolicyRequest): boolean {
-    return enforce(this.#decide({ ...request, inWorktree: this.#parts.place().inWorktree })).effect === 'ask';
+  /** What the policy says of a request, given the running previews and the folder that tools work in. */
+  decide(request: PolicyRequest): Verdict {
+    const { policy, isPreview, workFolder } = this.#parts;
+    const preview = request.url !== undefined && isPreview(request.url);
+    return policy.judge({ inWorktree: workFolder().inWorktree, ...request, preview });
+  }
+
+  /** Throws that decision if it is a denial. */
+  enforce(request: PolicyRequest): Decision {
+    return throwIfDenied(this.decide(request));
   }
 
   resolvePath(path: string): Promise<string> {
-    return confine(this.#parts.place().root, path, (each) => this.#parts.policy.isProtectedFile(each));
-  }
-
-  decideAt(tool: string, url: string): Decision {
-    return this.#decide({ tool, url });
-  }
-
-  requireAllowed(tool: string, url: string): void {
-    enforce(this.decideAt(tool, url));
+    return confine(this.#parts.workFolder().root, path, (each) => this.#parts.policy.isProtectedFile(each));
   }
 
   /** Throws unless the agent may see what the tab holds, where it is now. */
   requireAccess(tab: Tab): void {
     if (!tab.isVisible) this.#parts.tabs.get(tab.id);
     this.#parts.tabs.requireFiltered(tab);
-    for (const url of [tab.url, ...this.#blankPages.authorsOf(tab)]) enforce(this.#ofContent(url));
+    for (const url of [tab.url, ...this.#blankPages.authorsOf(tab)]) throwIfDenied(this.#ofContent(url));
   }
 
   mayShow(url: string): boolean {
@@ -103,11 +102,6 @@ export class PolicyGuard {
     return this.#parts.policy.decidePage(url, { preview: this.#parts.isPreview(url) });
   }
 
-  #decide(request: PolicyRequest): Verdict {
-    const preview = request.url !== undefined && this.#parts.isPreview(request.url);
-    return this.#parts.policy.judge({ ...request, preview });
-  }
-
   #requireNoSecret(text: string): void {
     const kind = findSecret(text, this.#parts.holdsKnownSecret);
     if (!kind) return;
@@ -116,7 +110,7 @@ export class PolicyGuard {
   }
 }
 
-function enforce(decision: Verdict): Decision {
+function throwIfDenied(decision: Verdict): Decision {
   const { effect, reason, rule, isByRule } = decision;
   if (effect !== 'deny') return decision;
   const status = isByRule ? 'denied_by_rule' : 'denied_by_policy';

@@ -30,7 +30,7 @@ export async function runCall(services: SessionServices, call: Call): Promise<Br
   do {
     const [question] = questions;
     if (question) {
-      await ticket.hold(() => services.questions.permit(question, signal));
+      await ticket.hold(() => services.approvals.askUnlessGranted(question, signal));
       approved.add(keyOf(question));
     }
     if (tool.isBuiltIn) await waitForBrowser(services, call, context);
@@ -57,22 +57,22 @@ export async function runCall(services: SessionServices, call: Call): Promise<Br
 async function judge(services: SessionServices, { tool, args }: Call): Promise<CallToPermit[]> {
   for (;;) {
     if (!services.registry.find(tool.name, tool.isBuiltIn)) throw services.registry.unknown(tool.name);
-    const { root } = services.place();
+    const { root } = services.workFolder();
     const questions = await services.guard.judge(tool, args);
-    if (services.place().root === root) return questions;
+    if (services.workFolder().root === root) return questions;
   }
 }
 
 /** Waits until the agent has the browser, and the tab's features are ready for the call. */
 async function waitForBrowser(
-  { control, tabs }: SessionServices,
+  { takeover, tabs }: SessionServices,
   call: Call,
   context: BrowserToolContext,
 ): Promise<void> {
   const pageId = pageIdOf(call.tool, call.args);
-  await control.agentHasIt(call.signal);
+  await takeover.waitForAgentControl(call.signal);
   for (const feature of pageId ? featuresOf(tabs.get(pageId)) : []) await feature.beforeCall?.(context);
-  await control.agentHasIt(call.signal);
+  await takeover.waitForAgentControl(call.signal);
 }
 
 function keyOf(question: CallToPermit): string {
