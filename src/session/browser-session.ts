@@ -8,6 +8,7 @@ import type { PolicyEngine } from '../policy/index.js';
 import type { PreviewManager } from '../preview/preview-manager.js';
 import { withDeadlines } from '../storage/deadlines.js';
 import { fileStorage } from '../storage/file.js';
+import type { BrowserOutput } from '../tools/browser-tool.js';
 import { listBrowserPages, listPages, type PageList } from '../tools/list-browser-pages.js';
 import type { ToolDefinition, ToolSource } from '../tools/tool.js';
 import type { VerifyReport } from '../verify/report.js';
@@ -145,9 +146,8 @@ export class BrowserSession extends TypedCalls implements AsyncDisposable {
 
   /** The text of `list_browser_pages`, to put into the model's context on each turn. */
   describePages(): string {
-    const { tabs, guard, results } = this.#services;
     const { effect, reason } = this.policy.decide({ tool: listBrowserPages.name });
-    return effect === 'deny' ? reason : results.text(listPages(tabs, (url) => guard.mayList(url)));
+    return effect === 'deny' ? reason : this.#services.results.text(this.#listPages());
   }
 
   /** The dialog that has stopped one of the agent's pages. @internal */
@@ -167,9 +167,8 @@ export class BrowserSession extends TypedCalls implements AsyncDisposable {
 
   /** The data of `list_browser_pages`, for an adapter that sends it with every result. @internal */
   agentPages(): PageList['pages'] {
-    const { tabs, guard } = this.#services;
     if (this.policy.decide({ tool: listBrowserPages.name }).effect === 'deny') return [];
-    return listPages(tabs, (url) => guard.mayList(url)).data?.pages ?? [];
+    return this.#listPages().data?.pages ?? [];
   }
 
   /** Every tab, the person's too, for the host's own interface. */
@@ -265,6 +264,11 @@ export class BrowserSession extends TypedCalls implements AsyncDisposable {
       this.#sources.push(source);
       await source.attach(toolHost(this.#services, source));
     }
+  }
+
+  #listPages(): BrowserOutput<PageList> {
+    const { tabs, guard } = this.#services;
+    return listPages(tabs, (url) => guard.decide({ tool: listBrowserPages.name, url }).effect !== 'deny');
   }
 
   #tab(pageId: string): Tab {

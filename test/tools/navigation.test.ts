@@ -143,3 +143,11 @@ test('a URL may be relative to the page, and is judged and asked about in full',
   expect([asked, page.url()]).toEqual([urls, urls.at(-1)]);
   expect((await call('navigate_page', { url: `//localhost:${server.port}/` })).status).toBe('denied_by_policy');
 });
+
+test('describePages hides a tab at a data: address, as list_browser_pages does', async () => {
+  const { session, page } = await open('<title>Shop</title>');
+  await page.goto('data:text/html,<title>Payslip</title>');
+  const { text } = await session.listBrowserPages();
+  expect(text).not.toContain('Payslip');
+  expect(session.describePages()).toBe(text);
+});

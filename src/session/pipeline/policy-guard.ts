@@ -93,11 +93,6 @@ export class PolicyGuard {
     return url.startsWith('data:') || this.#ofContent(url).effect !== 'deny';
   }
 
-  /** A file's URL may be listed, though not its content. */
-  mayList(url: string): boolean {
-    return url.startsWith('file:') || this.mayShow(url);
-  }
-
   #ofContent(url: string): Decision {
     return this.#parts.policy.decidePage(url, { preview: this.#parts.isPreview(url) });
   }
