@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { failedResult } from '../common/result.js';
 import type { BrowserSession, ToolResult } from '../index.js';
 import type { Served } from '../mcp/server/server.js';
 import type { CallOptions } from '../session/pipeline/pipeline.js';
@@ -51,7 +52,7 @@ export class StatelessSessions implements Served {
     if (!pageId) return this.#callInNewSession(name, args, options);
     const client = await this.#pool.use(`handle ${String(pageId).trim().split('-').at(-1)}`);
     if (!client)
-      return failed('unknown_page', 'No session has that pageId, or it has ended. Open a page, with no session.');
+      return failedResult('unknown_page', 'No session has that pageId, or it has ended. Open a page, with no session.');
     const result = await client.session.call(name, args, options);
     this.#sources.set(result, client.session);
     return result;
@@ -74,12 +75,8 @@ export class StatelessSessions implements Served {
         'This is a new session. To have the pages and logins of an earlier one, pass one of its pageIds as session.';
       return { ...result, text: `${result.text}\n${notice}` };
     } catch (error) {
-      if (error instanceof TooManySessions) return failed('too_many_pages', error.message);
+      if (error instanceof TooManySessions) return failedResult('too_many_pages', error.message);
       throw error;
     }
   }
-}
-
-function failed(code: 'unknown_page' | 'too_many_pages', text: string): ToolResult {
-  return { status: 'failed', code, text, stop: false };
 }

@@ -28,6 +28,15 @@ export interface ToolResult<Data = unknown> {
   data?: Data;
 }
 
+/** The result of a call that did not end as `ok`. */
+export function failedResult(
+  code: AnyFailureCode,
+  text: string,
+  status: Exclude<ToolStatus, 'ok'> = 'failed',
+): ToolResult {
+  return { status, text, stop: status === 'declined' || status === 'interrupted', code };
+}
+
 /** The language of labels and questions. What the model reads is always English. */
 export type Locale = 'en' | 'ru';
 

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { isRecord } from '../common/is-record.js';
 import { commandEntryProblem } from './commands/index.js';
 import { domainPattern, exactly, validate } from './validation.js';
 
@@ -90,8 +91,7 @@ const optionsSchema = exactly({
 function overlay<T extends object>(base: T, changes: object | undefined): T {
   const entries = Object.entries(base).map(([key, value]: [string, unknown]) => {
     const changed: unknown = changes && Reflect.get(changes, key);
-    const isGroup = typeof value === 'object' && value !== null && !Array.isArray(value);
-    return [key, isGroup ? overlay(value, changed as object | undefined) : Object.freeze(changed ?? value)];
+    return [key, isRecord(value) ? overlay(value, changed as object | undefined) : Object.freeze(changed ?? value)];
   });
   return Object.freeze(Object.fromEntries(entries));
 }

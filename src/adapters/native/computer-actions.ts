@@ -1,7 +1,7 @@
-import type { ToolImage, ToolResult } from '../../common/result.js';
+import { failedResult, type ToolImage, type ToolResult } from '../../common/result.js';
 import type { BrowserSession } from '../../session/browser-session.js';
 import { modifiersOf } from './keys.js';
-import { failure, NativeBrowser, type Point, pageDataOf, type Scope } from './native-browser.js';
+import { NativeBrowser, type Point, pageDataOf, type Scope } from './native-browser.js';
 
 const WAIT_MS = 1000;
 const SKIPPED = 'The actions after it were not run.';
@@ -120,7 +120,7 @@ export class ComputerActions {
       case 'wait':
         return browser.wait(WAIT_MS, scope);
       default:
-        return failure('invalid_arguments', `There is no action ${JSON.stringify(action.type)}.`, 'invalid_call');
+        return failedResult('invalid_arguments', `There is no action ${JSON.stringify(action.type)}.`, 'invalid_call');
     }
   }
 }

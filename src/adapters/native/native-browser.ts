@@ -1,6 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { FailureCode } from '../../common/failure-codes.js';
-import type { ToolResult } from '../../common/result.js';
+import { failedResult, type ToolResult } from '../../common/result.js';
 import { ignore, withTimeout } from '../../common/waiting.js';
 import type { BrowserSession } from '../../session/browser-session.js';
 import type { PageData } from '../../tools/shared/report.js';
@@ -34,10 +33,6 @@ export interface Scope {
 /** Whether the session offers a tool now, listed or not. */
 export function allows(session: BrowserSession, tool: string): boolean {
   return isOffered(session, LISTED_TOOLS[tool] ?? tool);
-}
-
-export function failure(code: FailureCode, text: string, status: ToolResult['status'] = 'failed'): ToolResult {
-  return { status, code, text, stop: false };
 }
 
 export function pageDataOf({ data }: ToolResult): Partial<PageData> {
@@ -82,9 +77,9 @@ export class NativeBrowser {
   async call(tool: string, args: object, { pageId = this.activeId, signal }: Scope): Promise<ToolResult> {
     if (!allows(this.#session, tool)) {
       const { effect, reason } = this.#session.policy.decide({ tool: LISTED_TOOLS[tool] ?? tool });
-      return failure('denied', effect === 'deny' ? reason : 'That action is turned off.', 'denied_by_policy');
+      return failedResult('denied', effect === 'deny' ? reason : 'That action is turned off.', 'denied_by_policy');
     }
-    if (pageId === undefined) return failure('unknown_page', 'No page is open. Go to a URL first.');
+    if (pageId === undefined) return failedResult('unknown_page', 'No page is open. Go to a URL first.');
     const result = await this.#session.call(tool, { pageId, ...args }, { signal, isBuiltIn: true });
     const isBlocked = this.#session.dialogOn(pageId) !== undefined;
     return isBlocked ? { ...result, text: `${result.text}\n${DIALOG_ADVICE}` } : result;
@@ -160,7 +155,7 @@ export class NativeBrowser {
   async wait(ms: number, { signal }: Scope): Promise<ToolResult> {
     await sleep(ms, undefined, { signal }).catch(ignore);
     if (!signal?.aborted) return { status: 'ok', stop: false, text: '' };
-    return { status: 'interrupted', code: 'interrupted', stop: true, text: 'The wait was interrupted.' };
+    return failedResult('interrupted', 'The wait was interrupted.', 'interrupted');
   }
 
   #dialogIn({ pageId = this.activeId }: Scope): { type(): string } | undefined {

@@ -5,9 +5,9 @@ import { isLoopback } from '../../browser/proxy/direct.js';
 import { confine } from '../../common/confine.js';
 import { messageOf } from '../../common/failure.js';
 import { makeIgnoredFolder } from '../../common/ignored-folder.js';
+import { escapeInvisible } from '../../common/text.js';
 import { parseUrl } from '../../common/url.js';
 import type { BrowserSession, ConfirmAnswer, ConfirmRequest, ToolImage, ToolResult } from '../../index.js';
-import { visible } from '../../session/approvals/question-texts.js';
 import type { VerifyData } from '../../verify/types.js';
 import { UsageError } from '../flags.js';
 import { parseGrant } from '../session-from-flags.js';
@@ -29,7 +29,9 @@ export async function askInTerminal(request: ConfirmRequest): Promise<ConfirmAns
   const { terminal, canAsk } = current.getStore() ?? {};
   const { tool, message, url, code, command, detail, canRemember } = request;
   if (canAsk)
-    return { allow: (await terminal?.ask(visible([code, detail, message].filter(Boolean).join('\n')))) === true };
+    return {
+      allow: (await terminal?.ask(escapeInvisible([code, detail, message].filter(Boolean).join('\n')))) === true,
+    };
   const host = parseUrl(url ?? '')?.hostname;
   if (canRemember && code === undefined && host !== undefined && isLoopback(host)) return { allow: true };
   const quoted = (text: string): string => `'${text.replaceAll("'", "'\\''")}'`;
@@ -37,7 +39,7 @@ export async function askInTerminal(request: ConfirmRequest): Promise<ConfirmAns
   const how = canRemember
     ? `The user can allow it with: tabwarden allow ${grant}`
     : 'The user can answer by running this command in a terminal.';
-  terminal?.print({ err: visible(`${message} There is no terminal to ask in. ${how}`) });
+  terminal?.print({ err: escapeInvisible(`${message} There is no terminal to ask in. ${how}`) });
   return { allow: false };
 }
 
@@ -87,7 +89,7 @@ async function callTool(
   const raw = args[1] === '-' ? request.input : args[1];
   const given = command ? tool && toolArguments(command, tool, { ...request, args }, workspace) : raw;
   const onProgress = (line: string): void =>
-    void (request.canAsk || name === 'verify' ? terminal.print({ err: visible(line) }) : 0);
+    void (request.canAsk || name === 'verify' ? terminal.print({ err: escapeInvisible(line) }) : 0);
   const { image, ...result } = await session.call(name, given ?? {}, { signal: terminal.signal, onProgress });
   if (terminal.signal?.aborted) session.noteUndelivered(name, result);
 

@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto';
 import { digest } from '../../common/digest.js';
+import { isRecord } from '../../common/is-record.js';
 import { localized } from '../../common/locales/index.js';
-import { visible } from '../../session/approvals/question-texts.js';
+import { escapeInvisible } from '../../common/text.js';
 import type { ToolHost } from '../../tools/tool.js';
 import type { ServerTool } from './server.js';
 
@@ -31,7 +32,7 @@ export class Approval {
       message: stored
         ? localized('The tools of "{0}" have changed.', name)
         : localized('"{0}" offers these tools.', name),
-      detail: visible(tools.map(describe).join('\n\n')),
+      detail: escapeInvisible(tools.map(describe).join('\n\n')),
     });
     // An approval in a later format is left for the release that wrote it.
     const replace = (old = ''): string => (LATER_FORMAT.test(old) ? old : approval);
@@ -52,8 +53,6 @@ function describe({ name, description, inputSchema, annotations }: ServerTool): 
 
 export function fingerprint(tools: ServerTool[]): string {
   const sortKeys = (_: string, value: unknown): unknown =>
-    value && typeof value === 'object' && !Array.isArray(value)
-      ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
-      : value;
+    isRecord(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
   return createHash('sha256').update(JSON.stringify(tools, sortKeys)).digest('hex');
 }

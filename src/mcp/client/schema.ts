@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { isRecord } from '../../common/is-record.js';
 
 type Schema = Record<string, unknown>;
 
@@ -14,15 +15,11 @@ const IS_OF_TYPE: Record<string, (value: unknown) => boolean> = {
   array: Array.isArray,
 };
 
-function isSchema(value: unknown): value is Schema {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
-
 /** A server's schema in a form that model vendors take. They refuse a whole request for one tool that is not in it. */
 export function acceptableSchema(schema: Schema): Schema {
   const { oneOf, anyOf, allOf, not: _not, enum: _enum, ...root } = withItems(schema);
   const branchesOf = (list: unknown): Schema[] =>
-    (Array.isArray(list) ? list : []).filter(isSchema).map((branch) => resolved(branch, root));
+    (Array.isArray(list) ? list : []).filter(isRecord).map((branch) => resolved(branch, root));
   const [always, choices] = [
     [resolved(root, root), ...branchesOf(allOf)],
     [...branchesOf(oneOf), ...branchesOf(anyOf)],
@@ -58,7 +55,7 @@ export function acceptableSchema(schema: Schema): Schema {
  * decides the rest: another validator would differ from it on patterns, formats and defaults.
  */
 export function validatorFor(schema: Schema): z.ZodObject {
-  const properties = isSchema(schema.properties) ? schema.properties : {};
+  const properties = isRecord(schema.properties) ? schema.properties : {};
   const fields = [...new Set([...Object.keys(properties), ...requiredOf(schema)])].map((name) => {
     const { type } = Object(properties[name]) as Schema;
     const fits = typeof type === 'string' && Object.hasOwn(IS_OF_TYPE, type) ? IS_OF_TYPE[type] : undefined;
@@ -82,15 +79,15 @@ function requiredOf({ required }: Schema): string[] {
 function resolved(schema: Schema, root: Schema): Schema {
   const [, group = '', name = ''] = /^#\/(\$defs|definitions)\/(.+)$/.exec(String(schema.$ref)) ?? [];
   const target: unknown = Object(root[group])[name];
-  return isSchema(target) ? target : schema;
+  return isRecord(target) ? target : schema;
 }
 
 function withItems(schema: Schema): Schema {
   const inner = (value: unknown): unknown =>
-    Array.isArray(value) ? value.map(inner) : isSchema(value) ? withItems(value) : value;
+    Array.isArray(value) ? value.map(inner) : isRecord(value) ? withItems(value) : value;
   const entries = Object.entries(schema).map(([keyword, value]) => {
     if (HOLD_SCHEMAS.includes(keyword)) return [keyword, inner(value)];
-    if (!NAME_SCHEMAS.includes(keyword) || !isSchema(value)) return [keyword, value];
+    if (!NAME_SCHEMAS.includes(keyword) || !isRecord(value)) return [keyword, value];
     return [keyword, Object.fromEntries(Object.entries(value).map(([name, each]) => [name, inner(each)]))];
   });
   const lacksItems = [schema.type].flat().includes('array') && schema.items === undefined;

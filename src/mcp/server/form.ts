@@ -1,6 +1,6 @@
 import type { ElicitRequestFormParams } from '@modelcontextprotocol/server';
+import { escapeInvisible } from '../../common/text.js';
 import type { ConfirmAnswer, ConfirmRequest } from '../../session/approvals/approvals.js';
-import { visible } from '../../session/approvals/question-texts.js';
 
 const SCOPES = ['session', 'workspace', 'global'] as const;
 
@@ -10,7 +10,7 @@ export function toForm(request: ConfirmRequest): ElicitRequestFormParams {
   // The message names the URL or the command. A host's tool may have neither.
   const subject = code ?? detail ?? ((url ?? command) ? undefined : JSON.stringify(request.args, null, 2));
   return {
-    message: [title, message, subject && visible(subject)].filter(Boolean).join('\n\n'),
+    message: [title, message, subject && escapeInvisible(subject)].filter(Boolean).join('\n\n'),
     requestedSchema: { type: 'object', properties: request.canRemember ? rememberFields(request) : {} },
   };
 }

@@ -8,7 +8,7 @@ import {
 } from '@modelcontextprotocol/server';
 import { LRUCache } from 'lru-cache';
 import { digest } from '../../common/digest.js';
-import type { ToolResult } from '../../common/result.js';
+import { failedResult, type ToolResult } from '../../common/result.js';
 import { type Deferred, deferred, ignore, untilAborted } from '../../common/waiting.js';
 import type { ConfirmAnswer, ConfirmRequest } from '../../session/approvals/approvals.js';
 import type { CallOptions } from '../../session/pipeline/pipeline.js';
@@ -44,12 +44,11 @@ const WAIT_MS = {
   together: 1_000,
   blockedTogether: 30_000,
 };
-const ENDED: ToolResult = {
-  status: 'interrupted',
-  code: 'interrupted',
-  stop: true,
-  text: 'The call that asked this has ended, and was not run again. It may be partly done: check before you repeat it.',
-};
+const ENDED = failedResult(
+  'interrupted',
+  'The call that asked this has ended, and was not run again. It may be partly done: check before you repeat it.',
+  'interrupted',
+);
 
 /**
  * From protocol 2026-07-28, a question is the call's result, and the client repeats the call with the answer. Before its

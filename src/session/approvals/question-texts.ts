@@ -1,5 +1,6 @@
 import { localized } from '../../common/locales/index.js';
 import type { Localized } from '../../common/result.js';
+import { escapeInvisible } from '../../common/text.js';
 import { parseUrl } from '../../common/url.js';
 
 /** A call that needs approval under the policy. */
@@ -12,15 +13,10 @@ export interface CallToPermit {
   args?: Record<string, unknown>;
 }
 
-/** Shows the characters that could hide or reorder part of what the person approves. */
-export function visible(text: string): string {
-  return text.replace(/(?![\n\t])[\p{Cc}\p{Cf}]/gu, (mark) => `\\u{${mark.codePointAt(0)?.toString(16)}}`);
-}
-
 /** `https://bank.example@evil.example` is shown as the place it leads to. */
 function destination(url: string): string {
   const parsed = parseUrl(url);
-  return parsed ? Object.assign(parsed, { username: '', password: '' }).href : visible(url);
+  return parsed ? Object.assign(parsed, { username: '', password: '' }).href : escapeInvisible(url);
 }
 
 export function questionTexts({ tool, url, command, path, args }: CallToPermit): {
@@ -51,10 +47,10 @@ export function questionTexts({ tool, url, command, path, args }: CallToPermit):
   if (command !== undefined) {
     return {
       title: localized('Run Command?'),
-      message: localized('The agent wants to run: {0}', visible(command)),
+      message: localized('The agent wants to run: {0}', escapeInvisible(command)),
     };
   }
-  const subject = path === undefined ? address : visible(path);
+  const subject = path === undefined ? address : escapeInvisible(path);
   return {
     title: localized('Run {0}?', tool),
     message: subject

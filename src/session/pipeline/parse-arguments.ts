@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { invalidCall } from '../../common/failure.js';
+import { isRecord } from '../../common/is-record.js';
 import { clip } from '../../common/text.js';
 
 type JsonSchema = z.core.JSONSchema.JSONSchema;
@@ -77,10 +78,6 @@ function decoded(text: string): unknown {
   } catch {
     return text;
   }
-}
-
-function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
 /** Stops at the first limit that is passed, so that no value, not even a cycle, costs more than the limits do. */

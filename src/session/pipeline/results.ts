@@ -2,7 +2,7 @@ import type { Limits } from '../../browser/tab/environment.js';
 import { errorCode, messageOf, ToolFailure } from '../../common/failure.js';
 import type { FailureCode } from '../../common/failure-codes.js';
 import { CallHalted } from '../../common/progress.js';
-import type { ToolResult } from '../../common/result.js';
+import { failedResult, type ToolResult } from '../../common/result.js';
 import { clip, cut, firstLine } from '../../common/text.js';
 import { charsWithin, estimateTokens } from '../../common/tokens.js';
 import type { Redactor } from '../../redaction/redactor.js';
@@ -60,13 +60,9 @@ export class ResultFormatter {
     isOwn: boolean,
     pageId?: string,
   ): ToolResult {
-    return {
-      status,
-      text: this.text({ text: [...notices, message].join(' '), content, pageId }, isOwn || status.startsWith('denied')),
-      stop: status === 'declined' || status === 'interrupted',
-      code,
-      ...(pageId !== undefined && { pageId }),
-    };
+    const output = { text: [...notices, message].join(' '), content, pageId };
+    const text = this.text(output, isOwn || status.startsWith('denied'));
+    return { ...failedResult(code, text, status), ...(pageId !== undefined && { pageId }) };
   }
 
   text({ text = '', content = '', footer, pageId = '' }: BrowserOutput, isOwn = true): string {
