@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { isRecord } from '../common/is-record.js';
-import { commandEntryProblem } from './commands/index.js';
+import { parseCommandPattern } from './commands/pattern.js';
 import { domainPattern, exactly, validate } from './validation.js';
 
 /** The chat mode, which sets the kinds of tool that the agent has. */
@@ -62,8 +62,8 @@ export const DEFAULT_CONFIG: PolicyConfig = {
 };
 
 const commandEntry = z.string().superRefine((entry, context) => {
-  const problem = commandEntryProblem(entry);
-  if (problem) context.addIssue(`${JSON.stringify(entry)} ${problem}`);
+  const advice = 'write its leading words, such as "git push", or a glob, such as "npm run *"';
+  if (!parseCommandPattern(entry)) context.addIssue(`${JSON.stringify(entry)} is not a command; ${advice}`);
 });
 
 const fileGlob = z

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { unescape as decodeLeniently } from 'node:querystring';
 import { protectedFileMatcher } from '../common/protected-files.js';
 import { parseUrl } from '../common/url.js';
-import { decideCommand } from './commands/index.js';
+import { type CommandRules, decideCommand, parseCommandPatterns } from './commands/index.js';
 import type { Mode, PolicyConfig } from './config.js';
 import { allow, ask, type Decision, deny, denyByRule, type Verdict } from './decision.js';
 import { endpointOf } from './domains.js';
@@ -52,11 +52,17 @@ function alsoInWorktrees(glob: string): string[] {
 export class Rules {
   readonly config: PolicyConfig;
   readonly #network: NetworkRules;
+  readonly #commands: CommandRules;
   readonly #isProtected: (path: string) => boolean;
 
   constructor(config: PolicyConfig) {
     this.config = config;
     this.#network = networkRules(config.network);
+    this.#commands = {
+      allowed: parseCommandPatterns(config.commands.allowed),
+      denied: parseCommandPatterns(config.commands.denied),
+      isProtectedFile: (path) => this.isProtectedFile(path),
+    };
     this.#isProtected = protectedFileMatcher(config.files.protected, config.files.exempt.flatMap(alsoInWorktrees));
   }
 
@@ -65,7 +71,7 @@ export class Rules {
     const ofTool = browserTool ? this.#browserTool(request, browserTool) : this.#hostTool(request);
     const ofUrl = request.url === undefined ? undefined : this.#address(request.url, request, browserTool);
     const ofPath = request.path === undefined ? undefined : this.#path(request.path);
-    const ofCommand = request.command === undefined ? undefined : this.#command(request.command);
+    const ofCommand = request.command === undefined ? undefined : decideCommand(request.command, this.#commands);
     const denial = [ofTool, ofUrl, ofPath, ofCommand].find((decision) => decision?.effect === 'deny');
     if (denial) return denial;
 
@@ -157,10 +163,6 @@ export class Rules {
     const shown = JSON.stringify(path);
     if (/^\.\.(\/|$)/.test(tidy(path))) return deny('files', `${shown} is outside the workspace.`);
     return this.isProtectedFile(path) ? deny('files.protected', `${shown} is a protected file.`) : undefined;
-  }
-
-  #command(command: string): Decision {
-    return decideCommand(command, { ...this.config.commands, isProtectedFile: (path) => this.isProtectedFile(path) });
   }
 }
 

@@ -4,24 +4,18 @@ import { type CommandPart, parseCommand } from './parse.js';
 import { allows, type CommandPattern, denies, mayDeny, occursIn, parseCommandPattern, valuesOf } from './pattern.js';
 
 export interface CommandRules {
-  allowed?: readonly string[];
-  denied?: readonly string[];
+  allowed: CommandPattern[];
+  denied: CommandPattern[];
   /** A command that names such a file asks, even when it is allowed. */
-  isProtectedFile?(path: string): boolean;
+  isProtectedFile(path: string): boolean;
 }
 
-const parsedLists = new WeakMap<readonly string[], CommandPattern[]>();
-
-/** What is wrong with an entry of `allowed` or `denied`, if anything. */
-export function commandEntryProblem(entry: string): string | undefined {
-  if (parseCommandPattern(entry)) return undefined;
-  return 'is not a command; write its leading words, such as "git push", or a glob, such as "npm run *"';
+export function parseCommandPatterns(texts: readonly string[]): CommandPattern[] {
+  return texts.flatMap((text) => parseCommandPattern(text) ?? []);
 }
 
 /** Judges every part of a Bash command line: one denied part denies it, and all must be allowed to allow it. */
-export function decideCommand(command: string, rules: CommandRules): Decision {
-  const allowed = entriesOf(rules.allowed);
-  const denied = entriesOf(rules.denied);
+export function decideCommand(command: string, { allowed, denied, isProtectedFile }: CommandRules): Decision {
   const { parts, inputs, doubts } = parseCommand(command);
   if (denied.some((entry) => parts.some((part) => mayDeny(entry, part)))) {
     doubts.push('has arguments that are known only when it runs');
@@ -40,7 +34,7 @@ export function decideCommand(command: string, rules: CommandRules): Decision {
   if (verbatim) return allowedBy([verbatim]);
   if (doubt) return ask('commands.unclear', `The command ${doubt}.`);
   const paths = [...inputs, ...parts.flatMap(valuesOf).map((word) => word.replace(/^.*[=:@]/s, ''))];
-  const secret = paths.find((path) => path !== '' && rules.isProtectedFile?.(path));
+  const secret = paths.find((path) => path !== '' && isProtectedFile(path));
   if (secret) return ask('commands.protectedFile', `The command names the protected file "${clip(secret, 80)}".`);
   return decideParts(parts, allowed);
 }
@@ -55,12 +49,6 @@ function decideParts(parts: CommandPart[], allowed: CommandPattern[]): Decision 
     used.add(entry);
   }
   return used.size > 0 ? allowedBy([...used]) : ask('commands.default', 'The command runs no allowed program.');
-}
-
-function entriesOf(texts: readonly string[] = []): CommandPattern[] {
-  const entries = parsedLists.get(texts) ?? texts.flatMap((text) => parseCommandPattern(text) ?? []);
-  if (Object.isFrozen(texts)) parsedLists.set(texts, entries);
-  return entries;
 }
 
 function allowedBy(entries: CommandPattern[]): Decision {
