@@ -11,12 +11,12 @@ import type { BrowserOptions } from '../browser/launch/options.js';
 import { playwrightCommand } from '../browser/launch/playwright.js';
 import { acceptsNoSandbox, isRoot, wasSandboxRefused } from '../browser/launch/sandbox.js';
 import { MIN_CHROMIUM_VERSION } from '../browser/launch/version.js';
+import { defaultDataDir } from '../common/data-folders.js';
 import { errorCode, messageOf } from '../common/failure.js';
 import { parseUrl } from '../common/url.js';
 import { BrowserSession, memoryStorage, PolicyEngine } from '../index.js';
-import { defaultDataDir } from '../storage/file.js';
 import { type BROWSER_FLAGS, browserOptions } from './browser-flags.js';
-import type { Values } from './flags.js';
+import { shellQuote, type Values } from './flags.js';
 
 interface Finding {
   subject: string;
@@ -133,14 +133,14 @@ async function examineData(folder: string, nearest: string = folder): Promise<Fi
   try {
     if (!(await stat(nearest)).isDirectory()) {
       const text = `${folder} cannot be used: ${nearest} is a file.`;
-      return { subject, ok: false, text, fix: `mv ${quoted(nearest)} ${quoted(`${nearest}.old`)}` };
+      return { subject, ok: false, text, fix: `mv ${shellQuote(nearest)} ${shellQuote(`${nearest}.old`)}` };
     }
     await access(nearest, constants.R_OK | constants.W_OK | constants.X_OK);
     return { subject, ok: true, text: nearest === folder ? folder : `${folder} (made on first use)` };
   } catch (error) {
     const isAbsent = ['ENOENT', 'ENOTDIR'].includes(errorCode(error) ?? '') && dirname(nearest) !== nearest;
     if (isAbsent) return examineData(folder, dirname(nearest));
-    const fix = `sudo install -d -m 700 -o "$USER" ${quoted(folder)}`;
+    const fix = `sudo install -d -m 700 -o "$USER" ${shellQuote(folder)}`;
     return { subject, ok: false, text: `${folder} cannot be written to (${errorCode(error)}).`, fix };
   }
 }
@@ -152,8 +152,4 @@ async function installCommand(): Promise<string> {
 
 async function isDebian(): Promise<boolean> {
   return /^ID=debian$/m.test(await readFile('/etc/os-release', 'utf8').catch(() => ''));
-}
-
-function quoted(path: string): string {
-  return `'${path.replaceAll("'", "'\\''")}'`;
 }

@@ -1,4 +1,4 @@
-import { parseArgs } from 'node:util';
+import { type ParseArgsConfig, parseArgs } from 'node:util';
 import { messageOf } from '../common/failure.js';
 
 /** A flag is declared once, for both the parser and `--help`. */
@@ -24,6 +24,15 @@ export type Values<F extends Flags> = { [Name in keyof F]?: ValueOf<F[Name]> };
 /** A mistake on the command line. */
 export class UsageError extends Error {}
 
+/** Node's `parseArgs`, with its errors as usage errors. */
+export function parseCommandLine(config: ParseArgsConfig): { values: Record<string, unknown>; positionals: string[] } {
+  try {
+    return parseArgs(config);
+  } catch (error) {
+    throw new UsageError(messageOf(error));
+  }
+}
+
 export function parseFlags<F extends Flags>(flags: F, args: string[]): Values<F> {
   const options = Object.fromEntries(
     Object.entries(flags).map(([name, { value, repeats }]) => [
@@ -31,12 +40,7 @@ export function parseFlags<F extends Flags>(flags: F, args: string[]): Values<F>
       { type: value ? 'string' : 'boolean', multiple: repeats ?? false } as const,
     ]),
   );
-  let values: Record<string, unknown>;
-  try {
-    ({ values } = parseArgs({ args, options }));
-  } catch (error) {
-    throw new UsageError(messageOf(error));
-  }
+  const { values } = parseCommandLine({ args, options });
   for (const [name, given] of Object.entries(values)) {
     const choices = flags[name]?.value;
     if (Array.isArray(choices) && !choices.includes(given)) {
@@ -55,4 +59,15 @@ export function describeFlags(flags: Flags): string {
       return `  --${name}${shown ? ` <${shown}>` : ''}\n      ${help}${repeats ? ' May be repeated.' : ''}`;
     })
     .join('\n');
+}
+
+/** Splits a value such as `NAME=text` at its first separator. */
+export function splitAt(separator: '=' | '@', entry: string): [name: string, rest: string | undefined] {
+  const at = entry.indexOf(separator);
+  return at === -1 ? [entry, undefined] : [entry.slice(0, at), entry.slice(at + 1)];
+}
+
+/** For a command that the user is told to run in a POSIX shell. */
+export function shellQuote(text: string): string {
+  return `'${text.replaceAll("'", "'\\''")}'`;
 }

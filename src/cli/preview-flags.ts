@@ -1,6 +1,6 @@
 import { loopbackUrl } from '../preview/dev/named-servers.js';
 import type { PreviewOptions } from '../preview/types.js';
-import { type Flags, UsageError, type Values } from './flags.js';
+import { type Flags, splitAt, UsageError, type Values } from './flags.js';
 
 export const PREVIEW_FLAGS = {
   'preview-server': {
@@ -23,19 +23,14 @@ export function previewOptions(flags: Values<typeof PREVIEW_FLAGS>): PreviewOpti
     throw new UsageError(`--preview-timeout is ${JSON.stringify(seconds)}. Give a number of seconds above 0.`);
   }
   const servers = (flags['preview-server'] ?? []).map((entry) => {
-    const [folder, url = ''] = loopbackUrl(entry) ? ['.', entry] : splitAtEquals(entry);
+    const [folder, url = ''] = loopbackUrl(entry) ? ['.', entry] : splitAt('=', entry);
     if (loopbackUrl(url)) return [folder, url];
     throw new UsageError('--preview-server takes a URL on localhost, as in admin=http://localhost:8000.');
   });
   return {
     servers: Object.fromEntries(servers),
-    env: Object.fromEntries((flags['preview-env'] ?? []).map(splitAtEquals)),
+    env: Object.fromEntries((flags['preview-env'] ?? []).map((entry) => splitAt('=', entry))),
     checkAfterSave: !flags['no-check-after-save'],
     ...(seconds && { startTimeoutMs: Number(seconds) * 1000 }),
   };
-}
-
-function splitAtEquals(entry: string): [name: string, value: string | undefined] {
-  const at = entry.indexOf('=');
-  return at === -1 ? [entry, undefined] : [entry.slice(0, at), entry.slice(at + 1)];
 }

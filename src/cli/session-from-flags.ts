@@ -2,6 +2,7 @@ import { mkdir, readFile, realpath } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { isInside } from '../common/confine.js';
+import { defaultDataDir } from '../common/data-folders.js';
 import { messageOf } from '../common/failure.js';
 import {
   BrowserSession,
@@ -15,8 +16,7 @@ import {
 } from '../index.js';
 import type { PolicyOptions } from '../policy/index.js';
 import { BROWSER_TOOL_RULES, type BrowserToolRules, isBrowserToolName } from '../policy/tool-rules.js';
-import { defaultDataDir } from '../storage/file.js';
-import { UsageError, type Values } from './flags.js';
+import { splitAt, UsageError, type Values } from './flags.js';
 import { previewOptions } from './preview-flags.js';
 import type { SESSION_FLAGS } from './session-flags.js';
 
@@ -111,7 +111,7 @@ function networkRules(flags: SessionFlags, inFile: PolicyOptions['network']): Po
 }
 
 export function parseGrant(entry: string): { tool: string; domain?: string } {
-  const [tool, domain] = splitAtDomain(entry);
+  const [tool, domain] = splitAt('@', entry);
   if (!isBrowserToolName(tool)) {
     const asking = Object.entries<BrowserToolRules>(BROWSER_TOOL_RULES)
       .filter(([, { asks }]) => asks)
@@ -124,7 +124,8 @@ export function parseGrant(entry: string): { tool: string; domain?: string } {
 /** Values come from the environment, since every user of a machine can read a command line. */
 function readSecrets(entries: string[]): Record<string, { value: string; domains: string[] }> {
   const secrets: Record<string, { value: string; domains: string[] }> = {};
-  for (const [name, domains] of entries.map(splitAtDomain)) {
+  for (const entry of entries) {
+    const [name, domains] = splitAt('@', entry);
     if (!/^\w+$/.test(name) || !domains) {
       throw new UsageError(
         '--secret takes the name of an environment variable and a domain: SHOP_PASSWORD@shop.example.',
@@ -140,11 +141,6 @@ function readSecrets(entries: string[]): Record<string, { value: string; domains
 function parseSize(text: string): number {
   if (/^([1-9]\d*|Infinity)$/.test(text)) return Number(text);
   throw new UsageError(`--result-chars is ${JSON.stringify(text)}. Give a whole number, or Infinity.`);
-}
-
-function splitAtDomain(entry: string): [name: string, domain: string | undefined] {
-  const at = entry.indexOf('@');
-  return at === -1 ? [entry, undefined] : [entry.slice(0, at), entry.slice(at + 1)];
 }
 
 /** A list is given by repeating its flag, with commas, or both. */

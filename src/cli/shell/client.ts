@@ -30,15 +30,14 @@ export async function runInBackground(name: string, given: string[]): Promise<nu
     canAsk: Boolean(process.stdin.isTTY && process.stderr.isTTY),
   };
   for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
-    const status = await exchange(socketPath(workspace), {
-      ...request,
-      ...(name === 'start' && attempt > 0 && { name: 'started' }),
-    });
+    const status = await exchange(socketPath(workspace), request);
     if (status !== undefined) return status;
     if (name === 'stop') return (await import('./spawn-server.js')).forgetServer(workspace);
     // A job in CI must leave no process behind.
     if (name === 'verify') return (await import('./server.js')).verifyOnce(workspace, request, { print, ask });
     await (await import('./spawn-server.js')).spawnServer(workspace, name === 'start' ? args : []);
+    // The new process has taken the flags, and would refuse them in a command.
+    if (name === 'start') request.args = [];
   }
   throw new Error('The background process does not take commands. Run "tabwarden doctor".');
 }

@@ -9,7 +9,7 @@ import { escapeInvisible } from '../../common/text.js';
 import { parseUrl } from '../../common/url.js';
 import type { BrowserSession, ConfirmAnswer, ConfirmRequest, ToolImage, ToolResult } from '../../index.js';
 import type { VerifyData } from '../../verify/types.js';
-import { UsageError } from '../flags.js';
+import { shellQuote, UsageError } from '../flags.js';
 import { parseGrant } from '../session-from-flags.js';
 import { EXIT, TOOL_COMMANDS, VERIFY_EXIT } from './commands.js';
 import type { CommandRequest } from './protocol.js';
@@ -34,8 +34,8 @@ export async function askInTerminal(request: ConfirmRequest): Promise<ConfirmAns
     };
   const host = parseUrl(url ?? '')?.hostname;
   if (canRemember && code === undefined && host !== undefined && isLoopback(host)) return { allow: true };
-  const quoted = (text: string): string => `'${text.replaceAll("'", "'\\''")}'`;
-  const grant = command === undefined ? quoted(`${tool}${host ? `@${host}` : ''}`) : `${tool} ${quoted(command)}`;
+  const grant =
+    command === undefined ? shellQuote(`${tool}${host ? `@${host}` : ''}`) : `${tool} ${shellQuote(command)}`;
   const how = canRemember
     ? `The user can allow it with: tabwarden allow ${grant}`
     : 'The user can answer by running this command in a terminal.';
@@ -88,8 +88,9 @@ async function callTool(
   const tool = session.tools().find((each) => each.name === name);
   const raw = args[1] === '-' ? request.input : args[1];
   const given = command ? tool && toolArguments(command, tool, { ...request, args }, workspace) : raw;
-  const onProgress = (line: string): void =>
-    void (request.canAsk || name === 'verify' ? terminal.print({ err: escapeInvisible(line) }) : 0);
+  const onProgress = (line: string): void => {
+    if (request.canAsk || name === 'verify') terminal.print({ err: escapeInvisible(line) });
+  };
   const { image, ...result } = await session.call(name, given ?? {}, { signal: terminal.signal, onProgress });
   if (terminal.signal?.aborted) session.noteUndelivered(name, result);
 

@@ -5,7 +5,7 @@ import { messageOf } from '../../common/failure.js';
 import { deferred, ignore } from '../../common/waiting.js';
 import type { BrowserSession } from '../../index.js';
 import { browserOptions } from '../browser-flags.js';
-import { parseFlags, UsageError, type Values } from '../flags.js';
+import { type Flags, parseFlags, UsageError, type Values } from '../flags.js';
 import { SESSION_FLAGS, START_FLAGS } from '../session-flags.js';
 import { launchFromFlags } from '../session-from-flags.js';
 import { claimSocket } from './claim-socket.js';
@@ -60,17 +60,7 @@ async function listen(session: BrowserSession, workspace: string, idleMs: number
     }
     if (notice) terminal.print({ err: notice });
     notice = undefined;
-    const isRefused =
-      request.name === 'start'
-        ? request.args.length > 0
-        : request.name === 'verify' && splitFlags(request.args).session.length > 0;
-    if (isRefused) terminal.print({ err: RUNS_ALREADY });
-    const exit = isRefused
-      ? EXIT.usage
-      : request.name.startsWith('start')
-        ? EXIT.ok
-        : await runCommand(session, workspace, request, terminal);
-    send(socket, { exit });
+    send(socket, { exit: await answer(session, workspace, request, terminal) });
     socket.end();
   };
 
@@ -112,6 +102,22 @@ async function listen(session: BrowserSession, workspace: string, idleMs: number
   await session.close();
 }
 
+/** Resolves to the exit status. A process that is running cannot take the flags of a session. */
+async function answer(
+  session: BrowserSession,
+  workspace: string,
+  request: CommandRequest,
+  terminal: Terminal,
+): Promise<number> {
+  const { name, args } = request;
+  const hasSessionFlags = name === 'start' ? args.length > 0 : name === 'verify' && splitFlags(args).session.length > 0;
+  if (hasSessionFlags) {
+    terminal.print({ err: RUNS_ALREADY });
+    return EXIT.usage;
+  }
+  return name === 'start' ? EXIT.ok : runCommand(session, workspace, request, terminal);
+}
+
 /** `verify` with no background process, as in CI. It takes the flags of `start` too. */
 export async function verifyOnce(workspace: string, request: CommandRequest, terminal: Terminal): Promise<number> {
   const { session: flags, rest } = splitFlags(request.args);
@@ -130,11 +136,13 @@ export async function verifyOnce(workspace: string, request: CommandRequest, ter
 
 function splitFlags(args: string[]): { session: string[]; rest: string[] } {
   const [session, rest]: [string[], string[]] = [[], []];
-  const flags: Record<string, { help: string; value?: unknown }> = SESSION_FLAGS;
-  for (let at = 0; at < args.length; at++) {
-    const [, name = '', value] = /^--([\w-]+)(=)?/.exec(args[at] ?? '') ?? [];
+  const flags: Flags = SESSION_FLAGS;
+  for (let at = 0; at < args.length; ) {
+    const [, name = '', equalsSign] = /^--([\w-]+)(=)?/.exec(args[at] ?? '') ?? [];
     const flag = Object.hasOwn(flags, name) ? flags[name] : undefined;
-    (flag ? session : rest).push(...args.slice(at, flag?.value && !value ? ++at + 1 : at + 1));
+    const end = at + (flag?.value && !equalsSign ? 2 : 1);
+    (flag ? session : rest).push(...args.slice(at, end));
+    at = end;
   }
   return { session, rest };
 }

@@ -1,7 +1,5 @@
 import { relative, resolve } from 'node:path';
-import { parseArgs } from 'node:util';
-import { messageOf } from '../../common/failure.js';
-import { UsageError } from '../flags.js';
+import { parseCommandLine, UsageError } from '../flags.js';
 import { kebab, type ToolCommand, usageOf } from './commands.js';
 import type { CommandRequest } from './protocol.js';
 
@@ -31,13 +29,12 @@ export function toolArguments(
       { type: property.type === 'boolean' ? 'boolean' : 'string', multiple: isList(property) } as const,
     ]),
   );
-  let parsed: { values: Record<string, unknown>; positionals: string[] };
-  try {
-    parsed = parseArgs({ args: request.args, options, allowPositionals: true, allowNegative: true });
-  } catch (error) {
-    throw new UsageError(messageOf(error));
-  }
-  const { values, positionals } = parsed;
+  const { values, positionals } = parseCommandLine({
+    args: request.args,
+    options,
+    allowPositionals: true,
+    allowNegative: true,
+  });
   const args: Record<string, unknown> = {};
   for (const [name, property] of properties) {
     const at = command.positionals.indexOf(name);
@@ -48,9 +45,8 @@ export function toolArguments(
       (name === command.input ? '-' : undefined);
     if (given !== undefined) args[name] = typed(given === '-' ? (request.input ?? '') : given, property, name);
   }
-  const [extra] = properties.some(([name, property]) => isList(property) && command.positionals.includes(name))
-    ? []
-    : positionals.slice(command.positionals.length);
+  const takesAnyNumber = properties.some(([name, property]) => isList(property) && command.positionals.includes(name));
+  const extra = takesAnyNumber ? undefined : positionals[command.positionals.length];
   if (extra !== undefined)
     throw new UsageError(`${JSON.stringify(extra)} is one argument too many. Put quotes round text with spaces.`);
   return withShellForms(args, command.tool, (path) => relative(workspace, resolve(request.cwd, path)) || '.');
@@ -87,15 +83,11 @@ function withShellForms(
 
 export function toolHelp(name: string, command: ToolCommand, tool: Tool): string {
   const flags = propertiesOf(tool).map(([key, property]) => {
-    const {
-      type,
-      description,
-      enum: choices,
-    } = isList(property) ? { ...property.items, description: property.description } : property;
+    const { type, enum: choices } = isList(property) ? (property.items ?? {}) : property;
     const value =
       type === 'boolean' ? '' : ` <${choices?.join('|') ?? (type === 'array' || type === 'object' ? 'json' : type)}>`;
     const notes = [
-      description,
+      property.description,
       isList(property) && 'May be repeated',
       key === command.input && 'Or on standard input',
     ].filter(Boolean);
