@@ -4,7 +4,6 @@ import { modifiersOf } from './keys.js';
 import { NativeBrowser, type Point, pageDataOf, type Scope } from './native-browser.js';
 
 const WAIT_MS = 1000;
-const SKIPPED = 'The actions after it were not run.';
 /** The API takes no answer without a picture. */
 const BLANK: Pick<ToolImage, 'data' | 'mediaType'> = {
   mediaType: 'image/png',
@@ -90,7 +89,7 @@ export class ComputerActions {
   #record(result: ToolResult): void {
     if (result.status !== 'ok') {
       this.#failed = result;
-      this.#notes.push(`An action failed. ${SKIPPED}\n${result.text}`);
+      this.#notes.push(`An action failed. The actions after it were not run.\n${result.text}`);
     } else if (hasNews(result)) this.#notes.push(result.text);
   }
 

@@ -5,11 +5,11 @@ import type { BrowserSession } from '../../session/browser-session.js';
 import { fence } from '../../snapshot/escape.js';
 import type { PageData } from '../../tools/shared/report.js';
 import { NativeBrowser, pageDataOf } from './native-browser.js';
-import { asLine, fitted } from './toolset-text.js';
+import { fitted } from './toolset-text.js';
 
 /** The API's limit. */
 const MAX_TABS = 100;
-const MAX_UNSHOWN = 30;
+const MAX_PENDING_EVENTS = 30;
 
 /** Turns the session's results into what the toolset's members return, and keeps what goes into `browser_state`. */
 export class ToolsetDriver {
@@ -23,7 +23,7 @@ export class ToolsetDriver {
   #downloads: BetaBrowserStateChange[] = [];
   #downloadCount = 0;
   /** Lines on what happened during calls whose results have no room for text, such as a screenshot. */
-  #unshown: string[] = [];
+  #pendingEvents: string[] = [];
 
   constructor(session: BrowserSession) {
     this.session = session;
@@ -35,20 +35,16 @@ export class ToolsetDriver {
   async silent(call: Promise<ToolResult>): Promise<ToolResult> {
     const result = await this.#check(call);
     const lines = (pageDataOf(result).events ?? []).map(({ text }) => `! ${text}`);
-    this.#unshown = [...this.#unshown, ...lines].slice(-MAX_UNSHOWN);
+    this.#pendingEvents = [...this.#pendingEvents, ...lines].slice(-MAX_PENDING_EVENTS);
     return result;
   }
 
   async text(call: Promise<ToolResult>): Promise<string> {
-    return this.withUnshown((await this.#check(call)).text);
+    return this.withPendingEvents((await this.#check(call)).text);
   }
 
-  async line(call: Promise<ToolResult>): Promise<string> {
-    return asLine(await this.text(call));
-  }
-
-  withUnshown(text: string): string {
-    const lines = this.#unshown.splice(0);
+  withPendingEvents(text: string): string {
+    const lines = this.#pendingEvents.splice(0);
     return lines.length > 0 ? `${text}\nEvents:\n${fence(lines.join('\n'))}` : text;
   }
 

@@ -11,7 +11,7 @@ import type { BrowserSession } from '../../session/browser-session.js';
 import { fence } from '../../snapshot/escape.js';
 import { unreadParts } from '../../snapshot/unread.js';
 import { chordOf, keysIn, modifiersOf } from './keys.js';
-import { pageDataOf, type Scope } from './native-browser.js';
+import { type NativeBrowser, pageDataOf, type Scope } from './native-browser.js';
 import type { ToolsetDriver } from './toolset-driver.js';
 import { asLine, bestMatches, controlsOnly, toDepth, withoutRefs } from './toolset-text.js';
 
@@ -42,28 +42,25 @@ function member<Input>(tool: string, run: Member<Input>['run']): Member<Input> {
   return { tool, run };
 }
 
-/** A member that is one call, and answers with what changed. */
-function action<Input>(tool: string, argsOf: (input: Input) => object): Member<Input> {
-  return member(tool, (input, driver, scope) => driver.line(driver.browser.call(tool, argsOf(input), scope)));
+/** A member that acts on the page, and answers with what changed. */
+function action<Input>(
+  tool: string,
+  act: (input: Input, browser: NativeBrowser, scope: Scope) => Promise<ToolResult>,
+): Member<Input> {
+  return member(tool, async (input, driver, scope) => asLine(await driver.text(act(input, driver.browser, scope))));
 }
 
 function mouse(name: string): Member<Beta.BetaBrowserMouseMoveInput> {
-  return member('native_mouse', ({ target }, driver, scope) =>
-    driver.line(driver.browser.mouse(name, [target], {}, scope)),
-  );
+  return action('native_mouse', ({ target }, browser, scope) => browser.mouse(name, [target], {}, scope));
 }
 
 function click(button: string, clickCount = 1): Member<Beta.BetaBrowserLeftClickInput> {
-  return member('click_element', ({ target, modifiers }, driver, scope) => {
-    const { browser } = driver;
+  return action('click_element', ({ target, modifiers }, browser, scope) => {
     const options = { button, modifiers: modifiersOf(modifiers ? keysIn(modifiers) : []) };
-    if (target.type !== 'ref') return driver.line(browser.mouse('click', [target], { ...options, clickCount }, scope));
+    if (target.type !== 'ref') return browser.mouse('click', [target], { ...options, clickCount }, scope);
     const args = { ref: refOf(target.ref), ...options };
-    return driver.line(
-      clickCount < 3
-        ? browser.call('click_element', { ...args, dblClick: clickCount === 2 }, scope)
-        : browser.call('native_mouse', { ...args, action: 'click', clickCount }, scope),
-    );
+    if (clickCount < 3) return browser.call('click_element', { ...args, dblClick: clickCount === 2 }, scope);
+    return browser.call('native_mouse', { ...args, action: 'click', clickCount }, scope);
   });
 }
 
@@ -85,35 +82,34 @@ export const MEMBERS: Record<MemberName, Member<never>> = {
   middle_click: click('middle'),
   double_click: click('left', 2),
   triple_click: click('left', 3),
-  hover: member<Beta.BetaBrowserHoverInput>('hover_element', ({ target }, driver, scope) => {
-    const args = target.type === 'ref' ? { ref: refOf(target.ref) } : driver.browser.toViewport(target, scope);
-    return driver.line(driver.browser.call('hover_element', args, scope));
+  hover: action<Beta.BetaBrowserHoverInput>('hover_element', ({ target }, browser, scope) => {
+    const args = target.type === 'ref' ? { ref: refOf(target.ref) } : browser.toViewport(target, scope);
+    return browser.call('hover_element', args, scope);
   }),
-  left_click_drag: member<Beta.BetaBrowserLeftClickDragInput>('drag_element', ({ from, target }, driver, scope) =>
-    driver.line(driver.browser.mouse('drag', [from, target], {}, scope)),
+  left_click_drag: action<Beta.BetaBrowserLeftClickDragInput>('drag_element', ({ from, target }, browser, scope) =>
+    browser.mouse('drag', [from, target], {}, scope),
   ),
   left_mouse_down: mouse('down'),
   left_mouse_up: mouse('up'),
   mouse_move: mouse('move'),
-  scroll: member<Beta.BetaBrowserScrollInput>('native_mouse', (input, driver, scope) => {
-    const [deltaX, deltaY] = DIRECTIONS[input.scroll_direction].map(
-      (way) => way * (input.scroll_amount ?? 3) * NOTCH_PX,
-    );
-    return driver.line(driver.browser.mouse('wheel', [input.target], { deltaX, deltaY }, scope));
+  scroll: action<Beta.BetaBrowserScrollInput>('native_mouse', (input, browser, scope) => {
+    const distance = (input.scroll_amount ?? 3) * NOTCH_PX;
+    const [deltaX, deltaY] = DIRECTIONS[input.scroll_direction].map((sign) => sign * distance);
+    return browser.mouse('wheel', [input.target], { deltaX, deltaY }, scope);
   }),
-  scroll_to: action<Beta.BetaBrowserScrollToInput>('native_scroll_to', ({ target }) => ({ ref: refOf(target.ref) })),
-
-  type: member<Beta.BetaBrowserTypeInput>('type_in_page', ({ text }, driver, scope) =>
-    driver.line(driver.browser.type(text, scope)),
+  scroll_to: action<Beta.BetaBrowserScrollToInput>('native_scroll_to', ({ target }, browser, scope) =>
+    browser.call('native_scroll_to', { ref: refOf(target.ref) }, scope),
   ),
+
+  type: action<Beta.BetaBrowserTypeInput>('type_in_page', ({ text }, browser, scope) => browser.type(text, scope)),
   key: member('type_in_page', pressKeys),
-  hold_key: action<Beta.BetaBrowserHoldKeyInput>('native_hold_key', ({ text, duration }) => ({
-    key: chordOf(keysIn(text)),
-    ms: millisecondsOf(duration),
-  })),
-  form_input: action<Beta.BetaBrowserFormInputInput>('fill_form', ({ target, value }) => ({
-    fields: [{ ref: refOf(target.ref), value: typeof value === 'object' ? undefined : value?.toString() }],
-  })),
+  hold_key: action<Beta.BetaBrowserHoldKeyInput>('native_hold_key', ({ text, duration }, browser, scope) =>
+    browser.call('native_hold_key', { key: chordOf(keysIn(text)), ms: millisecondsOf(duration) }, scope),
+  ),
+  form_input: action<Beta.BetaBrowserFormInputInput>('fill_form', ({ target, value }, browser, scope) => {
+    const field = { ref: refOf(target.ref), value: typeof value === 'object' ? undefined : value?.toString() };
+    return browser.call('fill_form', { fields: [field] }, scope);
+  }),
   file_upload: member('handle_dialog', upload),
   wait: member<Beta.BetaBrowserWaitInput>('read_page', async ({ duration }, driver, scope) => {
     await driver.silent(driver.browser.wait(millisecondsOf(duration), scope));
@@ -207,7 +203,7 @@ async function upload(
   if (!paths?.length) throw new ToolError('Give paths: files in the workspace.');
   const ref = refOf(target.ref);
   await driver.silent(driver.browser.call('click_element', { ref }, scope));
-  return driver.line(driver.browser.call('handle_dialog', { ref, selectFiles: paths }, scope));
+  return asLine(await driver.text(driver.browser.call('handle_dialog', { ref, selectFiles: paths }, scope)));
 }
 
 async function read(
@@ -228,7 +224,7 @@ async function read(
     whole.length > MAX_READ_CHARS
       ? whole.slice(0, whole.lastIndexOf('\n', MAX_READ_CHARS) + 1 || MAX_READ_CHARS)
       : whole;
-  return driver.withUnshown(`${fence(shown.trimEnd())}${isCut || shown !== whole ? `\n${CUT}` : ''}`);
+  return driver.withPendingEvents(`${fence(shown.trimEnd())}${isCut || shown !== whole ? `\n${CUT}` : ''}`);
 }
 
 /** `blocked` is what to say when a dialog keeps the page from being read. */
@@ -261,7 +257,7 @@ async function find({ query }: Beta.BetaBrowserFindInput, driver: ToolsetDriver,
     (isCut || unread.length > 0) && 'Only a part of the page was searched.',
   ];
   const shown = fence([...matches.slice(0, MAX_MATCHES), ...unread].join('\n'));
-  return driver.withUnshown([shown, ...notes].filter(Boolean).join('\n'));
+  return driver.withPendingEvents([shown, ...notes].filter(Boolean).join('\n'));
 }
 
 /** What has been logged since the last reading. */
@@ -271,7 +267,7 @@ async function readConsole(_input: object, driver: ToolsetDriver, scope: Scope):
     driver.browser.call('read_console', { cursor: driver.consoleCursors.get(pageId) }, scope),
   );
   driver.consoleCursors.set(pageId, (result.data as DataOf<'readConsole'>).next);
-  return driver.withUnshown(result.text.replace(CURSOR_ADVICE, ''));
+  return driver.withPendingEvents(result.text.replace(CURSOR_ADVICE, ''));
 }
 
 /** The requests since the last reading, and those that were still under way then. */
@@ -289,7 +285,7 @@ async function readNetwork(_input: object, driver: ToolsetDriver, scope: Scope):
   const lines = text.split('\n').filter((line) => fresh.has(line.split(' ', 1)[0] ?? ''));
   const isCut = cursor !== undefined && fresh.size === requests.length;
   const said = `${count(lines.length, 'request')} since the last read.${isCut ? ' Earlier ones are left out.' : ''}`;
-  return driver.withUnshown(lines.length > 0 ? `${said}\n${fence(lines.join('\n'))}` : said);
+  return driver.withPendingEvents(lines.length > 0 ? `${said}\n${fence(lines.join('\n'))}` : said);
 }
 
 async function imageOf(driver: ToolsetDriver, call: Promise<ToolResult>): Promise<BetaScreenshotResult> {

@@ -54,7 +54,7 @@ interface RequestOptions {
 const MAX_PAGES = 100;
 
 /** An MCP server, as far as its tools go. */
-export class Server {
+export class RemoteServer {
   readonly #name: string;
   readonly #client: McpClient;
 

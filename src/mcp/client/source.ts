@@ -6,7 +6,7 @@ import type { ToolContext, ToolDefinition, ToolHost, ToolOutput, ToolSource, Tou
 import { Approval, fingerprint } from './approval.js';
 import { safeName, toOutput } from './convert.js';
 import { acceptableSchema, validatorFor } from './schema.js';
-import { type McpClient, Server, type ServerTool } from './server.js';
+import { type McpClient, RemoteServer, type ServerTool } from './server.js';
 
 /** The options of {@link mcpTools}. */
 export interface McpToolsOptions {
@@ -46,7 +46,7 @@ export function mcpTools(options: McpToolsOptions): McpTools {
 
 class McpSource implements McpTools {
   readonly #options: McpToolsOptions;
-  readonly #server: Server;
+  readonly #server: RemoteServer;
   readonly #syncs = new Mutex();
   readonly #closed = new AbortController();
   #session: { host: ToolHost; approval: Approval } | undefined;
@@ -56,7 +56,7 @@ class McpSource implements McpTools {
 
   constructor(options: McpToolsOptions) {
     this.#options = options;
-    this.#server = new Server(options.name, options.client);
+    this.#server = new RemoteServer(options.name, options.client);
   }
 
   async attach(host: ToolHost): Promise<void> {
@@ -85,16 +85,16 @@ class McpSource implements McpTools {
     return this.#syncs.run(async () => {
       if (!this.#session || this.#closed.signal.aborted) return false;
       const tools = await this.#server.list();
-      const print = fingerprint(tools);
-      if (print === this.#offered) return true;
+      const hash = fingerprint(tools);
+      if (hash === this.#offered) return true;
       this.#withdraw();
-      if (print === this.#declined || tools.length === 0) return false;
+      if (hash === this.#declined || tools.length === 0) return false;
       if (!(await this.#session.approval.obtain(tools))) {
-        this.#declined = print;
+        this.#declined = hash;
         return false;
       }
-      this.#session.host.offer(tools.map((tool) => this.#define(tool, print)));
-      this.#offered = print;
+      this.#session.host.offer(tools.map((tool) => this.#define(tool, hash)));
+      this.#offered = hash;
       return true;
     });
   }
@@ -108,7 +108,7 @@ class McpSource implements McpTools {
     this.#session?.host.offer([]);
   }
 
-  #define(tool: ServerTool, print: string): ToolDefinition {
+  #define(tool: ServerTool, hash: string): ToolDefinition {
     const { name: server, module, touches, timeoutMs } = this.#options;
     const inputSchema = acceptableSchema(tool.inputSchema);
     return {
@@ -121,14 +121,14 @@ class McpSource implements McpTools {
       module,
       timeoutMs,
       label: () => `${server}: ${tool.name}`,
-      run: (args, context) => this.#call(tool, print, args, context),
+      run: (args, context) => this.#call(tool, hash, args, context),
     };
   }
 
-  async #call(tool: ServerTool, print: string, args: object, context: ToolContext): Promise<ToolOutput> {
+  async #call(tool: ServerTool, hash: string, args: object, context: ToolContext): Promise<ToolOutput> {
     // A server need not announce a change.
     const present = fingerprint(await this.#server.list(context.signal));
-    if (present === print && present === this.#offered) return toOutput(await this.#server.call(tool, args, context));
+    if (present === hash && present === this.#offered) return toOutput(await this.#server.call(tool, args, context));
     if (present !== this.#offered) this.#withdraw();
     this.#syncInBackground();
     throw new ToolFailure('tools_changed', "The server's tools have changed. Use them once they are offered again.");
