@@ -3,7 +3,6 @@ import { CallHalted } from '../../common/progress.js';
 import { MAX_TIMER_MS } from '../../common/waiting.js';
 import type { ToolContext, ToolDefinition, ToolOutput } from '../../tools/tool.js';
 import type { Call } from './call.js';
-import { asHostFailure } from './results.js';
 
 const USUAL_TIMEOUT_MS = 300_000;
 const OUTPUT_KEYS = ['text', 'content', 'image', 'pageId', 'data'];
@@ -43,8 +42,6 @@ export async function runHostCode(
     };
     callProgress.start();
     return toOutput(await ticket.hold(async () => tool.run(args, timed)));
-  } catch (error) {
-    throw asHostFailure(error, name);
   } finally {
     stopTimer();
   }
