@@ -1,6 +1,7 @@
 import { realpath } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import { slashed } from '../common/confine.js';
+import { withDeadline } from '../common/deadline.js';
 import { Emitter } from '../common/emitter.js';
 import { invalidCall, ToolFailure } from '../common/failure.js';
 import { protectedFileMatcher } from '../common/protected-files.js';
@@ -9,7 +10,6 @@ import { findDeclaredProject } from './dev/declared-project.js';
 import { DevServers, type WatchedServer } from './dev/dev-servers.js';
 import { loopbackUrl, namedServersIn, requireNamedServers } from './dev/named-servers.js';
 import { pageUrl } from './dev/page-url.js';
-import { withDeadline } from './dev/probe.js';
 import { frameworkName, type Project, projectIn } from './dev/project.js';
 import type { SourceSave } from './dev/server-saves.js';
 import { StartFailure } from './dev/start-failure.js';

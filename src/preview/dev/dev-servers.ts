@@ -1,4 +1,5 @@
 import { slashed } from '../../common/confine.js';
+import { withDeadline } from '../../common/deadline.js';
 import { Mutex } from '../../common/mutex.js';
 import type { Workspace } from '../paths.js';
 import type { PreviewManagerOptions, PreviewProblem, PreviewProgress } from '../types.js';
@@ -6,7 +7,7 @@ import type { DevServer } from './dev-server.js';
 import { ExternalServer } from './external-server.js';
 import { planLaunch } from './launch.js';
 import { OutputBuffer, type ServerOutput } from './output-buffer.js';
-import { acceptsConnections, withDeadline } from './probe.js';
+import { acceptsConnections } from './probe.js';
 import type { Project } from './project.js';
 import { findRunningServer } from './running-server.js';
 import { ServerSaves, type SourceSave } from './server-saves.js';

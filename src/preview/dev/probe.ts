@@ -65,10 +65,3 @@ export function acceptsConnections({ protocol, hostname, port }: URL): Promise<b
     socket.setTimeout(BODY_MS, () => resolve(false));
   }).finally(() => socket.destroy());
 }
-
-/** Gives `work` a signal that aborts after `ms`. Unlike `AbortSignal.timeout`, it leaves no timer behind. */
-export async function withDeadline<T>(ms: number, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
-  const deadline = new AbortController();
-  const timer = setTimeout(() => deadline.abort(), ms);
-  return work(deadline.signal).finally(() => clearTimeout(timer));
-}

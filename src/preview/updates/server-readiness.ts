@@ -1,6 +1,7 @@
 import { sep } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import { slashed } from '../../common/confine.js';
+import { withDeadline } from '../../common/deadline.js';
 import { ignore } from '../../common/waiting.js';
 import type { WatchedServer } from '../dev/dev-servers.js';
 import { acceptsConnections, probe } from '../dev/probe.js';
@@ -35,18 +36,16 @@ export class ServerEnded extends Error {}
 
 /** For those who have no page on the server to wait with. Returns the saved files that it will lack until it is restarted. */
 export async function awaitServer(watched: WatchedServer, signal: AbortSignal): Promise<string[]> {
-  const readiness = new ServerReadiness(
-    watched,
-    AbortSignal.any([signal, AbortSignal.timeout(DELAYS.building.ms)]),
-    ignore,
-  );
   const { saves } = watched;
-  const dueAt = saves.recent.reduce((at, save) => Math.max(at, save.at + WATCHER_MS, readiness.uncachedAt(save)), 0);
-  await pause(Math.max(dueAt - Date.now(), 0), undefined, { signal });
-  // A server that stays down shows as that in whatever is asked of it next.
-  const { notRestarted = [] } = (await readiness.awaitRestarts(saves.ofCode).catch(ignore)) ?? {};
+  const outcome = await withDeadline(DELAYS.building.ms, async (deadline) => {
+    const readiness = new ServerReadiness(watched, AbortSignal.any([signal, deadline]), ignore);
+    const dueAt = saves.recent.reduce((at, save) => Math.max(at, save.at + WATCHER_MS, readiness.uncachedAt(save)), 0);
+    await pause(Math.max(dueAt - Date.now(), 0), undefined, { signal });
+    // A server that stays down shows as that in whatever is asked of it next.
+    return readiness.awaitRestarts(saves.ofCode).catch(ignore);
+  });
   signal.throwIfAborted();
-  return notRestarted.flatMap(({ runner, saves }) =>
+  return (outcome?.notRestarted ?? []).flatMap(({ runner, saves }) =>
     runner.isWatched ? [] : saves.map(({ file }) => slashed(watched.root, file)),
   );
 }
