@@ -3,7 +3,7 @@ import type { Tab } from '../browser/tab/tab.js';
 import { clip, count } from '../common/text.js';
 import { untilAborted } from '../common/waiting.js';
 import { inert, inertLine } from '../snapshot/escape.js';
-import { lastFitting, lastOf, matcherOf, parseCursor, roomFor, withDocumentMark } from './latest-entries.js';
+import { lastFitting, matcherOf, parseCursor, roomFor, summaryOf, withDocumentMark } from './latest-entries.js';
 import { formatPlace, type SourcePlace } from './sources/place.js';
 import { withSources } from './sources/source-resolver.js';
 import { traceMessage, waitForExpansions } from './trace-message.js';
@@ -54,7 +54,7 @@ export async function reportConsole(
   query: ConsoleQuery,
   signal: AbortSignal,
 ): Promise<LogReport<ConsoleData>> {
-  const { limits } = tab.environment;
+  const { limits, mayShow, mayInspect } = tab.environment;
   const [, lastId, lastCount = 0] = /^a(\d+)-(\d+)$/.exec(query.cursor ?? '')?.map(Number) ?? [];
   const before = (lastId === undefined ? parseCursor(query.cursor, 'm') : undefined) ?? Number.POSITIVE_INFINITY;
   // What is secret depends on the site, and the tab may have left the one that logged it.
@@ -67,8 +67,8 @@ export async function reportConsole(
   const entries = all
     .map((entry) => (entry.id === lastId ? { ...entry, count: entry.count - lastCount } : entry))
     .filter(({ id, count }) => id >= (lastId ?? 0) && count > 0);
-  const visible = entries.filter((entry) => entry.id < before && mayShow(tab, entry) && reaches(entry.level, query));
-  const allowed = visible.filter((entry) => isProblem(entry) || mayInspect(tab, entry));
+  const visible = entries.filter((entry) => entry.id < before && passes(mayShow, entry) && reaches(entry.level, query));
+  const allowed = visible.filter((entry) => isProblem(entry) || passes(mayInspect, entry));
   const found = allowed.filter(
     (entry) =>
       !query.query || matches(redact(`${labelOf(entry)} ${entry.text} ${entry.callStack.split('\n', 1)}`, entry)),
@@ -79,7 +79,7 @@ export async function reportConsole(
   // A page that has crashed, or that a dialog has stopped, cannot list its scripts.
   const tracing = withSources(tab, session, tab.blocker ? 0 : limits.actionTimeoutMs, (sources) =>
     Promise.all(
-      lastFitting(lastOf(found), room, ({ text }) => text.length).map(async (message) => {
+      lastFitting(found, room, ({ text }) => text.length).map(async (message) => {
         const { text: whole, place } = await traceMessage(message, sources);
         const text = clip(redact(whole, message), room);
         const entry: ConsoleEntry = { level: message.level, text, count: message.count, ...(place && { place }) };
@@ -119,7 +119,7 @@ export function reportServerOutput(
     return { id: dropped + at, level, text: environment.redactor.text(process ? `[${process}] ${line}` : line) };
   });
   const found = all.filter(({ id, level, text }) => id < before && reaches(level, query) && matches(text));
-  const rows = lastFitting(lastOf(found), roomFor(environment.limits.resultChars), ({ text }) => text.length);
+  const rows = lastFitting(found, roomFor(environment.limits.resultChars), ({ text }) => text.length);
   return {
     text: summaryOf('line', rows.length, found.length, dropped),
     content: rows.map(({ text }) => inert(text)).join('\n'),
@@ -131,22 +131,13 @@ export function reportServerOutput(
   };
 }
 
-export function summaryOf(noun: string, shown: number, found: number, dropped: number): string {
-  const amount = shown < found ? `The last ${shown} of ${count(found, noun)}` : count(found, noun);
-  return `${amount}.${dropped > 0 ? ` The buffer is full, and has dropped ${count(dropped, `older ${noun}`)}.` : ''}`;
-}
-
 function reaches(level: ConsoleLevel, query: ConsoleQuery): boolean {
   return SEVERITY[level] >= SEVERITY[query.level ?? 'debug'];
 }
 
-/** The rules may have changed since it was logged. A frame with no host is judged by its page. */
-function mayShow({ environment }: Tab, { pageUrl, frameUrl }: LoggedMessage): boolean {
-  return environment.mayShow(pageUrl) && (!/^https?:/.test(frameUrl) || environment.mayShow(frameUrl));
-}
-
-function mayInspect({ environment }: Tab, { pageUrl, frameUrl }: LoggedMessage): boolean {
-  return environment.mayInspect(pageUrl) && (!/^https?:/.test(frameUrl) || environment.mayInspect(frameUrl));
+/** Asked at each reading, since the rules may have changed. A frame with no host is judged by its page. */
+function passes(rule: (url: string) => boolean, { pageUrl, frameUrl }: LoggedMessage): boolean {
+  return rule(pageUrl) && (!/^https?:/.test(frameUrl) || rule(frameUrl));
 }
 
 function labelOf({ isException, level }: LoggedMessage): string {

@@ -1,9 +1,11 @@
 import { invalidCall } from '../common/failure.js';
+import { count } from '../common/text.js';
 
 const MAX_ENTRIES = 100;
 const MAX_CHARS = 24_000;
 /** The fence, our own words and the footer. */
 const WRAPPING_CHARS = 600;
+const DOCUMENT_MARK = '--- the page was loaded after the lines above ---';
 
 /** How many characters of a log one result holds. */
 export function roomFor(resultChars: number): number {
@@ -28,13 +30,9 @@ export function matcherOf(query = ''): (text: string) => boolean {
   };
 }
 
-/** The last entries, as many as a result may have. */
-export function lastOf<T>(entries: T[]): T[] {
-  return entries.slice(-MAX_ENTRIES);
-}
-
-/** The last of `entries` that fit in `room`, and at least one. */
-export function lastFitting<T>(entries: T[], room: number, lengthOf: (entry: T) => number): T[] {
+/** The last entries that fit in `room`: at least one, and at most `MAX_ENTRIES`. */
+export function lastFitting<T>(all: T[], room: number, lengthOf: (entry: T) => number): T[] {
+  const entries = all.slice(-MAX_ENTRIES);
   let left = room;
   const firstTooMany = entries.findLastIndex((entry, at) => {
     left -= lengthOf(entry) + 1;
@@ -43,11 +41,14 @@ export function lastFitting<T>(entries: T[], room: number, lengthOf: (entry: T) 
   return entries.slice(firstTooMany + 1);
 }
 
+export function summaryOf(noun: string, shown: number, found: number, dropped: number): string {
+  const amount = shown < found ? `The last ${shown} of ${count(found, noun)}` : count(found, noun);
+  return `${amount}.${dropped > 0 ? ` The buffer is full, and has dropped ${count(dropped, `older ${noun}`)}.` : ''}`;
+}
+
 /** A log's lines, with one of ours where the tab went on to its present document. */
 export function withDocumentMark(rows: { line: string; document: number }[], current: number): string {
   const earlier = rows.filter(({ document }) => document < current).map(({ line }) => line);
   const later = rows.filter(({ document }) => document >= current).map(({ line }) => line);
   return [...earlier, ...(earlier.length > 0 ? [DOCUMENT_MARK] : []), ...later].join('\n');
 }
-
-const DOCUMENT_MARK = '--- the page was loaded after the lines above ---';

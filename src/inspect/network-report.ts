@@ -6,8 +6,8 @@ import { invalidCall, ToolFailure } from '../common/failure.js';
 import { clip, count, head } from '../common/text.js';
 import { parseUrl } from '../common/url.js';
 import { inertLine } from '../snapshot/escape.js';
-import { type LogReport, summaryOf } from './console-report.js';
-import { lastFitting, lastOf, matcherOf, parseCursor, roomFor, withDocumentMark } from './latest-entries.js';
+import type { LogReport } from './console-report.js';
+import { lastFitting, matcherOf, parseCursor, roomFor, summaryOf, withDocumentMark } from './latest-entries.js';
 import { bodiesOf, describeRequest, sizeOf } from './request-details.js';
 
 const LISTED_URL_CHARS = 300;
@@ -72,7 +72,7 @@ export function reportRequests(
     return holds(bodies) && holds(bodies.map((body) => tab.environment.redactor.body(body, row.pageUrl)));
   };
   const found = all.filter((row) => row.id < before && !(foldsAssets && assets.has(row)) && isFound(row));
-  const rows = lastFitting(lastOf(found), roomFor(tab.environment.limits.resultChars), ({ line }) => line.length);
+  const rows = lastFitting(found, roomFor(tab.environment.limits.resultChars), ({ line }) => line.length);
   const folded = foldsAssets
     ? ` ${assets.size} scripts, styles, images and fonts that loaded are listed only by query.`
     : '';

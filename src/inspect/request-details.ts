@@ -94,11 +94,11 @@ function headerLines(
   const { redactor } = tab.environment;
   const section = (title: string, lines: string[]): string[] =>
     lines.length > 0 ? [`${side} ${title}:`, ...lines.map((line) => `  ${clip(inertLine(line), HEADER_CHARS)}`)] : [];
-  const telling = Object.entries(headers).filter(([name]) => !ROUTINE_HEADER.test(name));
+  const shownHeaders = Object.entries(headers).filter(([name]) => !ROUTINE_HEADER.test(name));
   return [
     ...section(
       'headers',
-      telling.map(([name, value]) => redactor.body(`${name}: ${value}`, pageUrl)),
+      shownHeaders.map(([name, value]) => redactor.body(`${name}: ${value}`, pageUrl)),
     ),
     ...section(
       'cookies',

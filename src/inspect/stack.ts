@@ -8,11 +8,11 @@ const MAX_FRAME_CHARS = 4000;
 const MAX_MAPPED_FRAMES = 50;
 const QUOTED_FRAMES = 2;
 
-export interface StackFrame extends ScriptPosition {
+interface StackFrame extends ScriptPosition {
   name: string;
 }
 
-export function parseFrame(text: string): StackFrame | undefined {
+function parseFrame(text: string): StackFrame | undefined {
   const match = text.length < MAX_FRAME_CHARS ? FRAME.exec(text) : null;
   if (!match) return undefined;
   const [url = '', line, column] = match[2] ? match.slice(2) : match.slice(5);

@@ -2,7 +2,7 @@ import type { LoggedMessage } from '../browser/collectors/console-log.js';
 import { labelOf } from '../browser/tab/page-events.js';
 import type { Tab } from '../browser/tab/tab.js';
 import { ignore, untilAborted, withTimeout } from '../common/waiting.js';
-import { formatPlace, type SourcePlace } from './sources/place.js';
+import { formatPlace, isOwn, type SourcePlace } from './sources/place.js';
 import { type SourceResolver, withSources } from './sources/source-resolver.js';
 import { framesIn, mapStack } from './stack.js';
 
@@ -46,8 +46,8 @@ export async function traceEvents(tab: Tab, signal: AbortSignal): Promise<void> 
   const tracing = withSources(tab, session, EVENT_TRACING_MS, (sources) =>
     tab.events.trace(async (message) => {
       const { text, place } = await traceMessage(message, sources);
-      const isTelling = place?.status === 'workspace' && !message.isException && framesIn(message.text).length === 0;
-      return `${labelOf(message)} ${text}${isTelling ? `\n    at ${formatPlace(place)}` : ''}`;
+      const showsPlace = place?.status === 'workspace' && !message.isException && framesIn(message.text).length === 0;
+      return `${labelOf(message)} ${text}${showsPlace ? `\n    at ${formatPlace(place)}` : ''}`;
     }),
   );
   await untilAborted(tracing, signal);
@@ -66,8 +66,4 @@ async function callSiteOf(message: LoggedMessage, sources: SourceResolver): Prom
     first ??= place;
   }
   return first;
-}
-
-function isOwn({ status }: SourcePlace): boolean {
-  return status !== 'library';
 }

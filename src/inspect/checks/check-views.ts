@@ -106,7 +106,7 @@ class Checker {
   async checkView(main: IsolatedWorld, options: ViewOptions): Promise<void> {
     const operation = this.#operation;
     if (!(await finishLoading(operation, main))) this.#gaps.add('The page is still loading.');
-    // The reading finds the frames that may be seen, and the protected values that must not be.
+    // Reading the page discovers its frames, and the protected values to redact.
     await capture(operation);
     const { viewport, isDark } = await operation.call(main, 'measure');
     const screen =

@@ -45,7 +45,7 @@ const RANKS: Record<FindingKind, number> = {
   accessibility: 9,
 };
 /** Text that cannot be read at all ranks with text that is cut off, and a control with no name above pale text. */
-const GRAVE: Partial<Record<FindingKind, { severity: number; rank: number }>> = {
+const SEVERE: Partial<Record<FindingKind, { severity: number; rank: number }>> = {
   contrast: { severity: 2.25, rank: 3.5 },
   accessibility: { severity: 4, rank: 7 },
 };
@@ -54,8 +54,8 @@ const MAX_REPEAT_REFS = 3;
 
 export function worstFirst(a: Problem, b: Problem): number {
   const rankOf = ({ kind, severity }: Problem): number => {
-    const grave = GRAVE[kind];
-    return grave && severity >= grave.severity ? grave.rank : RANKS[kind];
+    const severe = SEVERE[kind];
+    return severe && severity >= severe.severity ? severe.rank : RANKS[kind];
   };
   return rankOf(a) - rankOf(b) || b.severity - a.severity;
 }

@@ -1,9 +1,9 @@
 import type { CheckResult, Problem } from '../../page/checks/protocol.js';
 
-/** A page that is this many times further too wide, or text that is this much paler, is news. */
+/** An overflow or a contrast problem whose severity grows by this factor is reported as new. */
 const MUCH_WORSE = 1.5;
 const MAX_KNOWN = 3000;
-/** Where a check stops short, a save moves elements across its end. Those near the end are not compared. */
+/** A check of a large page stops early, and a save can move elements across that limit. Those near it are not compared. */
 const COMPARED_SHARE = 0.9;
 
 interface Known {
@@ -88,7 +88,7 @@ class ProblemSet {
 
   constructor(problems: readonly Problem[]) {
     for (const problem of problems) {
-      // Of a group that was cut short, any member may be one that was not sent.
+      // The page sends only some problems of a large group, so the group's key stands for the rest.
       const keys = [...keysOf(problem), ...(problem.count > 1 ? [groupKeyOf(problem)] : [])];
       for (const key of keys) this.#byKey.set(key, [...(this.#byKey.get(key) ?? []), problem]);
     }

@@ -3,6 +3,7 @@ import type { IsolatedWorld } from '../../browser/frames/isolated-world.js';
 import { Operation } from '../../browser/tab/operation.js';
 import type { Tab } from '../../browser/tab/tab.js';
 import { count } from '../../common/text.js';
+import { withoutHash } from '../../common/url.js';
 import { ignore } from '../../common/waiting.js';
 import type { CheckResult } from '../../page/checks/protocol.js';
 import { describe, fold, lineOf, toFindings } from './findings.js';
@@ -43,7 +44,7 @@ export class SaveChecks {
       if (this.#baseline?.scope === now.scope) this.#baseline.known.note(result, { didAct });
       else this.#baseline = { scope: now.scope, known: new KnownProblems(result) };
     });
-    // Once the checks are in the document, the request is ahead of any later save, and no one need wait for its answer.
+    // A document that already has the checks' script runs this one before any later save, so only a new one is waited for.
     if (!isSamePage) await this.#recording;
   }
 
@@ -76,7 +77,7 @@ export class SaveChecks {
 }
 
 function scopeOf(tab: Tab): string {
-  return `${tab.url.split('#')[0]} ${emulationOf(tab).key}`;
+  return `${withoutHash(tab.url)} ${emulationOf(tab).key}`;
 }
 
 /** Nobody asked for this check, so a page that cannot be checked now fails no call. */

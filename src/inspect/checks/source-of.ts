@@ -25,7 +25,7 @@ export async function sourceOf(
     // A control that is covered or pushed away is the victim, and is often a component that the whole app shares.
     const handle = cause && (kind === 'covered' || kind === 'offscreen') ? cause.handle : ref;
     const { sites } = await withElementSources(operation, { world, handle }, (lookup) => lookup.origin());
-    // Only a library's own markup is passed over: the site after any other is a parent's, which is not at fault.
+    // Skip only sites in libraries. Going further up would blame a parent component.
     const place = sites.find((site) => site.place?.status !== 'library')?.place;
     return place?.status === 'workspace' ? place : undefined;
   };

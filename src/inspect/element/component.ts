@@ -1,39 +1,16 @@
 import { posix } from 'node:path';
-import { z } from 'zod';
 import type { CdpTarget } from '../../browser/collectors/cdp-targets.js';
 import { ignore } from '../../common/waiting.js';
-import { libraryAt, type SourcePlace } from '../sources/place.js';
+import { isOwn, libraryAt, type SourcePlace } from '../sources/place.js';
 import { placeIn, type SourceResolver } from '../sources/source-resolver.js';
 import { pathOf, type WorkspaceFile } from '../sources/workspace-files.js';
 import { framesIn } from '../stack.js';
-import { type Probe, probeFramework, type Site } from './framework-probe.js';
+import { lineInHtml, lineInTemplate } from './find-tag.js';
+import { type Probe, probeFramework, probeSchema, type Site } from './framework-probe.js';
 
-/** The element's own place and that of its component's use; more only to get out of libraries. */
+/** How many sites outside libraries are reported: the element's own, and where its component is used. */
 const OWN_SITES = 2;
 const TEMPLATE_URL = /templateUrl\s*:\s*['"`]([^'"`]+)/;
-
-/** The page computes the probe's answer, and could return anything. */
-const probeSchema: z.ZodType<Probe> = z.object({
-  framework: z.enum(['React', 'Vue', 'Svelte', 'Angular']).optional(),
-  sites: z
-    .object({
-      component: z.string().max(200).optional(),
-      tag: z.object({
-        name: z.string(),
-        attributes: z.record(z.string(), z.string()).optional(),
-        text: z.string().optional(),
-      }),
-      stack: z.string().optional(),
-      file: z.string().optional(),
-      line: z.int().optional(),
-      classLine: z.int().optional(),
-    })
-    .array()
-    .max(50),
-  url: z.string(),
-  index: z.int(),
-  total: z.int(),
-});
 
 /** Where a tag is written. */
 export interface ComponentSite {
@@ -53,16 +30,13 @@ export async function originOf(session: CdpTarget, backendNodeId: number, source
   const probe = await runProbe(session, backendNodeId).catch(ignore);
   if (!probe) return { framework: undefined, sites: [] };
   const sites: ComponentSite[] = [];
+  const isInApp = ({ place }: ComponentSite): boolean => isOwn(place);
   for (const site of probe.sites) {
     const place = probe.framework ? await placeOfSite(site, probe, sources) : await placeInHtml(site, probe, sources);
     sites.push({ ...(site.component && { component: site.component }), ...(place && { place }) });
-    if (sites.filter(isOwn).length === OWN_SITES) break;
+    if (sites.filter(isInApp).length === OWN_SITES) break;
   }
-  return { framework: probe.framework, sites: sites.slice(0, Math.max(sites.findLastIndex(isOwn), 0) + 1) };
-}
-
-export function isOwn({ place }: ComponentSite): boolean {
-  return place !== undefined && place.status !== 'library';
+  return { framework: probe.framework, sites: sites.slice(0, Math.max(sites.findLastIndex(isInApp), 0) + 1) };
 }
 
 async function runProbe(session: CdpTarget, backendNodeId: number): Promise<Probe> {
@@ -83,7 +57,6 @@ async function placeOfSite(
   // The first frame is React's own, which made the element.
   const frame = framesIn(site.stack ?? '')[1];
   if (frame) return frame.url.startsWith('<') ? undefined : inSavedFile(await sources.placeOf(frame), site, sources);
-  const { lineInTemplate } = await import('./find-tag.js');
   if (!site.file) return undefined;
   const library = libraryAt(site.file);
   const file = library ? undefined : await sources.files?.find(site.file);
@@ -100,13 +73,11 @@ async function placeOfSite(
 async function inSavedFile(place: SourcePlace, { tag }: Site, sources: SourceResolver): Promise<SourcePlace> {
   const file = place.status === 'changed' ? await sources.files?.at(place.file) : undefined;
   if (file?.text === undefined) return place;
-  const { lineInTemplate } = await import('./find-tag.js');
   return placeIn(file, lineInTemplate(file.text, tag));
 }
 
 /** The template is in the component's file, or in one that the file names. */
 async function placeInAngular(site: Site, file: WorkspaceFile, sources: SourceResolver): Promise<SourcePlace> {
-  const { lineInTemplate } = await import('./find-tag.js');
   const lines = file.text?.split('\n') ?? [];
   const beforeClass = lines.slice(0, site.classLine).join('\n');
   const start = beforeClass.lastIndexOf('@Component');
@@ -122,7 +93,6 @@ async function placeInAngular(site: Site, file: WorkspaceFile, sources: SourceRe
 async function placeInHtml({ tag }: Site, probe: Probe, sources: SourceResolver): Promise<SourcePlace | undefined> {
   if (!sources.tab.environment.sources.folderOf(probe.url)) return undefined;
   const file = await sources.files?.find(sources.nameOf(probe.url));
-  const { lineInHtml } = await import('./find-tag.js');
   const line = file?.text && lineInHtml(file.text, tag, probe);
   return file && line ? placeIn(file, line) : undefined;
 }

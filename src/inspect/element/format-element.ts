@@ -1,9 +1,10 @@
 import type { TabEnvironment } from '../../browser/tab/environment.js';
 import { clip } from '../../common/text.js';
 import { inertLine } from '../../snapshot/escape.js';
-import { formatPlace } from '../sources/place.js';
-import { type ComponentSite, isOwn } from './component.js';
-import type { ElementData, StyleDeclaration, StyleRule, StyleTrace } from './inspect-element.js';
+import { formatPlace, isOwn } from '../sources/place.js';
+import type { ComponentSite } from './component.js';
+import type { StyleDeclaration, StyleRule, StyleTrace } from './element-lookup.js';
+import type { ElementData } from './inspect-element.js';
 
 const PART_CHARS = 300;
 
@@ -30,7 +31,7 @@ export function formatElement(element: ElementData, { redactor }: TabEnvironment
       ),
       ...(isAnimated ? ['but an animation or transition is changing it'] : []),
     ].join(', ');
-  const code = sites.find(isOwn)?.place?.code;
+  const code = sites.find(({ place }) => isOwn(place))?.place?.code;
   const lines = [
     ...(code ? [`code: ${code}`] : []),
     `tag: ${short(tag)}`,
@@ -47,9 +48,9 @@ function originText({ framework, sites }: ElementData): string {
   const name = ({ component }: ComponentSite): string => (component ? `<${component}>` : '');
   const where = ({ place }: ComponentSite): string =>
     place ? formatPlace(place) + (place.line || place.status === 'library' ? '' : ' (line unknown)') : '';
-  const firstOwn = sites.findIndex(isOwn);
+  const firstOwn = sites.findIndex(({ place }) => isOwn(place));
   // Of a library's own components, only the one that the app uses is of interest.
-  const [inner, ...outer] = sites.filter((site, at) => at === Math.max(firstOwn - 1, 0) || isOwn(site));
+  const [inner, ...outer] = sites.filter((site, at) => at === Math.max(firstOwn - 1, 0) || isOwn(site.place));
   if (!inner?.place && firstOwn < 0) {
     const why = framework
       ? `this ${framework} build does not tell it`
@@ -64,6 +65,6 @@ function originText({ framework, sites }: ElementData): string {
 function boxText({ box, layout }: ElementData): string {
   const round = (value: number): number => Math.round(value * 10) / 10;
   const size = box ? `${round(box.width)}×${round(box.height)} at ${round(box.x)},${round(box.y)}` : 'not rendered';
-  const telling = Object.entries(layout).filter(([, value]) => !/^(?:0px|static|)$/.test(value));
-  return [size, ...telling.map(([name, value]) => `${name} ${value}`)].join('; ');
+  const shown = Object.entries(layout).filter(([, value]) => !/^(?:0px|static|)$/.test(value));
+  return [size, ...shown.map(([name, value]) => `${name} ${value}`)].join('; ');
 }

@@ -1,33 +1,40 @@
+import { z } from 'zod';
+
 /** What an element looks like, by which to find its tag in a template. */
-export interface TagFacts {
-  name: string;
+const tagSchema = z.object({
+  name: z.string(),
   /** Missing for a component's tag, of which only the name is known. */
-  attributes?: Record<string, string>;
-  text?: string;
-}
+  attributes: z.record(z.string(), z.string()).optional(),
+  text: z.string().optional(),
+});
 
-/** A place where an element or a component was written, as a framework's development build tells it. */
-export interface Site {
+/** A place where an element or a component was written, as a framework's development build records it. */
+const siteSchema = z.object({
   /** The component in whose code the place is. */
-  component?: string;
-  tag: TagFacts;
+  component: z.string().max(200).optional(),
+  tag: tagSchema,
   /** React 19 records a stack. */
-  stack?: string;
-  file?: string;
-  line?: number;
-  /** Angular tells the line of the class, and not that of the tag. */
-  classLine?: number;
-}
+  stack: z.string().optional(),
+  file: z.string().optional(),
+  line: z.int().optional(),
+  /** Angular records the line of the class, and not that of the tag. */
+  classLine: z.int().optional(),
+});
 
-export interface Probe {
-  framework?: 'React' | 'Vue' | 'Svelte' | 'Angular';
+/** The page computes the probe's answer, and could return anything. */
+export const probeSchema = z.object({
+  framework: z.enum(['React', 'Vue', 'Svelte', 'Angular']).optional(),
   /** The element's own site, then that of each component around it. */
-  sites: Site[];
+  sites: siteSchema.array().max(50),
   /** For plain HTML: the document, and which of its elements of that name this is. */
-  url: string;
-  index: number;
-  total: number;
-}
+  url: z.string(),
+  index: z.int(),
+  total: z.int(),
+});
+
+export type TagFacts = z.output<typeof tagSchema>;
+export type Site = z.output<typeof siteSchema>;
+export type Probe = z.output<typeof probeSchema>;
 
 /** The private objects of frameworks have no types, and any part may be missing. */
 interface Internal {

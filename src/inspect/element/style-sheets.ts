@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import type { CdpResult, CdpTarget } from '../../browser/collectors/cdp-targets.js';
 import { ignore } from '../../common/waiting.js';
+import { importsOf, parseSheets } from '../sources/parse-css.js';
 import { libraryAt, type SourcePlace } from '../sources/place.js';
 import { type Position, SourceMap } from '../sources/source-map.js';
 import { placeIn, type SourceResolver } from '../sources/source-resolver.js';
@@ -95,7 +96,6 @@ export class StyleSheets {
     if (after !== undefined) return placeIn(file, linesOf(before).length + line - 1);
     // A file of the same name on some other server says nothing about this sheet.
     if (/^https?:/.test(name) && !folderOf(name)) return undefined;
-    const { parseSheets } = await import('../sources/parse-css.js');
     const files = await this.#withImports(file);
     const found = lineOfRule(
       rulesIn(parseSheets(text)),
@@ -121,7 +121,6 @@ export class StyleSheets {
   /** The files that a build has put into one sheet, in the order of their rules: imports first. */
   async #withImports(file: WorkspaceFile, seen = new Set([file.path])): Promise<WorkspaceFile[]> {
     const files: WorkspaceFile[] = [];
-    const { importsOf, parseSheets } = await import('../sources/parse-css.js');
     for (const name of importsOf(parseSheets(file.text ?? ''))) {
       const path = posix.join(posix.dirname(file.path), name);
       const imported = seen.has(path) || seen.size > MAX_IMPORTS ? undefined : await this.#sources.files?.at(path);

@@ -32,6 +32,11 @@ export function formatPlace(place: SourcePlace): string {
   return positionOf({ ...place, column: undefined }) + markOf(place);
 }
 
+/** Whether a place is known, and is not in a library. */
+export function isOwn(place: SourcePlace | undefined): boolean {
+  return place !== undefined && place.status !== 'library';
+}
+
 export function positionOf({ file, line, column }: SourcePlace): string {
   return [file, line, line && column].filter(Boolean).join(':');
 }

@@ -10,7 +10,7 @@ import type { OriginalPosition, Position } from './source-map.js';
 import { linesOf, pathOf, type WorkspaceFile, WorkspaceFiles } from './workspace-files.js';
 
 const MIN_SHARED_LINES = 0.75;
-/** A longer line is minified code, which tells nobody anything. */
+/** A longer line is minified code, and is not worth quoting. */
 const MAX_QUOTED_CHARS = 240;
 const MAX_SOURCES_CHECKED = 200;
 
@@ -26,14 +26,8 @@ export interface Moment {
   at: number;
 }
 
-class SourceLookups {
-  readonly cache: ScriptCache;
-  readonly mutex = new Mutex();
-
-  constructor(tab: Tab) {
-    this.cache = new ScriptCache(tab);
-  }
-}
+/** The debugger lists a page's scripts only as it is turned on, so a tab's lookups take turns. */
+class DebuggerLock extends Mutex {}
 
 /** Runs `work` with a resolver that answers within `ms`. What takes longer comes back as `unmapped`. */
 export function withSources<T>(
@@ -42,12 +36,10 @@ export function withSources<T>(
   ms: number,
   work: (sources: SourceResolver) => Promise<T>,
 ): Promise<T> {
-  const state = tab.feature(SourceLookups);
   const deadline = performance.now() + ms;
-  // The debugger lists a page's scripts only as it is turned on, so batches take turns.
-  return state.mutex.run(() => {
+  return tab.feature(DebuggerLock).run(() => {
     const scripts = new LoadedScripts(target);
-    return work(new SourceResolver(tab, scripts, state.cache, deadline)).finally(() => scripts.close());
+    return work(new SourceResolver(tab, scripts, deadline)).finally(() => scripts.close());
   });
 }
 
@@ -65,13 +57,13 @@ export class SourceResolver {
   readonly #deadline: number;
   readonly #places = new Map<string, Promise<SourcePlace>>();
 
-  constructor(tab: Tab, scripts: LoadedScripts, cache: ScriptCache, deadline: number) {
+  constructor(tab: Tab, scripts: LoadedScripts, deadline: number) {
     const { isLocal, mayInspect, sources } = tab.environment;
     this.tab = tab;
     this.files = isLocal(tab.url) ? new WorkspaceFiles(sources, tab.url) : undefined;
     this.isEnabled = isLocal(tab.url) || mayInspect(tab.url);
     this.#scripts = scripts;
-    this.#cache = cache;
+    this.#cache = tab.feature(ScriptCache);
     this.#deadline = deadline;
   }
 
@@ -127,7 +119,7 @@ export class SourceResolver {
   }
 
   /** The place of a line of `text`, which was served from `url` with no source map, if a file has that very line. */
-  async placeOfCopy(url: string, text: string, { line, column }: Position): Promise<SourcePlace | undefined> {
+  async #placeOfCopy(url: string, text: string, { line, column }: Position): Promise<SourcePlace | undefined> {
     const lines = linesOf(text);
     const lineIn = (source: string): number | undefined => findLine(lines, line, linesOf(source));
     const file = await this.files?.find(this.nameOf(url), (source) => lineIn(source) !== undefined);
@@ -155,7 +147,7 @@ export class SourceResolver {
     const running = isCurrent ? await this.#cache.running(this.#scripts, url, line) : undefined;
     const script = running ?? (await this.#served(url));
     if (!script || (!running && moment && (await this.#isNewer(script, url, moment)))) return undefined;
-    if (!script.map) return this.placeOfCopy(url, '\n'.repeat(script.startLine) + script.text, { line, column });
+    if (!script.map) return this.#placeOfCopy(url, '\n'.repeat(script.startLine) + script.text, { line, column });
     const original = script.originalOf(position);
     return original && this.placeOfOriginal(original);
   }

@@ -44,18 +44,14 @@ export class WorkspaceFiles {
     if (direct.some(fits)) return direct.find(fits);
     // The server's root may be any folder of the workspace, or the workspace may be mounted elsewhere.
     const tail = `/${path.replace(/^(?:\.{0,2}\/)+/, '')}`;
-    this.#index ??= listFiles(this.#root);
-    const similar = (await this.#index).filter((file) => `/${file}`.endsWith(tail) || tail.endsWith(`/${file}`));
-    const found = await this.#readAll(similar.slice(0, MAX_CANDIDATES).map((file) => join(this.#root, file)));
+    const found = await this.#search((file) => `/${file}`.endsWith(tail) || tail.endsWith(`/${file}`));
     const fitting = found.filter(fits);
     return fitting.length === 1 ? fitting[0] : (first ?? found.find(({ text }) => text === undefined));
   }
 
   /** The one file of the same name that `matches`, whatever folder a server has put it in. */
   async findCopy(name: string, matches: (text: string) => boolean): Promise<WorkspaceFile | undefined> {
-    this.#index ??= listFiles(this.#root);
-    const namesakes = (await this.#index).filter((file) => basename(file) === basename(pathOf(name)));
-    const found = await this.#readAll(namesakes.slice(0, MAX_CANDIDATES).map((file) => join(this.#root, file)));
+    const found = await this.#search((file) => basename(file) === basename(pathOf(name)));
     const [copy, ...others] = found.filter(({ text }) => text !== undefined && matches(text));
     return others.length === 0 ? copy : undefined;
   }
@@ -63,6 +59,12 @@ export class WorkspaceFiles {
   /** A file by its path from the workspace's root. */
   async at(path: string): Promise<WorkspaceFile | undefined> {
     return (await this.#readAll([join(this.#root, path)]))[0];
+  }
+
+  async #search(isCandidate: (path: string) => boolean): Promise<WorkspaceFile[]> {
+    this.#index ??= listFiles(this.#root);
+    const paths = (await this.#index).filter(isCandidate).slice(0, MAX_CANDIDATES);
+    return this.#readAll(paths.map((path) => join(this.#root, path)));
   }
 
   async #readAll(files: string[]): Promise<WorkspaceFile[]> {
@@ -101,7 +103,7 @@ async function listFiles(root: string): Promise<string[]> {
     for (const entry of await readdir(folder, { withFileTypes: true }).catch(() => [])) {
       const path = join(folder, entry.name);
       if (entry.isFile()) files.push(slashed(root, path));
-      else if (entry.isDirectory() && !SKIPPED_FOLDER.test(basename(path)) && folders.length < MAX_FOLDERS) {
+      else if (entry.isDirectory() && !SKIPPED_FOLDER.test(entry.name) && folders.length < MAX_FOLDERS) {
         folders.push(path);
       }
     }
