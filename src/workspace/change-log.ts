@@ -16,14 +16,14 @@ export interface Review {
   complete: boolean;
 }
 
-interface Seen {
+interface ScannedFile {
   /** Changes whenever the file does. */
   stamp: string;
   state: FileState;
 }
 
-interface Survey {
-  files: Map<string, Seen>;
+interface Scan {
+  files: Map<string, ScannedFile>;
   /** Ignored files and folders, which were not looked at. */
   skipped: string[];
 }
@@ -37,8 +37,8 @@ export class ChangeLog {
   readonly #isProtected: (path: string) => boolean;
   readonly #codePage: string | undefined;
   readonly #originals = new Map<string, Map<string, FileState>>();
-  /** The last survey, so that the next one reads only what has changed. */
-  #surveyed = new Map<string, Seen>();
+  /** Kept so that the next scan reads only what has changed. */
+  #lastScan = new Map<string, ScannedFile>();
   #complete = true;
 
   constructor(isProtected: (path: string) => boolean, codePage?: string) {
@@ -53,11 +53,11 @@ export class ChangeLog {
 
   /** Records whatever changes under `root` while `work` runs, for tools that do not say which files they write. */
   async watch<T>(root: string, work: () => Promise<T>): Promise<T> {
-    const before = await this.#survey(root);
+    const before = await this.#scan(root);
     try {
       return await work();
     } finally {
-      const after = before && (await this.#survey(root));
+      const after = before && (await this.#scan(root));
       if (before && after) this.#compare(root, before, after);
       else this.#complete = false;
     }
@@ -86,34 +86,34 @@ export class ChangeLog {
     return { files, complete: this.#complete };
   }
 
-  #compare(root: string, { files: before, skipped }: Survey, { files: after }: Survey): void {
+  #compare(root: string, { files: before, skipped }: Scan, { files: after }: Scan): void {
     for (const [path, { stamp, state }] of before) if (after.get(path)?.stamp !== stamp) this.record(root, path, state);
-    // What a change to .gitignore has brought into view is not new.
+    // A file that .gitignore no longer hides is not a new file.
     const wasSkipped = (path: string): boolean =>
       skipped.some((each) => path === each || (each.endsWith('/') && path.startsWith(each)));
     for (const path of after.keys()) if (!before.has(path) && !wasSkipped(path)) this.record(root, path, 'absent');
   }
 
-  async #survey(root: string): Promise<Survey | undefined> {
+  async #scan(root: string): Promise<Scan | undefined> {
     const paths: string[] = [];
     const skipped: string[] = [];
     for await (const { path, ignored } of walk(root)) {
       if (path.endsWith('/') || (ignored && !this.#isProtected(path))) skipped.push(path);
       else if (paths.push(path) > MAX_WATCHED_FILES) return undefined;
     }
-    const seen = new Map<string, Seen>();
+    const seen = new Map<string, ScannedFile>();
     let room = MAX_KEPT_BYTES;
     for (const path of paths) {
       const stats = statsOf(join(root, path));
       if (!stats) continue;
       const stamp = `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`;
-      const known = this.#surveyed.get(path);
+      const known = this.#lastScan.get(path);
       const largest = Math.min(room, LARGEST_KEPT_FILE);
       const state = known?.stamp === stamp ? known.state : await this.#read(root, path, largest);
       if (Buffer.isBuffer(state)) room -= state.length;
       seen.set(path, { stamp, state });
     }
-    this.#surveyed = seen;
+    this.#lastScan = seen;
     return { files: seen, skipped };
   }
 

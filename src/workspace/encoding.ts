@@ -70,7 +70,7 @@ export function checkCodePage(label: string): string {
 
 async function detectEncoding(bytes: Buffer): Promise<string | undefined> {
   const { detect } = await import('jschardet');
-  // It has the same small letters as Windows-1251, which is far more common.
+  // Mac Cyrillic has the same lower-case letters as Windows-1251, which is far more common.
   const { encoding, confidence } = detect(bytes, { excludeEncodings: ['mac-cyrillic'] });
   if (!encoding) return undefined;
   const name = confidence < MIN_CONFIDENCE ? 'windows-1252' : encoding.toLowerCase();

@@ -48,32 +48,14 @@ export function searchFilesTool(codePage?: string): ToolDefinition {
     effect: 'read',
     kind: 'search',
     touches: { paths: ['path'] },
-    label({ query, glob, path }) {
-      const subject = clip(query || glob || path || '*', 80);
-      return localized('Search files for {0}', subject);
-    },
+    label: ({ query, glob, path }) => localized('Search files for {0}', clip(query || glob || path || '*', 80)),
     async run(args, context) {
       const { maxResults = DEFAULT_RESULTS } = args;
       const pattern = toPattern(args);
       const { paths, protectedFiles, hasIgnored } = await candidates(args, context);
-      let found: Match[] = paths.filter(() => !pattern).map((path) => ({ path }));
-      let unreadFiles = 0;
-      if (pattern) found = interruptibly(() => paths.filter((path) => pattern.test(path)).map((path) => ({ path })));
-      for (let at = 0; pattern && at < paths.length && found.length <= maxResults; at += FILES_AT_ONCE) {
-        context.signal.throwIfAborted();
-        const batch = paths.slice(at, at + FILES_AT_ONCE);
-        const read = batch.map((path) => readTextFile(join(context.root, path), path, codePage).catch(ignore));
-        const files = await Promise.all(read);
-        unreadFiles += files.filter((file) => !file).length;
-        const texts = batch.map((path, index) => ({ path, text: withLf(files[index]?.text ?? '') }));
-        // Matches are taken from the redacted text, or a query could spell a key out.
-        const redacted = interruptibly(() =>
-          texts.filter(({ path, text }) => matchLines(path, text, pattern, 0).length > 0),
-        ).map(({ path, text }) => ({ path, text: context.workspaceSecrets.inFile(text, path).text }));
-        found = found.concat(
-          interruptibly(() => redacted.flatMap(({ path, text }) => matchLines(path, text, pattern, maxResults))),
-        );
-      }
+      const { found, unreadFiles } = pattern
+        ? await findMatches(paths, pattern, { maxResults, codePage }, context)
+        : { found: paths.map((path): Match => ({ path })), unreadFiles: 0 };
 
       let room = contentChars(context);
       const matches = found.slice(0, maxResults).filter((match) => {
@@ -118,6 +100,31 @@ async function candidates(
     protectedFiles: selected.length - open.length,
     hasIgnored: hasIgnoredFolder || paths.length < open.length,
   };
+}
+
+/** The matches in names, then in contents. It stops reading once it has more than `maxResults`. */
+async function findMatches(
+  paths: string[],
+  pattern: RegExp,
+  { maxResults, codePage }: { maxResults: number; codePage: string | undefined },
+  { root, signal, workspaceSecrets }: ToolContext,
+): Promise<{ found: Match[]; unreadFiles: number }> {
+  let found: Match[] = interruptibly(() => paths.filter((path) => pattern.test(path))).map((path) => ({ path }));
+  let unreadFiles = 0;
+  for (let at = 0; at < paths.length && found.length <= maxResults; at += FILES_AT_ONCE) {
+    signal.throwIfAborted();
+    const batch = paths.slice(at, at + FILES_AT_ONCE);
+    const files = await Promise.all(batch.map((path) => readTextFile(join(root, path), path, codePage).catch(ignore)));
+    unreadFiles += files.filter((file) => !file).length;
+    const texts = batch.map((path, index) => ({ path, text: withLf(files[index]?.text ?? '') }));
+    const hits = interruptibly(() => texts.filter(({ path, text }) => matchLines(path, text, pattern, 0).length > 0));
+    // Matches are taken from the redacted text, or a query could spell a key out.
+    const redacted = hits.map(({ path, text }) => ({ path, text: workspaceSecrets.inFile(text, path).text }));
+    found = found.concat(
+      interruptibly(() => redacted.flatMap(({ path, text }) => matchLines(path, text, pattern, maxResults))),
+    );
+  }
+  return { found, unreadFiles };
 }
 
 function toPattern({ query, regex, caseSensitive }: z.output<typeof input>): RegExp | undefined {

@@ -53,7 +53,7 @@ export class Task {
 
   /** In a folder that is not a worktree, git would find the person's repository above it and work there. */
   async exists(): Promise<boolean> {
-    return (await git(this.folder, ['rev-parse', '--show-prefix']).catch(() => undefined)) === '';
+    return (await git(this.folder, ['rev-parse', '--show-prefix']).catch(ignore)) === '';
   }
 
   /** Checks out the worktree, from the last commit or from the task's branch. Returns whether the branch was there. */
@@ -73,9 +73,8 @@ export class Task {
 
   async checkpoint(message: string): Promise<Checkpoint> {
     const leftOut = await this.#stage();
-    const created = (await git(this.folder, ['status', '--porcelain', '-z', '--untracked-files=no']))
-      .split('\0')
-      .some((line) => /^\w/.test(line));
+    const status = await gitList(this.folder, ['status', '--porcelain', '-z', '--untracked-files=no']);
+    const created = status.some((line) => /^\w/.test(line));
     const { identity } = this.repository;
     if (created)
       await git(this.folder, ['commit', '--quiet', '--cleanup=whitespace', '--file=-'], { input: message, identity });

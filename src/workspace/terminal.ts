@@ -33,7 +33,7 @@ const MAX_TIMEOUT_MS = 3_600_000;
 const UNATTENDED = { NO_COLOR: '1', TERM: 'dumb', PAGER: 'cat', GIT_PAGER: 'cat', GIT_TERMINAL_PROMPT: '0' };
 /** At level 0, Bash takes the socket that Node gives it for a remote login, and loads aliases from ~/.bashrc. */
 const NESTED_SHELL = { SHLVL: '1' };
-/** Linux passes no longer argument to a program. */
+/** The longest argument that Linux passes to a program. */
 const MAX_COMMAND_BYTES = 131_071;
 
 const commandArgument = z
@@ -73,10 +73,7 @@ export class Terminal {
       // It has a deadline of its own, and may be silent until then.
       timeoutMs: Number.POSITIVE_INFINITY,
       touches: { commands: ['command'], paths: ['cwd'] },
-      label({ command }) {
-        const line = clip(oneLine(command), 120);
-        return localized('Run {0}', line);
-      },
+      label: ({ command }) => localized('Run {0}', clip(oneLine(command), 120)),
       run: async ({ command, cwd, timeoutMs = usualTimeout }, context) => {
         const folder = cwd ? await context.resolvePath(cwd) : context.root;
         if (!(await stat(folder).catch(ignore))?.isDirectory()) {
@@ -125,19 +122,12 @@ export class Terminal {
     if (exit.error) throw noShell(`The shell "${shell}" did not start (${exit.error.message}).`);
     const ending = exit.signal ? `The command was ended by ${exit.signal}.` : `Exit code ${exit.code}.`;
     const data = { exitCode: exit.code, signal: exit.signal, output, omittedBytes };
-    const heldBack = describeHeldBack(
-      this.#newsAmong(tree.heldBack, exit, command + output),
-      'terminal.passEnv',
-      output,
-    );
+    // Commands often fail for other reasons, so all variables are named only at the first failure.
+    const isFirstFailure = exit.code !== 0 && !this.#hasFailed;
+    this.#hasFailed ||= isFirstFailure;
+    const named = tree.heldBack.filter((name) => isFirstFailure || (command + output).includes(name));
+    const heldBack = describeHeldBack(named, 'terminal.passEnv', output);
     return { text: `${ending}${cut || (content ? '' : ' No output.')} ${heldBack}`.trim(), content, data };
-  }
-
-  /** Commands often fail for other reasons, so all are named at the first failure only, and then those that come up. */
-  #newsAmong(heldBack: string[], { code }: ProcessExit, text: string): string[] {
-    if (code === 0 || this.#hasFailed) return heldBack.filter((name) => text.includes(name));
-    this.#hasFailed = true;
-    return heldBack;
   }
 }
 

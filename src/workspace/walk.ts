@@ -47,7 +47,7 @@ export async function* walk(root: string, start = ''): AsyncGenerator<WalkedFile
   yield* enter('', [await readRules(root, '', '.git/info/exclude')]);
 }
 
-/** Such files, and with a last slash the folders that lead to them. This runs nothing that a repository configures. */
+/** Ignored files that git tracks, and their folders with a last slash. This runs nothing that a repository configures. */
 async function trackedThoughIgnored(root: string): Promise<Set<string>> {
   const paths = await gitList(root, ['ls-files', '-z', '--cached', '--ignored', '--exclude-standard']).catch(() => []);
   const leadingTo = (path: string): string[] =>
@@ -60,7 +60,7 @@ async function readRules(root: string, base: string, name: string): Promise<Igno
   return { base, rules: ignore({ ignorecase: process.platform !== 'linux', allowRelativePaths: true }).add(text) };
 }
 
-/** The deepest file that speaks of the path decides. */
+/** The deepest ignore file with a rule for the path decides. */
 function isIgnored(path: string, files: IgnoreFile[]): boolean {
   for (const { base, rules } of files.toReversed()) {
     const { ignored, unignored } = rules.test(path.slice(base.length));
