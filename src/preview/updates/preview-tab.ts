@@ -20,6 +20,10 @@ export class PreviewTab {
   readonly problems: ServerProblems;
   /** One opening at a time. The pipeline cannot order them, since they name a path and not a page. */
   readonly openings = new Mutex();
+  /** The HTTP status of the tab's document. */
+  documentStatus: number | undefined;
+  /** Where it last was on a preview's server, and the copy of the workspace that this serves. */
+  lastVisit: { url: string; root: string } | undefined;
   readonly #services: TabServices;
   #ignoresWorktreesOn: Connection | undefined;
   #shown: { url: string; server: DevServer | undefined } | undefined;
@@ -29,11 +33,11 @@ export class PreviewTab {
     this.#services = services;
     this.saves = new TabSaves(tab, services);
     this.problems = new ServerProblems(tab, this.saves);
-  }
-
-  /** The HTTP status of the tab's document. */
-  get documentStatus(): number | undefined {
-    return this.saves.documentStatus;
+    tab.onEachPage(({ requests }) =>
+      requests.on('responded', ({ request }) => {
+        if (request.isMainDocument) this.documentStatus = request.status;
+      }),
+    );
   }
 
   /** Keeps the page from being reloaded for what happens in the worktrees inside its project. */
@@ -68,7 +72,7 @@ export class PreviewTab {
       await this.tab.feature(Certificates).accept(operation, (address) => this.#serverAt(address) !== undefined);
     }
     await refreshWorkerCaches(this.tab.page, url);
-    await this.saves.bypassStaleCache(operation, url);
+    await this.saves.cache.bypassIfStale(operation, url);
     await goTo(operation, url);
     if (needsReload) await loadAgain(operation);
     await operation.waitForNavigation();

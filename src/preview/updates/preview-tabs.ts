@@ -57,8 +57,6 @@ export class PreviewTabs {
   /** By the project's folder, or a static page's file, and then any identity. */
   readonly #tabsBySubject = new Map<string, Promise<Tab>>();
   readonly #previewTabs = new WeakMap<Tab, PreviewTab>();
-  /** Where each tab last was on a preview's server. */
-  readonly #visits = new WeakMap<Tab, { url: string; root: string }>();
   readonly #staleOrigins = new Set<string>();
   readonly #notices = new Set<string>();
   readonly #closing: Promise<void>[] = [];
@@ -121,13 +119,13 @@ export class PreviewTabs {
     if (!this.#previewTabs.has(tab) && !this.serves(tab.url)) return;
     this.#noteOtherCopy(tab);
     await Promise.all([...this.#managers.values()].map((manager) => manager.sync()));
-    const { saves } = this.#previewTab(tab);
-    saves.noteVisit();
-    const isShown = await saves.catchUp(signal);
+    const previewTab = this.#previewTab(tab);
+    previewTab.saves.noteVisit();
+    const isShown = await previewTab.saves.catchUp(signal);
     if (isShown) tab.snapshots.noteSave();
     await this.#reportProblems(tab, signal);
-    // An error page is not the app's own, so its looks say nothing.
-    if (!isShown || (saves.documentStatus ?? 0) >= 400) return;
+    // The layout of an error page is not the app's, so it is not checked.
+    if (!isShown || (previewTab.documentStatus ?? 0) >= 400) return;
     await this.#saveChecks(tab)?.afterSave(signal, errorsOfDocument(tab).some(isThrown));
   }
 
@@ -228,14 +226,18 @@ export class PreviewTabs {
   #followTabs(): void {
     for (const tab of this.#setup.tabs().all()) {
       const { url } = tab;
-      const [root, last] = [this.#rootOf(url), this.#visits.get(tab)];
-      (root === undefined ? this.#previewTabs.get(tab) : this.#previewTab(tab))?.saves.noteVisit();
-      if (root === undefined) continue;
-      this.#visits.set(tab, { url, root });
-      this.#managers.get(root)?.staticServerAt(url)?.noteVisit(url, last?.url);
+      const root = this.#rootOf(url);
+      if (root === undefined) {
+        this.#previewTabs.get(tab)?.saves.noteVisit();
+        continue;
+      }
+      const previewTab = this.#previewTab(tab);
+      previewTab.saves.noteVisit();
+      this.#managers.get(root)?.staticServerAt(url)?.noteVisit(url, previewTab.lastVisit?.url);
+      previewTab.lastVisit = { url, root };
       const isBuilder = this.#setup.policy.config.mode === 'builder';
       if (isBuilder && this.#serverAt(url)?.server.folder === this.#workingCopy)
-        this.#previewTab(tab).ignoreWorktrees(this.#workingCopy);
+        previewTab.ignoreWorktrees(this.#workingCopy);
     }
   }
 
@@ -249,7 +251,7 @@ export class PreviewTabs {
   }
 
   #noteOtherCopy(tab: Tab): void {
-    const [visit, root] = [this.#visits.get(tab), this.#setup.root()];
+    const [visit, root] = [this.#previewTabs.get(tab)?.lastVisit, this.#setup.root()];
     if (!visit || visit.root === root || !isAt(tab.url, new URL(visit.url).origin)) return;
     this.#notices.add(describeOtherCopy({ root, workingCopy: this.#workingCopy }, tab.id, visit.root));
   }

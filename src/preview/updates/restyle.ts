@@ -1,7 +1,7 @@
 import { unescape as decoded } from 'node:querystring';
 import type { CdpLink } from '../../browser/tab/connection.js';
 import type { Operation } from '../../browser/tab/operation.js';
-import type { Page } from '../../browser/tab/tab.js';
+import type { Page, Tab } from '../../browser/tab/tab.js';
 import { swapStyles } from '../swap-styles.js';
 
 interface Channel {
@@ -11,15 +11,30 @@ interface Channel {
   worlds: Map<string, number>;
 }
 
-const channels = new WeakMap<Page, Promise<Channel>>();
+/** A CDP session for swapping styles. The tab's own would bring our engine into a tab that the person keeps private. */
+class StyleChannel {
+  #channel: Promise<Channel> | undefined;
+
+  constructor(tab: Tab) {
+    tab.on('replaced', () => {
+      this.#channel = undefined;
+    });
+  }
+
+  open(page: Page): Promise<Channel> {
+    this.#channel ??= connect(page);
+    return this.#channel;
+  }
+}
 
 /**
  * Loads the page's sheets afresh, in each of its own frames, from a world that its scripts cannot alter.
  * False if a saved sheet was not among them, as when a closed shadow root holds it.
  */
 export async function restyle(operation: Operation, savedUrls: string[]): Promise<boolean> {
-  const { page } = operation.tab;
-  const { session, mainFrameId, worlds } = await operation.step(() => channelTo(page));
+  const { tab } = operation;
+  const { page } = tab;
+  const { session, mainFrameId, worlds } = await operation.step(() => tab.feature(StyleChannel).open(page));
   const swapIn = async (frameId: string): Promise<unknown> => {
     const contextId =
       worlds.get(frameId) ??
@@ -36,7 +51,7 @@ export async function restyle(operation: Operation, savedUrls: string[]): Promis
   };
 
   const fetched = new Set<string>();
-  const stopListening = operation.tab.connection.requests.on('started', ({ url }) => fetched.add(pathOf(url)));
+  const stopListening = tab.connection.requests.on('started', ({ url }) => fetched.add(pathOf(url)));
   try {
     await operation.step(() => Promise.all([swapIn(mainFrameId), page.frames().length > 1 && swapInChildren()]));
   } finally {
@@ -45,17 +60,11 @@ export async function restyle(operation: Operation, savedUrls: string[]): Promis
   return savedUrls.every((url) => fetched.has(pathOf(url)));
 }
 
-/** Not the tab's own link, which would bring our engine into a tab that the person keeps private. */
-function channelTo(page: Page): Promise<Channel> {
-  const connect = async (): Promise<Channel> => {
-    const session = await page.context().newCDPSession(page);
-    const worlds = new Map<string, number>();
-    page.on('framenavigated', () => worlds.clear());
-    return { session, worlds, mainFrameId: (await session.send('Target.getTargetInfo')).targetInfo.targetId };
-  };
-  const channel = channels.get(page) ?? connect();
-  channels.set(page, channel);
-  return channel;
+async function connect(page: Page): Promise<Channel> {
+  const session = await page.context().newCDPSession(page);
+  const worlds = new Map<string, number>();
+  page.on('framenavigated', () => worlds.clear());
+  return { session, worlds, mainFrameId: (await session.send('Target.getTargetInfo')).targetInfo.targetId };
 }
 
 function pathOf(url: string): string {

@@ -10,7 +10,7 @@ import { ignore, untilAborted } from '../../common/waiting.js';
 import type { WatchedServer } from '../dev/dev-servers.js';
 import type { SourceSave } from '../dev/server-saves.js';
 import type { PreviewChange } from '../types.js';
-import { bypassCache, mayGoStale } from './browser-cache.js';
+import { BrowserCache } from './browser-cache.js';
 import { HotUpdates } from './hot-updates.js';
 import { restyle } from './restyle.js';
 import { NotShown, type Round, SaveQueue } from './save-queue.js';
@@ -40,8 +40,9 @@ const MAX_NAMED = 5;
 
 /** Keeps one tab current with the files that it shows, or has a call say that it is not. */
 export class TabSaves {
-  /** The HTTP status of the tab's document. */
-  documentStatus: number | undefined;
+  readonly cache: BrowserCache;
+  /** Replaced with the tab's page. */
+  updates!: HotUpdates;
   readonly #tab: Tab;
   readonly #services: TabServices;
   readonly #queue = new SaveQueue<Due>(async (round) => {
@@ -50,7 +51,6 @@ export class TabSaves {
     await this.#settleLoad(round.superseded);
   });
   readonly #warnings: string[] = [];
-  #updates!: HotUpdates;
   #watched: WatchedServer | undefined;
   #notRestarted: NotRestarted[] = [];
   /** The document that a reload could not replace. */
@@ -67,25 +67,16 @@ export class TabSaves {
   constructor(tab: Tab, services: TabServices) {
     this.#tab = tab;
     this.#services = services;
+    this.cache = new BrowserCache(tab, services.staleOrigins, (url) => services.serverAt(url)?.server.origin);
     tab.onEachPage((connection) => {
-      this.#updates = new HotUpdates(tab, connection, services.serverAt);
-      connection.requests.on('responded', ({ request, headers }) => {
-        if (request.isMainDocument) this.documentStatus = request.status;
-        const origin =
-          /^(?:document|script|stylesheet)$/.test(request.type) && services.serverAt(request.url)?.server.origin;
-        if (origin && mayGoStale(headers)) services.staleOrigins.add(origin);
-      });
+      this.updates = new HotUpdates(tab, connection, services.serverAt);
     });
     tab.on('closed', () => this.#queue.clear());
   }
 
-  get updates(): HotUpdates {
-    return this.#updates;
-  }
-
   /** Whether an error that the server logs now may come from an edit that is not yet complete. */
   get isMidEdit(): boolean {
-    return this.#since.isSaved || this.#updates.builds.isUnsettled;
+    return this.#since.isSaved || this.updates.builds.isUnsettled;
   }
 
   get isHeld(): boolean {
@@ -130,7 +121,7 @@ export class TabSaves {
     this.#sayNotRestarted();
     this.#outdatedDocument = reason ? tab.document : undefined;
     this.#isHeld = reason !== undefined && tab.dialog !== undefined;
-    const isShown = this.#since.isShown && !reason && !this.#updates.builds.isUnsettled;
+    const isShown = this.#since.isShown && !reason && !this.updates.builds.isUnsettled;
     this.#since = { isSaved: reason !== undefined, isShown: this.#since.isShown && !isShown };
     return isShown;
   }
@@ -139,15 +130,10 @@ export class TabSaves {
   async loaded(operation: Operation, url: string): Promise<void> {
     const watched = this.#services.serverAt(url);
     if (!watched || watched.server.hasEnded) return;
-    await new ServerUpdate(operation, watched, this.#updates, ignore).loaded().catch((error: unknown) => {
+    await new ServerUpdate(operation, watched, this.updates, ignore).loaded().catch((error: unknown) => {
       if (!(error instanceof ServerEnded)) throw error;
     });
-    await this.bypassStaleCache(operation, url);
-  }
-
-  async bypassStaleCache(operation: Operation, url: string): Promise<void> {
-    const origin = this.#services.serverAt(url)?.server.origin ?? '';
-    if (this.#services.staleOrigins.has(origin) && this.#tab.isVisible) await bypassCache(operation);
+    await this.cache.bypassIfStale(operation, url);
   }
 
   async #show(round: Round<Due>): Promise<void> {
@@ -174,8 +160,8 @@ export class TabSaves {
   async #showFromServer(round: Round<Due>, watched: WatchedServer, saves: SourceSave[]): Promise<void> {
     const tab = this.#tab;
     const { page, notRestarted } = await this.#operate(round.cancelled, async (operation) => {
-      await this.bypassStaleCache(operation, tab.url);
-      return new ServerUpdate(operation, watched, this.#updates, round.onDelay).finish(saves);
+      await this.cache.bypassIfStale(operation, tab.url);
+      return new ServerUpdate(operation, watched, this.updates, round.onDelay).finish(saves);
     }).catch((error: unknown): ServerOutcome => {
       if (error instanceof ServerEnded) throw new NotShown('the dev server has stopped');
       if (tab.dialog) throw new NotShown('a dialog is open');
@@ -189,7 +175,7 @@ export class TabSaves {
     if (page === 'updated') this.#since.isShown = true;
     if (page !== 'reload' && page !== 'errors' && !wasCached) return;
     // What the server logged before the last save is logged again, if it still holds.
-    this.#updates.builds.forgetBefore(Math.max(...saves.map(({ at }) => at)));
+    this.updates.builds.forgetBefore(Math.max(...saves.map(({ at }) => at)));
     await this.#reload(round, page === 'errors' ? 'reloaded, since the hot update did not apply cleanly' : undefined);
   }
 
