@@ -1,5 +1,8 @@
+import { readdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { slashed } from '../common/confine.js';
+import { orUndefined } from '../common/or-undefined.js';
 import { parseUrl } from '../common/url.js';
 
 /** A workspace, as the parts of the preview see it. */
@@ -17,6 +20,16 @@ export function foldersUp(folder: string, top?: string): string[] {
   return folder === top || parent === folder ? [folder] : [folder, ...foldersUp(parent, top)];
 }
 
+/** A path as results and events show it. The root itself is `.`. */
+export function displayPath(root: string, path: string): string {
+  return slashed(root, path) || '.';
+}
+
+/** `a/b/c`, `b/c` and `c`, for `a/b/c`. */
+export function suffixesOf(path: string, separator = '/'): string[] {
+  return path.split(separator).map((_, start, parts) => parts.slice(start).join('/'));
+}
+
 export function encodePath(path: string): string {
   return path.split('/').map(encodeURIComponent).join('/');
 }
@@ -32,9 +45,10 @@ export function isOn(origin: string | undefined, url: string): boolean {
 
 /** The path that a URL names, if it is a local file's. */
 export function fileAt(url: string, base?: URL): string | undefined {
-  try {
-    return fileURLToPath(new URL(url, base));
-  } catch {
-    return undefined;
-  }
+  return orUndefined(() => fileURLToPath(new URL(url, base)));
+}
+
+/** The entries of a folder. None if it cannot be read. */
+export function namesIn(folder: string): string[] {
+  return orUndefined(() => readdirSync(folder)) ?? [];
 }

@@ -1,6 +1,5 @@
 import { realpath } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
-import { slashed } from '../common/confine.js';
 import { withDeadline } from '../common/deadline.js';
 import { Emitter } from '../common/emitter.js';
 import { invalidCall, ToolFailure } from '../common/failure.js';
@@ -14,7 +13,7 @@ import { frameworkName, type Project, projectIn } from './dev/project.js';
 import type { SourceSave } from './dev/server-saves.js';
 import { StartFailure } from './dev/start-failure.js';
 import type { FileUrlPage } from './file-url-page.js';
-import { isOn, type Workspace } from './paths.js';
+import { displayPath, isOn, type Workspace } from './paths.js';
 import { refuseProtectedRoute, requireRoute, routeUrl } from './route.js';
 import type { StaticServer } from './static/static-server.js';
 import { findPath, findTarget, refuseFolder, type Target } from './target.js';
@@ -187,7 +186,7 @@ export class PreviewManager {
       if (project) {
         const path = real === home ? project.folder : real;
         const { subject, preview } = await this.#openTarget(workspace, { path, page: target?.page, project }, request);
-        return { subject, preview: { ...preview, path: slashed(workspace.root, real) || '.' } };
+        return { subject, preview: { ...preview, path: displayPath(workspace.root, real) } };
       }
     } catch (error) {
       if (!(error instanceof StartFailure || error instanceof ToolFailure) || !UNUSABLE.has(error.code)) throw error;
@@ -200,7 +199,7 @@ export class PreviewManager {
   }
 
   async #openTarget(workspace: Workspace, target: Target, request: OpenRequest): Promise<OpenedPreview> {
-    const known = { path: slashed(workspace.root, target.path) || '.' };
+    const known = { path: displayPath(workspace.root, target.path) };
     const asStatic = async (page: string, notes?: string[]): Promise<OpenedPreview> => {
       const url = await this.#serveStatic(workspace, page, request);
       return { subject: page, preview: { ...known, kind: 'static', url, ...(notes && { notes }) } };

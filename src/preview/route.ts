@@ -4,7 +4,7 @@ import { unescape as decoded } from 'node:querystring';
 import { confine } from '../common/confine.js';
 import { invalidCall } from '../common/failure.js';
 import { requireNoKeys } from '../redaction/workspace-secrets.js';
-import type { Workspace } from './paths.js';
+import { suffixesOf, type Workspace } from './paths.js';
 
 const MAX_ROUTE_CHARS = 8_000;
 /** A scheme, or two slashes as a URL parser sees them. */
@@ -32,7 +32,7 @@ export async function refuseProtectedRoute(workspace: Workspace, project: string
   const path = decoded(url.pathname);
   const absolute = /\/@fs(\/.*)/s.exec(path)?.[1]?.replace(/^\/(?=\w:)/, '');
   // The app's base may come before the file's path, and the server may send it from a public folder.
-  const tails = path.split('/').map((_, start, parts) => parts.slice(start).join('/'));
+  const tails = suffixesOf(path);
   const files = ['', 'public', 'static'].flatMap((folder) => tails.map((tail) => join(project, folder, tail)));
   for (const file of absolute ? [absolute] : files) {
     if (existsSync(file)) await requireNoKeys(await confine(workspace.root, file, workspace.isProtected), path);

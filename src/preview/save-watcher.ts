@@ -1,10 +1,12 @@
 import { createHash } from 'node:crypto';
-import { type FSWatcher, lstatSync, readdirSync, readFileSync, type Stats, statfsSync, statSync, watch } from 'node:fs';
+import { type FSWatcher, lstatSync, readFileSync, type Stats, statfsSync, statSync, watch } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { setImmediate as nextTurn, setTimeout as pause } from 'node:timers/promises';
 import { isInside } from '../common/confine.js';
 import { Mutex } from '../common/mutex.js';
+import { orUndefined } from '../common/or-undefined.js';
 import { ignore } from '../common/waiting.js';
+import { namesIn } from './paths.js';
 
 /** A file whose content changed, or that came or went. */
 export interface Save {
@@ -268,22 +270,9 @@ function versionOf(file: string, stats: Stats | undefined, withHash: boolean): V
 }
 
 function hashOf(file: string): string | undefined {
-  return unlessUnreadable(() => createHash('sha256').update(readFileSync(file)).digest('base64'));
+  return orUndefined(() => createHash('sha256').update(readFileSync(file)).digest('base64'));
 }
 
 function statOf(path: string): Stats | undefined {
-  return unlessUnreadable(() => statSync(path, { throwIfNoEntry: false }));
-}
-
-function namesIn(folder: string): string[] {
-  return unlessUnreadable(() => readdirSync(folder)) ?? [];
-}
-
-/** What we cannot read, a server cannot either. */
-function unlessUnreadable<Value>(read: () => Value): Value | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
+  return orUndefined(() => statSync(path, { throwIfNoEntry: false }));
 }

@@ -4,7 +4,7 @@ import { confine, isInside, slashed } from '../common/confine.js';
 import { invalidCall, ToolFailure } from '../common/failure.js';
 import { ignore } from '../common/waiting.js';
 import { findProject, frameworkName, isBackendFront, type Project, projectIn } from './dev/project.js';
-import { fileAt, foldersUp, isHtml, type Workspace } from './paths.js';
+import { displayPath, fileAt, foldersUp, isHtml, type Workspace } from './paths.js';
 import { routeOfSource } from './route.js';
 
 /** What a preview is of. `path` is the real path that was asked for, and `page` the HTML file that stands for it. */
@@ -98,7 +98,7 @@ async function adviceOn(workspace: Workspace, file: string): Promise<string> {
 
 /** Looks below the folder, shallowest first, for what could be previewed. */
 export async function refuseFolder(workspace: Workspace, top: string): Promise<never> {
-  const name = JSON.stringify(slashed(workspace.root, top) || '.');
+  const name = JSON.stringify(displayPath(workspace.root, top));
   const found: string[] = [];
   const folders = [top];
   for (const folder of folders) {
@@ -128,5 +128,5 @@ export async function refuseFolder(workspace: Workspace, top: string): Promise<n
 }
 
 function callFor({ root }: Workspace, path: string, route?: string): string {
-  return `open_local_preview ${JSON.stringify({ path: slashed(root, path) || '.', route })}`;
+  return `open_local_preview ${JSON.stringify({ path: displayPath(root, path), route })}`;
 }

@@ -1,6 +1,7 @@
 import { lstatSync, type Stats } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { orUndefined } from '../common/or-undefined.js';
 import { describeChange, type FileChange, type FileState } from './file-change.js';
 import { LARGEST_FILE } from './text-file.js';
 import { walk } from './walk.js';
@@ -128,9 +129,5 @@ export class ChangeLog {
 
 /** Synchronous, since a promise for each of thousands of files costs more than the calls do. */
 function statsOf(file: string): Stats | undefined {
-  try {
-    return lstatSync(file);
-  } catch {
-    return undefined;
-  }
+  return orUndefined(() => lstatSync(file));
 }

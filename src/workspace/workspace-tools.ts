@@ -3,6 +3,7 @@ import { resolve } from 'node:path';
 import { z } from 'zod';
 import { slashed } from '../common/confine.js';
 import type { BuilderIdentity } from '../common/git.js';
+import { orUndefined } from '../common/or-undefined.js';
 import type { Mode } from '../policy/index.js';
 import { exactly, validate } from '../policy/validation.js';
 import type { ToolHost, ToolSource } from '../tools/tool.js';
@@ -86,15 +87,8 @@ export function workspaceTools(options: WorkspaceToolsOptions = {}): WorkspaceTo
     isProtected(path): boolean {
       const { workspace, policy } = host();
       const file = resolve(workspace.root, path);
-      return [file, realPathOf(file)].some((name) => policy.isProtectedFile(slashed(workspace.root, name)));
+      const target = orUndefined(() => realpathSync(file)) ?? file;
+      return [file, target].some((name) => policy.isProtectedFile(slashed(workspace.root, name)));
     },
   };
-}
-
-function realPathOf(file: string): string {
-  try {
-    return realpathSync(file);
-  } catch {
-    return file;
-  }
 }

@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { orUndefined } from '../../common/or-undefined.js';
 
 const DEFAULT_EXPORT = /^\s*export\s+default\s+(?:(?:async\s+)?function\s+)?([\w$]+)/m;
 
@@ -25,9 +26,5 @@ export class DefaultExports {
 }
 
 function nameIn(file: string): string | undefined {
-  try {
-    return DEFAULT_EXPORT.exec(readFileSync(file, 'utf8'))?.[1];
-  } catch {
-    return undefined;
-  }
+  return orUndefined(() => DEFAULT_EXPORT.exec(readFileSync(file, 'utf8'))?.[1]);
 }

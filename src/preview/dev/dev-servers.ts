@@ -1,7 +1,6 @@
-import { slashed } from '../../common/confine.js';
 import { withDeadline } from '../../common/deadline.js';
 import { Mutex } from '../../common/mutex.js';
-import type { Workspace } from '../paths.js';
+import { displayPath, type Workspace } from '../paths.js';
 import type { PreviewManagerOptions, PreviewProblem, PreviewProgress } from '../types.js';
 import type { DevServer } from './dev-server.js';
 import { ExternalServer } from './external-server.js';
@@ -174,7 +173,7 @@ export class DevServers {
     // Nothing is awaited from here on, so `close` either sees the new server or has prevented it.
     closed.throwIfAborted();
     const onProgress = (line: string): void =>
-      this.#options.onProgress({ project: slashed(root, project.folder) || '.', line });
+      this.#options.onProgress({ project: displayPath(root, project.folder), line });
     const options = { root, startTimeoutMs, passEnv, output: state.output, onProgress, onProblem };
     state.server = launch instanceof ExternalServer ? launch : new SpawnedServer(project, launch, options);
     return state.server;

@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { slashed } from '../../common/confine.js';
-import { encodePath } from '../paths.js';
+import { encodePath, suffixesOf } from '../paths.js';
 import { probe } from './probe.js';
 
 /** The files from which frameworks make their home page. */
@@ -26,8 +26,7 @@ export async function pageUrl(home: URL, project: string, page: string, signal: 
 
   const base =
     home.pathname.endsWith('/') || /\.html?$/.test(home.pathname) ? home : new URL(`${home.pathname}/`, home);
-  const parts = path.split('/');
-  const tails = parts.map((_, start) => encodePath(parts.slice(start).join('/')));
+  const tails = suffixesOf(path).map(encodePath);
   for (const tail of [...tails, ...tails.map((tail) => tail.replace(/(?:\/index)?\.html?$/i, ''))]) {
     if (/^index(?:\.html?)?$/i.test(tail)) continue;
     const url = new URL(tail, base);

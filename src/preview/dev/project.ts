@@ -40,6 +40,11 @@ export function isBackendFront({ backend, framework, script, hasIndexHtml }: Pro
   return backend !== undefined && !(script && framework && (hasIndexHtml || !framework.isBundler));
 }
 
+/** The folder that holds all of the project's processes. */
+export function topFolder({ declared, folder }: Project): string {
+  return declared?.top ?? folder;
+}
+
 /** The name of what makes the project's pages, if it is known. */
 export function frameworkName(project: Project): string | undefined {
   return (isBackendFront(project) ? project.backend : project.framework)?.name;

@@ -4,7 +4,7 @@ import { parseUrl } from '../../common/url.js';
 import { runsFramework } from './frameworks.js';
 import { type Listener, listenersIn } from './listeners.js';
 import { type Answer, probe } from './probe.js';
-import { isBackendFront, type Project } from './project.js';
+import { isBackendFront, type Project, topFolder } from './project.js';
 
 /** A listener that a project's dev command is behind. */
 export interface ServerCandidate extends Listener {
@@ -26,8 +26,8 @@ export async function findRunningServer(
   project: Project,
   signal: AbortSignal,
 ): Promise<{ home: URL; pid: number } | undefined> {
-  const { folder, declared, framework, manifest, script = '' } = project;
-  const listeners = await listenersIn(declared?.top ?? folder);
+  const { declared, framework, manifest, script = '' } = project;
+  const listeners = await listenersIn(topFolder(project));
   const [front] = declared?.processes ?? [];
   const atDeclaredPort = listeners.flatMap((listener) => {
     const owner = listener.port === front?.port && listener.lineage.findLast(({ cwd }) => cwd === front.cwd);

@@ -3,6 +3,7 @@ import { basename, dirname, extname, resolve } from 'node:path';
 import { isInside, slashed } from '../../common/confine.js';
 import type { DevServer } from './dev-server.js';
 import { type Listener, listenersIn } from './listeners.js';
+import { topFolder } from './project.js';
 
 /** A process that answers at one of a server's ports, and has read its code once, as it started. */
 export interface CodeRunner {
@@ -41,7 +42,7 @@ export class ServerCode {
 
   async refresh(): Promise<void> {
     const { project, urls } = this.#server;
-    const listeners = await listenersIn(project.declared?.top ?? project.folder);
+    const listeners = await listenersIn(topFolder(project));
     for (const url of urls) {
       const listener = listeners.find(({ port }) => port === Number(url.port));
       const [runner, known] = [listener && this.#runnerOf(listener, url), this.#runners.get(url.port)];

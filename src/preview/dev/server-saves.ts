@@ -7,7 +7,7 @@ import { foldersUp } from '../paths.js';
 import { type Save, SaveWatcher, type TreeFilter } from '../save-watcher.js';
 import { DefaultExports } from './default-exports.js';
 import type { DevServer } from './dev-server.js';
-import { projectIn } from './project.js';
+import { projectIn, topFolder } from './project.js';
 import { ServerCode } from './server-code.js';
 
 /** A save in a dev server's project. */
@@ -87,8 +87,7 @@ export class ServerSaves {
 
   async #watch(root: string): Promise<void> {
     const { project, folder, framework } = this.#server;
-    const top = project.declared?.top ?? project.folder;
-    this.#ownFolders = [...new Set([top, ...(await linkedPackages(folder))])];
+    this.#ownFolders = [...new Set([topFolder(project), ...(await linkedPackages(folder))])];
     const tops = [root, ...this.#ownFolders];
     const isTop = (path: string): boolean =>
       tops.includes(path) || PACKAGE_FILES.some((name) => existsSync(join(path, name)));

@@ -8,7 +8,7 @@ import { commandEchoedIn, mayOpenPort } from './parallel-parts.js';
 import { urlsIn } from './printed-urls.js';
 import { type Answer, probe } from './probe.js';
 import { socketsByInode } from './process-table.js';
-import type { Project } from './project.js';
+import { type Project, topFolder } from './project.js';
 import { candidatesAmong, homePageOf } from './running-server.js';
 import type { ServerProcess } from './server-process.js';
 
@@ -153,7 +153,7 @@ export class ServerUrlSearch {
     const seen = new Set<number>();
     for (;;) {
       await pause(SOCKET_POLL_MS, undefined, { signal });
-      const listeners = await listenersIn(this.#project.declared?.top ?? this.#project.folder);
+      const listeners = await listenersIn(topFolder(this.#project));
       const ofFramework = candidatesAmong(listeners, this.#project).filter(({ isFramework }) => isFramework);
       for (const { host, port, lineage } of listeners) {
         const plan = processes.find(({ pid }) => lineage.some((each) => each.pid === pid))?.plan;

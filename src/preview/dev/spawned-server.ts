@@ -9,7 +9,7 @@ import { listenersIn } from './listeners.js';
 import { loopbackUrl } from './named-servers.js';
 import type { OutputBuffer } from './output-buffer.js';
 import { acceptsConnections } from './probe.js';
-import { frameworkName, type Project, projectIn } from './project.js';
+import { frameworkName, type Project, projectIn, topFolder } from './project.js';
 import { ServerProcess } from './server-process.js';
 import { type Endpoint, ServerUrlSearch } from './server-url-search.js';
 import { diagnose, quoted, StartFailure } from './start-failure.js';
@@ -181,10 +181,9 @@ export class SpawnedServer implements DevServer {
 
   /** A monorepo's script starts its apps in their own folders. */
   async #identify(home: URL): Promise<void> {
-    const { folder, declared } = this.project;
-    const listener = (await listenersIn(declared?.top ?? folder)).find(({ port }) => port === Number(home.port));
+    const listener = (await listenersIn(topFolder(this.project))).find(({ port }) => port === Number(home.port));
     const cwd = listener?.lineage[0]?.cwd;
-    if (cwd === undefined || cwd === folder) return;
+    if (cwd === undefined || cwd === this.project.folder) return;
     const project = await projectIn(cwd);
     if (project.manifest || project.backend) [this.folder, this.framework] = [cwd, frameworkName(project)];
   }

@@ -8,6 +8,7 @@ import type { Tab } from '../../browser/tab/tab.js';
 import { Builds } from '../dev/builds.js';
 import type { WatchedServer } from '../dev/dev-servers.js';
 import { readMessage } from '../dev/hot-messages.js';
+import { suffixesOf } from '../paths.js';
 
 /** How a tab has loaded one file under its own name. Times are by `Date.now()`. */
 export interface FileLoad {
@@ -99,8 +100,7 @@ export class HotUpdates {
 
   /** How the document has loaded a file, if at a URL that ends as its path does. The longest such URL is meant. */
   loadOf(file: string): FileLoad | undefined {
-    const parts = file.split(sep);
-    const loads = parts.map((_, start) => this.#loads.peek(`/${parts.slice(start).join('/')}`));
+    const loads = suffixesOf(file, sep).map((suffix) => this.#loads.peek(`/${suffix}`));
     return loads.find((load) => load?.isInDocument);
   }
 

@@ -1,6 +1,6 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join, relative } from 'node:path';
-import { foldersUp } from '../paths.js';
+import { foldersUp, namesIn } from '../paths.js';
 
 /** The two copies of a workspace in `builder` mode. Outside a task they are the same folder. */
 export interface Copies {
@@ -38,12 +38,4 @@ export function describeOtherCopy({ root, workingCopy }: Copies, pageId: string,
   }
   const which = existsSync(shown) ? 'the worktree of a task that is not the current one' : 'a worktree that is gone';
   return `Page ${pageId} shows ${which}. ${advice}`;
-}
-
-function namesIn(folder: string): string[] {
-  try {
-    return readdirSync(folder);
-  } catch {
-    return [];
-  }
 }

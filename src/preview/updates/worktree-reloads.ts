@@ -1,7 +1,9 @@
-import { existsSync, readdirSync, statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Tab } from '../../browser/tab/tab.js';
+import { withoutHash } from '../../common/url.js';
 import { ignore } from '../../common/waiting.js';
+import { namesIn } from '../paths.js';
 
 /** How long after a write a reload may still be its result. */
 const RECENT_MS = 5_000;
@@ -19,7 +21,7 @@ export async function cancelWorktreeReloads(tab: Tab, project: string, takeReloa
   const session = await page.context().newCDPSession(page);
   connection.disposables.add(() => void session.detach().catch(ignore));
   session.on('Fetch.requestPaused', ({ requestId, request }) => {
-    const isReload = request.method === 'GET' && request.url === tab.url.split('#')[0];
+    const isReload = request.method === 'GET' && request.url === withoutHash(tab.url);
     const isNeedless = isReload && Date.now() - takeReloadAskedAt() < REACTION_MS && hasWorktreeChanged(project);
     const answer = isNeedless
       ? session.send('Fetch.failRequest', { requestId, errorReason: 'Aborted' })
@@ -31,6 +33,6 @@ export async function cancelWorktreeReloads(tab: Tab, project: string, takeReloa
 
 function hasWorktreeChanged(project: string): boolean {
   const list = join(project, '.tabwarden', 'worktrees');
-  const configs = existsSync(list) ? readdirSync(list).map((name) => join(list, name, 'tsconfig.json')) : [];
+  const configs = namesIn(list).map((name) => join(list, name, 'tsconfig.json'));
   return [list, ...configs].some((path) => existsSync(path) && Date.now() - statSync(path).ctimeMs < RECENT_MS);
 }
