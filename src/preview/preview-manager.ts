@@ -165,24 +165,33 @@ export class PreviewManager {
     const { real, isFolder } = await findPath(workspace, path);
     const folder = isFolder ? real : dirname(real);
     const { command, url } = request.command || request.url ? request : (this.#given.get(folder) ?? {});
-    if (command || url) {
-      const processes = command ? [{ name: 'command', command, cwd: folder, url, isArgument: true }] : [];
-      const project = { ...(await projectIn(folder)), ...(command && { declared: { top: folder, processes } }) };
-      const target = { path: real, project, ...(!isFolder && { page: real }) };
-      const opened = await this.#openTarget(workspace, target, { ...request, command, url }).catch((error: unknown) => {
-        this.#given.delete(folder);
-        throw error;
-      });
-      // The URL of a server that we started is only a place in it.
-      if (command || opened.preview.runBy) this.#given.set(folder, { command, url });
-      return opened;
-    }
+    if (!command && !url) return this.#openDetected(workspace, real, isFolder, request);
+    const processes = command ? [{ name: 'command', command, cwd: folder, url, isArgument: true }] : [];
+    const project = { ...(await projectIn(folder)), ...(command && { declared: { top: folder, processes } }) };
+    const target = { path: real, project, ...(!isFolder && { page: real }) };
+    const opened = await this.#openTarget(workspace, target, { ...request, command, url }).catch((error: unknown) => {
+      this.#given.delete(folder);
+      throw error;
+    });
+    // A `url` on a server that we started only names a page, so it is not kept for later calls.
+    if (command || opened.preview.runBy) this.#given.set(folder, { command, url });
+    return opened;
+  }
+
+  /** With no `command` or `url`: by the project's launch file, or else by what its own files show. */
+  async #openDetected(
+    workspace: Workspace,
+    real: string,
+    isFolder: boolean,
+    request: OpenRequest,
+  ): Promise<OpenedPreview> {
     const target = await findTarget(workspace, real, isFolder);
     const home = target?.project?.folder ?? (isFolder ? real : undefined);
     let note: string | undefined;
     try {
-      const isLookedFor = home !== undefined && !workspace.namedServers.has(home) && this.#options.trusted !== false;
-      const project = isLookedFor ? await findDeclaredProject(workspace.root, home) : undefined;
+      const mayUseLaunchFile =
+        home !== undefined && !workspace.namedServers.has(home) && this.#options.trusted !== false;
+      const project = mayUseLaunchFile ? await findDeclaredProject(workspace.root, home) : undefined;
       if (project) {
         const path = real === home ? project.folder : real;
         const { subject, preview } = await this.#openTarget(workspace, { path, page: target?.page, project }, request);
@@ -214,15 +223,9 @@ export class PreviewManager {
     } catch (error) {
       if (!(error instanceof StartFailure) || (project.declared?.source && UNUSABLE.has(error.code))) throw error;
       const framework = frameworkName(project);
-      // A page that no bundler makes can be shown without the server that lies beside it.
-      if (
-        page &&
-        !project.framework &&
-        !project.script &&
-        !workspace.namedServers.has(project.folder) &&
-        !request.command &&
-        !request.url
-      ) {
+      // A page that needs no build can be served as it is when the project's server does not start.
+      const isServerNamed = request.command || request.url || workspace.namedServers.has(project.folder);
+      if (page && !project.framework && !project.script && !isServerNamed) {
         return asStatic(page, [`No ${framework ?? 'dev'} server runs, so this is the file as it is. ${error.message}`]);
       }
       const fallback = await this.#fallBack(workspace, page, error, request);

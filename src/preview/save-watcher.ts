@@ -25,7 +25,7 @@ interface Version {
   /** Empty for a missing file. */
   stamp: string;
   changedAt?: number;
-  /** Tells a write that left the stamp as it was from a `chmod`. */
+  /** Detects a write that left the stamp unchanged. `changedAt` cannot, since a `chmod` changes it too. */
   hash?: string | undefined;
 }
 
@@ -36,7 +36,7 @@ interface Folder {
   watcher?: FSWatcher | undefined;
 }
 
-/** Why a path is to be looked at. The first listing of a tree is no save. */
+/** Why a path is to be examined. Files found by the first listing of a tree do not count as saved. */
 type Cause = 'event' | 'poll' | 'listing';
 
 /** A page can ask for missing files without end. Those that exist are bounded by the disk. */
@@ -44,8 +44,8 @@ const MAX_MISSING = 2_000;
 const MAX_FOLDERS = 20_000;
 const MAX_HASHED_BYTES = 1_000_000;
 const POLL_MS = 1_000;
-/** Saves that follow each other this closely are told together, but no later than `most`. The more there are, the likelier is another. */
-const GATHER_MS = { each: 2, quiet: 200, most: 2_000 };
+/** Saves that follow each other this closely are reported together, but no later than `most`. A larger batch waits longer for more. */
+const DEBOUNCE_MS = { each: 2, quiet: 200, most: 2_000 };
 /** How long the host's thread is held at a time. */
 const SLICE_MS = 10;
 /** Linux drops events past 16,384 that are unread, and Node does not tell: `max_queued_events` in inotify(7). */
@@ -65,15 +65,16 @@ export class SaveWatcher {
   readonly #onDropped: (file: string) => void;
   readonly #versions = new Map<string, Version>();
   readonly #folders = new Map<string, Folder>();
-  /** Those that are to be polled. */
-  readonly #silentFolders = new Set<string>();
+  /** Folders that send no events. */
+  readonly #polledFolders = new Set<string>();
   /** Oldest first. */
   readonly #missing = new Set<string>();
-  readonly #suspects = new Map<string, Cause>();
+  /** Paths that may have changed, and are still to be examined. */
+  readonly #dirty = new Map<string, Cause>();
   readonly #found = new Map<string, Save>();
   readonly #examining = new Mutex();
-  readonly #poll = setInterval(() => this.#silentFolders.size > 0 && this.sync().catch(ignore), POLL_MS).unref();
-  #gathering: { timer: NodeJS.Timeout; since: number } | undefined;
+  readonly #poll = setInterval(() => this.#polledFolders.size > 0 && this.sync().catch(ignore), POLL_MS).unref();
+  #debounce: { timer: NodeJS.Timeout; since: number } | undefined;
   #events = 0;
   #closed = false;
 
@@ -87,7 +88,7 @@ export class SaveWatcher {
   /** Call it before the file is read. The file need not exist. True if it does, and was not watched until now. */
   add(file: string): boolean {
     if (this.#closed || this.#versions.has(file)) return false;
-    this.#link(file);
+    this.#watchParents(file);
     const version = versionOf(file, statOf(file), true);
     this.#versions.set(file, version);
     if (!version.stamp) this.#noteMissing(file);
@@ -98,113 +99,113 @@ export class SaveWatcher {
   async addTree(path: string, tree: TreeFilter): Promise<void> {
     if (this.#closed || this.#folders.get(path)?.tree) return;
     this.#folders.set(path, { names: new Set(), ...this.#folders.get(path), tree });
-    this.#suspects.set(path, 'listing');
+    this.#dirty.set(path, 'listing');
     await this.#examineAll();
   }
 
-  /** Resolves when every save made before the call has been told. */
+  /** Resolves when every save made before the call has been reported. */
   async sync(): Promise<void> {
     if (EVENT_DELAY_MS > 0) await pause(EVENT_DELAY_MS);
     // The system queues an event as the file is written, and Node reads the queue once in each whole turn.
     await nextTurn();
     await nextTurn();
-    for (const path of this.#silentFolders) this.#suspectEntries(path, 'poll');
+    for (const path of this.#polledFolders) this.#markEntriesDirty(path, 'poll');
     await this.#examineAll();
   }
 
   /** As `sync`, for a caller that cannot wait for events. It looks at every file. */
   check(): void {
     for (const file of this.#versions.keys()) this.#examineFile(file, statOf(file), 'event');
-    this.#tell();
+    this.#emitSaves();
   }
 
   close(): void {
     this.#closed = true;
     clearInterval(this.#poll);
-    clearTimeout(this.#gathering?.timer);
+    clearTimeout(this.#debounce?.timer);
     for (const { watcher } of this.#folders.values()) watcher?.close();
-    for (const each of [this.#folders, this.#silentFolders, this.#versions, this.#suspects, this.#found]) each.clear();
+    for (const each of [this.#folders, this.#polledFolders, this.#versions, this.#dirty, this.#found]) each.clear();
   }
 
   /** Watches each folder on the way to a path, since any of them may be made, replaced or removed. */
-  #link(path: string): void {
+  #watchParents(path: string): void {
     const parent = dirname(path);
     if (!this.#folders.has(parent)) {
-      if (parent !== this.#root && isInside(this.#root, parent)) this.#link(parent);
+      if (parent !== this.#root && isInside(this.#root, parent)) this.#watchParents(parent);
       this.#folders.set(parent, { names: new Set() });
-      this.#listen(parent);
+      this.#watchFolder(parent);
     }
     this.#folders.get(parent)?.names.add(basename(path));
   }
 
-  #unlink(path: string): void {
+  #forgetParents(path: string): void {
     const parent = dirname(path);
     const folder = this.#folders.get(parent);
     if (!folder || this.#folders.has(path) || this.#versions.has(path)) return;
     folder.names.delete(basename(path));
     if (folder.names.size > 0 || folder.watcher || folder.tree) return;
     this.#folders.delete(parent);
-    this.#silentFolders.delete(parent);
-    this.#unlink(parent);
+    this.#polledFolders.delete(parent);
+    this.#forgetParents(parent);
   }
 
-  #listen(path: string): void {
+  #watchFolder(path: string): void {
     const folder = this.#folders.get(path);
     if (!folder) return;
     // The old one goes last, so that no event falls between them.
     const old = folder.watcher;
     folder.watcher = undefined;
-    this.#silentFolders.delete(path);
+    this.#polledFolders.delete(path);
     try {
-      folder.watcher = watch(path, (_kind, name) => this.#hear(path, folder, name));
-      folder.watcher.on('error', () => this.#silentFolders.add(path));
-      if (REMOTE_DISKS.has(statfsSync(path).type)) this.#silentFolders.add(path);
+      folder.watcher = watch(path, (_kind, name) => this.#onEvent(path, folder, name));
+      folder.watcher.on('error', () => this.#polledFolders.add(path));
+      if (REMOTE_DISKS.has(statfsSync(path).type)) this.#polledFolders.add(path);
     } catch {
-      // The folder above tells when a missing one comes. One that is there has met the system's limit on watches.
-      if (statOf(path)?.isDirectory()) this.#silentFolders.add(path);
+      // A missing folder is noticed by its parent's watcher. An existing one has hit the system's limit on watches.
+      if (statOf(path)?.isDirectory()) this.#polledFolders.add(path);
     }
     old?.close();
   }
 
-  #hear(path: string, folder: Folder, name: string | null): void {
-    if (name === null) this.#suspectEntries(path, 'poll');
-    else if (folder.tree || folder.names.has(name)) this.#suspects.set(join(path, name), 'event');
+  #onEvent(path: string, folder: Folder, name: string | null): void {
+    if (name === null) this.#markEntriesDirty(path, 'poll');
+    else if (folder.tree || folder.names.has(name)) this.#dirty.set(join(path, name), 'event');
     if (this.#events++ === 0) setImmediate(() => this.#afterEvents());
   }
 
   #afterEvents(): void {
-    if (this.#events > MANY_EVENTS) for (const path of this.#folders.keys()) this.#suspects.set(path, 'event');
+    if (this.#events > MANY_EVENTS) for (const path of this.#folders.keys()) this.#dirty.set(path, 'event');
     this.#events = 0;
-    if (this.#closed || this.#suspects.size === 0) return;
-    const since = this.#gathering?.since ?? Date.now();
-    if (Date.now() - since > GATHER_MS.most) return;
-    clearTimeout(this.#gathering?.timer);
-    const ms = Math.min(this.#suspects.size * GATHER_MS.each, GATHER_MS.quiet);
-    this.#gathering = { since, timer: setTimeout(() => this.#examineAll().catch(ignore), ms) };
+    if (this.#closed || this.#dirty.size === 0) return;
+    const since = this.#debounce?.since ?? Date.now();
+    if (Date.now() - since > DEBOUNCE_MS.most) return;
+    clearTimeout(this.#debounce?.timer);
+    const ms = Math.min(this.#dirty.size * DEBOUNCE_MS.each, DEBOUNCE_MS.quiet);
+    this.#debounce = { since, timer: setTimeout(() => this.#examineAll().catch(ignore), ms) };
   }
 
-  #suspectEntries(path: string, cause: Cause): void {
+  #markEntriesDirty(path: string, cause: Cause): void {
     const { names = [], tree } = this.#folders.get(path) ?? {};
     for (const name of [...names, ...(tree ? namesIn(path) : [])]) {
       const entry = join(path, name);
-      if (cause === 'event' || !this.#suspects.has(entry)) this.#suspects.set(entry, cause);
+      if (cause === 'event' || !this.#dirty.has(entry)) this.#dirty.set(entry, cause);
     }
   }
 
   #examineAll(): Promise<void> {
-    clearTimeout(this.#gathering?.timer);
-    this.#gathering = undefined;
+    clearTimeout(this.#debounce?.timer);
+    this.#debounce = undefined;
     return this.#examining.run(async () => {
       let sliceEnd = performance.now() + SLICE_MS;
       // Examining a folder adds its entries, which this loop then comes to.
-      for (const [path, cause] of this.#suspects) {
-        this.#suspects.delete(path);
+      for (const [path, cause] of this.#dirty) {
+        this.#dirty.delete(path);
         this.#examine(path, cause);
         if (performance.now() < sliceEnd) continue;
         await nextTurn();
         sliceEnd = performance.now() + SLICE_MS;
       }
-      this.#tell();
+      this.#emitSaves();
     });
   }
 
@@ -221,8 +222,8 @@ export class SaveWatcher {
     }
     const folder = this.#folders.get(path);
     if (folder && (cause !== 'poll' || !folder.watcher)) {
-      this.#listen(path);
-      this.#suspectEntries(path, cause);
+      this.#watchFolder(path);
+      this.#markEntriesDirty(path, cause);
     }
     if (this.#versions.has(path) || (stats?.isFile() && parent?.tree?.file(basename(path)))) {
       parent?.names.add(basename(path));
@@ -244,7 +245,7 @@ export class SaveWatcher {
     this.#found.set(file, { file, at: Math.floor(at) });
   }
 
-  #tell(): void {
+  #emitSaves(): void {
     const saves = [...this.#found.values()];
     this.#found.clear();
     if (saves.length > 0) this.#onSaved(saves);
@@ -255,7 +256,7 @@ export class SaveWatcher {
     if (this.#missing.size <= MAX_MISSING) return;
     this.#missing.delete(oldest);
     this.#versions.delete(oldest);
-    this.#unlink(oldest);
+    this.#forgetParents(oldest);
     this.#onDropped(oldest);
   }
 }

@@ -11,7 +11,7 @@ import { routeOfSource } from './route.js';
 export type Target = { path: string } & ({ project: Project; page?: string } | { project?: undefined; page: string });
 
 const WHAT_TO_GIVE = "Give the path of a project's folder, or of an .html or .htm file";
-/** A file in one of these is made into a page by a server, and is none as it is. */
+/** Files in these folders are a server's templates, and are not pages by themselves. */
 const TEMPLATES = /(?:^|\/)_?(?:templates?|layouts|views|partials|includes|themes|jinja2)(?:\/|$)/i;
 const NOT_SEARCHED = /^\.|^(?:node_modules|vendor|venv|__pycache__)$/;
 const MAX_SEARCHED_FOLDERS = 200;

@@ -7,7 +7,7 @@ const MAX_ERRORS = 3;
  * page, since an edit of several files passes through broken states that no longer matter once it is complete.
  */
 export class Builds {
-  /** When the server last took up a change. The end of a build is no such sign: it may have begun before the save. */
+  /** When the server last reacted to a change. The end of a build does not count, since it may have begun before the save. */
   begunAt = 0;
   isBuilding = false;
   #hasFailed = false;

@@ -20,14 +20,14 @@ export async function findDeclaredProject(root: string, folder: string): Promise
   for (const top of foldersUp(folder, root)) {
     const configurations = await inWorkspace(root, await readLaunchJson(top));
     const chosen =
-      top === folder ? await likeliestFront(configurations) : await processFor(folder, top, configurations);
+      top === folder ? await likeliestFrontEnd(configurations) : await processFor(folder, top, configurations);
     if (chosen) {
       const processes = [chosen, ...(await companionsOf(chosen, configurations))];
       const declared = { source: LAUNCH_JSON, top, processes, isFrontChosen: top !== folder };
       return { ...(await projectIn(top === folder ? chosen.cwd : folder)), declared };
     }
     const processes = top === folder ? await readProcfile(top) : [];
-    const front = await likeliestFront(processes);
+    const front = await likeliestFrontEnd(processes);
     if (!front) continue;
     const declared = { source: PROCFILE, top, processes: [front, ...processes.filter((each) => each !== front)] };
     return { ...(await projectIn(top)), declared };
@@ -46,7 +46,7 @@ async function inWorkspace(root: string, processes: DeclaredProcess[]): Promise<
   throw new StartFailure('broken_launch_file', `No "cwd" in ${LAUNCH_JSON} is a folder of the workspace. Fix it.`);
 }
 
-async function likeliestFront(processes: DeclaredProcess[]): Promise<DeclaredProcess | undefined> {
+async function likeliestFrontEnd(processes: DeclaredProcess[]): Promise<DeclaredProcess | undefined> {
   const ranks = await Promise.all(
     processes.map(async (each): Promise<number> => {
       if (NOT_FOR_DEVELOPMENT.test(each.name)) return 0;
@@ -66,7 +66,7 @@ async function processFor(folder: string, top: string, all: DeclaredProcess[]): 
       .split(/[\s=']/)
       .slice(1)
       .some((word) => names.includes(word));
-  return likeliestFront(all.filter(isFor));
+  return likeliestFrontEnd(all.filter(isFor));
 }
 
 /** What runs beside the front end: neither another front end, nor another way to run something that is already there. */

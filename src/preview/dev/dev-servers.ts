@@ -5,6 +5,7 @@ import type { PreviewManagerOptions, PreviewProblem, PreviewProgress } from '../
 import type { DevServer } from './dev-server.js';
 import { ExternalServer } from './external-server.js';
 import { planLaunch } from './launch.js';
+import type { DeclaredProcess } from './launch-files.js';
 import { OutputBuffer, type ServerOutput } from './output-buffer.js';
 import { acceptsConnections } from './probe.js';
 import type { Project } from './project.js';
@@ -68,17 +69,14 @@ export class DevServers {
     project: Project,
     request: ServerRequest,
   ): Promise<{ server: DevServer; home: URL }> {
-    const part = request.restart ? undefined : this.#partOfRunning(project, request.url);
+    const part = request.restart || commandOfCall(project) ? undefined : this.#partOfRunning(project, request.url);
     if (part) return part;
     const state: ProjectState = this.#projects.get(project.folder) ?? {
       choosing: new Mutex(),
       output: new OutputBuffer(),
     };
     this.#projects.set(project.folder, state);
-    const chosenBy = JSON.stringify([
-      request.url,
-      project.declared?.processes.filter(({ isArgument }) => isArgument)?.[0],
-    ]);
+    const chosenBy = JSON.stringify([request.url, commandOfCall(project)]);
     const server = await state.choosing.run(async () => {
       const isSame = !request.restart && state.chosenBy === chosenBy && !state.watched?.saves.code.isOutdated;
       if (state.server && isSame && (await state.server.isUsable())) return state.server;
@@ -132,7 +130,7 @@ export class DevServers {
   /** A server of ours that the call means: by its URL, or as one process of a launch file's. */
   #partOfRunning({ folder, declared }: Project, url: URL | undefined): { server: DevServer; home: URL } | undefined {
     for (const server of this.#all) {
-      if (!(server instanceof SpawnedServer) || server.hasEnded || declared?.processes[0]?.isArgument) continue;
+      if (!(server instanceof SpawnedServer) || server.hasEnded) continue;
       const home = url ? server.has(url.href) && url : declared && server.homeOfPart(folder);
       if (home) return { server, home };
     }
@@ -160,14 +158,18 @@ export class DevServers {
   ): Promise<DevServer> {
     const { closed, startTimeoutMs, passEnv, onProblem } = this.#options;
     const { root } = workspace;
-    const [first] = project.declared?.processes ?? [];
+    const givenCommand = commandOfCall(project);
+    let external: ExternalServer | undefined;
     // A command that is refused, or a wrong URL, must not cost the server that runs.
-    if (first?.isArgument && this.#options.trusted !== false) await request.permit(first.command);
-    if (!first?.isArgument && !request.url) await state.server?.stop();
-    const named = first?.isArgument ? undefined : await this.#findNamed(workspace, project, request.url);
+    if (givenCommand) {
+      if (this.#options.trusted !== false) await request.permit(givenCommand.command);
+    } else {
+      if (!request.url) await state.server?.stop();
+      external = await this.#findNamed(workspace, project, request.url);
+    }
     await state.server?.stop();
     closed.throwIfAborted();
-    const external = named ?? (first?.isArgument ? undefined : await this.#findRunning(project));
+    if (!givenCommand) external ??= await this.#findRunning(project);
     const launch =
       external ?? (await planLaunch(project, { ...this.#options, root, signal: closed, permit: request.permit }));
     // Nothing is awaited from here on, so `close` either sees the new server or has prevented it.
@@ -202,4 +204,9 @@ export class DevServers {
     );
     return running && new ExternalServer({ project, ...running, runBy: 'person', onProblem });
   }
+}
+
+/** The process that a call's `command` asks for, if it gave one. */
+function commandOfCall({ declared }: Project): DeclaredProcess | undefined {
+  return declared?.processes.find(({ isArgument }) => isArgument);
 }

@@ -117,10 +117,9 @@ async function planBackend(
   const alone = { ...project, framework: undefined, script: undefined };
   if (!isBackendFront(project) && (await findRunningServer(alone, options.signal))) return undefined;
   const env = environment(folder, backend.env, options);
-  const path = env.PATH ?? process.env.PATH;
   const port = await freePort(backend.port);
   const values: Record<string, string> = {
-    python: env.VIRTUAL_ENV ? 'python' : await pythonWithoutEnvironment(folder, path),
+    python: env.VIRTUAL_ENV ? 'python' : await pythonWithoutEnvironment(folder, env.PATH),
     port: String(port),
     folder: dirname(backend.file),
     module: backend.file.replace(/(?:\/__init__)?\.py$/, '').replace('/', '.'),
@@ -128,7 +127,7 @@ async function planBackend(
   };
   const command = backend.command.replace(/\{(\w+)\}/g, (_whole, name: string) => values[name] ?? '');
   requireNotDenied(options, command, undefined);
-  await requireProgram(command, folder, path);
+  await requireProgram(command, folder, env.PATH);
   const { name, install } = backend;
   return { name, command, cwd: folder, env, url: new URL(`http://127.0.0.1:${port}/`), expectedPorts: 1, install };
 }
@@ -168,7 +167,7 @@ async function planProcess(
   ].join(' ');
   // The `command` of a call has been permitted already.
   if (!declared.isArgument) {
-    await requireProgram(command, cwd, env.PATH ?? process.env.PATH);
+    await requireProgram(command, cwd, env.PATH);
     const isOwnScript = script !== undefined && new RegExp(`^(?:npm|pnpm|yarn|bun) (?:run )?${script}$`).test(judged);
     if (!isOwnScript) await options.permit(judged);
   }
@@ -183,7 +182,10 @@ async function planProcess(
   const given = parseUrl(declared.url ?? '');
   const home = declared.isArgument ? given : port && new URL(given?.pathname ?? '/', `http://localhost:${port}`);
   return {
-    ...{ name, command, cwd, expectedPorts },
+    name,
+    command,
+    cwd,
+    expectedPorts,
     env: port === undefined ? env : { ...env, PORT: String(port) },
     url: home || undefined,
     install: manifest ? 'Install its packages' : 'Install what it needs',
@@ -205,10 +207,7 @@ async function requireProgram(command: string, cwd: string, path: string | undef
     .exec(command)
     ?.slice(1)
     .join('');
-  if (
-    program === undefined ||
-    (await which(/[\\/]/.test(program) ? resolve(cwd, program) : program, { path, nothrow: true }))
-  )
-    return;
+  if (program === undefined) return;
+  if (await which(/[\\/]/.test(program) ? resolve(cwd, program) : program, { path, nothrow: true })) return;
   throw new StartFailure('program_missing', `${quoted(program)} is not installed or not on PATH. Install it.`);
 }

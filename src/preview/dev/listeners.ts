@@ -29,10 +29,10 @@ export async function listenersIn(folder: string): Promise<Listener[]> {
       id = info.parent;
     }
     // Two programs can hold one port, on 127.0.0.1 and on ::1, and "localhost" may then reach either.
-    const hasRival = sockets.some((other) => other.port === port && other.pid !== pid);
+    const isPortShared = sockets.some((other) => other.port === port && other.pid !== pid);
     if (lineage.length > 0)
       listeners.push({
-        host: `${hasRival ? address : 'localhost'}:${port}`,
+        host: `${isPortShared ? address : 'localhost'}:${port}`,
         port,
         lineage,
         isShared: sharers.length > 0,

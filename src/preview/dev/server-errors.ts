@@ -26,9 +26,9 @@ const SAME_MESSAGE_MS = 50;
 export function errorSpotter(): (line: string) => boolean {
   let echoEndsAt = 0;
   return (line) => {
-    if (ECHO.test(line) || ECHO.test(withoutPrefix(line))) echoEndsAt = Date.now() + SAME_MESSAGE_MS;
-    else if (/^\s*⨯|\[vite\]/.test(line)) echoEndsAt = 0;
     const own = withoutPrefix(line);
+    if (ECHO.test(line) || ECHO.test(own)) echoEndsAt = Date.now() + SAME_MESSAGE_MS;
+    else if (/^\s*⨯|\[vite\]/.test(line)) echoEndsAt = 0;
     // The word in a path (`GET /error`, `src/error.tsx`) or a count (`0 errors`) is not one.
     const isError = ERROR_WORDS.test(line) || OTHER_ERRORS.test(own) || TRACEBACK.test(own) || isFrame(line);
     return isError && Date.now() > echoEndsAt;

@@ -22,8 +22,8 @@ export interface Endpoint {
   rank: number;
 }
 
-/** How a port came to be known. */
-interface Lead {
+/** A URL that the server was given, has printed or has opened, and that may not answer yet. */
+interface Candidate {
   url: URL;
   plan: ProcessPlan;
   labelled: boolean;
@@ -39,7 +39,7 @@ const OTHER_PARTS_MS = { withFront: 15_000, withoutFront: 60_000 };
 const SOCKET_POLL_MS = 1_000;
 const MAX_URLS = 20;
 const FATAL = /EADDRINUSE|build failed|app crashed|failed running|^\w*(?:Error|Configured): |^django\.[\w.]+: /i;
-/** How long a silence after such words means that nothing more will come. */
+/** A server that prints nothing for this long after a `FATAL` line has failed. */
 const STALL_MS = 8_000;
 
 /** Finds a dev server's ports among those that it was given, prints or opens, each confirmed over HTTP. None is guessed. */
@@ -47,7 +47,7 @@ export class ServerUrlSearch {
   readonly #project: Project;
   /** The inodes of the sockets that listened before the server started. */
   readonly #socketsBefore: Set<string>;
-  readonly #leads = new Map<string, Lead>();
+  readonly #candidates = new Map<string, Candidate>();
   readonly #answers = new Map<string, Answer>();
   /** How many ports each process that still runs should open. */
   readonly #expected = new Map<ProcessPlan, number>();
@@ -82,7 +82,7 @@ export class ServerUrlSearch {
     for (const { plan, exited } of processes) {
       this.#expected.set(plan, plan.expectedPorts);
       void exited.then(() => this.#expected.delete(plan));
-      if (plan.url) this.#follow({ url: plan.url, plan, labelled: false });
+      if (plan.url) this.#addCandidate({ url: plan.url, plan, labelled: false });
     }
     this.#watchSockets(processes).catch(ignore);
     this.#decide().catch(ignore);
@@ -97,7 +97,7 @@ export class ServerUrlSearch {
       const known = this.#echoing.has(plan) ? (this.#expected.get(plan) ?? 0) : 0;
       this.#echoing.add(plan);
       this.#expected.set(plan, known + Number(mayOpenPort(echoed)));
-    } else for (const printed of urlsIn(line)) this.#follow({ ...printed, plan, line });
+    } else for (const printed of urlsIn(line)) this.#addCandidate({ ...printed, plan, line });
   }
 
   end(): void {
@@ -106,15 +106,15 @@ export class ServerUrlSearch {
   }
 
   get #endpoints(): Endpoint[] {
-    const endpoints = [...this.#leads].flatMap(([port, { url, plan, labelled, line = '' }]): Endpoint[] => {
+    const endpoints = [...this.#candidates].flatMap(([port, { url, plan, labelled, line = '' }]): Endpoint[] => {
       const answer = this.#answers.get(port);
       if (!answer) return [];
       const isPage = answer.status !== 404 && !answer.type.includes('json');
       const isDocument = isPage && (answer.location !== undefined || /<[a-z!]/i.test(answer.body));
       const isNamedFront = /^\S*\b(?:web|frontend|client)\b/.test(line);
-      // Each sign outweighs all those after it. Vite beside Laravel or Rails is labelled, but has no page.
-      const signs = [plan.role === 'chosen', isDocument, labelled, plan.role === 'front', isPage, isNamedFront];
-      const rank = signs.reduce((sum, sign) => sum * 2 + Number(sign), 0);
+      // Each criterion outweighs all those after it. Vite beside Laravel or Rails is labelled, but has no page.
+      const criteria = [plan.role === 'chosen', isDocument, labelled, plan.role === 'front', isPage, isNamedFront];
+      const rank = criteria.reduce((sum, isMet) => sum * 2 + Number(isMet), 0);
       return [{ url, plan, rank, serves: labelled || isDocument ? 'front' : isPage ? 'page' : 'api' }];
     });
     return endpoints.sort((a, b) => b.rank - a.rank);
@@ -123,14 +123,14 @@ export class ServerUrlSearch {
   async #decide(): Promise<void> {
     for (; ; await pause(TICK_MS / 5, undefined, { signal: this.#ended.signal })) {
       const endpoints = this.#endpoints;
-      if (endpoints.length > 0 && Date.now() - this.#answeredAt >= this.#patience(endpoints)) {
+      if (endpoints.length > 0 && Date.now() - this.#answeredAt >= this.#graceMs(endpoints)) {
         return this.#found.resolve(endpoints);
       }
     }
   }
 
   /** How long after the latest answer another is still waited for. */
-  #patience(endpoints: Endpoint[]): number {
+  #graceMs(endpoints: Endpoint[]): number {
     const hasFront = endpoints.some(({ serves }) => serves === 'front');
     const { unanswered } = this;
     if (unanswered.length > 0) {
@@ -159,25 +159,28 @@ export class ServerUrlSearch {
         const plan = processes.find(({ pid }) => lineage.some((each) => each.pid === pid))?.plan;
         const isNew = !seen.has(port);
         seen.add(port);
-        if (!plan || isNew || this.#leads.has(String(port))) continue;
+        if (!plan || isNew || this.#candidates.has(String(port))) continue;
         const labelled = ofFramework.some((each) => each.port === port);
         const home = await homePageOf({ host, isFramework: labelled }, signal);
         const url = home ?? new URL(`http://${host}/`);
         // A socket for updates, or a debugger's, refuses a plain request.
         const isHttp = home !== undefined || ![400, 426, undefined].includes((await probe(url, signal))?.status);
-        if (isHttp) this.#follow({ url, plan, labelled: labelled && home !== undefined });
+        if (isHttp) this.#addCandidate({ url, plan, labelled: labelled && home !== undefined });
       }
     }
   }
 
-  #follow(lead: Lead): void {
-    const { port } = lead.url;
-    const known = this.#leads.get(port);
+  #addCandidate(candidate: Candidate): void {
+    const { port } = candidate.url;
+    const known = this.#candidates.get(port);
     // Of two names for one port the first counts, or the page's origin would depend on which answered sooner.
-    if (known ? known.labelled || !lead.labelled : this.#leads.size >= MAX_URLS) return;
+    if (known ? known.labelled || !candidate.labelled : this.#candidates.size >= MAX_URLS) return;
     const keepsPath = known && known.url.pathname !== '/';
-    this.#leads.set(port, keepsPath ? { ...lead, url: parseUrl(known.url.pathname, lead.url.href) ?? lead.url } : lead);
-    if (lead.line !== undefined) {
+    this.#candidates.set(
+      port,
+      keepsPath ? { ...candidate, url: parseUrl(known.url.pathname, candidate.url.href) ?? candidate.url } : candidate,
+    );
+    if (candidate.line !== undefined) {
       clearTimeout(this.#stall);
       this.#stall = undefined;
     }
@@ -193,10 +196,10 @@ export class ServerUrlSearch {
   async #confirm(port: string): Promise<void> {
     const { signal } = this.#ended;
     for (; ; await pause(TICK_MS, undefined, { signal })) {
-      const url = this.#leads.get(port)?.url;
+      const url = this.#candidates.get(port)?.url;
       const answer = !url || (await this.#wasTakenBefore(port)) ? undefined : await probe(url, signal);
       // 503 is a holding page, which Nuxt shows until it has built.
-      if (!answer || answer.status === 503 || url !== this.#leads.get(port)?.url) continue;
+      if (!answer || answer.status === 503 || url !== this.#candidates.get(port)?.url) continue;
       this.#answers.set(port, answer);
       this.#answeredAt = Date.now();
       return;

@@ -144,7 +144,7 @@ export class StaticServer {
     }
     // The real file too, which a link may lead to.
     const areNew = [...tried, ...(file ? [file] : [])].map((candidate) => this.#watch(candidate, path));
-    // A file that came after it was looked for, and before it was watched, is no save to come.
+    // A file created between the lookup and the start of its watch sends no event, so look again.
     if (!file && areNew.includes(true)) return this.#answer(request, response);
     if (!(isMoved && destination === 'document')) this.#graph.record(load);
     if (!file && request.headers.accept?.startsWith('text/html')) this.#missingPages.set(path, true);

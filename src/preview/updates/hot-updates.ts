@@ -26,7 +26,7 @@ const CODE = new Set(['document', 'script', 'stylesheet']);
 /** Updates that webpack and Next.js fetch as data. */
 const UPDATE_DATA = /\.hot-update\.|[?&]_rsc\b/;
 const MAX_LOADS = 10_000;
-const MAX_EXCHANGES = 50;
+const MAX_APP_REQUESTS = 50;
 /** A file's time comes from a coarser clock than a request's. */
 export const CLOCK_SLACK_MS = 10;
 
@@ -48,7 +48,7 @@ export class HotUpdates {
   /** By the path of the URL. */
   readonly #loads = new LRUCache<string, FileLoad>({ max: MAX_LOADS });
   /** The latest requests that the app itself answered. */
-  #exchanges: TrackedRequest[] = [];
+  #appRequests: TrackedRequest[] = [];
   #reloadAskedAt = 0;
 
   constructor(tab: Tab, { page, requests }: Connection, serverAt: (url: string) => WatchedServer | undefined) {
@@ -57,7 +57,7 @@ export class HotUpdates {
       if (request.isMainDocument) this.#beginDocument();
       if (!watched) return;
       if (/^(?:document|fetch|xhr)$/.test(request.type))
-        this.#exchanges = [...this.#exchanges.slice(-MAX_EXCHANGES), request];
+        this.#appRequests = [...this.#appRequests.slice(-MAX_APP_REQUESTS), request];
       // Vite's socket has the path of the home page, and is no load of it.
       if (request.type !== 'websocket') this.#noteLoad(request, watched);
       if (!CODE.has(request.type) && !UPDATE_DATA.test(request.url)) return;
@@ -98,7 +98,7 @@ export class HotUpdates {
     return !this.builds.isBuilding && this.#underway.size === 0 && Date.now() - this.activeAt > QUIET_MS;
   }
 
-  /** How the document has loaded a file, if at a URL that ends as its path does. The longest such URL is meant. */
+  /** How the document loaded a file, by the longest URL path that is a suffix of the file's path. */
   loadOf(file: string): FileLoad | undefined {
     const loads = suffixesOf(file, sep).map((suffix) => this.#loads.peek(`/${suffix}`));
     return loads.find((load) => load?.isInDocument);
@@ -107,7 +107,7 @@ export class HotUpdates {
   /** Whether the app was answering the page at that time, so that a file written then is likely its own doing. */
   wasAnswering(at: number): boolean {
     const now = at + performance.now() - Date.now();
-    return this.#exchanges.some(
+    return this.#appRequests.some(
       ({ startedAt, durationMs = Infinity, mimeType }) =>
         mimeType !== 'text/event-stream' && now >= startedAt - CLOCK_SLACK_MS && now <= startedAt + durationMs,
     );
@@ -120,7 +120,7 @@ export class HotUpdates {
     return at;
   }
 
-  /** What never ended must not hold up the next save as well. */
+  /** Forgets requests and builds that never ended, so that they do not delay the next save too. */
   stopWaiting(): void {
     this.#underway.clear();
     this.builds.isBuilding = false;

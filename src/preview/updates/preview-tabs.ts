@@ -135,7 +135,7 @@ export class PreviewTabs {
       beforeCall: (call) => this.refresh(tab, call),
       afterSettling: async (_operation, call, error) => {
         // The call has answered a dialog, or brought the tab to a server, with saves still to be shown.
-        if (!error && this.#previewTabs.get(tab)?.saves.isHeld) await this.refresh(tab, call);
+        if (!error && this.#previewTabs.get(tab)?.saves.needsCatchUp) await this.refresh(tab, call);
         else await this.#reportProblems(tab, call.signal);
         return false;
       },

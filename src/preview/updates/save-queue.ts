@@ -60,7 +60,7 @@ export class SaveQueue<Item> {
     if (items.length === 0) return;
     this.#items = [...this.#items, ...items];
     this.#running?.superseded.abort();
-    // It may be the fix for what kept the server down, which then has its whole time again.
+    // This save may fix what kept the server down, so the server's time limit starts again.
     if (this.#delay) this.#delay.since = Date.now();
     this.#start();
   }

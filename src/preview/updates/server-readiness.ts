@@ -34,14 +34,14 @@ const WATCHER_MS = 500;
 
 export class ServerEnded extends Error {}
 
-/** For those who have no page on the server to wait with. Returns the saved files that it will lack until it is restarted. */
+/** Waits for a server with no tab on it. Returns the saved files that it will lack until it is restarted. */
 export async function awaitServer(watched: WatchedServer, signal: AbortSignal): Promise<string[]> {
   const { saves } = watched;
   const outcome = await withDeadline(DELAYS.building.ms, async (deadline) => {
     const readiness = new ServerReadiness(watched, AbortSignal.any([signal, deadline]), ignore);
     const dueAt = saves.recent.reduce((at, save) => Math.max(at, save.at + WATCHER_MS, readiness.uncachedAt(save)), 0);
     await pause(Math.max(dueAt - Date.now(), 0), undefined, { signal });
-    // A server that stays down shows as that in whatever is asked of it next.
+    // If the server stays down, the next request to it reports that.
     return readiness.awaitRestarts(saves.ofCode).catch(ignore);
   });
   signal.throwIfAborted();

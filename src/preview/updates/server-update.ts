@@ -10,7 +10,7 @@ import { CLOCK_SLACK_MS, type HotUpdates } from './hot-updates.js';
 import { errorsOfDocument, isThrown } from './page-errors.js';
 import { DELAYS, type Delay, type NotRestarted, ServerReadiness } from './server-readiness.js';
 
-/** What a page lacks once its server has had its say on some saves. */
+/** The state of a page once its server has handled some saves. */
 export interface ServerOutcome {
   /** `current`: the saves do not concern the page. `updated`: the server has sent them. `errors`: with errors. */
   page: 'current' | 'updated' | 'errors' | 'reload';
@@ -147,7 +147,7 @@ export class ServerUpdate {
     });
   }
 
-  /** False if the server, though it answers, has let the saves pass. */
+  /** False if the server answers requests, but has ignored the saves. */
   async #awaitReaction(since: number, saves: SourceSave[]): Promise<boolean> {
     const { server } = this.#watched;
     const updates = this.#updates;
@@ -156,28 +156,26 @@ export class ServerUpdate {
     const isIgnored = (): boolean => {
       // A page whose socket is not yet open misses the start of a build, which the log still shows.
       if ((server.compilingSince ?? 0) > since) dueFrom = Date.now();
-      // Vite compiles nothing before it tells the page, so it is quick to.
+      // Vite notifies the page before it compiles anything, so it gets less time.
       const isQuick = saves.length > 0 && this.#modulesBehind(saves).length === saves.length;
       return Date.now() > Math.max(dueFrom, updates.activeAt) + (isQuick ? REACTION_MS / 4 : REACTION_MS);
     };
     for (const deadline = Date.now() + MAX_BUILD_MS; ; dueFrom = Date.now()) {
       this.#onDelay(DELAYS.building);
-      let isLate = false;
       const stuckAt = Date.now() + REACTION_MS * 2;
+      const isStuck = (): boolean =>
+        Date.now() > stuckAt && !updates.builds.isBuilding && Date.now() - updates.activeAt > REACTION_MS;
       await this.#until(
-        () => {
-          isLate = Date.now() > stuckAt && !updates.builds.isBuilding && Date.now() - updates.activeAt > REACTION_MS;
-          return isLate || Date.now() > deadline || (updates.isQuiet && (hasReacted() || isIgnored()));
-        },
-        () => isLate,
+        () => isStuck() || Date.now() > deadline || (updates.isQuiet && (hasReacted() || isIgnored())),
+        isStuck,
       );
       if (Date.now() > deadline) {
-        // A build whose end was never told leaves only a fresh load to trust.
+        // The server never reported the end of its build, so the page must be reloaded.
         updates.stopWaiting();
         updates.isCutOff = true;
       }
       if (hasReacted() && updates.isQuiet) return true;
-      // Silence means nothing while the server hangs or restarts, so its time starts anew when it answers.
+      // A server that hangs or restarts is silent too, so the wait starts again once it answers.
       if (!(await this.#readiness.awaitAnswer(server.urls[0])) && updates.isQuiet) return hasReacted();
     }
   }
@@ -188,7 +186,7 @@ export class ServerUpdate {
       this.#readiness.requireRunning();
       if (!isOver()) continue;
       if (!operation.tab.isVisible || isPageStuck()) return;
-      // A busy page is silent too. Its answer comes after the requests that it was about to make.
+      // A busy page also looks quiet. A round trip to it returns only after the requests that it was about to make.
       const { session } = await operation.link();
       const answer = await operation.step(() =>
         session.send('Runtime.evaluate', { expression: 'performance.timeOrigin' }).catch(ignore),

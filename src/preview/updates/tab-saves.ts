@@ -29,7 +29,7 @@ export interface TabServices {
 type Step = (operation: Operation) => Promise<unknown>;
 
 /** Something that the tab is yet to show: a change of a static page, a save under a dev server, or a move to a new server. */
-interface Due {
+interface PendingUpdate {
   paths: string[];
   change?: PreviewChange;
   save?: SourceSave;
@@ -45,7 +45,7 @@ export class TabSaves {
   updates!: HotUpdates;
   readonly #tab: Tab;
   readonly #services: TabServices;
-  readonly #queue = new SaveQueue<Due>(async (round) => {
+  readonly #queue = new SaveQueue<PendingUpdate>(async (round) => {
     await this.#show(round);
     round.markShown();
     await this.#settleLoad(round.superseded);
@@ -56,10 +56,10 @@ export class TabSaves {
   /** The document that a reload could not replace. */
   #keptDocument: number | undefined;
   /** Whether a save has come, and whether one has reached the page, since the last call. */
-  #since = { isSaved: false, isShown: false };
-  /** Saves wait that the start of the call under way could not wait for. */
-  #isHeld = false;
-  /** A document that a save brought has not had its time to settle. */
+  #sinceLastCall = { isSaved: false, isShown: false };
+  /** Saves are queued that the current call did not wait for: a dialog was open, or the tab came to the server later. */
+  #isDeferred = false;
+  /** A save has reloaded the page, which has not settled yet. */
   #isLoading = false;
   /** The document that the call under way was told to be out of date. */
   #outdatedDocument: number | undefined;
@@ -76,11 +76,12 @@ export class TabSaves {
 
   /** Whether an error that the server logs now may come from an edit that is not yet complete. */
   get isMidEdit(): boolean {
-    return this.#since.isSaved || this.updates.builds.isUnsettled;
+    return this.#sinceLastCall.isSaved || this.updates.builds.isUnsettled;
   }
 
-  get isHeld(): boolean {
-    return this.#isHeld || (this.#outdatedDocument !== undefined && this.#outdatedDocument !== this.#tab.document);
+  /** Whether the call under way should catch up again, because its action may have let waiting saves through. */
+  get needsCatchUp(): boolean {
+    return this.#isDeferred || (this.#outdatedDocument !== undefined && this.#outdatedDocument !== this.#tab.document);
   }
 
   /** Call it when the tab's URL has changed. A server that the tab comes to may not have its latest saves yet. */
@@ -91,7 +92,7 @@ export class TabSaves {
     this.#notRestarted = [];
     if (this.#queue.items.some(({ save }) => save)) this.#queue.clear();
     if (!watched || watched.saves.recent.length === 0) return;
-    this.#isHeld = true;
+    this.#isDeferred = true;
     this.addSaves(watched, watched.saves.recent);
   }
 
@@ -100,7 +101,7 @@ export class TabSaves {
   }
 
   addSaves({ root }: WatchedServer, saves: SourceSave[]): void {
-    this.#since.isSaved = true;
+    this.#sinceLastCall.isSaved = true;
     this.#queue.add(saves.map((save) => ({ paths: [slashed(root, save.file)], save })));
   }
 
@@ -115,14 +116,14 @@ export class TabSaves {
     const tab = this.#tab;
     if (this.#queue.failure?.mayRetry === false && tab.document !== this.#keptDocument) this.#queue.clear();
     for (const text of this.#warnings.splice(0)) tab.events.withdraw(text);
-    this.#followRestarts();
+    this.#requeueRestarted();
     const reason = await this.#queue.catchUp(signal);
     if (reason) this.#warn(pathsOf(this.#queue.items), `not shown yet, because ${reason}. This page is out of date`);
-    this.#sayNotRestarted();
+    this.#reportNotRestarted();
     this.#outdatedDocument = reason ? tab.document : undefined;
-    this.#isHeld = reason !== undefined && tab.dialog !== undefined;
-    const isShown = this.#since.isShown && !reason && !this.updates.builds.isUnsettled;
-    this.#since = { isSaved: reason !== undefined, isShown: this.#since.isShown && !isShown };
+    this.#isDeferred = reason !== undefined && tab.dialog !== undefined;
+    const isShown = this.#sinceLastCall.isShown && !reason && !this.updates.builds.isUnsettled;
+    this.#sinceLastCall = { isSaved: reason !== undefined, isShown: this.#sinceLastCall.isShown && !isShown };
     return isShown;
   }
 
@@ -136,7 +137,7 @@ export class TabSaves {
     await this.cache.bypassIfStale(operation, url);
   }
 
-  async #show(round: Round<Due>): Promise<void> {
+  async #show(round: Round<PendingUpdate>): Promise<void> {
     const tab = this.#tab;
     const { items, cancelled } = round;
     if (tab.dialog) throw new NotShown('a dialog is open');
@@ -148,18 +149,18 @@ export class TabSaves {
       await refreshWorkerCaches(tab.page, tab.url, urls);
       const maySwap = changes.every(({ action }) => action === 'swap-styles');
       const isSwapped =
-        maySwap && (await this.#operate(cancelled, (operation) => restyle(operation, urls)).catch(ignore));
+        maySwap && (await this.#withOperation(cancelled, (operation) => restyle(operation, urls)).catch(ignore));
       if (!isSwapped) return this.#reload(round);
-      this.#since.isShown = true;
-      return void this.#say(pathsOf(items), 'styles swapped');
+      this.#sinceLastCall.isShown = true;
+      return void this.#report(pathsOf(items), 'styles swapped');
     }
     const saves = items.flatMap(({ save }) => save ?? []);
     if (this.#watched && saves.length > 0) await this.#showFromServer(round, this.#watched, saves);
   }
 
-  async #showFromServer(round: Round<Due>, watched: WatchedServer, saves: SourceSave[]): Promise<void> {
+  async #showFromServer(round: Round<PendingUpdate>, watched: WatchedServer, saves: SourceSave[]): Promise<void> {
     const tab = this.#tab;
-    const { page, notRestarted } = await this.#operate(round.cancelled, async (operation) => {
+    const { page, notRestarted } = await this.#withOperation(round.cancelled, async (operation) => {
       await this.cache.bypassIfStale(operation, tab.url);
       return new ServerUpdate(operation, watched, this.updates, round.onDelay).finish(saves);
     }).catch((error: unknown): ServerOutcome => {
@@ -172,14 +173,14 @@ export class TabSaves {
     round.onDelay(undefined);
     this.#notRestarted.push(...notRestarted);
     const wasCached = await refreshWorkerCaches(tab.page, tab.url);
-    if (page === 'updated') this.#since.isShown = true;
+    if (page === 'updated') this.#sinceLastCall.isShown = true;
     if (page !== 'reload' && page !== 'errors' && !wasCached) return;
     // What the server logged before the last save is logged again, if it still holds.
     this.updates.builds.forgetBefore(Math.max(...saves.map(({ at }) => at)));
     await this.#reload(round, page === 'errors' ? 'reloaded, since the hot update did not apply cleanly' : undefined);
   }
 
-  async #reload(round: Round<Due>, what = 'reloaded'): Promise<void> {
+  async #reload(round: Round<PendingUpdate>, what = 'reloaded'): Promise<void> {
     const tab = this.#tab;
     if (!tab.isVisible) return loadPrivateAgain(tab);
     await this.#load(round, async (operation, lostUrl) => {
@@ -203,29 +204,32 @@ export class TabSaves {
         if (tab.document === before) await operation.waitForNavigation();
       }
       if (activity.unreachable) throw new NotShown('its server could not be reached');
-      this.#say(pathsOf(round.items), what);
+      this.#report(pathsOf(round.items), what);
     });
   }
 
   /** Loads a document. The save may be the fix for a script that hung the page. */
-  async #load(round: Round<Due>, start: (operation: Operation, lostUrl?: string) => Promise<unknown>): Promise<void> {
+  async #load(
+    round: Round<PendingUpdate>,
+    start: (operation: Operation, lostUrl?: string) => Promise<unknown>,
+  ): Promise<void> {
     const tab = this.#tab;
     const { cancelled } = round;
     const isLost = !(await ensureResponsive(tab, cancelled));
     const lostUrl = isLost ? await repeatableUrl(tab) : undefined;
     if (isLost) await this.#services.tabs.revive(tab, cancelled);
-    await this.#operate(cancelled, (operation) => start(operation, lostUrl)).catch((error: unknown) => {
+    await this.#withOperation(cancelled, (operation) => start(operation, lostUrl)).catch((error: unknown) => {
       if (tab.dialog?.type() !== 'beforeunload') throw error;
       this.#keptDocument = tab.document;
       throw new NotShown('the page asked whether to leave it', false);
     });
-    this.#since.isShown = this.#isLoading = true;
+    this.#sinceLastCall.isShown = this.#isLoading = true;
   }
 
-  /** A later save cuts this short, and its own round then takes it up, even if that loads nothing. */
+  /** A later save aborts this wait. That save's round then resumes it, even if it loads nothing itself. */
   async #settleLoad(signal: AbortSignal): Promise<void> {
     if (!this.#isLoading) return;
-    await this.#operate(signal, async (operation) => {
+    await this.#withOperation(signal, async (operation) => {
       await this.loaded(operation, this.#tab.url);
       await settle(operation);
     }).finally(() => {
@@ -233,13 +237,13 @@ export class TabSaves {
     });
   }
 
-  async #operate<Result>(signal: AbortSignal, step: (operation: Operation) => Promise<Result>): Promise<Result> {
+  async #withOperation<Result>(signal: AbortSignal, step: (operation: Operation) => Promise<Result>): Promise<Result> {
     const operation = new Operation(this.#tab, { signal, despiteTakeover: true });
     return step(operation).finally(operation.end);
   }
 
-  /** A process that someone has restarted since has the saves now. */
-  #followRestarts(): void {
+  /** Queues saves again once the process that lacked them has been restarted. */
+  #requeueRestarted(): void {
     const restarted = this.#notRestarted.filter(({ runner }) => !isRunning(runner.pid));
     this.#notRestarted = this.#notRestarted.filter((each) => !restarted.includes(each));
     if (this.#watched && restarted.length > 0)
@@ -249,26 +253,26 @@ export class TabSaves {
       );
   }
 
-  #sayNotRestarted(): void {
+  #reportNotRestarted(): void {
     const watched = this.#watched;
     if (!watched || this.#notRestarted.length === 0) return;
     const paths = this.#notRestarted.flatMap(({ saves }) => saves.map(({ file }) => slashed(watched.root, file)));
-    // A reloader lets a file pass that the app does not import, so that is said only once.
+    // A reloader ignores files that the app does not import, so a process that has one is reported only once.
     this.#notRestarted = this.#notRestarted.filter(({ runner }) => !runner.isWatched);
     watched.saves.code.isOutdated = watched.server.source.command !== undefined && this.#notRestarted.length > 0;
     const remedy = watched.server.source.command ? 'open_local_preview restarts it' : 'Ask the user to restart it';
     const advice = this.#notRestarted.length > 0 ? `. ${remedy}` : '';
     const what = `the server has not restarted, so if it uses that code, this page is out of date${advice}`;
     if (advice) this.#warn(paths, what);
-    else this.#say(paths, what);
+    else this.#report(paths, what);
   }
 
-  /** A tool that tells no events leaves them for the next, by when the page may have caught up. */
+  /** Some tools report no events, so a warning may outlive its cause. The next `catchUp` withdraws it. */
   #warn(paths: string[], what: string): void {
-    this.#warnings.push(this.#say(paths, what));
+    this.#warnings.push(this.#report(paths, what));
   }
 
-  #say(paths: string[], what: string): string {
+  #report(paths: string[], what: string): string {
     const all = [...new Set(paths)];
     const rest = all.length > MAX_NAMED ? ` and ${count(all.length - MAX_NAMED, 'more file')}` : '';
     const cause = all.length > 0 ? `saved ${clip(all.slice(0, MAX_NAMED).join(', '), 200)}${rest}` : 'restarted';
@@ -278,6 +282,6 @@ export class TabSaves {
   }
 }
 
-function pathsOf(items: readonly Due[]): string[] {
+function pathsOf(items: readonly PendingUpdate[]): string[] {
   return items.flatMap(({ paths }) => paths);
 }
