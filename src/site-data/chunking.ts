@@ -1,4 +1,6 @@
-import type { Entries } from './entries.js';
+import { getOrInsert } from '../common/get-or-insert.js';
+import { groupBy } from '../common/group-by.js';
+import { applyChanges, type Entries, type OriginChanges } from './entries.js';
 import { partOf } from './paths.js';
 import type { Chunk, Manifest } from './stored-format.js';
 
@@ -7,11 +9,8 @@ const MAX_INLINE_SIZE = 32 * 2 ** 10;
 /** A chunk is rewritten whole when one of its entries changes. */
 const MAX_CHUNK_SIZE = 256 * 2 ** 10;
 
-/** New values by path. `undefined` removes an entry. */
-export type OriginChanges = ReadonlyMap<string, string | undefined>;
-
 /** Where changes go. */
-export interface Placement {
+interface Placement {
   /** The manifest's entries afterwards. */
   inline: Entries;
   /** Parts that have outgrown the manifest, with all their entries. */
@@ -20,24 +19,13 @@ export interface Placement {
   rewrites: Map<Chunk, OriginChanges>;
 }
 
-export function applyChanges(entries: Entries, changes: OriginChanges): Entries {
-  const result = new Map(entries);
-  for (const [path, value] of changes) {
-    if (value === undefined) result.delete(path);
-    else result.set(path, value);
-  }
-  return result;
-}
-
 export function placeChanges({ entries, chunks }: Manifest, changes: OriginChanges): Placement {
-  const chunksByPart = new Map<string, Chunk[]>();
-  for (const chunk of chunks)
-    chunksByPart.set(partOf(chunk.from), [...(chunksByPart.get(partOf(chunk.from)) ?? []), chunk]);
+  const chunksByPart = groupBy(chunks, ({ from }) => partOf(from));
   const byChunk = groupEntries(changes, (path) => {
     const ofPart = chunksByPart.get(partOf(path));
     return ofPart?.findLast(({ from }) => from <= path) ?? ofPart?.[0];
   });
-  const parts = groupEntries(applyChanges(entries, byChunk.get(undefined) ?? new Map()), partOf);
+  const parts = groupEntries(applyChanges(entries, byChunk.get(undefined) ?? []), partOf);
   const smallestFirst = [...parts]
     .map(([part, ofPart]) => ({ part, ofPart, size: sizeOf(ofPart) }))
     .sort((a, b) => a.size - b.size);
@@ -78,8 +66,7 @@ function groupEntries<Group, Value>(
 ): Map<Group, Map<string, Value>> {
   const groups = new Map<Group, Map<string, Value>>();
   for (const [path, value] of entries) {
-    const group = groupOf(path, value);
-    groups.set(group, (groups.get(group) ?? new Map()).set(path, value));
+    getOrInsert(groups, groupOf(path, value), () => new Map()).set(path, value);
   }
   return groups;
 }

@@ -8,6 +8,9 @@ export interface Change {
   after: string | undefined;
 }
 
+/** New values by path. `undefined` removes an entry. */
+export type OriginChanges = ReadonlyMap<string, string | undefined>;
+
 export const NO_ENTRIES: Entries = new Map();
 
 export function changesBetween(before: Entries, after: Entries): Change[] {
@@ -16,13 +19,17 @@ export function changesBetween(before: Entries, after: Entries): Change[] {
     .filter((change) => change.before !== change.after);
 }
 
-export function withChanges(entries: Entries, changes: readonly Change[]): Entries {
+export function applyChanges(entries: Entries, changes: Iterable<[key: string, value: string | undefined]>): Entries {
   const result = new Map(entries);
-  for (const { key, after } of changes) {
-    if (after === undefined) result.delete(key);
-    else result.set(key, after);
+  for (const [key, value] of changes) {
+    if (value === undefined) result.delete(key);
+    else result.set(key, value);
   }
   return result;
+}
+
+export function withChanges(entries: Entries, changes: readonly Change[]): Entries {
+  return applyChanges(entries, new Map(changes.map(({ key, after }) => [key, after])));
 }
 
 export function filterEntries(entries: Entries, keep: (key: string, value: string) => boolean): Entries {

@@ -11,12 +11,12 @@ const MARK = `tabwarden-${randomUUID()}`;
 const STEP_MS = 20_000;
 const IDLE_MS = 10_000;
 
-/** Recognises the tabs that this module needs for a moment, or that a browser is too old to hide. */
+/** Recognises our pages where Playwright sees them: one that is opened for a moment, or in a browser that cannot hide them. */
 export function isHiddenPage(url: string): boolean {
   return url.endsWith(MARK);
 }
 
-export interface Evaluation {
+interface Evaluation {
   result: { value?: unknown };
   exceptionDetails?: { exception?: { className?: string } };
 }

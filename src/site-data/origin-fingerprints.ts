@@ -1,4 +1,5 @@
-import type { OriginChanges } from './chunking.js';
+import { getOrInsert } from '../common/get-or-insert.js';
+import type { OriginChanges } from './entries.js';
 import type { Diff, EntrySummary } from './in-page/diff.js';
 import { partOf } from './paths.js';
 
@@ -47,11 +48,9 @@ export class OriginFingerprints {
 
   add(summaries: readonly EntrySummary[]): void {
     for (const [path, fingerprint, size] of summaries) {
-      const name = partOf(path);
-      const part = this.#parts.get(name) ?? { entries: new Map(), size: 0 };
+      const part = getOrInsert(this.#parts, partOf(path), () => ({ entries: new Map(), size: 0 }));
       part.entries.set(path, { fingerprint, size });
       part.size += size;
-      this.#parts.set(name, part);
     }
   }
 

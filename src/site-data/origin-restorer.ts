@@ -16,7 +16,7 @@ export interface LargeRestore {
   ended: Promise<unknown>;
 }
 
-export interface RestoreListener {
+interface RestoreListener {
   /** Whether the browser may already hold data of the origin. That is newer than the stored data, and stays. */
   isKnown(origin: string): boolean;
   /** The navigation goes on when this settles. `restoring` gives what was put in place. */

@@ -1,3 +1,4 @@
+import { getOrInsert } from '../common/get-or-insert.js';
 import type { Mutex } from '../common/mutex.js';
 import { ignore, withTimeout } from '../common/waiting.js';
 import { StorageError } from '../storage/errors.js';
@@ -103,7 +104,7 @@ export class OriginSaver {
     });
   }
 
-  /** Every commit makes the outline stale, so it waits with the database that is being written over and over. */
+  /** Every commit makes the outline stale. While a busy database's save is put off, reading the outline is put off too. */
   #isBackingOff(): boolean {
     const isWaiting = [...this.#pending].some(([source, { dirty }]) => isDatabase(source) && dirty.size > 0);
     return isWaiting && performance.now() - this.#outlinedAt < MAX_BACKOFF_MS;
@@ -122,9 +123,12 @@ export class OriginSaver {
       for (const outline of outlines) {
         const source = databasePart(outline.name);
         known.delete(source);
-        if (outline.schema === undefined || this.#pendingOf(source).isSaving) this.#isOutlineStale = true;
-        else readable.set(source, outline);
-        if (readable.has(source)) this.#compare(source, outline);
+        if (outline.schema === undefined || this.#pendingOf(source).isSaving) {
+          this.#isOutlineStale = true;
+        } else {
+          readable.set(source, outline);
+          this.#compare(source, outline);
+        }
       }
       for (const deleted of known) {
         if (this.#pendingOf(deleted).isSaving || !(await this.#remove(deleted, clearedAt))) this.#isOutlineStale = true;
@@ -162,11 +166,10 @@ export class OriginSaver {
     const pending = this.#pendingOf(source);
     const isSmall =
       source === LOCAL_PART || (!pending.isTooLarge && this.baseline.sizeOf([...pending.dirty]) <= SMALL_SIZE);
-    if (
-      isSmall &&
-      (await this.#transfer(call, source, { outline, page: contextData.reader, ...QUICK }, round)) !== 'overBudget'
-    )
-      return;
+    if (isSmall) {
+      const outcome = await this.#transfer(call, source, { outline, page: contextData.reader, ...QUICK }, round);
+      if (outcome !== 'overBudget') return;
+    }
     pending.isSaving = true;
     bulkQueue
       .run(() =>
@@ -185,14 +188,14 @@ export class OriginSaver {
     source: Source,
     { outline, page, ...options }: { outline?: DatabaseOutline; page: HiddenPage } & typeof QUICK,
     { clearedAt, isLast }: SaveRound,
-  ): Promise<ReadResult['outcome'] | undefined> {
+  ): Promise<ReadResult['outcome']> {
     const pending = this.#pendingOf(source);
     const parts = [...new Set([source, ...pending.dirty])];
     // Cleared before the read, so that a write during it counts for the next save.
     pending.dirty.clear();
     const startedAt = performance.now();
     const othersSize = this.baseline.sizeOf(this.baseline.parts.filter((part) => !parts.includes(part)));
-    // Whatever the large ones have taken, there is room for a login.
+    // Leave room for a login, even when the other parts have used up the origin's limit.
     const maxSize = Math.max(MAX_ORIGIN_SIZE - othersSize, othersSize < 2 * MAX_ORIGIN_SIZE ? SMALL_SIZE : 0);
     let result: ReadResult | undefined;
     let isSaved = false;
@@ -252,9 +255,7 @@ export class OriginSaver {
   }
 
   #pendingOf(source: Source): PendingSave {
-    const pending = this.#pending.get(source) ?? new PendingSave();
-    this.#pending.set(source, pending);
-    return pending;
+    return getOrInsert(this.#pending, source, () => new PendingSave());
   }
 }
 

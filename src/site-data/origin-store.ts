@@ -4,8 +4,15 @@ import { Mutex } from '../common/mutex.js';
 import { ignore } from '../common/waiting.js';
 import type { StorageAdapter } from '../storage/adapter.js';
 import { damaged, StorageError } from '../storage/errors.js';
-import { applyChanges, type OriginChanges, placeChanges, splitIntoChunks } from './chunking.js';
-import { changesBetween, type Entries, filterEntries, NO_ENTRIES } from './entries.js';
+import { placeChanges, splitIntoChunks } from './chunking.js';
+import {
+  applyChanges,
+  changesBetween,
+  type Entries,
+  filterEntries,
+  NO_ENTRIES,
+  type OriginChanges,
+} from './entries.js';
 import { partOf } from './paths.js';
 import {
   type Chunk,
@@ -18,6 +25,7 @@ import {
   parseManifest,
   withEntries,
 } from './stored-format.js';
+import { tryEach } from './try-each.js';
 
 const MAX_ATTEMPTS = 8;
 
@@ -127,7 +135,7 @@ export class OriginStore {
       if (!written || stored.generation !== generation) return undefined;
       // Small saves do not raise the generation. They are kept, unless they were to a part that is moving.
       if (!changesBetween(base.entries, stored.entries).every(({ key }) => staysInline(key))) return undefined;
-      const inlineChanges = new Map([...changes].filter(([path]) => staysInline(path)));
+      const inlineChanges = [...changes].filter(([path]) => staysInline(path));
       const chunks = [...base.chunks.filter((chunk) => !rewrites.has(chunk)), ...written];
       return {
         ...stored,
@@ -137,10 +145,9 @@ export class OriginStore {
       };
     };
     const isCommitted = await this.#updateManifest(commit);
+    const unused = isCommitted ? [...rewrites.keys()].map(({ slot }) => slot) : slots;
     // A chunk that cannot be deleted now is overwritten by a later save, or deleted by a clear.
-    await this.#deleteChunks(isCommitted ? [...rewrites.keys()].map(({ slot }) => slot) : slots, generation).catch(
-      ignore,
-    );
+    await this.#deleteChunks(unused, generation).catch(ignore);
     return isCommitted;
   }
 
@@ -173,14 +180,10 @@ export class OriginStore {
   }
 
   /** Spares what later writers have put into these slots. One that fails does not keep the others stored. */
-  async #deleteChunks(slots: readonly number[], generation: number): Promise<void> {
-    const failures: unknown[] = [];
-    for (const slot of slots) {
-      await this.#adapter
-        .update(this.#keyOf(slot), (text) => (generationOf(text) > generation ? text : undefined))
-        .catch((error: unknown) => failures.push(error));
-    }
-    if (failures.length > 0) throw failures[0];
+  #deleteChunks(slots: readonly number[], generation: number): Promise<void> {
+    return tryEach(slots, (slot) =>
+      this.#adapter.update(this.#keyOf(slot), (text) => (generationOf(text) > generation ? text : undefined)),
+    );
   }
 
   async #readManifest(): Promise<Manifest> {

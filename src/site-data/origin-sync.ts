@@ -1,5 +1,6 @@
 import type { Frame } from 'playwright-core';
 import { messageOf } from '../common/failure.js';
+import { getOrInsert } from '../common/get-or-insert.js';
 import { Mutex } from '../common/mutex.js';
 import { StorageError } from '../storage/errors.js';
 import type { ContextSiteData } from './context-site-data.js';
@@ -43,7 +44,7 @@ export class OriginSync {
     this.#restorer = new OriginRestorer(contextData, store, {
       isKnown: (origin) => this.#savers.has(origin),
       onRestore: (origin, restoring) => this.#onRestore(origin, restoring),
-      onLargeRestore: (restore) => listener.onLargeRestore(restore),
+      onLargeRestore: listener.onLargeRestore,
     });
     visitsOf(contextData.context).events.on('visit', ({ origin, frame }) => this.#onVisit(origin, frame));
     tracker.events.on('store', ({ origin, database, store }) =>
@@ -162,11 +163,7 @@ export class OriginSync {
     });
     const polls = this.#frames()
       .filter((frame) => originOf(frame.url()) && originOf(frame.url()) !== originOf(frame.parentFrame()?.url() ?? ''))
-      .map((frame) => {
-        const watch = this.#watches.get(frame) ?? new FrameWatch(frame);
-        this.#watches.set(frame, watch);
-        return watch.poll(requestFor);
-      });
+      .map((frame) => getOrInsert(this.#watches, frame, () => new FrameWatch(frame)).poll(requestFor));
     return (await Promise.all(polls)).flat();
   }
 
@@ -175,9 +172,7 @@ export class OriginSync {
   }
 
   #saverOf(origin: string): OriginSaver {
-    const saver = this.#savers.get(origin) ?? new OriginSaver(origin, this.#services);
-    this.#savers.set(origin, saver);
-    return saver;
+    return getOrInsert(this.#savers, origin, () => new OriginSaver(origin, this.#services));
   }
 }
 

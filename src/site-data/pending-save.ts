@@ -24,7 +24,7 @@ export class PendingSave {
   isDue(isLast: boolean): boolean {
     if (this.dirty.size === 0 || this.isSaving || this.isFinal) return false;
     if (isLast) return !this.isTooLarge;
-    // A write to some other store is not more of the same, and may be a login.
+    // A write to another store may be a login, so it does not wait for the back-off.
     const isRepeat = [...this.dirty].every((part) => this.#lastParts.includes(part));
     return performance.now() - this.#savedAt >= Math.max(this.#restMs, isRepeat ? this.#backoffMs : 0);
   }

@@ -44,26 +44,24 @@ export class SiteDataSync {
     this.#onError = onError;
     this.#cookies = new CookieSync(contextData, store);
     this.#origins = new OriginSync(contextData, store, { onError: (error) => this.#report(error), onLargeRestore });
-    trafficOf(contextData.context).on('request', (request) => {
+    const traffic = trafficOf(contextData.context);
+    traffic.on('request', (request) => {
       const origin = originOf(request.url);
       if (!origin || this.#firstRequests.has(origin) || !MAY_LOG_IN.has(request.type)) return;
       this.#firstRequests.set(origin, Date.now());
     });
-    trafficOf(contextData.context).on('response', (response) => {
+    traffic.on('response', (response) => {
       if (!MAY_LOG_IN.has(response.type)) return;
       this.#respondedAt = performance.now();
       this.#saveIn(SOON_MS);
     });
-    trafficOf(contextData.context).on('falsified', ({ url, waitUntil }) => {
+    traffic.on('falsified', ({ url, waitUntil }) => {
       const origin = originOf(url);
       if (!origin || contextData.falsified.has(origin) || this.#stopped) return;
-      // With nobody waiting, the page is running already, and a last save could take in what is false.
-      const saveLast = async (): Promise<void> => {
-        if (waitUntil) await this.#mutex.run(() => this.#save(false));
-        contextData.falsified.add(origin);
-      };
-      const saving = saveLast();
-      waitUntil?.(saving);
+      const stopSaving = (): unknown => contextData.falsified.add(origin);
+      // Save once more only if the page waits for it. A page that is running may have stored false data already.
+      if (waitUntil) waitUntil(this.#mutex.run(() => this.#save(false)).then(stopSaving));
+      else stopSaving();
     });
     contextData.context.on('close', () => this.#stop());
   }

@@ -1,11 +1,12 @@
 import { z } from 'zod';
 import { digest } from '../common/digest.js';
+import { getOrInsert } from '../common/get-or-insert.js';
 import type { StorageAdapter } from '../storage/adapter.js';
-import type { OriginChanges } from './chunking.js';
 import { cookieEntries, cookieOf, cookieSchema, mergeCookies } from './cookies.js';
-import { type Change, type Entries, NO_ENTRIES } from './entries.js';
+import { type Change, type Entries, NO_ENTRIES, type OriginChanges } from './entries.js';
 import { OriginStore } from './origin-store.js';
 import { parseStored } from './stored-format.js';
+import { tryEach } from './try-each.js';
 
 const VERSION = 1;
 
@@ -69,13 +70,8 @@ export class SiteStore {
       cookies: NO_ENTRIES,
       origins: index.origins,
     }));
-    const failures: unknown[] = [];
     // One value that is damaged must not keep the others on disk.
-    for (const origin of origins)
-      await this.#storeOf(origin)
-        .dropCleared(clearedAt)
-        .catch((error: unknown) => failures.push(error));
-    if (failures.length > 0) throw failures[0];
+    await tryEach(origins, (origin) => this.#storeOf(origin).dropCleared(clearedAt));
     await this.#updateIndex((index) => ({ ...index, origins: index.origins.filter((one) => !origins.includes(one)) }));
     // Another process may have saved one of them afresh while it was still listed.
     for (const origin of origins) {
@@ -85,9 +81,8 @@ export class SiteStore {
   }
 
   #storeOf(origin: string): OriginStore {
-    const store = this.#origins.get(origin) ?? new OriginStore(this.#adapter, `${this.#key}/${digest(origin)}`, origin);
-    this.#origins.set(origin, store);
-    return store;
+    const key = `${this.#key}/${digest(origin)}`;
+    return getOrInsert(this.#origins, origin, () => new OriginStore(this.#adapter, key, origin));
   }
 
   /** Adds the origin to the index, unless the scope was cleared since `clearedAt`. Returns the time of the last clear. */

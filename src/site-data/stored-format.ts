@@ -49,7 +49,7 @@ export interface Manifest {
   generation: number;
 }
 
-export const EMPTY_MANIFEST: Manifest = { clearedAt: 0, entries: NO_ENTRIES, chunks: [], slots: 0, generation: 0 };
+const EMPTY_MANIFEST: Manifest = { clearedAt: 0, entries: NO_ENTRIES, chunks: [], slots: 0, generation: 0 };
 
 type StoredEntry = [path: unknown[], value: unknown];
 

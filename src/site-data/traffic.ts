@@ -1,5 +1,6 @@
 import type { BrowserContext } from 'playwright-core';
 import { Emitter } from '../common/emitter.js';
+import { getOrInsert } from '../common/get-or-insert.js';
 
 type Traffic = Emitter<
   Record<'request' | 'response', { url: string; type: string }> & {
@@ -12,7 +13,5 @@ const emitters = new WeakMap<BrowserContext, Traffic>();
 
 /** The requests of a context's tabs, which the tabs announce here. Playwright's own events would keep an object for each. */
 export function trafficOf(context: BrowserContext): Traffic {
-  const traffic = emitters.get(context) ?? new Emitter();
-  emitters.set(context, traffic);
-  return traffic;
+  return getOrInsert(emitters, context, () => new Emitter());
 }

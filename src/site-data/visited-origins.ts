@@ -1,5 +1,6 @@
 import type { BrowserContext, Frame, Page } from 'playwright-core';
 import { Emitter } from '../common/emitter.js';
+import { getOrInsert } from '../common/get-or-insert.js';
 import { parseUrl } from '../common/url.js';
 import { isHiddenPage } from './hidden-page.js';
 
@@ -11,7 +12,7 @@ export function originOf(url: string): string | undefined {
 }
 
 /** The origins that a context's frames have been at. */
-export class VisitedOrigins {
+class VisitedOrigins {
   readonly events = new Emitter<{ visit: { origin: string; frame: Frame } }>();
   /** For each origin, the origins of the tabs that have had it in a frame. */
   readonly #embedders = new Map<string, Set<string>>();
@@ -44,9 +45,9 @@ export class VisitedOrigins {
   readonly #record = (frame: Frame): void => {
     const origin = originOf(frame.url());
     if (!origin) return;
-    const embedders = this.#embedders.get(origin) ?? new Set();
+    const embedders = getOrInsert(this.#embedders, origin, () => new Set());
     const embedder = frame.parentFrame() && originOf(frame.page().url());
-    this.#embedders.set(origin, embedder ? embedders.add(embedder) : embedders);
+    if (embedder) embedders.add(embedder);
     this.events.emit('visit', { origin, frame });
   };
 }
@@ -55,7 +56,5 @@ const byContext = new WeakMap<BrowserContext, VisitedOrigins>();
 
 /** The record starts with the first call. */
 export function visitsOf(context: BrowserContext): VisitedOrigins {
-  const visits = byContext.get(context) ?? new VisitedOrigins(context);
-  byContext.set(context, visits);
-  return visits;
+  return getOrInsert(byContext, context, () => new VisitedOrigins(context));
 }

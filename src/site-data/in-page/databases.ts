@@ -72,7 +72,7 @@ function schemaEntry(database: IDBDatabase, stores: IDBObjectStore[]): [path: st
   return [JSON.stringify(['indexedDB', database.name]), JSON.stringify(schema)];
 }
 
-/** Takes the same time however many records there are. */
+/** Reads no records, so it is quick on a large database. */
 export async function outlineDatabases(waitMs: number): Promise<DatabaseOutline[]> {
   const outline = async (database: IDBDatabase): Promise<DatabaseOutline> => {
     const stores = storesOf(database);
