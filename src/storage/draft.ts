@@ -10,14 +10,14 @@ import { retryWhileHeld } from './held-files.js';
 const STUCK_MS = 3_000;
 
 /**
- * Replaces a file's content, atomically among processes. `produce` reads the file and returns its next content, or
+ * Updates a file's content, atomically among processes. `produce` reads the file and returns its next content, or
  * `undefined` to leave it.
  *
  * A writer's draft is also its lock: it creates the draft, and goes on only if it then sees no other. Breaking a lock
  * means deleting that draft, after which its owner's rename fails and it starts again. So a wrong guess that a writer is
  * dead loses nothing, which is not so with a separate lock file; and no signal handler is needed to clean up.
  */
-export async function replaceFile(path: string, produce: () => Promise<string | undefined>): Promise<void> {
+export async function updateFile(path: string, produce: () => Promise<string | undefined>): Promise<void> {
   const firstSeen = new Map<string, number>();
   for (let attempt = 0; ; attempt++) {
     const draft = `${path}.${process.pid}.${randomBytes(6).toString('hex')}.draft`;

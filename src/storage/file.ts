@@ -5,7 +5,7 @@ import { addDataFolder, defaultDataDir } from '../common/data-folders.js';
 import { errorCode, messageOf } from '../common/failure.js';
 import { Mutex } from '../common/mutex.js';
 import type { StorageAdapter } from './adapter.js';
-import { replaceFile } from './draft.js';
+import { updateFile } from './draft.js';
 import { damaged, parseVersioned, StorageError } from './errors.js';
 import { isHeld, retryWhileHeld } from './held-files.js';
 
@@ -46,7 +46,7 @@ export function fileStorage(dir: string = defaultDataDir()): StorageAdapter {
       return await work;
     } catch (error) {
       if (!(error instanceof Error && 'syscall' in error)) throw error;
-      const reason = (isHeld(error) ? HELD : undefined) ?? EXPLANATIONS[errorCode(error) ?? ''] ?? messageOf(error);
+      const reason = isHeld(error) ? HELD : (EXPLANATIONS[errorCode(error) ?? ''] ?? messageOf(error));
       throw new StorageError(`Cannot ${verb} the store in ${root}: ${reason}.`, { cause: error });
     }
   }
@@ -54,7 +54,7 @@ export function fileStorage(dir: string = defaultDataDir()): StorageAdapter {
   async function write(key: string, change: Parameters<StorageAdapter['update']>[1]): Promise<void> {
     const path = join(root, fileName(key));
     await mkdir(root, { recursive: true, mode: 0o700 });
-    await replaceFile(path, async () => {
+    await updateFile(path, async () => {
       const current = await read(path);
       const next = change(current);
       // A deletion is written too: only a rename is safe against a writer whose lock was broken.

@@ -15,10 +15,10 @@ export async function replaceFile(file: string, bytes: Buffer): Promise<void> {
   const draft = join(folder, `.tabwarden-${randomBytes(6).toString('hex')}.tmp`);
   try {
     const old = await stat(file).catch(ignore);
-    // A rename would go through where a write may not.
+    // A rename would replace even a read-only file.
     if (old) await access(file, constants.W_OK);
     await writeDraft(draft, bytes, old);
-    // A rename would part the file from its other names. The draft has shown that there is room for the bytes.
+    // A rename would break the file's hard links. The draft has shown that there is room for the bytes.
     if (old && old.nlink > 1) await rm(draft).then(() => writeFile(file, bytes, { flush: true }));
     else await retryWhileHeld(() => rename(draft, file));
   } catch (error) {
