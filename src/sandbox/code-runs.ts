@@ -1,8 +1,11 @@
 import type { Tab } from '../browser/tab/tab.js';
 import { ToolFailure } from '../common/failure.js';
 import { ignore } from '../common/waiting.js';
-import type { Outcome, Run, Sandbox } from './index.js';
-import { type CodeCall, isPause, type TabGuards, tabGuards } from './tab-guards.js';
+import type { Guards } from './guards.js';
+import type { Outcome } from './outcome.js';
+import type { Run } from './run.js';
+import type { Sandbox } from './sandbox.js';
+import { type CodeCall, isPause, tabGuards } from './tab-guards.js';
 
 const KEPT_MS = 10 * 60_000;
 const MAX_KEPT = 32;
@@ -13,7 +16,7 @@ export interface CodeRun {
   id: string;
   tab: Tab;
   run: Run;
-  guards: TabGuards;
+  guards: Guards;
   outcome?: Outcome;
   endedAt?: number;
 }
@@ -70,13 +73,8 @@ export class CodeRuns {
 }
 
 export function interruption(): ToolFailure {
-  return new ToolFailure(
-    'interrupted',
-    "The code was stopped, and may be partly done. Wait for the user's next message.",
-    {
-      status: 'interrupted',
-    },
-  );
+  const message = "The code was stopped, and may be partly done. Wait for the user's next message.";
+  return new ToolFailure('interrupted', message, { status: 'interrupted' });
 }
 
 /** Stops or holds the code when the tab, the policy or the host says so. Returns a function that stops following. */

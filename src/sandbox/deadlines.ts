@@ -9,8 +9,8 @@ const MAX_WAIT_MS = 60_000;
 const STILL_WAITING = /- (waiting for (?!scheduled|navigation|")|waiting \d+ms|element is not |retrying ).*\s*$/;
 
 /**
- * Keeps the timeouts of Playwright's calls in Playwright's place, so that they stand still while a dialog or the
- * person holds the page up, and so that a call can be withdrawn.
+ * Times Playwright's calls, whose own timeouts are turned off. Ours pause while a dialog or the person holds the page
+ * up, and let a call be withdrawn.
  */
 export class Deadlines {
   readonly #actions = new Set<AbortController>();
@@ -39,7 +39,7 @@ export class Deadlines {
   }
 
   /** Runs `work` with a signal that aborts after `ms` (never, for 0), or when the run ends. */
-  async keep(ms: number, isAction: boolean, work: (signal: AbortSignal) => unknown): Promise<unknown> {
+  async run(ms: number, isAction: boolean, work: (signal: AbortSignal) => unknown): Promise<unknown> {
     this.ended.throwIfAborted();
     const stop = new AbortController();
     const abort = (): void => stop.abort();
@@ -67,7 +67,7 @@ export class Deadlines {
       );
     }
     await this.agentsTurn();
-    return this.keep(ms, isAction, work);
+    return this.run(ms, isAction, work);
   }
 
   #after(ms: number, expire: () => void): () => void {

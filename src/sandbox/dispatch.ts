@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
 import { denial, ToolFailure } from '../common/failure.js';
 import type { Call, Method, Options, Scope } from './api/call.js';
-import { describe, labelOf } from './api/kinds.js';
+import { describe, labelOf } from './api/classes.js';
 import { adviceFor, notPermitted } from './api/refusals.js';
 import { COMMON_OPTIONS, SURFACE } from './api/surface.js';
 import type { Deadlines } from './deadlines.js';
@@ -15,8 +15,11 @@ const MAX_SELECTOR = 200_000;
 /** Selector engines that enter frames without a frame locator, where the check on closed frames would not see it. */
 const HIDDEN_FRAME_STEP = /internal:control|aria-ref/;
 
-export type Started =
-  { style: 'now'; value: Wire } | { style: 'blocking' | 'promise'; label: string; value: Promise<Wire> };
+type Started =
+  /** The code is blocked until it has the value. */
+  | { value: Wire | Promise<Wire> }
+  /** The code gets a promise at once. */
+  | { label: string; promise: Promise<Wire> };
 
 /** Takes each of the code's calls through the list of methods and the guards, and on to Playwright. */
 export class Dispatcher {
@@ -31,9 +34,9 @@ export class Dispatcher {
   start(targetId: number, member: string, wires: unknown[]): Started {
     const { scope, marshal } = this;
     const handle = marshal.handle(targetId);
-    if (scope.isClosed(scope.page) || scope.isClosed(handle.object)) throw closedFrameDenial();
-    if (member === 'toString') return { style: 'now', value: marshal.encode(describe(handle.kind, handle.object)) };
-    const label = `${labelOf(handle.kind)}.${member}`;
+    if (scope.isClosedToAgent(scope.page) || scope.isClosedToAgent(handle.object)) throw closedFrameDenial();
+    if (member === 'toString') return { value: marshal.encode(describe(handle.className, handle.object)) };
+    const label = `${labelOf(handle.className)}.${member}`;
     const method = permitted(handle, member, label);
 
     const used: Handle[] = [];
@@ -46,12 +49,11 @@ export class Dispatcher {
       const reach = [...new Set(inherited), ...callReach(scope.page, member, given, result)];
       return marshal.encode(result, { reach, size, owned: method.style !== 'sync' });
     };
-    if (method.style === 'sync' || method.style === 'property')
-      return { style: 'now', value: encode(run(method, call)) };
+    if (method.style === 'sync' || method.style === 'property') return { value: encode(run(method, call)) };
     const value = this.#perform(method, call, [handle, ...used]).then(encode, (error) => {
       throw relabel(error, label);
     });
-    return { style: method.style === 'blocking' ? 'blocking' : 'promise', label, value };
+    return method.style === 'blocking' ? { value } : { label, promise: value };
   }
 
   #call({ object }: Handle, member: string, method: Method, given: unknown[]): Call<never> {
@@ -88,7 +90,7 @@ export class Dispatcher {
     if (method.style !== 'timed' && method.style !== 'navigation') return run(method, call);
     const fallback = (method.style === 'navigation' ? timeouts.navigation : undefined) ?? timeouts.action;
     const ms = typeof call.options.timeout === 'number' ? call.options.timeout : fallback;
-    const result = await this.deadlines.keep(ms, method.acts === true, (signal) => {
+    const result = await this.deadlines.run(ms, method.acts === true, (signal) => {
       Object.assign(call.options, { timeout: 0, signal });
       return run(method, call);
     });
@@ -97,7 +99,7 @@ export class Dispatcher {
     return result;
   }
 
-  /** Calls that arrive together share one look at the page. */
+  /** Calls that arrive together share one check of the page. */
   #hasFilledField(): Promise<boolean> {
     this.#fieldCheck ??= this.scope.guards.hasFilledProtectedField().finally(() => {
       this.#fieldCheck = undefined;
@@ -110,8 +112,8 @@ function run(method: Method, call: Call<never>): unknown {
   return method.run ? method.run(call) : call.proceed();
 }
 
-function permitted({ kind, object }: Handle, member: string, label: string): Method {
-  const table: Record<string, Method> = SURFACE[kind];
+function permitted({ className, object }: Handle, member: string, label: string): Method {
+  const table: Record<string, Method> = SURFACE[className];
   const method = Object.hasOwn(table, member) ? table[member] : undefined;
   if (method) return method;
   if (member in object) throw notPermitted(label, member);
@@ -141,7 +143,7 @@ function checkObjectPlaces(method: Method, { args, options }: Call, used: Handle
     const place = places.indexOf(handle.object);
     if (place < 0) {
       throw new TypeError(
-        `A ${handle.kind} cannot be passed as data. Use locator.evaluate, an element handle, or plain values.`,
+        `A ${handle.className} cannot be passed as data. Use locator.evaluate, an element handle, or plain values.`,
       );
     }
     places.splice(place, 1);

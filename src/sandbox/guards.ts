@@ -1,4 +1,4 @@
-import type { Download, ElementHandle, Locator } from 'playwright-core';
+import type { ElementHandle, Locator } from 'playwright-core';
 import { denial, type ToolFailure } from '../common/failure.js';
 
 /** What the sandbox needs to know of the policy and the tab. A guard refuses by throwing a `ToolFailure`. */
@@ -9,8 +9,6 @@ export interface Guards {
   mayShow(url: string): boolean;
   /** The real path of a file that may be read, or written. */
   resolvePath(path: string, use: 'read' | 'write'): Promise<string>;
-  /** Where the host saved a download, or in `text` why it could not. Nothing for one that the host leaves alone. */
-  outcomeOf(download: Download): Promise<{ path?: string; text: string }> | undefined;
   locatorFor(ref: string): Promise<Locator>;
   isProtected(element: ElementHandle): Promise<boolean>;
   /** Throws if the focus is in a closed frame. */
@@ -22,6 +20,8 @@ export interface Guards {
   redact(text: string): string;
   /** Awaited before each call that may change the page. */
   beforeChange(): Promise<void>;
+  /** Whether the code has done anything that the page may still be reacting to. */
+  hasActed(): boolean;
 }
 
 export function filledFieldDenial(): ToolFailure {

@@ -7,7 +7,10 @@ const thrown = z.object({
   line: z.int().positive().optional(),
 });
 
-/** The shape of a `GuestRequest`. The model's code can tamper with what sends them, so each is checked. */
+/**
+ * What the code asks of the host. It waits for each answer, so it cannot flood the host's event loop. The code can
+ * tamper with what sends a request, so each is checked.
+ */
 export const guestRequest = z.discriminatedUnion('op', [
   z.object({
     op: z.literal('call'),
@@ -25,4 +28,4 @@ export const guestRequest = z.discriminatedUnion('op', [
   z.object({ op: z.literal('finish'), json: z.string().optional(), error: thrown.optional() }),
 ]);
 
-export type CheckedRequest = z.output<typeof guestRequest>;
+export type GuestRequest = z.output<typeof guestRequest>;

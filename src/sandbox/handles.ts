@@ -1,8 +1,7 @@
 import type { ElementHandle, Frame, Locator, Page } from 'playwright-core';
 import { denial } from '../common/failure.js';
 import { ignore } from '../common/waiting.js';
-import type { Kind } from './api/kinds.js';
-import { isClosed } from './api/kinds.js';
+import { type ClassName, isClosedToAgent } from './api/classes.js';
 import { closedFrames } from './api/urls.js';
 import type { Guards } from './guards.js';
 
@@ -12,7 +11,7 @@ export type Reach = () => Promise<(Frame | null)[]>;
 /** A Playwright object that the code holds by number. */
 export interface Handle {
   id: number;
-  kind: Kind;
+  className: ClassName;
   object: object;
   /** A locator does not say which frames it enters, so that is noted as it is built. */
   reach: readonly Reach[];
@@ -21,8 +20,8 @@ export interface Handle {
 }
 
 /** Whether Playwright sends it to the page by reference. Any other object it would take apart, insides and all. */
-export function livesInPage({ kind }: Handle): boolean {
-  return kind === 'JSHandle' || kind === 'ElementHandle';
+export function livesInPage({ className }: Handle): boolean {
+  return className === 'JSHandle' || className === 'ElementHandle';
 }
 
 /** What a result takes over from the call that made it. */
@@ -43,10 +42,10 @@ function framesOf(locator: Locator, which: 'contentFrame' | 'ownerFrame'): Reach
 }
 
 /** The frames that an object reaches by itself, beside those of the objects that it was made from. */
-export function ownReach(kind: Kind, object: object): Reach[] {
-  if (kind === 'Frame') return [async () => [object as Frame]];
-  if (kind === 'ElementHandle') return [async () => [await (object as ElementHandle).ownerFrame()]];
-  if (kind === 'FrameLocator') return [() => framesOf((object as { owner(): Locator }).owner(), 'contentFrame')()];
+export function ownReach(className: ClassName, object: object): Reach[] {
+  if (className === 'Frame') return [async () => [object as Frame]];
+  if (className === 'ElementHandle') return [async () => [await (object as ElementHandle).ownerFrame()]];
+  if (className === 'FrameLocator') return [() => framesOf((object as { owner(): Locator }).owner(), 'contentFrame')()];
   return [];
 }
 
@@ -66,6 +65,6 @@ export function closedFrameDenial(): Error {
 export async function checkReach(guards: Guards, page: Page, handles: Handle[]): Promise<void> {
   if (closedFrames(guards, page).length === 0) return;
   for (const reach of new Set(handles.flatMap((handle) => handle.reach))) {
-    if ((await reach()).some((frame) => isClosed(guards, frame))) throw closedFrameDenial();
+    if ((await reach()).some((frame) => isClosedToAgent(guards, frame))) throw closedFrameDenial();
   }
 }

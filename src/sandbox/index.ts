@@ -1,4 +1,3 @@
-export type { Guards } from './guards.js';
+// The part of the sandbox that is loaded on first use.
 export type { Outcome } from './outcome.js';
-export type { Run } from './run.js';
 export { Sandbox } from './sandbox.js';

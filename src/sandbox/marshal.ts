@@ -1,7 +1,8 @@
 import type { JSHandle } from 'playwright-core';
+import { getOrInsert } from '../common/get-or-insert.js';
 import { ignore } from '../common/waiting.js';
 import type { Scope } from './api/call.js';
-import { kindOf } from './api/kinds.js';
+import { classNameOf } from './api/classes.js';
 import { otherTabDenial } from './api/refusals.js';
 import { closedFrameDenial, type Handle, type Lineage, livesInPage, NO_LINEAGE, ownReach } from './handles.js';
 import { fromWire, toWire, type Wire, type WireEnd } from './shared/wire.js';
@@ -35,7 +36,7 @@ export class Marshal {
   }
 
   /** `lineage` is given for the result of a call; without it, the value is an event's. */
-  encode(value: unknown, lineage?: Lineage): Wire {
+  encode(value: unknown, lineage = NO_LINEAGE): Wire {
     return toWire(
       this.#withoutClosed(value),
       this.#end({ encode: (object) => this.#encodeObject(object, lineage), decode: ignore }),
@@ -43,7 +44,7 @@ export class Marshal {
   }
 
   /** Adds to `used` each handle that the value holds. */
-  decode(wire: unknown, used: Handle[] = []): unknown {
+  decode(wire: unknown, used: Handle[]): unknown {
     const decode = (tag: string, [id, source]: unknown[]): unknown => {
       if (tag === 'function') return this.#standIn(Number(id), String(source));
       if (tag !== 'handle') throw new TypeError('An argument cannot be read.');
@@ -66,32 +67,33 @@ export class Marshal {
 
   /** Lists of frames, workers and messages leave out the closed ones. */
   #withoutClosed(value: unknown): unknown {
-    return Array.isArray(value) && kindOf(value[0]) ? value.filter((item) => !this.scope.isClosed(item)) : value;
+    if (!Array.isArray(value) || !classNameOf(value[0])) return value;
+    return value.filter((item) => !this.scope.isClosedToAgent(item));
   }
 
-  #encodeObject(object: object, lineage: Lineage | undefined): Wire | undefined {
-    const kind = kindOf(object);
+  #encodeObject(object: object, lineage: Lineage): Wire | undefined {
+    const className = classNameOf(object);
     if (object instanceof URL) return this.scope.guards.redact(object.href);
-    if (!kind) return isData(object) ? undefined : null;
-    if (kind === 'Page' && object !== this.scope.page) throw otherTabDenial();
-    if (kind === 'Frame' && this.scope.isClosed(object)) throw closedFrameDenial();
+    if (!className) return isData(object) ? undefined : null;
+    if (className === 'Page' && object !== this.scope.page) throw otherTabDenial();
+    if (className === 'Frame' && this.scope.isClosedToAgent(object)) throw closedFrameDenial();
     let handle = this.#byObject.get(object);
     if (!handle) {
-      const { reach, size } = /Locator|Handle/.test(kind) ? (lineage ?? NO_LINEAGE) : NO_LINEAGE;
-      const selectorSize = kind.endsWith('Locator') ? size : 0;
+      const { reach, size } = /Locator|Handle/.test(className) ? lineage : NO_LINEAGE;
+      const selectorSize = className.endsWith('Locator') ? size : 0;
       this.charge(HANDLE_BYTES + selectorSize);
       handle = {
         id: this.#handles.length,
-        kind,
+        className,
         object,
-        reach: [...reach, ...ownReach(kind, object)],
+        reach: [...reach, ...ownReach(className, object)],
         size: selectorSize,
       };
       this.#handles.push(handle);
       this.#byObject.set(object, handle);
-      if (livesInPage(handle) && lineage?.owned) this.#inPage.push(object as JSHandle);
+      if (livesInPage(handle) && lineage.owned) this.#inPage.push(object as JSHandle);
     }
-    return ['handle', handle.id, kind];
+    return ['handle', handle.id, className];
   }
 
   /**
@@ -99,17 +101,15 @@ export class Marshal {
    * code's functions are never evaluated in Node.
    */
   #standIn(id: number, source: string): () => undefined {
-    let standIn = this.#functions.get(id);
-    if (!standIn) {
-      standIn = Object.assign(() => undefined, { toString: () => source });
-      this.#functions.set(id, standIn);
+    return getOrInsert(this.#functions, id, () => {
+      const standIn = Object.assign(() => undefined, { toString: () => source });
       this.#functionIds.set(standIn, id);
-    }
-    return standIn;
+      return standIn;
+    });
   }
 }
 
-/** Anything else is an object of the host's that has no listed kind, and none of its insides may cross. */
+/** Anything else is an object of the host's that has no listed class, and none of its insides may cross. */
 function isData(value: object): boolean {
   const prototype = Object.getPrototypeOf(value);
   if (prototype === Object.prototype || prototype === null || ArrayBuffer.isView(value)) return true;

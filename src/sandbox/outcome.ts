@@ -1,6 +1,7 @@
 import { messageOf, ToolFailure } from '../common/failure.js';
 import { clip, count } from '../common/text.js';
 import { adviceForMissing } from './api/refusals.js';
+import { LIMITS } from './limits.js';
 import type { Thrown } from './shared/protocol.js';
 
 const MAX_ERROR = 4_000;
@@ -51,10 +52,8 @@ export class Log {
   #chars = 0;
   #dropped = 0;
 
-  constructor(private readonly mostChars: number) {}
-
   add(text: string): void {
-    const room = this.mostChars - this.#chars;
+    const room = LIMITS.logChars - this.#chars;
     if (room <= 0) this.#dropped++;
     else this.#lines.push(clip(text, room));
     this.#chars += text.length + 1;

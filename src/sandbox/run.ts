@@ -4,13 +4,13 @@ import { denial, messageOf, ToolFailure } from '../common/failure.js';
 import { firstLine } from '../common/text.js';
 import { deferred, ignore, withTimeout } from '../common/waiting.js';
 import { registered, type Scope } from './api/call.js';
-import { isClosed } from './api/kinds.js';
-import { type PendingCall, PlaywrightCallBridge } from './bridge.js';
+import { isClosedToAgent } from './api/classes.js';
 import { Deadlines } from './deadlines.js';
 import type { Guards } from './guards.js';
-import { type CheckedRequest, guestRequest } from './guest-request.js';
+import { type GuestRequest, guestRequest } from './guest-request.js';
 import { LIMITS, overLimit } from './limits.js';
 import { codeFailure, Log, type Outcome, toThrown } from './outcome.js';
+import { type PendingCall, RpcHost } from './rpc-host.js';
 import type { FromWorker, HostReply } from './shared/protocol.js';
 import type { Thread } from './thread.js';
 
@@ -32,13 +32,13 @@ export interface RunRequest {
 export class Run {
   /** Resolves once the run has ended and cleaned up. It never rejects. */
   readonly outcome: Promise<Outcome>;
-  readonly log: Log;
+  readonly log = new Log();
   readonly #ending = deferred<Outcome>();
   readonly #ended = new AbortController();
   readonly #sending = new Set<Promise<unknown>>();
   readonly #deadlines: Deadlines;
   readonly #scope: Scope;
-  readonly #bridge: PlaywrightCallBridge;
+  readonly #rpc: RpcHost;
   /** The code itself said that it was done, so its thread is idle. */
   #finished = false;
 
@@ -48,16 +48,15 @@ export class Run {
     giveBack: (reusable: boolean) => Promise<void>,
   ) {
     setMaxListeners(0, this.#ended.signal);
-    this.log = new Log(LIMITS.logChars);
     this.#deadlines = new Deadlines(this.#ended.signal, request.guards);
     this.#scope = this.#createScope();
-    this.#bridge = new PlaywrightCallBridge(this.#scope, this.#deadlines);
+    this.#rpc = new RpcHost(this.#scope, this.#deadlines);
     this.outcome = this.#execute(giveBack);
   }
 
   /** The oldest call that the code is waiting for. */
   get waitingFor(): string | undefined {
-    const [oldest] = this.#bridge.pending.values();
+    const [oldest] = this.#rpc.pending.values();
     return oldest && placeOf(oldest);
   }
 
@@ -77,7 +76,7 @@ export class Run {
   }
 
   #end(outcome: Outcome): void {
-    this.#bridge.close();
+    this.#rpc.close();
     this.#ended.abort();
     this.#ending.resolve(outcome);
   }
@@ -91,14 +90,14 @@ export class Run {
       signal: this.#ended.signal,
       undo: new Set(),
       timeouts: { action: CALL_TIMEOUT_MS },
-      notify: (fn, args) => this.#bridge.notify(fn, args),
-      consult: (fn, args) => this.#bridge.consult(fn, args),
+      notify: (fn, args) => this.#rpc.notify(fn, args),
+      invoke: (fn, args) => this.#rpc.invoke(fn, args),
       sending: (input) => {
         const sent: Promise<unknown> = Promise.allSettled([input]).then(() => this.#sending.delete(sent));
         this.#sending.add(sent);
         return input;
       },
-      isClosed: (subject) => isClosed(guards, subject),
+      isClosedToAgent: (subject) => isClosedToAgent(guards, subject),
       fail: (error) =>
         this.stop(error instanceof ToolFailure ? error : codeFailure(toThrown(error), this.request.code)),
     };
@@ -107,10 +106,10 @@ export class Run {
   async #execute(giveBack: (reusable: boolean) => Promise<void>): Promise<Outcome> {
     const stopWatching = this.#watch();
     this.thread.take((message) => void this.#receive(message).catch((error) => this.#broken(messageOf(error))));
-    this.#bridge.open(this.thread, this.request.code);
+    this.#rpc.open(this.thread, this.request.code);
     const outcome = await this.#ending.promise;
     stopWatching();
-    this.#bridge.release();
+    this.#rpc.release();
     const undone = Promise.all([...this.#scope.undo].map((entry) => entry.dispose()));
     await Promise.all([giveBack(this.#finished), withTimeout(undone, UNDO_MS, ignore)]);
     return outcome;
@@ -125,7 +124,7 @@ export class Run {
       else if (performance.now() > deadline) this.stop(overLimit('time'));
       else if (page.isClosed())
         this.stop(new ToolFailure('page_closed', 'The page closed while the code was running.'));
-      else if (this.#scope.isClosed(page)) {
+      else if (this.#scope.isClosedToAgent(page)) {
         this.stop(denial('denied_domain', 'The code was stopped: the page is now at a URL that is closed to you.'));
       }
     };
@@ -152,25 +151,25 @@ export class Run {
       return this.#finish(request);
     }
     let reply: HostReply = { value: null };
-    if (request.op === 'call') reply = await this.#bridge.call(request, message.json.length);
+    if (request.op === 'call') reply = await this.#rpc.call(request, message.json.length);
     else if (request.op === 'log') this.log.add(request.text);
-    else this.#bridge.answer(request);
+    else this.#rpc.answer(request);
     this.thread.reply(JSON.stringify(reply));
   }
 
-  async #finish({ json, error }: Extract<CheckedRequest, { op: 'finish' }>): Promise<void> {
+  async #finish({ json, error }: Extract<GuestRequest, { op: 'finish' }>): Promise<void> {
     this.#finished = true;
-    this.#bridge.close();
+    this.#rpc.close();
     if (error?.message === 'out of memory') return this.stop(overLimit('memory'));
-    if (error) return this.stop(codeFailure(error, this.request.code, this.#bridge.refusals.get(error.code ?? '')));
-    const unawaited = await this.#outwait();
+    if (error) return this.stop(codeFailure(error, this.request.code, this.#rpc.refusals.get(error.code ?? '')));
+    const unawaited = await this.#awaitPendingCalls();
     if (json !== undefined && json.length > LIMITS.resultChars) return this.stop(overLimit('result'));
     this.#end({ json, unawaited });
   }
 
   /** An action whose await was forgotten still happens, as it would in Node. Says what became of each. */
-  async #outwait(): Promise<string[]> {
-    const calls = [...this.#bridge.pending.values()].filter(({ label }) => !label.includes('.waitFor'));
+  async #awaitPendingCalls(): Promise<string[]> {
+    const calls = [...this.#rpc.pending.values()].filter(({ label }) => !label.includes('.waitFor'));
     if (calls.length === 0) return [];
     const fates = new Map(calls.map((call) => [call, 'was cut off']));
     const note = async (call: PendingCall): Promise<void> => {

@@ -14,9 +14,9 @@ export class Sandbox {
   #closed = false;
 
   /** Throws a `ToolFailure` if the code may not start. */
-  async start(request: RunRequest, signal?: AbortSignal): Promise<Run> {
+  async start(request: RunRequest, signal: AbortSignal): Promise<Run> {
     if (await request.guards.hasFilledProtectedField()) throw filledFieldDenial();
-    signal?.throwIfAborted();
+    signal.throwIfAborted();
     if (this.#closed) throw closedFailure();
     if (this.#runs.size >= MAX_RUNS) {
       throw new ToolFailure(

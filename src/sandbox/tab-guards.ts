@@ -4,7 +4,6 @@ import { hasFilledProtectedField } from '../browser/input/filled-fields.js';
 import { focused } from '../browser/input/keyboard.js';
 import { isProtected } from '../browser/input/protected-fields.js';
 import { locatorFor } from '../browser/input/targets.js';
-import { outcomeOf } from '../browser/tab/downloads.js';
 import { DialogOpened } from '../browser/tab/modal.js';
 import { Operation } from '../browser/tab/operation.js';
 import { beginWatch } from '../browser/tab/settle.js';
@@ -14,7 +13,7 @@ import { Mutex } from '../common/mutex.js';
 import { ignore } from '../common/waiting.js';
 import type { PolicyEngine } from '../policy/index.js';
 import type { WorkspaceSecrets } from '../redaction/workspace-secrets.js';
-import type { Guards } from './index.js';
+import type { Guards } from './guards.js';
 
 /** A frame that goes away during a check spoils it. A page that does so this often is given up on. */
 const MAX_ATTEMPTS = 3;
@@ -34,19 +33,14 @@ export interface CodeCall {
   control(): Promise<void>;
 }
 
-export interface TabGuards extends Guards {
-  /** Whether the code has done anything that the page may still be reacting to. */
-  hasActed(): boolean;
-}
-
 /** The sandbox's questions, answered by the same checks that the other tools use. They end with `signal`. */
-export function tabGuards(context: CodeCall, tab: Tab, signal: AbortSignal): TabGuards {
+export function tabGuards(context: CodeCall, tab: Tab, signal: AbortSignal): Guards {
   const { environment } = tab;
   const mutex = new Mutex();
   let watching: Promise<void> | undefined;
 
   /** Unlike a tool's call, the code outlasts a dialog and a takeover, so a check waits for them and starts again. */
-  async function patiently<T>(work: (operation: Operation) => Promise<T>): Promise<T> {
+  async function withRetries<T>(work: (operation: Operation) => Promise<T>): Promise<T> {
     for (let attempts = 1; ; ) {
       await context.control();
       if (tab.dialog) await tab.page.waitForEvent('dialogclosed', { timeout: 0, signal });
@@ -62,9 +56,9 @@ export function tabGuards(context: CodeCall, tab: Tab, signal: AbortSignal): Tab
     }
   }
 
-  /** One at a time: pointing out an element to the page's engine takes several steps. */
+  /** One at a time, since handing an element to our in-page script takes several steps. */
   function check<T>(work: (operation: Operation) => Promise<T>): Promise<T> {
-    return mutex.run(() => patiently(work));
+    return mutex.run(() => withRetries(work));
   }
 
   return {
@@ -76,7 +70,6 @@ export function tabGuards(context: CodeCall, tab: Tab, signal: AbortSignal): Tab
       return real;
     },
     mayShow: environment.mayShow,
-    outcomeOf,
     locatorFor: (ref) => check((operation) => locatorFor(operation, ref)),
     isProtected: (element) => check((operation) => isProtected(operation, element)),
     focusIsProtected: async () => (await check(focused)).field.protected && environment.protectsFields(),

@@ -55,7 +55,7 @@ export class Thread {
     return this.#alive;
   }
 
-  /** Node 20 has no clock for one thread. The process's own caps the stopwatch, which also runs while a busy machine starves it. */
+  /** Node 20 has no CPU clock for one thread. The stopwatch overcounts on a busy machine, so the process's CPU time caps it. */
   get cpuMs(): number {
     const { user, system } = process.cpuUsage(this.#cpuAtStart);
     return Math.min(this.#stopwatch.ms, (user + system) / 1000);

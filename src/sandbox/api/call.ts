@@ -13,13 +13,13 @@ export interface Scope {
   /** Calls one of the code's functions and does not wait. If it throws, the run fails. */
   notify(fn: unknown, args: unknown[]): void;
   /** Calls one of the code's functions for its answer. */
-  consult(fn: unknown, args: unknown[]): Promise<unknown>;
+  invoke(fn: unknown, args: unknown[]): Promise<unknown>;
   /** Notes input that is on its way, which a person who takes over waits for. */
   sending<T>(input: T): T;
   /** Ends the run with an error that no call of the code's is there to receive. */
   fail(error: unknown): void;
   /** Whether a Playwright object belongs to a frame that is closed to the agent. */
-  isClosed(subject: unknown): boolean;
+  isClosedToAgent(subject: unknown): boolean;
 }
 
 /** Something that the code has set up. `key` says what, so that the code can take it down again itself. */

@@ -19,7 +19,7 @@ export function listen({ scope, target, member, args: [name, fn] }: Call<EventEm
   const event = eventName(name);
   if (typeof fn !== 'function') throw new TypeError('A listener must be a function.');
   const listener = (subject: unknown): void => {
-    if (scope.isClosed(subject)) return;
+    if (scope.isClosedToAgent(subject)) return;
     if (member === 'once') void registration.dispose();
     scope.notify(fn, [subject]);
   };
@@ -39,7 +39,7 @@ export function stopListening({ scope, target, member, args: [name, fn] }: Call)
 
 async function waitFor({ scope, target, options }: Call<Page>, event: string, test: unknown): Promise<unknown> {
   const predicate = async (subject: unknown): Promise<boolean> =>
-    !scope.isClosed(subject) && (test === undefined || Boolean(await scope.consult(test, [subject])));
+    !scope.isClosedToAgent(subject) && (test === undefined || Boolean(await scope.invoke(test, [subject])));
   // Tells the tab that the code means to answer a dialog or chooser itself.
   const awaited = new Registration(scope, ['awaited', target, event], ignore);
   return target
@@ -58,15 +58,15 @@ export function waitForTraffic(call: Call<Page>): Promise<unknown> {
 /** `exposeFunction` and `exposeBinding`. */
 export async function expose({ scope, member, args: [name, fn] }: Call): Promise<Registration> {
   const exposed = await scope.page.exposeBinding(name as string, ({ frame }: { frame: Frame }, ...args: unknown[]) => {
-    if (scope.isClosed(frame)) return undefined;
-    return scope.consult(fn, member === 'exposeBinding' ? [{ page: scope.page, frame }, ...args] : args);
+    if (scope.isClosedToAgent(frame)) return undefined;
+    return scope.invoke(fn, member === 'exposeBinding' ? [{ page: scope.page, frame }, ...args] : args);
   });
   return new Registration(scope, ['binding'], () => exposed.dispose());
 }
 
 export async function addLocatorHandler({ scope, args, options }: Call): Promise<void> {
   const [locator, fn] = args as [Locator, unknown];
-  await scope.page.addLocatorHandler(locator, (found) => scope.consult(fn, [found]).catch(scope.fail), options);
+  await scope.page.addLocatorHandler(locator, (found) => scope.invoke(fn, [found]).catch(scope.fail), options);
   new Registration(scope, ['locator', String(locator)], () => scope.page.removeLocatorHandler(locator));
 }
 

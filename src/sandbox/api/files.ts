@@ -1,6 +1,7 @@
 import { copyFile, mkdir, readFile, stat } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import type { Download } from 'playwright-core';
+import { outcomeOf } from '../../browser/tab/downloads.js';
 import { denial } from '../../common/failure.js';
 import { ignore } from '../../common/waiting.js';
 import { type Call, type Options, Registration, type Scope } from './call.js';
@@ -61,7 +62,7 @@ export async function drop({ scope, args, proceed }: Call): Promise<unknown> {
 }
 
 /** `screenshot` and `pdf`. A mask over a closed frame would not do: the code's own script could lift it. */
-export async function picture({ scope, options, proceed }: Call): Promise<unknown> {
+export async function capturePage({ scope, options, proceed }: Call): Promise<unknown> {
   if (closedFrames(scope.guards, scope.page).length > 0) {
     throw denial('denied_domain', 'This page shows a frame that is closed to you. Use screenshot_page.');
   }
@@ -70,15 +71,15 @@ export async function picture({ scope, options, proceed }: Call): Promise<unknow
 
 export async function saveDownload({ scope, target, args, proceed }: Call<Download>): Promise<unknown> {
   const path = await pathToWrite(scope, args[0]);
-  const outcome = await scope.guards.outcomeOf(target);
+  const outcome = await outcomeOf(target);
   if (!outcome) return proceed([path]);
   if (!outcome.path) throw new Error(outcome.text);
   await mkdir(dirname(path), { recursive: true });
   return copyFile(outcome.path, path);
 }
 
-export async function downloadFailure({ scope, target, proceed }: Call<Download>): Promise<unknown> {
-  const outcome = await scope.guards.outcomeOf(target);
+export async function downloadFailure({ target, proceed }: Call<Download>): Promise<unknown> {
+  const outcome = await outcomeOf(target);
   if (!outcome) return proceed();
   return outcome.path ? null : outcome.text;
 }

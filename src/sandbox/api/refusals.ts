@@ -1,5 +1,4 @@
-import type { ToolFailure } from '../../common/failure.js';
-import { denial } from '../../common/failure.js';
+import { denial, type ToolFailure } from '../../common/failure.js';
 
 const ONE_TAB = 'Code reaches only this page. A new tab is reported with its pageId: pass that to the browser tools.';
 const NO_COOKIES = 'Stored cookies are closed to you. Requests send them by themselves.';

@@ -1,7 +1,7 @@
 import type { APIResponse, Request, Route } from 'playwright-core';
 import { type Call, type Options, Registration, type Scope } from './call.js';
+import { classNameOf } from './classes.js';
 import { checkHeaders, checkMethod, type Headers, without, withoutCredentials } from './headers.js';
-import { kindOf } from './kinds.js';
 import { checkAddress } from './urls.js';
 
 const REDIRECTS = [301, 302, 303, 307, 308];
@@ -14,7 +14,7 @@ export const REQUEST_OPTIONS = 'data failOnStatusCode form headers maxRedirects 
 export function request({ scope, member, args: [first], options }: Call): Promise<APIResponse> {
   const settings = member === 'fetch' ? options : { ...options, method: member };
 
-  return kindOf(first) === 'Request' ? repeat(scope, first as Request, settings) : send(scope, first, settings);
+  return classNameOf(first) === 'Request' ? repeat(scope, first as Request, settings) : send(scope, first, settings);
 }
 
 export function fetchForRoute({ scope, target, options: { postData, ...options } }: Call<Route>): Promise<APIResponse> {

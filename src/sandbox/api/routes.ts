@@ -15,7 +15,7 @@ export async function route({ scope, args: [test, handler], options }: Call): Pr
     const request = held.request();
     // If the code ends without an answer, the request goes on and does not hang.
     const release = new Registration(scope, ['unanswered', held], () => held.fallback());
-    const matches = !scope.isClosed(request) && (await scope.consult(test, [request.url()]).catch(scope.fail));
+    const matches = !scope.isClosedToAgent(request) && (await scope.invoke(test, [request.url()]).catch(scope.fail));
     if (!matches || timesLeft-- <= 0) return release.dispose();
     scope.notify(handler, [held, request]);
   };

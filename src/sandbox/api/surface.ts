@@ -1,8 +1,8 @@
 import type { Call, Method } from './call.js';
+import type { ClassName } from './classes.js';
 import * as events from './events.js';
 import * as files from './files.js';
 import { readHeaders, setExtraHeaders } from './headers.js';
-import type { Kind } from './kinds.js';
 import { plainAriaSnapshot, setDefaultTimeout, setViewportSize, waitForTimeout } from './page-methods.js';
 import { fetchForRoute, REQUEST_OPTIONS, request } from './requests.js';
 import * as routes from './routes.js';
@@ -38,9 +38,9 @@ function bySelector(table: Methods): Methods {
   );
 }
 
-const LOOKS = { takesTurn: true };
-const ACTS = { ...LOOKS, acts: true };
-const READS = { ...LOOKS, readsFields: true };
+const TAKES_TURN = { takesTurn: true };
+const ACTS = { ...TAKES_TURN, acts: true };
+const READS = { ...TAKES_TURN, readsFields: true };
 const SCRIPTS = { ...ACTS, ...READS };
 const SELECTS = { selectors: 1 };
 /** Builds a locator, from its options too. */
@@ -48,7 +48,7 @@ const BUILDS = { selectors: 2, takesObject: true };
 
 const elementActions: Methods = {
   ...methods('timed', 'click dblclick tap hover focus check uncheck', 0, ACTS),
-  ...methods('timed', 'isChecked isDisabled isEditable isEnabled isHidden isVisible', 0, LOOKS),
+  ...methods('timed', 'isChecked isDisabled isEditable isEnabled isHidden isVisible', 0, TAKES_TURN),
   ...methods('timed', 'setChecked', 1, ACTS),
   ...methods('timed', 'dispatchEvent', 2, ACTS),
   ...methods('timed', 'textContent innerText innerHTML inputValue', 0, READS),
@@ -59,7 +59,7 @@ const elementActions: Methods = {
   ...methods('timed', 'setInputFiles', 1, { ...ACTS, run: files.upload }),
 };
 
-const screenshot = methods('timed', 'screenshot', 0, { ...READS, options: ['path'], run: files.picture });
+const screenshot = methods('timed', 'screenshot', 0, { ...READS, options: ['path'], run: files.capturePage });
 const ariaSnapshot = methods('timed', 'ariaSnapshot ariaSnapshotJSON', 0, { ...READS, run: plainAriaSnapshot });
 const evaluate = methods('async', 'evaluate evaluateHandle', 2, SCRIPTS);
 
@@ -77,7 +77,7 @@ const locating = methods(
 );
 
 const querying: Methods = {
-  ...methods('async', '$ $$', 1, { ...LOOKS, ...SELECTS }),
+  ...methods('async', '$ $$', 1, { ...TAKES_TURN, ...SELECTS }),
   ...methods('async', '$eval $$eval', 3, { ...SCRIPTS, ...SELECTS }),
   ...methods('timed', 'waitForSelector', 1, SELECTS),
 };
@@ -152,7 +152,7 @@ export const SURFACE = {
     // With no `filter` option: the tab's earlier documents may have been closed to the agent.
     ...methods('async', 'consoleMessages pageErrors clearConsoleMessages clearPageErrors'),
     ...methods('async', 'setViewportSize', 1, { ...ACTS, run: setViewportSize }),
-    ...methods('async', 'pdf', 0, { ...READS, options: words(PDF_OPTIONS), run: files.picture }),
+    ...methods('async', 'pdf', 0, { ...READS, options: words(PDF_OPTIONS), run: files.capturePage }),
     ...methods('timed', 'waitForRequest waitForResponse', 1, { run: events.waitForTraffic }),
     ...methods('async', 'route', 2, { run: routes.route }),
     ...methods('async', 'unroute', 2, { run: routes.unroute }),
@@ -174,7 +174,7 @@ export const SURFACE = {
     ...ariaSnapshot,
     ...methods('sync', 'first last filter visible contentFrame page description', 0, BUILDS),
     ...methods('sync', 'nth and or within describe', 1, BUILDS),
-    ...methods('async', 'all count elementHandles normalize highlight hideHighlight', 0, LOOKS),
+    ...methods('async', 'all count elementHandles normalize highlight hideHighlight', 0, TAKES_TURN),
     ...methods('async', 'allInnerTexts allTextContents', 0, READS),
     ...methods('async', 'evaluateAll', 2, SCRIPTS),
     ...methods('timed', 'evaluate evaluateHandle waitForFunction', 2, SCRIPTS),
@@ -197,12 +197,12 @@ export const SURFACE = {
   Keyboard: {
     ...methods('async', 'press down insertText', 1, { ...ACTS, run: typing.keyAtFocus }),
     ...methods('async', 'type', 1, { ...ACTS, run: typing.typeAtFocus }),
-    ...methods('async', 'up', 1, { ...ACTS, run: typing.letGo }),
+    ...methods('async', 'up', 1, { ...ACTS, run: typing.release }),
   },
   Mouse: {
     ...methods('async', 'click dblclick move wheel', 2, ACTS),
     ...methods('async', 'down', 0, { ...ACTS, run: typing.holdDown }),
-    ...methods('async', 'up', 0, { ...ACTS, run: typing.letGo }),
+    ...methods('async', 'up', 0, { ...ACTS, run: typing.release }),
   },
   Touchscreen: methods('async', 'tap', 2, ACTS),
   WebStorage: {
@@ -260,4 +260,4 @@ export const SURFACE = {
   WebSocket: { ...listening, ...methods('sync', 'url isClosed') },
   Worker: { ...listening, ...evaluate, ...methods('sync', 'url') },
   Disposable: methods('async', 'dispose'),
-} satisfies Record<Kind, Methods>;
+} satisfies Record<ClassName, Methods>;

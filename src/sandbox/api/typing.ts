@@ -14,7 +14,7 @@ function protectedFieldDenial(): Error {
 }
 
 /** The element that a call is aimed at. A page and a frame take a selector as their first argument. */
-function aim({ target, args, options }: Call<Owner>): Locator | ElementHandle {
+function targetOf({ target, args, options }: Call<Owner>): Locator | ElementHandle {
   if (!('goto' in target)) return target;
   const matches = target.locator(args[0] as string);
   return options.strict ? matches : matches.first();
@@ -22,15 +22,15 @@ function aim({ target, args, options }: Call<Owner>): Locator | ElementHandle {
 
 /** `fill`, `clear` and `selectOption`. */
 export async function setValue(call: Call<Owner>): Promise<unknown> {
-  const aimed = aim(call);
+  const target = targetOf(call);
   const { signal } = call.options as { signal: AbortSignal };
   // A field that is still hidden may yet be replaced by another, so it is judged once it can be acted on.
-  if ('waitFor' in aimed && !call.options.force) await aimed.waitFor({ timeout: 0, signal });
-  const element = 'elementHandle' in aimed ? await aimed.elementHandle({ timeout: 0, signal }) : aimed;
+  if ('waitFor' in target && !call.options.force) await target.waitFor({ timeout: 0, signal });
+  const element = 'elementHandle' in target ? await target.elementHandle({ timeout: 0, signal }) : target;
   try {
     if (await call.scope.guards.isProtected(element)) throw protectedFieldDenial();
   } finally {
-    if (element !== aimed) element.dispose().catch(ignore);
+    if (element !== target) element.dispose().catch(ignore);
   }
   return call.proceed();
 }
@@ -54,7 +54,7 @@ async function typeText(scope: Scope, text: unknown, { delay }: Options): Promis
 
 /** Typing nothing focuses the element and places the caret, exactly as typing something would. */
 function focusForTyping(call: Call<Owner>): Promise<void> {
-  return call.scope.sending(aim(call).type('', call.options));
+  return call.scope.sending(targetOf(call).type('', call.options));
 }
 
 export async function typeInElement(call: Call<Owner>): Promise<void> {
@@ -104,7 +104,7 @@ export async function holdDown(call: Call<Holdable>): Promise<void> {
   new Registration(scope, heldKey(call), () => target.up((args[0] ?? options) as never));
 }
 
-export function letGo(call: Call<Holdable>): unknown {
+export function release(call: Call<Holdable>): unknown {
   forget(call.scope, ...heldKey(call));
   return call.proceed();
 }

@@ -49,7 +49,7 @@ async function untilAddress(
   orNow: boolean,
 ): Promise<void> {
   const frame = frameOf(target);
-  const matches = async (): Promise<boolean> => Boolean(await scope.consult(test, [frame.url()]));
+  const matches = async (): Promise<boolean> => Boolean(await scope.invoke(test, [frame.url()]));
   const done = new AbortController();
   const cancel = (): void => done.abort();
   (options.signal as AbortSignal).addEventListener('abort', cancel);

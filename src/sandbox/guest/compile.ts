@@ -30,7 +30,7 @@ export function compile(text: string, page: unknown): Program {
     const body = code.replace(CLOSING_CALL, 'return ').replace(CLOSING_FUNCTION, 'await ');
     return evaluate(`(async () => {${body}\n})`);
   } catch (error) {
-    // The reading that got further is the one that the model meant.
+    // Report the error of whichever parse got further, as an expression or as a body.
     throw (lineOf(expressionError) ?? 0) > (lineOf(error as Error) ?? 0) ? expressionError : error;
   }
 }

@@ -1,4 +1,5 @@
-import type { GuestRequest, HostReply, Natives } from '../shared/protocol.js';
+import type { GuestRequest } from '../guest-request.js';
+import type { HostReply, Natives } from '../shared/protocol.js';
 
 /** The one function that leads out of the interpreter. */
 export type Outside = (name: string, json: string) => string;

@@ -18,7 +18,7 @@ const end: WireEnd = {
   references: 'accept',
   buffer: Bytes.fromLatin1,
   text: (text) => text,
-  decode: (_tag, [id, type]) => remote(id as number, type as string),
+  decode: (_tag, [id, className]) => remote(id as number, className as string),
   encode(value) {
     if (remoteIds.has(value)) return ['handle', remoteIds.get(value)];
     if (value instanceof GuestUrl || value instanceof SearchParams) return value.toString();
@@ -58,7 +58,7 @@ function send(target: number, member: string, args: unknown[]): unknown {
 const NOT_A_METHOD = /^(then|catch|finally|length|_.*)$/;
 
 /** Stands for one of the host's objects. Any name is passed on, so that the host can say why it is refused. */
-function remote(id: number, type: string): Remote {
+function remote(id: number, className: string): Remote {
   const known = remotes.get(id);
   if (known) return known;
   const forward = (member: string, args: unknown[]): unknown => send(id, member, args);
@@ -70,14 +70,14 @@ function remote(id: number, type: string): Remote {
   const proxy = new Proxy(own, {
     get(_own, member): unknown {
       if (typeof member === 'symbol' || member in own || NOT_A_METHOD.test(member)) return own[member];
-      if (type === 'Page' && PAGE_PROPERTIES.includes(member)) {
+      if (className === 'Page' && PAGE_PROPERTIES.includes(member)) {
         own[member] = forward(member, []);
         return own[member];
       }
       // `async ({ page }) => …` is a habit from Playwright's test runner.
-      if (type === 'Page' && member === 'page') return proxy;
-      if (type !== 'Page' && type !== 'Frame') return (...args: unknown[]): unknown => forward(member, args);
-      const page = (): unknown => (type === 'Page' ? proxy : forward('page', []));
+      if (className === 'Page' && member === 'page') return proxy;
+      if (className !== 'Page' && className !== 'Frame') return (...args: unknown[]): unknown => forward(member, args);
+      const page = (): unknown => (className === 'Page' ? proxy : forward('page', []));
       return (...args: unknown[]): unknown => callOnDocument({ target: proxy, page, send: forward }, member, args);
     },
   }) as Remote;

@@ -12,13 +12,6 @@ export interface Thrown {
 
 export type Settled = { value: Wire } | { error: Thrown };
 
-/** What the code asks of the host. It waits for each answer, so it cannot flood the host's event loop. */
-export type GuestRequest =
-  | { op: 'call'; target: number; member: string; args: Wire[]; line?: number }
-  | { op: 'log'; text: string }
-  | { op: 'answer'; id: number; settled: Settled }
-  | { op: 'finish'; json?: string; error?: Thrown };
-
 /** The answer to a request: its outcome, or the id under which the outcome will follow. */
 export type HostReply = Settled | { pending: number };
 

@@ -3,7 +3,7 @@ import { type Deferred, deferred, ignore } from '../common/waiting.js';
 import type { Scope } from './api/call.js';
 import type { Deadlines } from './deadlines.js';
 import { Dispatcher } from './dispatch.js';
-import type { CheckedRequest } from './guest-request.js';
+import type { GuestRequest } from './guest-request.js';
 import { type Handle, livesInPage } from './handles.js';
 import { LIMITS, overLimit } from './limits.js';
 import { Marshal } from './marshal.js';
@@ -11,7 +11,7 @@ import { toThrown } from './outcome.js';
 import type { GuestEvent, HostReply, Settled, Thrown } from './shared/protocol.js';
 import type { Thread } from './thread.js';
 
-type RequestOf<Op> = Extract<CheckedRequest, { op: Op }>;
+type RequestOf<Op> = Extract<GuestRequest, { op: Op }>;
 
 export interface PendingCall {
   /** Such as `locator.click`. */
@@ -22,7 +22,7 @@ export interface PendingCall {
 }
 
 /** Carries calls both ways between the code and Playwright, and counts what they make the host hold. */
-export class PlaywrightCallBridge {
+export class RpcHost {
   readonly pending = new Map<number, PendingCall>();
   /** The refusals so far, by code, so that an error made up by the code cannot pass for one. */
   readonly refusals = new Map<string, ToolFailure>();
@@ -66,7 +66,7 @@ export class PlaywrightCallBridge {
     }
   }
 
-  async consult(fn: unknown, args: unknown[]): Promise<unknown> {
+  async invoke(fn: unknown, args: unknown[]): Promise<unknown> {
     if (!this.#thread) return undefined;
     const id = ++this.#lastId;
     const answer = deferred<unknown>();
@@ -95,9 +95,9 @@ export class PlaywrightCallBridge {
         throw new RangeError(`${this.pending.size} calls are waiting at once. Await them in smaller groups.`);
       }
       const started = this.#dispatcher.start(target, member, args);
-      if (started.style !== 'promise') return this.#sized({ value: await started.value });
+      if ('value' in started) return this.#sized({ value: await started.value });
       const id = ++this.#lastId;
-      const done = started.value
+      const done = started.promise
         .then((value) => this.#sized({ value }))
         .catch((error) => this.#failed(error))
         .then((settled) => {

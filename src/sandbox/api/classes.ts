@@ -30,27 +30,29 @@ const DISTINCTIVE_METHODS = [
 ] as const;
 
 /** The classes of Playwright that code can reach. */
-export type Kind = NonNullable<(typeof DISTINCTIVE_METHODS)[number][1]>;
+export type ClassName = NonNullable<(typeof DISTINCTIVE_METHODS)[number][1]>;
 
-export function kindOf(value: unknown): Kind | undefined {
+export function classNameOf(value: unknown): ClassName | undefined {
   if (typeof value !== 'object' || value === null || Array.isArray(value)) return undefined;
   if (Object.getPrototypeOf(value) === Object.prototype) return undefined;
   return DISTINCTIVE_METHODS.find(([method]) => typeof Reflect.get(value, method) === 'function')?.[1];
 }
 
 /** Whether an object comes from a document that the agent may not look into, as far as the object itself tells. */
-export function isClosed(guards: Guards, subject: unknown): boolean {
-  switch (kindOf(subject)) {
+export function isClosedToAgent(guards: Guards, subject: unknown): boolean {
+  switch (classNameOf(subject)) {
     case 'Frame':
       return !isOpenFrame(guards, subject as Frame);
     case 'Route':
-      return isClosed(guards, (subject as Route).request());
+      return isClosedToAgent(guards, (subject as Route).request());
     case 'Request':
       return !isOpenFrame(guards, frameOfRequest(subject as Request));
-    case 'Response':
-      return !isOpenAddress(guards, (subject as Response).url()) || isClosed(guards, (subject as Response).request());
+    case 'Response': {
+      const response = subject as Response;
+      return !isOpenAddress(guards, response.url()) || isClosedToAgent(guards, response.request());
+    }
     case 'ConsoleMessage': {
-      // A failed load is logged under the URL that failed, but it is the open page's news.
+      // A failed load is logged under the URL that failed, but the message is the open page's own.
       const message = subject as ConsoleMessage;
       return message.args().length > 0 && !isOpenAddress(guards, message.location().url);
     }
@@ -65,16 +67,16 @@ export function isClosed(guards: Guards, subject: unknown): boolean {
 }
 
 /** The name by which Playwright's own messages call such an object. */
-export function labelOf(kind: Kind): string {
-  return kind.replace(/^(API|JS|.)/, (start) => start.toLowerCase());
+export function labelOf(className: ClassName): string {
+  return className.replace(/^(API|JS|.)/, (start) => start.toLowerCase());
 }
 
 /** How an object reads in a log or a result. */
-export function describe(kind: Kind, subject: object): string {
-  if (kind === 'Locator' || kind === 'JSHandle' || kind === 'ElementHandle') return String(subject);
+export function describe(className: ClassName, subject: object): string {
+  if (className === 'Locator' || className === 'JSHandle' || className === 'ElementHandle') return String(subject);
   const facts = ['method', 'status', 'url', 'message'].flatMap(
     (name) => Reflect.get(subject, name)?.call(subject) ?? [],
   );
-  if (kind === 'ConsoleMessage') facts.push((subject as ConsoleMessage).text());
-  return `[${[kind, ...facts].join(' ')}]`;
+  if (className === 'ConsoleMessage') facts.push((subject as ConsoleMessage).text());
+  return `[${[className, ...facts].join(' ')}]`;
 }
