@@ -1,11 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ToolFailure } from '../common/failure.js';
 import { parseUrl } from '../common/url.js';
+import { ignore } from '../common/waiting.js';
 import { AppRunner } from './app-runner.js';
 import type { Difference } from './compare/differences.js';
 import { matches } from './compare/varying.js';
 import type { Comparer } from './comparer.js';
-import { findingsOf, plainFaults } from './findings.js';
+import { findingsOf, obviousFaults } from './findings.js';
 import { type Scenario, signInOf } from './flows/flow.js';
 import { pathOf } from './flows/requests.js';
 import type { KnownScenarios } from './known-scenarios.js';
@@ -13,12 +14,12 @@ import type { VerifyCall, VerifyParts } from './types.js';
 
 /** The agent's own page is brought up to date first. */
 const DELAY_MS = 500;
-const MAX_NEWS = 5;
+const MAX_REPORTED = 5;
 
 const refuse = (): Promise<never> =>
   Promise.reject(new ToolFailure('no_confirm', 'Nothing is asked in the background.', { status: 'declined' }));
 
-/** After a save, looks for what plainly broke on the routes and flows that the agent is not looking at. */
+/** After a save, looks for what obviously broke on the routes and flows that the agent is not looking at. */
 export class AfterSaveCheck {
   readonly #parts: VerifyParts;
   readonly #known: KnownScenarios;
@@ -26,7 +27,8 @@ export class AfterSaveCheck {
   readonly #signIns: Map<string, Promise<boolean>>;
   /** For each scenario, the faults that the agent has been told of. */
   readonly #told = new Map<string, Set<string>>();
-  #current: { abort: AbortController; hasWork: Promise<boolean>; done: Promise<void>; isOver: boolean } | undefined;
+  /** The check that is under way. */
+  #current: { abort: AbortController; scenarios: Promise<Scenario[]>; done: Promise<void> } | undefined;
 
   constructor(parts: VerifyParts, known: KnownScenarios, comparer: Comparer, signIns: Map<string, Promise<boolean>>) {
     this.#parts = parts;
@@ -51,14 +53,15 @@ export class AfterSaveCheck {
         if (!(error instanceof ToolFailure)) this.#parts.reportError(error);
         this.#tell('other pages could not be checked after the save: call verify');
       })
-      .then(() => void Object.assign(current, { isOver: true }));
-    const current = { abort, done, isOver: false, hasWork: scenarios.then((all) => all.length > 0) };
-    this.#current = current;
+      .then(() => {
+        if (this.#current?.abort === abort) this.#current = undefined;
+      });
+    this.#current = { abort, scenarios, done };
   }
 
   async isUnderWay(): Promise<boolean> {
-    const current = this.#current;
-    return current !== undefined && (await current.hasWork) && !current.isOver;
+    const scenarios = (await this.#current?.scenarios) ?? [];
+    return scenarios.length > 0 && this.#current !== undefined;
   }
 
   async stop(): Promise<void> {
@@ -75,7 +78,7 @@ export class AfterSaveCheck {
       .all()
       .flatMap(({ url, isVisible }) => (isVisible && previews.serves(url) && parseUrl(url)) || [])
       .map(pathOf);
-    const routes = (await this.#known.routes(flows)).flatMap(({ queue }) => queue.scenarios);
+    const routes = (await this.#known.routes(flows)).flatMap((queue) => queue.scenarios);
     const elsewhere = routes.filter(({ name }) => !shown.includes(name));
     return [...elsewhere, ...flows].filter(({ app }) => this.#known.runningAt(app));
   }
@@ -83,7 +86,7 @@ export class AfterSaveCheck {
   async #check(scenarios: Scenario[], signal: AbortSignal): Promise<void> {
     const call: VerifyCall = {
       signal,
-      progress: Boolean,
+      progress: ignore,
       confirm: refuse,
       permitCommand: refuse,
       permitOpening: refuse,
@@ -111,8 +114,8 @@ export class AfterSaveCheck {
       );
       // A page whose own POST was held back may fail for that alone.
       if (scenario.kind === 'route' && run.heldBack > 0 && !baseline) continue;
-      const old = baseline ? plainFaults(baseline).map(({ key }) => key) : [];
-      const faults = plainFaults(run).filter(({ key }) => !old.some((each) => matches(each, key)));
+      const old = baseline ? obviousFaults(baseline).map(({ key }) => key) : [];
+      const faults = obviousFaults(run).filter(({ key }) => !old.some((each) => matches(each, key)));
       this.#tellNew(scenario, faults);
     }
   }
@@ -121,7 +124,7 @@ export class AfterSaveCheck {
     const told = this.#told.get(scenario.name);
     this.#told.set(scenario.name, new Set(faults.map(({ key }) => key)));
     const differences = faults.filter(({ key }) => !told?.has(key));
-    for (const { places, lines } of findingsOf([{ scenario, differences }]).slice(0, MAX_NEWS)) {
+    for (const { places, lines } of findingsOf([{ scenario, differences }]).slice(0, MAX_REPORTED)) {
       this.#tell(`${places[0]} is broken after the save: ${lines[0]}`);
     }
   }

@@ -1,4 +1,5 @@
 import { ToolFailure } from '../common/failure.js';
+import { getOrInsert } from '../common/get-or-insert.js';
 import { localized } from '../common/locales/index.js';
 import { startProcessTree } from '../common/process-tree.js';
 import { ignore, untilAborted } from '../common/waiting.js';
@@ -40,13 +41,17 @@ export class AppRunner {
     this.#copy = copy;
   }
 
+  get signal(): AbortSignal {
+    return this.#call.signal;
+  }
+
   get sendsWrites(): boolean {
     return this.#parts.options.reset !== undefined;
   }
 
   /** Starts the app's server if need be. */
   urlOf(app: App): Promise<string> {
-    return remembered(this.#urls, appKey(app), () => this.#start(app));
+    return getOrInsert(this.#urls, appKey(app), () => this.#start(app));
   }
 
   /** For a server that runs already, and must not be restarted. */
@@ -71,7 +76,7 @@ export class AppRunner {
       });
       return true;
     };
-    return remembered(this.#signIns, key, ask).catch((error: unknown) => {
+    return getOrInsert(this.#signIns, key, ask).catch((error: unknown) => {
       if (error instanceof ToolFailure && error.status === 'declined') return false;
       this.#signIns.delete(key);
       throw error;
@@ -79,7 +84,7 @@ export class AppRunner {
   }
 
   async replay(scenario: Scenario, options: Pick<ReplayOptions, 'depth' | 'traced' | 'keepsState'>): Promise<Replay> {
-    const { signal } = this.#call;
+    const { signal } = this;
     const appUrl = await this.urlOf(scenario.app);
     // A reset may end a sign-in, so only flows get one, and routes send no write.
     const sendsAll = this.sendsWrites && scenario.kind === 'flow';
@@ -102,18 +107,14 @@ export class AppRunner {
   /** Where the server sends a path, signed in as that route is. */
   async redirectOf(route: Scenario, path: string): Promise<string | undefined> {
     const url = new URL(path, await this.urlOf(route.app));
-    const cookies =
-      (await this.#stateFor(route))?.cookies.filter(({ domain }) => url.hostname.endsWith(domain.replace(/^\./, ''))) ??
-      [];
+    const { cookies: all = [] } = (await this.#stateFor(route)) ?? {};
+    const cookies = all.filter(({ domain }) => url.hostname.endsWith(domain.replace(/^\./, '')));
     const headers = {
       accept: 'text/html',
       'sec-fetch-dest': 'document',
       cookie: cookies.map(({ name, value }) => `${name}=${value}`).join('; '),
     };
-    const response = await sendAgain(
-      { url: url.href, method: 'GET', headers, body: undefined },
-      this.#call.signal,
-    ).catch(ignore);
+    const response = await sendAgain({ url: url.href, method: 'GET', headers }, this.signal).catch(ignore);
     await response?.body?.cancel();
     const location = response?.headers.get('location');
     return location ? portableText(this.#parts.previewOptions.redact?.(location) ?? location) : undefined;
@@ -125,7 +126,7 @@ export class AppRunner {
   }
 
   /** A failure ends the rest, once those under way have ended. */
-  async each(queue: Scenario[], work: (item: Scenario) => Promise<void>): Promise<void> {
+  async each(queue: Scenario[], work: (scenario: Scenario) => Promise<void>): Promise<void> {
     const atOnce = this.sendsWrites && queue[0]?.kind === 'flow' ? 1 : AT_ONCE;
     const left = [...queue];
     const workers = Array.from({ length: atOnce }, async () => {
@@ -141,12 +142,12 @@ export class AppRunner {
 
   /** Leaves the app's data as the reset command makes it, and not as the last replay did. */
   async finish(): Promise<void> {
-    if (this.#needsReset && !this.#call.signal.aborted) await this.#reset();
+    if (this.#needsReset && !this.signal.aborted) await this.#reset();
   }
 
   /** The routes of an app share one sign-in, or one reset. */
   #stateFor({ signIn }: Scenario): Promise<SiteState | undefined> {
-    return remembered(this.#states, signIn?.name ?? '', async () => {
+    return getOrInsert(this.#states, signIn?.name ?? '', async () => {
       if (signIn) return (await this.replay(signIn, { depth: 'errors', keepsState: true })).state;
       if (this.#needsReset) await this.#reset();
       return undefined;
@@ -165,12 +166,12 @@ export class AppRunner {
     const { previews } = this.#copy;
     let preview = await previews.open(path, request);
     const watched = previews.devServers.watchedAt(preview.url);
-    const [lacked] = watched ? await awaitServer(watched, signal) : [];
-    if (lacked && !watched?.server.source.command) {
-      const message = `The server has not restarted since ${JSON.stringify(lacked)} was saved, so nothing was compared. Ask the user to restart it.`;
+    const [unloadedSave] = watched ? await awaitServer(watched, signal) : [];
+    if (unloadedSave && !watched?.server.source.command) {
+      const message = `The server has not restarted since ${JSON.stringify(unloadedSave)} was saved, so nothing was compared. Ask the user to restart it.`;
       throw new ToolFailure('server_outdated', message);
     }
-    if (lacked) preview = await previews.restart(path, request);
+    if (unloadedSave) preview = await previews.restart(path, request);
     if (preview.kind !== 'file') return preview.url;
     const message = `The app at ${JSON.stringify(path)} did not start, so nothing was compared. ${preview.reason}`;
     throw new ToolFailure(preview.code ?? 'server_exited', message, { content: preview.logTail });
@@ -188,16 +189,10 @@ export class AppRunner {
         output = (output + text).slice(-LOG_TAIL_CHARS);
       });
     }
-    const { code } = await untilAborted(tree.exited, this.#call.signal).finally(() => tree.stop());
+    const { code } = await untilAborted(tree.exited, this.signal).finally(() => tree.stop());
     if (code !== 0)
       throw new ToolFailure('reset_failed', 'The reset command failed, so nothing more was replayed. Fix it.', {
         content: output,
       });
   }
-}
-
-function remembered<Value>(known: Map<string, Value>, key: string, make: () => Value): Value {
-  const value = known.get(key) ?? make();
-  known.set(key, value);
-  return value;
 }

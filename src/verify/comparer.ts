@@ -11,7 +11,7 @@ import { appKey } from './routes.js';
 const MAX_RUNS = 3;
 
 /** How one scenario came out. */
-export interface Comparison {
+interface Comparison {
   differences: Difference[];
   /** Absent if the server's answers showed that no replay was needed. */
   run?: Replay;
@@ -21,7 +21,6 @@ export interface Comparison {
 }
 
 interface CompareOptions {
-  signal: AbortSignal;
   /** Whether the agent has written to the app since the baseline. */
   mayHaveOtherData: boolean;
   /** The differences that have come twice in this call, in any scenario, by `idOf`. */
@@ -32,8 +31,8 @@ interface CompareOptions {
 interface LastRun {
   reads: ServedRead[] | undefined;
   heldBack: number;
-  /** If it passed: against which baseline, and with what from the server. */
-  passed?: { baseline: number | undefined; content: string };
+  /** If it passed: the `takenAt` of its baseline, and the `servedContent` of its reads. */
+  passed?: { takenAt: number | undefined; content: string };
 }
 
 /** Takes baselines, and compares replays with them. A difference counts only if it comes twice. */
@@ -51,7 +50,8 @@ export class Comparer {
   }
 
   /** `first` is a run that has been made already. */
-  async learn(runner: AppRunner, scenario: Scenario, signal: AbortSignal, first?: Replay): Promise<[Baseline, Replay]> {
+  async learn(runner: AppRunner, scenario: Scenario, first?: Replay): Promise<[Baseline, Replay]> {
+    const { signal } = runner;
     const one = first ?? (await runner.replay(scenario, { depth: 'all' }));
     const before = one.reads && (await servedContent(one.reads, signal));
     const other = await runner.replay(scenario, { depth: 'all' });
@@ -64,47 +64,39 @@ export class Comparer {
   /** Whether the server answers all that the scenario reads as it did when that last passed. */
   async isKnownToPass(scenario: Scenario, baseline: Baseline, signal: AbortSignal): Promise<boolean> {
     const { reads, passed } = this.#lastRuns.get(keyOf(scenario)) ?? {};
-    return Boolean(
-      reads &&
-        passed &&
-        passed.baseline === baseline.takenAt &&
-        passed.content === (await servedContent(reads, signal)),
-    );
+    if (!reads || !passed || passed.takenAt !== baseline.takenAt) return false;
+    return passed.content === (await servedContent(reads, signal));
   }
 
   async compare(
     runner: AppRunner,
     given: Scenario,
     baseline: Baseline,
-    { signal, mayHaveOtherData, confirmed }: CompareOptions,
+    { mayHaveOtherData, confirmed }: CompareOptions,
   ): Promise<Comparison> {
+    const { signal } = runner;
     const scenario = { ...given, time: baseline.time };
     const { reads, passed, heldBack = 0 } = this.#lastRuns.get(keyOf(scenario)) ?? {};
     const content = reads && (await servedContent(reads, signal));
-    if (content && content === passed?.content && passed.baseline === baseline.takenAt)
+    if (content && content === passed?.content && passed.takenAt === baseline.takenAt)
       return { differences: [], heldBack };
     const first = await runner.replay(scenario, { depth: 'all' });
     const suspected = await differencesBetween(baseline, first);
     await this.#remember(scenario, first, signal, suspected.length === 0 ? { baseline, reads, content } : undefined);
     if (suspected.length === 0) return { differences: [], run: first, heldBack: first.heldBack };
 
-    const { differences, run } = await confirm(
-      runner,
-      scenario,
-      baseline,
-      { run: first, differences: suspected },
-      confirmed,
-    );
+    const suspect = { run: first, differences: suspected };
+    const { differences, run } = await confirm(runner, scenario, baseline, suspect, confirmed);
     const answers = this.#data.get(keyOf(scenario)) ?? [];
     const hasFirstData = this.#hasFirstData(run.answers, answers);
     if (!answers.some(({ isRead }) => isRead) || differences.length === 0 || !(mayHaveOtherData || hasFirstData))
       return { differences, run, heldBack: run.heldBack };
     const withOldData = await runner.replay(
-      { ...scenario, answers: inPlaceOfReads(scenario, answers), readsAreRecorded: true },
+      { ...scenario, answers: withBaselineData(scenario, answers), readsAreRecorded: true },
       { depth: 'all', traced: layoutFacts(differences) },
     );
     const ofCode = [
-      ...differences.filter((each) => isOfServersCode(each, run, hasFirstData)),
+      ...differences.filter((each) => isCausedByServerCode(each, run, hasFirstData)),
       ...(await differencesBetween(baseline, withOldData)).filter(({ kind }) => kind !== 'requests'),
     ];
     return { differences: ofCode, run, heldBack: run.heldBack, hasOtherData: true };
@@ -132,7 +124,7 @@ export class Comparer {
       before.content === (await servedContent(before.reads, signal));
     const last: LastRun =
       isSteady && before.content
-        ? { reads: before.reads, heldBack, passed: { baseline: before.baseline.takenAt, content: before.content } }
+        ? { reads: before.reads, heldBack, passed: { takenAt: before.baseline.takenAt, content: before.content } }
         : { reads, heldBack };
     this.#lastRuns.set(keyOf(scenario), last);
   }
@@ -144,7 +136,7 @@ function keyOf(scenario: Scenario): string {
   return [scenario.kind, appKey(scenario.app), scenario.name, contentOf({ ...scenario, steps })].join();
 }
 
-interface Sighting {
+interface ComparedRun {
   run: Replay;
   differences: Difference[];
 }
@@ -154,9 +146,9 @@ async function confirm(
   runner: AppRunner,
   scenario: Scenario,
   baseline: Baseline,
-  first: Sighting,
+  first: ComparedRun,
   confirmed: CompareOptions['confirmed'],
-): Promise<Sighting> {
+): Promise<ComparedRun> {
   if (first.differences.every((each) => confirmed.has(idOf(each)))) {
     // Only the run that confirmed a fault of layout has traced it.
     const withSource = (each: Difference): Difference =>
@@ -176,8 +168,8 @@ async function confirm(
   }
 }
 
-/** Only the live server can show what became of the requests. Of those, the fields of an answer may go by its data. */
-function isOfServersCode({ kind, lines }: Difference, run: Replay, hasFirstData: boolean): boolean {
+/** Whether the server's code explains a difference, and its data cannot. An answer's fields may differ by data alone. */
+function isCausedByServerCode({ kind, lines }: Difference, run: Replay, hasFirstData: boolean): boolean {
   if (kind === 'errors') return lines[0]?.startsWith('request') === true;
   if (kind !== 'requests') return false;
   if (!lines.every((line) => / (?:answers|has lost) /.test(line))) return true;
@@ -190,8 +182,8 @@ function layoutFacts(differences: Difference[]): Set<string> {
   return new Set(differences.flatMap(({ kind, key }) => (kind === 'layout' ? key : [])));
 }
 
-/** The flow's own recording, behind the data that its baseline was first given. */
-function inPlaceOfReads({ answers }: Scenario, live: Answer[]): Answer[] {
-  const firstWrite = live.findIndex(({ isRead }) => !isRead);
-  return [...(firstWrite < 0 ? live : live.slice(0, firstWrite)), ...answers];
+/** The answers that the baseline got before its first write, followed by the flow's own recording. */
+function withBaselineData({ answers }: Scenario, served: Answer[]): Answer[] {
+  const firstWrite = served.findIndex(({ isRead }) => !isRead);
+  return [...(firstWrite < 0 ? served : served.slice(0, firstWrite)), ...answers];
 }

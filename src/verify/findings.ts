@@ -1,3 +1,4 @@
+import { getOrInsert } from '../common/get-or-insert.js';
 import { clip, count } from '../common/text.js';
 import { inertLine, UNCHANGED } from '../snapshot/escape.js';
 import type { Baseline } from './compare/baseline.js';
@@ -34,7 +35,7 @@ export function placeOf({ kind, name, steps, setup }: Scenario, at: number): str
 }
 
 /** What is wrong with a page whatever it was like before: it throws, its document fails, or a step cannot be made. */
-export function plainFaults({ steps, failure }: Pick<Replay, 'steps' | 'failure'>): Difference[] {
+export function obviousFaults({ steps, failure }: Pick<Replay, 'steps' | 'failure'>): Difference[] {
   const ofSteps = steps.flatMap(({ facts, details }, step) =>
     facts.errors
       .filter(
@@ -57,8 +58,7 @@ export function findingsOf(outcomes: Pick<Outcome, 'scenario' | 'differences'>[]
     for (const difference of withoutConsequences(differences)) {
       const { kind, lines, step } = difference;
       const id = idOf(difference);
-      const finding = byKey.get(id) ?? { kind, places: [], lines };
-      byKey.set(id, finding);
+      const finding = getOrInsert(byKey, id, () => ({ kind, places: [], lines }));
       // What a step changed stays changed in the steps after it.
       if (!told.has(id)) finding.places.push(placeOf(scenario, step));
       told.add(id);

@@ -1,7 +1,7 @@
 import type { Tab } from '../browser/tab/tab.js';
 import { FlowRecorder } from './flows/flow-recorder.js';
-import type { VerifyParts } from './types.js';
-import type { History, Verifier } from './verifier.js';
+import type { History, VerifyParts } from './types.js';
+import type { Verifier } from './verifier.js';
 
 /** Follows what the agent does and what is saved. The rest of verifying is loaded on first need. */
 export class Verifying {

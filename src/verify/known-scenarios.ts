@@ -1,6 +1,6 @@
 import { type Baseline, baselineInFile, withBaseline } from './compare/baseline.js';
 import { type KnownRoute, LocalBaselines } from './compare/local-baselines.js';
-import { type App, type Flow, type Scenario, signInOf } from './flows/flow.js';
+import { type App, type Flow, type Scenario, signInOf, startPathOf } from './flows/flow.js';
 import { FlowFiles } from './flows/flow-files.js';
 import type { FlowRecorder } from './flows/flow-recorder.js';
 import { appKey, RouteQueue } from './routes.js';
@@ -33,14 +33,11 @@ export class KnownScenarios {
   }
 
   /** A queue for each app. With `named`, it holds those paths, in the apps that have them or else in the first. */
-  async routes(flows: Scenario[], named?: string[]): Promise<{ app: App; queue: RouteQueue }[]> {
+  async routes(flows: Scenario[], named?: string[]): Promise<RouteQueue[]> {
     const visited = [...this.#recorder.apps.values()].flatMap(({ app, paths }) =>
       [...paths].map((path) => ({ app, path })),
     );
-    const starts = flows.map(({ app, setup, steps }) => ({
-      app,
-      path: String((setup[0] ?? steps[0])?.args.url ?? '/'),
-    }));
+    const starts = flows.map((flow) => ({ app: flow.app, path: startPathOf(flow) ?? '/' }));
     const known: KnownRoute[] = [...(await this.local.routes()), ...starts, ...visited];
     const apps = [...new Map(known.map(({ app }) => [appKey(app), app])).values()];
     return apps.map((app, at) => {
@@ -52,7 +49,7 @@ export class KnownScenarios {
         paths.includes(path) || (at === 0 && !known.some((each) => each.path === path));
       if (named) for (const path of named.filter(isHere)) queue.addNamed(path);
       else for (const path of paths) queue.add(path);
-      return { app, queue };
+      return queue;
     });
   }
 

@@ -1,7 +1,7 @@
 import { holdsMark } from '../common/redaction-constants.js';
 import { parseUrl } from '../common/url.js';
 import type { App, Scenario } from './flows/flow.js';
-import { isLocalUrl, isSignInPage, mayAct, pathOf, shapeOf } from './flows/requests.js';
+import { isLocalUrl, isSignInPage, mayHaveSideEffect, pathOf, shapeOf } from './flows/requests.js';
 import type { PageSurvey } from './replay/page-scripts.js';
 
 /** A list of a thousand records is one route. */
@@ -12,17 +12,17 @@ export const appKey = ({ path, url }: App): string => path ?? url ?? '';
 
 /** The routes of one app that a call checks, as a queue that grows by the links on each. */
 export class RouteQueue {
+  readonly app: App;
   readonly scenarios: Scenario[] = [];
   /** Links that were not followed. */
   readonly pastLimit = new Set<string>();
   readonly unsafe = new Set<string>();
-  readonly #app: App;
   readonly #signIn: Scenario | undefined;
   readonly #limit: number;
   readonly #paths = new Set<string>();
 
   constructor(app: App, signIn: Scenario | undefined, limit: number) {
-    this.#app = app;
+    this.app = app;
     this.#signIn = signIn;
     this.#limit = limit;
   }
@@ -39,7 +39,7 @@ export class RouteQueue {
     this.scenarios.push({
       kind: 'route',
       name: path,
-      app: this.#app,
+      app: this.app,
       signIn: this.#signIn,
       time,
       setup: [],
@@ -53,7 +53,7 @@ export class RouteQueue {
     if (path) this.addNamed(path);
   }
 
-  /** A link that redirects often acts, as one that sets a filter does. Only the page that it leads to is a route. */
+  /** A link that redirects often has a side effect, such as setting a filter. Only the page that it leads to is a route. */
   async addLinks(
     links: PageSurvey['links'],
     origin: string,
@@ -80,8 +80,8 @@ export class RouteQueue {
     // A fragment is a place on a page, unless a router keeps its path there.
     const path = given.replace(/#(?!!?\/.|![^/]).*/s, '');
     if (this.#paths.has(path) || path.startsWith('//')) return undefined;
-    // A link with a token in it often acts, as one that confirms or unsubscribes does.
-    if (holdsMark(path) || mayAct(`${path} ${label}`)) this.unsafe.add(path);
+    // A link with a token in it often has a side effect, such as confirming or unsubscribing.
+    if (holdsMark(path) || mayHaveSideEffect(`${path} ${label}`)) this.unsafe.add(path);
     else if ([...this.#paths].filter((each) => shapeOf(each) === shapeOf(path)).length >= PER_SHAPE) return undefined;
     else if (this.#paths.size >= this.#limit) this.pastLimit.add(path);
     else return path;

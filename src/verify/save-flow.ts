@@ -5,27 +5,26 @@ import { parseUrl } from '../common/url.js';
 import type { AppRunner } from './app-runner.js';
 import type { Comparer } from './comparer.js';
 import { describeStep, placeOf } from './findings.js';
-import { asSavedControl, mapRefs, toldBy } from './flows/controls.js';
-import { type Answer, type App, FLOW_VERSION, type Flow, MAX_STEPS, type Scenario, type Step } from './flows/flow.js';
-import { answersOf, type Draft, type MadeStep } from './flows/flow-recorder.js';
+import { asSavedControl, locatedBy, mapRefs } from './flows/controls.js';
+import { type Answer, FLOW_VERSION, type Flow, MAX_STEPS, type Scenario } from './flows/flow.js';
+import { answersOf, type Draft, type FlowRecorder, type RecordedStep } from './flows/flow-recorder.js';
 import { shapeOf } from './flows/requests.js';
 import type { KnownScenarios } from './known-scenarios.js';
 import { portableText } from './replay/observe.js';
 import type { Replay } from './replay/replay.js';
 
-export interface SavingParts {
+interface SavingParts {
   known: KnownScenarios;
   comparer: Comparer;
   runner: AppRunner;
-  signal: AbortSignal;
+  recorder: FlowRecorder;
   progress(line: string): void;
-  appAt(origin: string): App | undefined;
   redact(text: string): string;
 }
 
 /** Writes the draft as a flow, once it has replayed twice from a fresh start. */
 export async function saveFlow(name: string, draft: Draft, parts: SavingParts): Promise<Flow> {
-  const { known, comparer, runner, signal } = parts;
+  const { known, comparer, runner } = parts;
   const made = [...draft.steps];
   const recorded = answersOf(draft);
   const candidates = candidatesFor(toFlow(name, made, draft, parts), recorded, runner.sendsWrites);
@@ -39,17 +38,13 @@ export async function saveFlow(name: string, draft: Draft, parts: SavingParts): 
     }
     parts.progress(`Replaying ${name}`);
     const first = await runner.replay(scenario, { depth: 'all' });
-    const [baseline, second] = faultOf(scenario, first, made)
-      ? []
-      : await comparer.learn(runner, scenario, signal, first);
+    const [baseline, second] = faultOf(scenario, first, made) ? [] : await comparer.learn(runner, scenario, first);
     if (baseline && second && !faultOf(scenario, second, made)) {
       await known.keepFlow(scenario, baseline, flow);
       const leavesState = baseline.steps.at(-1)?.facts.storage.length !== 0 || runner.sendsWrites;
       draft.steps.splice(0, made.length);
-      Object.assign(draft, {
-        since: performance.now(),
-        last: { name, neededAfterLoad: leavesState ? name : undefined },
-      });
+      draft.since = performance.now();
+      draft.last = { name, neededAfterLoad: leavesState ? name : undefined };
       return flow;
     }
     fault ??= faultOf(scenario, second ?? first, made);
@@ -61,7 +56,7 @@ export async function saveFlow(name: string, draft: Draft, parts: SavingParts): 
   throw new ToolFailure('does_not_replay', message, { content: fault });
 }
 
-/** The ways to replay a flow, from the one that tries most of the server to the one that tries least. */
+/** The ways to replay a flow, from the one that tests the server most to the one that tests it least. */
 function candidatesFor(flow: Flow, recorded: Answer[], sendsWrites: boolean): Flow[] {
   const answers = recorded.map(({ isSignIn: _isSignIn, ...answer }) => portableAnswer(answer));
   const signIn = recorded.findLastIndex(({ isSignIn }) => isSignIn);
@@ -75,26 +70,26 @@ function candidatesFor(flow: Flow, recorded: Answer[], sendsWrites: boolean): Fl
     return first < 0 ? [] : all.slice(first);
   };
   const mayRecordReads = answers.some(({ isRead }) => isRead) && !sendsWrites;
-  const [byText, byPlace] = (['near', 'nth'] as const).map((way) => ({
-    ...flow,
-    steps: flow.steps.map((step) => ({
-      ...step,
-      args: mapRefs(step.args, (ref) => toldBy(way, asSavedControl(ref))) as Step['args'],
-    })),
-  })) as [Flow, Flow];
-  const live = (each: Flow): Flow[] => [
+  const [byText, byPlace] = [withLocator(flow, 'near'), withLocator(flow, 'nth')];
+  const withServerReads = (each: Flow): Flow[] => [
     ...(signIn >= 0 ? [{ ...each, answers: fromFirstWrite(signingIn) }] : []),
     { ...each, answers: fromFirstWrite(answers) },
   ];
   return [
-    ...live(byText),
+    ...withServerReads(byText),
     ...(mayRecordReads ? [{ ...byText, answers, readsAreRecorded: true as const }] : []),
     // The flow's own write may have changed the text of the row that it acts on.
-    ...(isDeepStrictEqual(byText, byPlace) || sendsWrites ? [] : live(byPlace)),
+    ...(isDeepStrictEqual(byText, byPlace) || sendsWrites ? [] : withServerReads(byPlace)),
   ];
 }
 
-function toFlow(name: string, made: MadeStep[], { last }: Draft, { appAt, redact }: SavingParts): Flow {
+/** The flow with one way to tell each control from others of its name. */
+function withLocator(flow: Flow, way: 'near' | 'nth'): Flow {
+  const locate = (ref: unknown): unknown => locatedBy(way, asSavedControl(ref));
+  return { ...flow, steps: flow.steps.map((step) => ({ ...step, args: mapRefs(step.args, locate) })) };
+}
+
+function toFlow(name: string, made: RecordedStep[], { last }: Draft, { recorder, redact }: SavingParts): Flow {
   const [first] = made;
   if (!first)
     throw new ToolFailure(
@@ -109,7 +104,7 @@ function toFlow(name: string, made: MadeStep[], { last }: Draft, { appAt, redact
   const originOf = (url: string): string => parseUrl(url)?.origin ?? '';
   const loadsPage = first.step.args.url !== undefined;
   const origin = originOf(first.urls[loadsPage ? 1 : 0]);
-  const app = appAt(origin);
+  const app = recorder.apps.get(origin)?.app;
   if (!app)
     throw new ToolFailure('not_local', 'Only what is done on a preview or a loopback page can be saved as a flow.');
   for (const [at, { step, urls, obstacle }] of made.entries()) {
@@ -142,11 +137,11 @@ function toFlow(name: string, made: MadeStep[], { last }: Draft, { appAt, redact
 }
 
 /** A step has replayed if it could be made, and led to the kind of address that it led the agent to. */
-function faultOf(scenario: Scenario, { failure, steps }: Replay, made: MadeStep[]): string | undefined {
-  const kindOfPath = (url: string): string => shapeOf(portableText(url).replace(/[?#](?![/!]).*/s, ''));
+function faultOf(scenario: Scenario, { failure, steps }: Replay, made: RecordedStep[]): string | undefined {
+  const pathShape = (url: string): string => shapeOf(portableText(url).replace(/[?#](?![/!]).*/s, ''));
   for (const [at, { facts }] of steps.entries()) {
     const [now, then] = [facts.url[0], made[at]?.urls[1]];
-    if (now && then && !made[at]?.step.popup && kindOfPath(now) !== kindOfPath(then)) {
+    if (now && then && !made[at]?.step.popup && pathShape(now) !== pathShape(then)) {
       return `${placeOf(scenario, at)}: led to ${now}, and not to ${portableText(then)}`;
     }
   }

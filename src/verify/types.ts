@@ -4,6 +4,7 @@ import type { PreviewManager } from '../preview/preview-manager.js';
 import type { PreviewManagerOptions } from '../preview/types.js';
 import type { PreviewTabs } from '../preview/updates/preview-tabs.js';
 import type { Difference } from './compare/differences.js';
+import type { FlowRecorder } from './flows/flow-recorder.js';
 import type { ReplaySession } from './replay/replay.js';
 
 /** How flows and routes are replayed. */
@@ -39,6 +40,14 @@ export interface VerifyCall {
   permitCommand(command: string): Promise<void>;
   /** Judges a URL as `open_browser_page` would. */
   permitOpening(url: string): Promise<void>;
+}
+
+/** What the session has seen happen to the workspace's apps, by `Date.now()`. */
+export interface History {
+  recorder: FlowRecorder;
+  lastSaveAt: number;
+  /** Since when saves have been watched for. */
+  watchedSince: number;
 }
 
 /** One change, with every place where it shows. */

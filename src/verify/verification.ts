@@ -3,23 +3,22 @@ import type { AppRunner } from './app-runner.js';
 import type { Baseline } from './compare/baseline.js';
 import type { Difference } from './compare/differences.js';
 import type { Comparer } from './comparer.js';
-import { findingsOf, type Outcome, plainFaults } from './findings.js';
-import type { App, Scenario } from './flows/flow.js';
+import { findingsOf, type Outcome, obviousFaults } from './findings.js';
+import type { Scenario } from './flows/flow.js';
 import { isSignInPage } from './flows/requests.js';
 import type { KnownScenarios } from './known-scenarios.js';
 import type { Replay } from './replay/replay.js';
 import { appKey, type RouteQueue } from './routes.js';
-import type { Checked, VerifyCall, VerifyData } from './types.js';
+import type { Checked, History, VerifyData } from './types.js';
 
 export interface VerificationParts {
-  call: VerifyCall;
+  progress(line: string): void;
+  history: History;
   known: KnownScenarios;
   comparer: Comparer;
   runner: AppRunner;
   /** Runs the commit that is the baseline, in place of the saved one. */
   base?: { name: string; runner: AppRunner; comparer: Comparer };
-  /** What has happened since a baseline was taken, as far as this session has seen. */
-  since(baseline: Baseline, app: App): { hasWritten: boolean; hasSaved: boolean };
   /** `all` makes the present the baseline. `refresh` compares nothing, and only takes those that are missing or have old data. */
   accepts: 'none' | 'all' | 'refresh';
 }
@@ -36,24 +35,24 @@ export class Verification {
     this.#parts = parts;
   }
 
-  async run(flows: Scenario[], routes: { app: App; queue: RouteQueue }[], followsLinks: boolean): Promise<VerifyData> {
+  async run(flows: Scenario[], routes: RouteQueue[], followsLinks: boolean): Promise<VerifyData> {
     const { runner, known, base } = this.#parts;
-    const total = (): number => routes.reduce((sum, { queue }) => sum + queue.scenarios.length, flows.length);
-    await runner.each(flows, async (flow) => void (await this.#visit(flow, total())));
-    for (const { app, queue } of routes.filter((each) => each.queue.scenarios.length > 0)) {
+    const total = (): number => routes.reduce((sum, queue) => sum + queue.scenarios.length, flows.length);
+    await runner.each(flows, (flow) => this.#visit(flow, total()));
+    for (const queue of routes.filter((each) => each.scenarios.length > 0)) {
       // A reset for another app may have ended a sign-in.
       runner.forgetSignIns();
       for (let done = 0; done < queue.scenarios.length; ) {
         const level = queue.scenarios.slice(done);
         done += level.length;
-        await runner.each(level, async (route) => void (await this.#visit(route, total())));
-        if (followsLinks) await this.#followLinks(app, queue, level);
+        await runner.each(level, (route) => this.#visit(route, total()));
+        if (followsLinks) await this.#followLinks(queue, level);
       }
       if (queue.unsafe.size > 0)
         this.#notes.add(`${count(queue.unsafe.size, 'link')} that may sign out or change data`);
       if (queue.pastLimit.size > 0) this.#notes.add(`${count(queue.pastLimit.size, 'route')} past the limit`);
     }
-    const order = [...flows, ...routes.flatMap(({ queue }) => queue.scenarios)];
+    const order = [...flows, ...routes.flatMap((queue) => queue.scenarios)];
     this.outcomes.sort((a, b) => order.indexOf(a.scenario) - order.indexOf(b.scenario));
     if (!base)
       await known.rememberRoutes(this.outcomes.flatMap(({ scenario, baseline }) => (baseline ? scenario : [])));
@@ -69,17 +68,17 @@ export class Verification {
     };
   }
 
-  /** No replay runs meanwhile, since a link that acts would change what it sees. Such a link is loaded only once, ever. */
-  async #followLinks(app: App, queue: RouteQueue, routes: Scenario[]): Promise<void> {
+  /** No replay runs meanwhile, since a link with a side effect would change what it sees. A redirect is stored, and never loaded again. */
+  async #followLinks(queue: RouteQueue, routes: Scenario[]): Promise<void> {
     const { runner, known } = this.#parts;
     const outcomes = routes.flatMap((route) => this.outcomes.find(({ scenario }) => scenario === route) ?? []);
     const links = outcomes.flatMap(({ baseline, run }) => [...(baseline?.links ?? []), ...(run?.links ?? [])]);
     const [route] = outcomes.flatMap(({ scenario, status }) => (status === 'not covered' ? [] : scenario));
-    const { origin } = new URL(await runner.urlOf(app));
+    const { origin } = new URL(await runner.urlOf(queue.app));
     const redirects = await known.local.redirects();
     const before = redirects.size;
     await queue.addLinks(links, origin, async (path) => {
-      const key = `${appKey(app)} ${path}`;
+      const key = `${appKey(queue.app)} ${path}`;
       const location = redirects.get(key) ?? (route && (await runner.redirectOf(route, path)));
       if (location !== undefined && !isSignInPage(location)) redirects.set(key, location);
       return location;
@@ -89,15 +88,13 @@ export class Verification {
     await known.local.writeRedirects(redirects);
   }
 
-  async #visit(scenario: Scenario, total: number): Promise<Outcome> {
-    this.#parts.call.progress(`${++this.#begun} of ${total}: ${scenario.name}`);
-    const outcome = await this.#check(scenario);
-    this.outcomes.push(outcome);
-    return outcome;
+  async #visit(scenario: Scenario, total: number): Promise<void> {
+    this.#parts.progress(`${++this.#begun} of ${total}: ${scenario.name}`);
+    this.outcomes.push(await this.#check(scenario));
   }
 
   async #check(scenario: Scenario): Promise<Outcome> {
-    const { runner, comparer, accepts, call, base, since } = this.#parts;
+    const { runner, comparer, accepts } = this.#parts;
     if (!(await runner.maySignIn(scenario))) {
       this.#notes.add('what needs a sign-in, since sending that was not approved');
       return { scenario, status: 'not covered', differences: [] };
@@ -105,24 +102,25 @@ export class Verification {
     // This restarts a server that runs old code, which must come before anything is asked of it.
     await runner.urlOf(scenario.app);
     const baseline = await this.#baselineOf(scenario);
-    if (!baseline) return this.#first(scenario);
-    const { hasWritten, hasSaved } = base ? { hasWritten: false, hasSaved: true } : since(baseline, scenario.app);
+    if (!baseline) return this.#takeFirstBaseline(scenario);
+    const { hasWritten, hasSaved } = this.#changesSince(baseline, scenario);
     const hasOnlyOtherData = hasWritten && !hasSaved && !runner.sendsWrites;
     if (accepts === 'refresh' && !hasOnlyOtherData)
       return { scenario, status: 'not covered', differences: [], baseline };
 
-    const options = { signal: call.signal, mayHaveOtherData: hasWritten && hasSaved, confirmed: this.#confirmed };
+    const options = { mayHaveOtherData: hasWritten && hasSaved, confirmed: this.#confirmed };
     const { differences, run, heldBack, hasOtherData } = await comparer.compare(runner, scenario, baseline, options);
     this.#noteLimits(scenario, baseline, heldBack);
     const outcome = { scenario, baseline, run, differences };
+    const accept = (): Promise<void> => this.#accept({ ...scenario, time: baseline.time }, run);
     if (differences.length === 0) {
       if (hasOtherData) this.#notes.add("values in the server's data, which your writes or a restart have changed");
       const lacksPictures = accepts === 'all' && baseline.takenAt === undefined;
-      if (lacksPictures) await this.#accept({ ...scenario, time: baseline.time }, run);
+      if (lacksPictures) await accept();
       return { ...outcome, status: baseline.failure ? 'not covered' : 'unchanged' };
     }
-    if (hasOnlyOtherData && run && plainFaults(run).length <= plainFaults(baseline).length) {
-      await this.#accept({ ...scenario, time: baseline.time }, run);
+    if (hasOnlyOtherData && run && obviousFaults(run).length <= obviousFaults(baseline).length) {
+      await accept();
       this.#notes.add(
         'what shows data that you have changed: no file was saved meanwhile, so its baseline was taken again',
       );
@@ -130,21 +128,31 @@ export class Verification {
     }
     if (hasWritten && !hasOtherData)
       this.#notes.add('whether your own writes since the baseline explain a change of text');
-    if (accepts === 'all') await this.#accept({ ...scenario, time: baseline.time }, run);
+    if (accepts === 'all') await accept();
     return { ...outcome, status: 'changed' };
   }
 
+  /** Whether the agent has written to the app since the baseline was taken, and whether a file may have been saved. */
+  #changesSince({ takenAt = 0 }: Baseline, { app }: Scenario): { hasWritten: boolean; hasSaved: boolean } {
+    const { base, history } = this.#parts;
+    if (base) return { hasWritten: false, hasSaved: true };
+    return {
+      hasWritten: history.recorder.lastWriteAt > takenAt,
+      hasSaved: app.path === undefined || takenAt < history.watchedSince || history.lastSaveAt > takenAt,
+    };
+  }
+
   async #baselineOf(scenario: Scenario): Promise<Baseline | undefined> {
-    const { base, known, call } = this.#parts;
+    const { base, known } = this.#parts;
     if (!base) return known.baselineOf(scenario);
-    return (await base.comparer.learn(base.runner, scenario, call.signal))[0];
+    return (await base.comparer.learn(base.runner, scenario))[0];
   }
 
   /** A route with no baseline gets one, unless it is plainly broken and no one has accepted that. */
-  async #first(scenario: Scenario): Promise<Outcome> {
-    const { runner, comparer, known, accepts, call } = this.#parts;
-    const [baseline, run] = await comparer.learn(runner, scenario, call.signal);
-    const differences = plainFaults(baseline);
+  async #takeFirstBaseline(scenario: Scenario): Promise<Outcome> {
+    const { runner, comparer, known, accepts } = this.#parts;
+    const [baseline, run] = await comparer.learn(runner, scenario);
+    const differences = obviousFaults(baseline);
     const isKept = differences.length === 0 || accepts !== 'none';
     if (isKept) await known.local.write(scenario, baseline);
     return {
@@ -157,12 +165,12 @@ export class Verification {
   }
 
   async #accept(scenario: Scenario, run: Replay | undefined): Promise<void> {
-    const { runner, comparer, known, call } = this.#parts;
+    const { runner, comparer, known } = this.#parts;
     if (scenario.kind === 'flow' && run?.failure) {
       this.#notes.add(`${scenario.name} was not accepted, since it does not replay: record it again`);
       return;
     }
-    const [baseline] = await comparer.learn(runner, scenario, call.signal, run);
+    const [baseline] = await comparer.learn(runner, scenario, run);
     if (scenario.kind === 'route') await known.local.write(scenario, baseline);
     else if (!baseline.failure) await known.keepFlow(scenario, baseline);
   }

@@ -7,12 +7,12 @@ import { AfterSaveCheck } from './after-save.js';
 import { AppRunner } from './app-runner.js';
 import { resolveCommit, withCheckout } from './base-checkout.js';
 import { Comparer } from './comparer.js';
-import { type Outcome, plainFaults } from './findings.js';
-import type { Flow } from './flows/flow.js';
-import type { FlowRecorder } from './flows/flow-recorder.js';
+import { type Outcome, obviousFaults } from './findings.js';
+import { type Flow, type Scenario, startPathOf } from './flows/flow.js';
 import { KnownScenarios } from './known-scenarios.js';
+import type { RouteQueue } from './routes.js';
 import { saveFlow } from './save-flow.js';
-import type { VerifyCall, VerifyData, VerifyParts } from './types.js';
+import type { History, VerifyCall, VerifyData, VerifyParts } from './types.js';
 import { Verification, type VerificationParts } from './verification.js';
 
 export interface VerifyRequest {
@@ -27,14 +27,6 @@ export interface VerifyRun {
   data: VerifyData;
   outcomes: Outcome[];
   base: string | undefined;
-}
-
-/** What the session has seen happen to the workspace's apps, by `Date.now()`. */
-export interface History {
-  recorder: FlowRecorder;
-  lastSaveAt: number;
-  /** Since when saves have been watched for. */
-  watchedSince: number;
 }
 
 /** Saves flows and verifies them, one call at a time. */
@@ -62,8 +54,11 @@ export class Verifier {
       const draft = recorder.draftOf(tab);
       if (!draft) throw new ToolFailure('nothing_recorded', 'Nothing has been done on this page.');
       const flow = await saveFlow(name, draft, {
-        ...{ known: this.#known, comparer: this.#comparer, runner, signal: call.signal, progress: call.progress },
-        appAt: (origin) => recorder.apps.get(origin)?.app,
+        known: this.#known,
+        comparer: this.#comparer,
+        runner,
+        recorder,
+        progress: call.progress,
         redact: (text) => tab.environment.redactor.text(text),
       });
       const leftOut = [...draft.leftOut];
@@ -76,10 +71,8 @@ export class Verifier {
 
   verify({ flows: names, routes: paths, base, accept }: VerifyRequest, call: VerifyCall): Promise<VerifyData> {
     return this.#inTurn(call, async (runner) => {
-      const all = await this.#known.flows(names && !paths ? names : undefined);
-      const flows = paths ? await this.#known.flows(names ?? []) : all;
-      const routes = names && !paths ? [] : await this.#known.routes(all, paths);
-      const scenarios = [...flows, ...routes.flatMap(({ queue }) => queue.scenarios)];
+      const { flows, routes } = await this.#select(names, paths);
+      const scenarios = [...flows, ...routes.flatMap((queue) => queue.scenarios)];
       const [first] = scenarios;
       if (!first)
         throw new ToolFailure(
@@ -111,6 +104,15 @@ export class Verifier {
     await Promise.all([this.afterSave.stop(), this.#turns.run(async () => undefined)]);
   }
 
+  /** What the request names, or everything if it names nothing. */
+  async #select(names?: string[], paths?: string[]): Promise<{ flows: Scenario[]; routes: RouteQueue[] }> {
+    const known = this.#known;
+    if (names && !paths) return { flows: await known.flows(names), routes: [] };
+    // A route may need the sign-in of any flow.
+    const all = await known.flows();
+    return { flows: paths ? await known.flows(names ?? []) : all, routes: await known.routes(all, paths) };
+  }
+
   #inTurn<T>(call: VerifyCall, work: (runner: AppRunner) => Promise<T>): Promise<T> {
     const turn = this.#turns.run(async () => {
       call.signal.throwIfAborted();
@@ -126,14 +128,8 @@ export class Verifier {
   }
 
   #verification(call: VerifyCall, runner: AppRunner, parts: Pick<VerificationParts, 'base' | 'accepts'>): Verification {
-    const history = this.#history;
-    return new Verification({
-      ...{ ...parts, call, runner, known: this.#known, comparer: this.#comparer },
-      since: ({ takenAt = 0 }, app) => ({
-        hasWritten: history.recorder.lastWriteAt > takenAt,
-        hasSaved: app.path === undefined || takenAt < history.watchedSince || history.lastSaveAt > takenAt,
-      }),
-    });
+    const shared = { history: this.#history, known: this.#known, comparer: this.#comparer };
+    return new Verification({ ...shared, ...parts, runner, progress: call.progress });
   }
 
   async #onBase<T>(ref: string, call: VerifyCall, work: (runner: AppRunner) => Promise<T>): Promise<T> {
@@ -152,11 +148,8 @@ export class Verifier {
 }
 
 /** Against a base that is broken itself, every difference would be a false one. */
-async function requireWorking(
-  runner: AppRunner,
-  { app, time, setup, steps }: Outcome['scenario'],
-  ref: string,
-): Promise<void> {
+async function requireWorking(runner: AppRunner, scenario: Scenario, ref: string): Promise<void> {
+  const { app, time } = scenario;
   const refusal = (content: string | undefined): ToolFailure =>
     new ToolFailure('base_failed', `The app does not run at ${ref}, so nothing was compared. Give another base.`, {
       content,
@@ -165,14 +158,11 @@ async function requireWorking(
     if (!(error instanceof ToolFailure) || (error.status !== 'failed' && error.status !== 'invalid_call')) throw error;
     throw refusal([error.message, error.content].filter(Boolean).join('\n'));
   });
-  const home = {
-    tool: 'navigate_page' as const,
-    args: { url: (setup[0] ?? steps[0])?.args.url ?? new URL(url).pathname },
-  };
+  const home = { tool: 'navigate_page' as const, args: { url: startPathOf(scenario) ?? new URL(url).pathname } };
   const run = await runner.replay(
     { kind: 'route', name: '', app, time, setup: [], steps: [home], answers: [] },
     { depth: 'errors' },
   );
-  const faults = plainFaults(run).filter(({ kind, key }) => kind === 'step' || /HTTP 5|SyntaxError/.test(key));
+  const faults = obviousFaults(run).filter(({ kind, key }) => kind === 'step' || /HTTP 5|SyntaxError/.test(key));
   if (faults.length > 0) throw refusal(faults.flatMap(({ lines }) => lines).join('\n'));
 }

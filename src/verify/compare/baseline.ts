@@ -55,10 +55,8 @@ export function withBaseline(steps: Step[], baseline: Baseline): Step[] {
   return steps.map((step, at) => {
     const { facts, unsteady = [] } = baseline.steps[at] ?? {};
     const patch = createPatch('', textAt(at - 1), textAt(at), '', '', { context: 0 }).split('\n');
-    const text = patch.slice(
-      patch.findIndex((line) => line.startsWith('@@')),
-      -1,
-    );
+    const firstHunk = patch.findIndex((line) => line.startsWith('@@'));
+    const text = patch.slice(firstHunk, -1);
     const lists = Object.entries({ ...facts, text, layout: [], unsteady });
     return { ...step, caused: Object.fromEntries(lists.filter(([, list]) => list.length > 0)) };
   });
@@ -67,9 +65,9 @@ export function withBaseline(steps: Step[], baseline: Baseline): Step[] {
 export function baselineInFile({ name, steps, time }: Scenario): Baseline {
   let text = '';
   const observations = steps.map(({ caused = {} }, at): Observation => {
-    text =
-      patched(text, caused.text) ??
-      raise(damaged(name, `The text of step ${at + 1} does not follow from the step before.`));
+    const next = patched(text, caused.text);
+    if (next === undefined) throw damaged(name, `The text of step ${at + 1} does not follow from the step before.`);
+    text = next;
     const facts = factsOf((kind) => (kind === 'text' ? text.split('\n').slice(0, -1) : (caused[kind] ?? [])));
     return { facts, details: {}, unsteady: caused.unsteady };
   });
@@ -83,8 +81,4 @@ function patched(text: string, patch: string[] | undefined): string | undefined 
   } catch {
     return undefined;
   }
-}
-
-function raise(error: Error): never {
-  throw error;
 }

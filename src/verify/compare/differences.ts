@@ -40,30 +40,36 @@ export async function differencesBetween(baseline: Baseline, now: Replay): Promi
   for (const [step, after] of now.steps.entries()) {
     const before = baseline.steps[step];
     if (!before) break;
-    const all = FACT_KINDS.filter((kind) => kind !== 'layout' || (before.appearance && after.appearance)).flatMap(
-      (kind) =>
-        hunksBetween(before.facts[kind], after.facts[kind])
-          .map((hunk) => steadyPart(hunk, kind, before, [baseline.steps, now.steps]))
-          .flatMap((hunk) => describe(kind, hunk, after)),
-    );
-    // A fault of layout also goes when its element does.
-    const hasOtherText = all.some(({ kind }) => kind === 'text');
-    const ofFacts = all.filter(
-      ({ kind, key }) => !(hasOtherText && kind === 'fixed' && before.facts.layout.includes(key)),
-    );
-    const looks = before.appearance && after.appearance && ([before.appearance, after.appearance] as const);
-    // What changed in the text or the layout changed the picture too.
-    const isExplained = ofFacts.some(({ kind }) => ['text', 'layout'].includes(kind));
-    const ofLooks = looks ? [...speedOf(...looks), ...(isExplained ? [] : await pixelsOf(...looks))] : [];
-    found.push(...[...ofFacts, ...ofLooks].map((difference) => ({ ...difference, step })));
+    const differences = await differencesInStep(before, after, [baseline.steps, now.steps]);
+    found.push(...differences.map((difference) => ({ ...difference, step })));
   }
   const { failure } = now;
   if (!failure || failure.step >= (baseline.failure?.step ?? Number.POSITIVE_INFINITY)) return found;
-  const line = renaming(failure.control, found) ?? failure.reason;
+  const line = (failure.control && describeRename(failure.control, found)) || failure.reason;
   return [{ kind: 'step', step: failure.step, lines: [line], key: line }, ...found];
 }
 
 type Unplaced = Omit<Difference, 'step'>;
+
+/** `runs` are all the steps of the baseline, and of the replay. */
+async function differencesInStep(before: Observation, after: Observation, runs: Observation[][]): Promise<Unplaced[]> {
+  const kinds = FACT_KINDS.filter((kind) => kind !== 'layout' || (before.appearance && after.appearance));
+  const all = kinds.flatMap((kind) =>
+    hunksBetween(before.facts[kind], after.facts[kind])
+      .map((hunk) => steadyPart(hunk, kind, before, runs))
+      .flatMap((hunk) => describe(kind, hunk, after)),
+  );
+  // A fault of layout also goes when its element does.
+  const hasOtherText = all.some(({ kind }) => kind === 'text');
+  const ofFacts = all.filter(
+    ({ kind, key }) => !(hasOtherText && kind === 'fixed' && before.facts.layout.includes(key)),
+  );
+  if (!before.appearance || !after.appearance) return ofFacts;
+  // What changed in the text or the layout changed the picture too.
+  const isExplained = ofFacts.some(({ kind }) => kind === 'text' || kind === 'layout');
+  const ofPixels = isExplained ? [] : await pixelsOf(before.appearance, after.appearance);
+  return [...ofFacts, ...speedOf(before.appearance, after.appearance), ...ofPixels];
+}
 
 /** Without what comes and goes by itself, and without the reads that a poll has moved into another step. */
 function steadyPart(hunk: Hunk, kind: FactKind, { facts, unsteady = [] }: Observation, runs: Observation[][]): Hunk {
@@ -124,40 +130,44 @@ function describe(kind: FactKind, { removed, added }: Hunk, { details }: Observa
     (part) => part.added || part.removed,
   );
   const words = changes.map((part) => `${part.added ? '+' : '-'}${part.value.join('').trim()}`).join('');
-  // One change of a format or a word shows in lines that differ otherwise. A number that changed stands alone.
+  // Keyed by the words that changed, so that one edit is one finding on every line. If only numbers changed, by the lines.
   return [{ kind, lines, key: /^(?:[-+][\d.,]*)*$/.test(words) ? lines.join() : words.replace(/\d+/g, '0') }];
 }
 
 /** Names the control that took the place of one that is missing. The step is never run on it. */
-function renaming(control: string | undefined, found: Difference[]): string | undefined {
+function describeRename(control: string, found: Difference[]): string | undefined {
   const hunk = found.findLast(
-    ({ kind, lines }) => kind === 'text' && lines.some((line) => line[0] === '-' && line.includes(control ?? '\n')),
+    ({ kind, lines }) => kind === 'text' && lines.some((line) => line[0] === '-' && line.includes(control)),
   );
-  const [role] = control?.split(' ') ?? [];
+  if (!hunk) return undefined;
+  const [role] = control.split(' ');
   const namesIn = (sign: string): string[] =>
-    hunk?.lines
+    hunk.lines
       .filter((line) => line[0] === sign)
-      .flatMap((line) => line.match(new RegExp(`\\b${role} "(?:\\\\.|[^"\\\\])*"`, 'g')) ?? []) ?? [];
+      .flatMap((line) => line.match(new RegExp(`\\b${role} "(?:\\\\.|[^"\\\\])*"`, 'g')) ?? []);
   const names = new Set(namesIn('+').filter((name) => !namesIn('-').includes(name)));
   return names.size === 1 ? `${control} was renamed to ${[...names][0]}` : undefined;
 }
 
 function speedOf(before: Appearance, after: Appearance): Unplaced[] {
-  const isSlow = after.blockedMs > before.blockedMs * SLOWER.times + SLOWER.plusMs;
-  const blocked = `a script blocked the page for ${Math.round(after.blockedMs)} ms (was ${Math.round(before.blockedMs)})`;
-  const shift = `the layout shifted by ${after.layoutShift.toFixed(2)} (was ${before.layoutShift.toFixed(2)})`;
-  return [
-    ...(isSlow ? [{ kind: 'speed' as const, lines: [blocked], key: 'blocked' }] : []),
-    ...(after.layoutShift > before.layoutShift + LARGE_SHIFT
-      ? [{ kind: 'speed' as const, lines: [shift], key: 'shift' }]
-      : []),
-  ];
+  const found: Unplaced[] = [];
+  if (after.blockedMs > before.blockedMs * SLOWER.times + SLOWER.plusMs) {
+    const line = `a script blocked the page for ${Math.round(after.blockedMs)} ms (was ${Math.round(before.blockedMs)})`;
+    found.push({ kind: 'speed', lines: [line], key: 'blocked' });
+  }
+  if (after.layoutShift > before.layoutShift + LARGE_SHIFT) {
+    const line = `the layout shifted by ${after.layoutShift.toFixed(2)} (was ${before.layoutShift.toFixed(2)})`;
+    found.push({ kind: 'speed', lines: [line], key: 'shift' });
+  }
+  return found;
 }
 
 async function pixelsOf(before: Appearance, after: Appearance): Promise<Unplaced[]> {
   const moving = [...before.moving, ...after.moving].filter(areaOf).map(({ x, y, width, height }) => ({
-    ...{ x: x - MARGIN, y: y - MARGIN },
-    ...{ width: width + 2 * MARGIN, height: height + 2 * MARGIN },
+    x: x - MARGIN,
+    y: y - MARGIN,
+    width: width + 2 * MARGIN,
+    height: height + 2 * MARGIN,
   }));
   const covered = (region: Box): number => moving.reduce((sum, box) => sum + areaOf(overlap(box, region)), 0);
   const all = await changedRegions(before.png, after.png);

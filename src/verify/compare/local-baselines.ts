@@ -7,7 +7,7 @@ import type { App, Scenario } from '../flows/flow.js';
 import { parseJson } from '../flows/requests.js';
 import type { Baseline } from './baseline.js';
 
-export const LOCAL_FOLDER = '.tabwarden/verify';
+const LOCAL_FOLDER = '.tabwarden/verify';
 /** These files can always be made again, so one of another version counts as missing. */
 const VERSION = 1;
 

@@ -1,7 +1,7 @@
 import { diffArrays } from 'diff';
 
 /** Stands in a baseline's fact for what differs from run to run. */
-export const ANYTHING = '{*}';
+const ANYTHING = '{*}';
 
 const MONTH = '(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\\.?';
 const WEEKDAY = '(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?';
@@ -15,7 +15,7 @@ const AGE =
 /** A step's time is at most this many minutes older than the baseline. */
 const RECENT_MINUTES = 10;
 
-/** The runs of a baseline agree on a server's present date, minute or "just now", and a later run would not. */
+/** Masks today's date, the present time and "just now". Both runs of a baseline agree on them, but a later run would not. */
 export function withoutPresentTime(fact: string, now: Date): string {
   // Time zones differ by whole half hours.
   const isNow = (minute: string): boolean => (now.getMinutes() - Number(minute) + 60) % 30 <= RECENT_MINUTES;

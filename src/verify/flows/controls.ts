@@ -2,7 +2,7 @@ import { z } from 'zod';
 
 /** A control as a flow names it: as a snapshot does, and among several of one name by a line near it or by its place. */
 const savedControl = z.object({ control: z.string(), near: z.string().optional(), nth: z.int().optional() });
-export type SavedControl = z.output<typeof savedControl>;
+type SavedControl = z.output<typeof savedControl>;
 
 interface Found {
   control: string;
@@ -17,7 +17,7 @@ export function withoutRefs(text: string): string {
   return text.replace(/ ?\[e\d+\]/g, '');
 }
 
-/** It has both ways to tell a control from others of its name. {@link toldBy} keeps one. */
+/** It has both ways to tell a control from others of its name. {@link locatedBy} keeps one. */
 export function describeRef(snapshot: string, ref: string): SavedControl | undefined {
   const own = `e${/\d+/.exec(ref)?.[0]}`;
   const end = snapshot.indexOf(`[${own}]`);
@@ -28,36 +28,38 @@ export function describeRef(snapshot: string, ref: string): SavedControl | undef
   if (snapshot.indexOf(`${control} [e`) === snapshot.lastIndexOf(`${control} [e`)) return { control };
   const { lines, controls } = parse(snapshot);
   const found = controls.find((each) => each.ref === own) as Found;
-  const namesakes = controls.filter((each) => each.control === control);
-  if (namesakes.length === 1) return { control };
+  const sameName = controls.filter((each) => each.control === control);
+  if (sameName.length === 1) return { control };
   const near = lines
     .slice(Math.max(found.line - LINES_ABOVE, 0), found.line + 1)
-    .findLast((line) => nearest(namesakes, lines, line) === found && lines.indexOf(line) === lines.lastIndexOf(line));
-  return { control, near, nth: namesakes.indexOf(found) };
+    .findLast((line) => nearest(sameName, lines, line) === found && lines.indexOf(line) === lines.lastIndexOf(line));
+  return { control, near, nth: sameName.indexOf(found) };
 }
 
-export function toldBy(way: 'near' | 'nth', { control, near, nth }: SavedControl): SavedControl {
+export function locatedBy(way: 'near' | 'nth', { control, near, nth }: SavedControl): SavedControl {
   return way === 'near' && near !== undefined ? { control, near } : { control, ...(nth !== undefined && { nth }) };
 }
 
 export function findRef(snapshot: string, { control, near, nth }: SavedControl): string | undefined {
   const { lines, controls } = parse(snapshot);
-  const namesakes = controls.filter((each) => each.control === control);
+  const sameName = controls.filter((each) => each.control === control);
   if (near !== undefined) {
     // A row that the flow has made may show another time or id in each run.
     const alike = lines.filter((line) => withoutNumbers(line) === withoutNumbers(near));
-    return nearest(namesakes, lines, alike.length === 1 ? (alike[0] ?? near) : near)?.ref;
+    return nearest(sameName, lines, alike.length === 1 ? (alike[0] ?? near) : near)?.ref;
   }
-  return (nth === undefined && namesakes.length > 1 ? undefined : namesakes[nth ?? 0])?.ref;
+  return (nth === undefined && sameName.length > 1 ? undefined : sameName[nth ?? 0])?.ref;
 }
 
 /** A copy of a call's arguments, with each ref in it replaced. */
-export function mapRefs(value: unknown, replace: (ref: unknown) => unknown): unknown {
-  if (Array.isArray(value)) return value.map((item) => mapRefs(item, replace));
-  if (typeof value !== 'object' || value === null) return value;
-  const given = Object.entries(value).filter(([, item]) => item !== undefined);
+export function mapRefs(args: object, replace: (ref: unknown) => unknown): Record<string, unknown> {
+  const mapValue = (value: unknown): unknown => {
+    if (Array.isArray(value)) return value.map(mapValue);
+    return typeof value === 'object' && value !== null ? mapRefs(value, replace) : value;
+  };
+  const given = Object.entries(args).filter(([, value]) => value !== undefined);
   return Object.fromEntries(
-    given.map(([key, item]) => [key, /^ref$|Ref$/.test(key) ? replace(item) : mapRefs(item, replace)]),
+    given.map(([key, value]) => [key, /^ref$|Ref$/.test(key) ? replace(value) : mapValue(value)]),
   );
 }
 
@@ -66,9 +68,9 @@ export function asSavedControl(value: unknown): SavedControl {
 }
 
 /** The first of them on or below that line, unless it is too far below to belong to it. */
-function nearest(namesakes: Found[], lines: string[], near: string): Found | undefined {
+function nearest(sameName: Found[], lines: string[], near: string): Found | undefined {
   const at = lines.indexOf(near);
-  return at < 0 ? undefined : namesakes.find(({ line }) => line >= at && line - at <= LINES_ABOVE);
+  return at < 0 ? undefined : sameName.find(({ line }) => line >= at && line - at <= LINES_ABOVE);
 }
 
 function withoutNumbers(line: string): string {

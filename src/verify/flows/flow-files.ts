@@ -5,7 +5,7 @@ import { ignore } from '../../common/waiting.js';
 import { replaceFile } from '../../storage/replace-file.js';
 import { FLOW_VERSION, type Flow, flowSchema, type Scenario } from './flow.js';
 
-export const FLOWS_FOLDER = 'tabwarden/flows';
+const FLOWS_FOLDER = 'tabwarden/flows';
 
 export const fileOf = (name: string): string => `${FLOWS_FOLDER}/${name}.json`;
 
@@ -50,14 +50,18 @@ export class FlowFiles {
     await replaceFile(path, Buffer.from(`${JSON.stringify(flow, undefined, 2)}\n`));
   }
 
-  /** The flow, behind those that it begins with. */
+  /** The flow, with the steps and answers of the flows that it begins with. */
   async scenario(name: string, flow: Flow, later: string[] = []): Promise<Scenario> {
     const { after, app, time, readsAreRecorded, steps, answers } = flow;
     if (later.includes(name)) throw damaged(name, 'It begins with a flow that begins with it.');
     const first =
       after === undefined ? undefined : await this.scenario(after, await this.read(after), [...later, name]);
     return {
-      ...{ kind: 'flow', name, app, time, steps },
+      kind: 'flow',
+      name,
+      app,
+      time,
+      steps,
       readsAreRecorded: readsAreRecorded ?? first?.readsAreRecorded,
       setup: first ? [...first.setup, ...first.steps] : [],
       answers: [...(first?.answers ?? []), ...answers],

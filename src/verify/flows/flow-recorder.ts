@@ -8,7 +8,15 @@ import type { Tab } from '../../browser/tab/tab.js';
 import { parseUrl } from '../../common/url.js';
 import { describeRef, mapRefs } from './controls.js';
 import { type Answer, type App, MAX_STEPS, STEP_TOOLS, type Step } from './flow.js';
-import { isLocalUrl, isSignIn, isSocketPoll, LOCAL_ORIGIN, mayAct, pathOf, requestName } from './requests.js';
+import {
+  isLocalUrl,
+  isSignIn,
+  isSocketPoll,
+  LOCAL_ORIGIN,
+  mayHaveSideEffect,
+  pathOf,
+  requestName,
+} from './requests.js';
 
 const MAX_VISITS = 200;
 /** Headers by which a server tells the page's script what to do next, as those of htmx, Inertia and Next.js do. */
@@ -16,7 +24,7 @@ const FOR_THE_PAGE =
   /^(?:location|link|content-range|access-control-expose-headers|hx-.*|x-(?!powered-by|frame-|content-type-|xss-|request-id|runtime).*)$/i;
 
 /** A step as the agent made it. */
-export interface MadeStep {
+export interface RecordedStep {
   step: Step;
   /** Where it was made, and where it led. */
   urls: [before: string, after: string];
@@ -27,7 +35,7 @@ export interface MadeStep {
 /** What the agent has done in a tab and its popups, since the last flow was saved there. */
 export interface Draft {
   tabs: Tab[];
-  steps: MadeStep[];
+  steps: RecordedStep[];
   /** By `performance.now()`. */
   since: number;
   leftOut: Set<string>;
@@ -76,7 +84,7 @@ export class FlowRecorder implements TabFeature {
         const control = describeRef(snapshot, String(ref));
         if (!control) obstacle = 'acts on an element that no snapshot shows';
         return control;
-      }) as Step['args'];
+      });
       const popup = draft.tabs.indexOf(tab);
       if (draft.steps.length === 0 && !draft.last && !url) draft.steps.push(opening(tab, before));
       draft.steps.push({ step: { tool, args, ...(popup > 0 && { popup }) }, urls: [before, tab.url], obstacle });
@@ -120,22 +128,23 @@ function answerTo({ logs, environment }: Tab, entry: LoggedRequest): Answer | un
   if (status < 200 || method === 'OPTIONS' || type === 'eventsource' || !isOwnTraffic(url)) return undefined;
   const { requestBody, responseBody, responseHeaders = {} } = logs.network.detailsOf(entry) ?? {};
   const { redactor } = environment;
-  // A link that acts ends in a redirect, where a page that only asks whether to act does not.
-  const actsByGet = mayAct(url) && (type !== 'document' || redirectedTo !== undefined);
+  // A link that changes data ends in a redirect. A page that only asks for confirmation does not.
+  const actsByGet = mayHaveSideEffect(url) && (type !== 'document' || redirectedTo !== undefined);
   const isRead = !mayChangeData(method, operationIn(requestBody)) && !actsByGet;
   // A page, or a file such as a template, is the app's code and must be read afresh.
   if (isRead && (type === 'document' || 'last-modified' in responseHeaders)) return undefined;
   const headers = Object.entries({ ...responseHeaders, ...(redirectedTo && { location: redirectedTo }) })
-    .filter(([name, value]) => FOR_THE_PAGE.test(name) && value !== HIDDEN_HEADER)
-    .map(([name, value]) => [name, redactor.text(value).replace(LOCAL_ORIGIN, '')]);
+    .filter(([header, value]) => FOR_THE_PAGE.test(header) && value !== HIDDEN_HEADER)
+    .map(([header, value]) => [header, redactor.text(value).replace(LOCAL_ORIGIN, '')]);
+  const name = requestName(method, new URL(url), requestBody);
   return {
-    request: redactor.text(requestName(method, new URL(url), requestBody)),
+    request: redactor.text(name),
     status,
     ...(mimeType && { type: mimeType }),
     ...(headers.length > 0 && { headers: Object.fromEntries(headers) }),
     ...(responseBody && { body: redactor.body(responseBody) }),
     ...(isRead && { isRead }),
-    ...(!isRead && isSignIn(requestName(method, new URL(url), requestBody), requestBody) && { isSignIn: true }),
+    ...(!isRead && isSignIn(name, requestBody) && { isSignIn: true }),
   };
 }
 
@@ -144,7 +153,7 @@ function isOwnTraffic(url: string): boolean {
 }
 
 /** For a tab that was open before the agent came to it. */
-function opening(tab: Tab, url: string): MadeStep {
+function opening(tab: Tab, url: string): RecordedStep {
   const parsed = parseUrl(url);
   const device = emulationOf(tab).screen.device?.name;
   const args = { url: parsed && pathOf(parsed), ...(device && { device }) };

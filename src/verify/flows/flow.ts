@@ -83,6 +83,11 @@ export function factsOf(list: (kind: FactKind) => string[]): Facts {
   return Object.fromEntries(FACT_KINDS.map((kind) => [kind, list(kind)])) as Facts;
 }
 
+/** The path that it loads first. The schema has checked that a step's `url` is one. */
+export function startPathOf({ setup, steps }: Scenario): string | undefined {
+  return (setup[0] ?? steps[0])?.args.url as string | undefined;
+}
+
 export function signInOf({ answers }: Pick<Flow, 'answers'>): Answer | undefined {
   return answers.find(({ isSignIn }) => isSignIn);
 }

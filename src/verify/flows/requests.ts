@@ -3,7 +3,7 @@ import { isLoopback } from '../../browser/proxy/direct.js';
 import { parseUrl } from '../../common/url.js';
 
 /** Words of an address that does something when it is merely loaded. */
-const ACTS =
+const SIDE_EFFECT_WORDS =
   /(?<![a-z])(?:(?:log|sign)[-_ ]?(?:out|off)|delete|remove|destroy|trash|purge|reset|revoke|unsubscribe|toggle|approve|reject|cancel|activate|deactivate|disable|enable|nonce|csrf)(?![a-z])/i;
 
 /** Its port differs from one run to the next. */
@@ -18,8 +18,8 @@ export function isSocketPoll({ searchParams }: URL): boolean {
   return searchParams.has('EIO') && searchParams.get('transport') === 'polling';
 }
 
-export function mayAct(addressOrLabel: string): boolean {
-  return ACTS.test(addressOrLabel);
+export function mayHaveSideEffect(addressOrLabel: string): boolean {
+  return SIDE_EFFECT_WORDS.test(addressOrLabel);
 }
 
 export function isSignInPage(address: string): boolean {

@@ -1,4 +1,5 @@
 import { clip } from '../../common/text.js';
+import { ignore } from '../../common/waiting.js';
 import { parseJson } from '../flows/requests.js';
 
 const MAX_FACTS = 60;
@@ -7,7 +8,7 @@ const MAX_VALUE = 200;
 /** What a body holds, a line a field, with each value as JSON so that `2` and `"2"` differ. */
 export async function valuesOf(body: string, contentType = ''): Promise<string[]> {
   const form = /form/.test(contentType)
-    ? await new Response(body, { headers: { 'content-type': contentType } }).formData().catch(() => undefined)
+    ? await new Response(body, { headers: { 'content-type': contentType } }).formData().catch(ignore)
     : undefined;
   const fields = form
     ? [...form].map(([name, value]): Leaf => [name, typeof value === 'string' ? value : `file ${value.name}`])

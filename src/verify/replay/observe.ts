@@ -56,7 +56,7 @@ export interface ObserveOptions {
   /** The page's lines after the step before. */
   earlierLines: Set<string>;
   /** The failures and errors that the step's own result has taken from the tab. */
-  told: { kind: string; text: string }[];
+  reported: { kind: string; text: string }[];
   network: Pick<Facts, 'requests' | 'sockets'>;
 }
 
@@ -77,9 +77,10 @@ export async function observe(
     details[portable(fact)] = portable(detail);
     return fact;
   };
-  const { layout = [], appearance } = page && options.depth !== 'errors' ? await lookAt(operation, page, options) : {};
+  const { layout = [], appearance } =
+    page && options.depth !== 'errors' ? await observeAppearance(operation, page, options) : {};
   await traceEvents(tab, operation.signal);
-  const events = [...options.told, ...tab.events.since(options.since, { redact: portable, mayShow: () => true })];
+  const events = [...options.reported, ...tab.events.since(options.since, { redact: portable, mayShow: () => true })];
   const found: Facts = {
     ...options.network,
     errors: events.filter(isAppsError).map(({ text }) => detailed(firstLine(text), withPlace(text))),
@@ -117,7 +118,7 @@ function withPlace(text: string): string {
   return place ? `${firstLine(text)} (${place})` : firstLine(text);
 }
 
-/** A toast leaves by the clock, so it counts only in the step that brought it. */
+/** A toast disappears on a timer, so it counts only in the step that showed it. */
 function withoutOldMessages(lines: string[], earlierLines: Set<string>): string[] {
   const parents = parentsOf(lines);
   const isMessage = (at: number): boolean =>
@@ -128,7 +129,7 @@ function withoutOldMessages(lines: string[], earlierLines: Set<string>): string[
   return kept;
 }
 
-function lookAt(
+function observeAppearance(
   operation: Operation,
   { texts, moving, layoutShift, hasViewportTag }: PageSurvey,
   { traced, isWholePage, since }: ObserveOptions,
@@ -137,7 +138,7 @@ function lookAt(
     const isLoaded = await finishLoading(operation, main);
     const { problems } = await findProblems(operation, main, LAYOUT_BUDGET);
     const sourcesUntil = performance.now() + SOURCES_MS;
-    // Our phone lays a page out at its own width either way.
+    // The emulated phone ignores a missing viewport tag, so the layout checks would not show it.
     const layout: [string, string][] = hasViewportTag ? [] : [[NO_VIEWPORT, NO_VIEWPORT]];
     for (const problem of fold(problems).slice(0, MAX_LAYOUT_FINDINGS)) {
       // The element's text is compared as text, and a change of it is no new fault of layout.

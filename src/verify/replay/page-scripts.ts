@@ -3,7 +3,7 @@ import type { Box } from '../../page/protocol.js';
 // These run in a replay's pages, as text, so they use nothing from outside themselves.
 
 /** Makes one run like the next, and closes the ways by which a write could get past the routing of requests. */
-export function holdSteady(clockOffsetMs: number): void {
+export function makeDeterministic(clockOffsetMs: number): void {
   const RealDate = Date;
   const clock = { now: (): number => RealDate.now() + clockOffsetMs };
   globalThis.Date = new Proxy(RealDate, {

@@ -28,7 +28,7 @@ export class RecordedAnswers {
     return untilNextWrite.find(matches) ?? this.#answers.slice(0, this.#place).findLast(matches);
   }
 
-  /** Whether the recording has this GET as one that acts. */
+  /** Whether the recording has this GET as one that changes data. */
   isWrite(request: string): boolean {
     return this.#answers.some((each) => !each.isRead && shapeOf(each.request) === shapeOf(request));
   }

@@ -9,11 +9,15 @@ import { type ServedRead, sendAgain } from './served-content.js';
  * So the server is asked too, for what does not depend on its data: that it answers, and with the same fields.
  */
 export async function faultsOfRead(read: ServedRead, recorded: Answer, signal: AbortSignal): Promise<string[]> {
-  const response = await sendAgain(read, signal).catch((error: unknown) => Object(error).name === 'TimeoutError');
-  if (typeof response === 'boolean') return response ? [`${recorded.request} gets no answer from the server`] : [];
+  let response: Response;
+  try {
+    response = await sendAgain(read, signal);
+  } catch (error) {
+    return Object(error).name === 'TimeoutError' ? [`${recorded.request} gets no answer from the server`] : [];
+  }
   const body = await response.text().catch(ignore);
   const { pathname } = new URL(read.url);
-  // A record that the flow makes is not there.
+  // A path with an id may name a record that the held write would have made.
   const isMissing = response.status === 404 && recorded.status < 400 && shapeOf(pathname) === pathname;
   if (response.status >= 500 || isMissing) return [`${recorded.request} gets ${response.status} from the server`];
   const lost = response.ok ? lostFields(shapeFacts(recorded.body ?? ''), shapeFacts(body ?? '')) : [];

@@ -30,7 +30,7 @@ export interface NetworkOptions {
   environment: Pick<TabEnvironment, 'redactor' | 'decideHost'>;
 }
 
-interface Seen {
+interface SeenRequest {
   request: Request;
   name: string;
   isWrite: boolean;
@@ -54,7 +54,7 @@ export class ReplayNetwork {
   readonly #options: NetworkOptions;
   readonly #recorded: RecordedAnswers;
   readonly #ended = new WeakSet<Request>();
-  #seen: Seen[] = [];
+  #seen: SeenRequest[] = [];
   #messages: Promise<string[]>[] = [];
 
   constructor(options: NetworkOptions) {
@@ -77,7 +77,7 @@ export class ReplayNetwork {
   async takeFacts(): Promise<{ requests: string[]; sockets: string[] }> {
     const seen = this.#seen.splice(0);
     const byName = [...groupBy(seen, ({ name }) => name).values()];
-    const requests = await Promise.all(byName.map((repeats) => this.#describe(repeats[0] as Seen, repeats)));
+    const requests = await Promise.all(byName.map((repeats) => this.#describe(repeats[0] as SeenRequest, repeats)));
     for (const each of seen) await this.#keep(each);
     const sockets = await Promise.all(this.#messages.splice(0));
     return {
@@ -97,26 +97,20 @@ export class ReplayNetwork {
     }
     const name = requestName(request.method(), url, body);
     const isOwn = isLocalUrl(url.href);
-    const writes = mayChangeData(request.method(), operationIn(body)) || (isOwn && this.#recorded.isWrite(name));
+    const isWrite = mayChangeData(request.method(), operationIn(body)) || (isOwn && this.#recorded.isWrite(name));
     // Another site is no part of the app, and gets no write from a replay.
-    if (!isOwn) return writes ? route.fulfill({ status: 204 }) : route.fallback();
-    if (writes && url.pathname.startsWith('/__nextjs')) return route.fallback();
+    if (!isOwn) return isWrite ? route.fulfill({ status: 204 }) : route.fallback();
+    if (isWrite && url.pathname.startsWith('/__nextjs')) return route.fallback();
     const { sends, readsAreRecorded } = this.#options;
     // A server that missed a write would answer later reads as if it had not been made.
     const isBehind = readsAreRecorded || this.heldBack > 0;
-    const answer = writes ? this.#recorded.forWrite(name) : isBehind ? this.#recorded.forRead(name) : undefined;
-    const isServed = sends === 'all' || (writes ? sends === 'sign-in' && answer?.isSignIn === true : !answer);
-    this.#seen.push({
-      request,
-      name,
-      isWrite: writes,
-      isServed,
-      recorded: isServed ? undefined : answer,
-      at: performance.now(),
-    });
+    const answer = isWrite ? this.#recorded.forWrite(name) : isBehind ? this.#recorded.forRead(name) : undefined;
+    const isServed = sends === 'all' || (isWrite ? sends === 'sign-in' && answer?.isSignIn === true : !answer);
+    const recorded = isServed ? undefined : answer;
+    this.#seen.push({ request, name, isWrite, isServed, recorded, at: performance.now() });
     if (request.resourceType() === 'eventsource') this.hasStreams = true;
     if (isServed) return route.fallback();
-    if (writes) this.heldBack++;
+    if (isWrite) this.heldBack++;
     const { status = 204, type, headers, body: answerBody } = answer ?? {};
     return route.fulfill({ status, contentType: type, body: answerBody, headers });
   }
@@ -143,7 +137,10 @@ export class ReplayNetwork {
     return false;
   }
 
-  async #describe({ request, name, isWrite, isServed, recorded, at }: Seen, repeats: Seen[]): Promise<string[]> {
+  async #describe(
+    { request, name, isWrite, isServed, recorded, at }: SeenRequest,
+    repeats: SeenRequest[],
+  ): Promise<string[]> {
     if (!isWrite && (!DATA.has(request.resourceType()) || isDevTraffic(new URL(request.url())))) return [];
     const response = request.existingResponse();
     const type = response?.headers()['content-type']?.split(';')[0] ?? '';
@@ -165,10 +162,12 @@ export class ReplayNetwork {
     return read ? [...facts, ...(await faultsOfRead(read, recorded, this.#options.signal))] : facts;
   }
 
-  async #keep({ request, name, isWrite, isServed }: Seen): Promise<void> {
+  async #keep({ request, name, isWrite, isServed }: SeenRequest): Promise<void> {
     const response = request.existingResponse();
-    if (isWrite) this.answers.push({ request: name, status: 204 });
-    if (isWrite) return;
+    if (isWrite) {
+      this.answers.push({ request: name, status: 204 });
+      return;
+    }
     for (let hop: Request | null = request; hop; hop = hop.redirectedTo()) {
       const read = await this.#asRead(hop);
       if (read) this.reads.push(read);

@@ -9,7 +9,7 @@ import { IDLE_SO_FAR } from '../../page/waiting/facts.js';
 import { asSavedControl, findRef, mapRefs } from '../flows/controls.js';
 import { type Answer, factsOf, type Scenario, type Step } from '../flows/flow.js';
 import { type Observation, type ObserveOptions, observe, portableText } from './observe.js';
-import { holdSteady, type PageSurvey } from './page-scripts.js';
+import { makeDeterministic, type PageSurvey } from './page-scripts.js';
 import { type NetworkOptions, ReplayNetwork } from './replay-network.js';
 import type { ServedRead } from './served-content.js';
 
@@ -44,8 +44,6 @@ export interface Replay {
   state?: SiteState;
 }
 
-type StepData = { events?: ObserveOptions['told']; pending?: string[] } | undefined;
-
 export async function replay(session: ReplaySession, scenario: Scenario, options: ReplayOptions): Promise<Replay> {
   const { signal, sends, depth, traced } = options;
   const first = await session.tabs.open('agent', signal);
@@ -57,7 +55,7 @@ export async function replay(session: ReplaySession, scenario: Scenario, options
   if (options.state) await context.setStorageState(options.state);
   await Promise.all([
     network.attach(context),
-    context.addInitScript(holdSteady, Date.parse(scenario.time) - Date.now()),
+    context.addInitScript(makeDeterministic, Date.parse(scenario.time) - Date.now()),
   ]);
 
   const result: Replay = { steps: [], links: [], heldBack: 0, answers: network.answers };
@@ -75,15 +73,8 @@ export async function replay(session: ReplaySession, scenario: Scenario, options
     if (at < setup.length) continue;
     const shown = tab?.state === 'open' ? tab : first;
     const isWholePage = scenario.kind === 'route';
-    const { links, ...observation } = await look(shown, signal, {
-      depth,
-      traced,
-      isWholePage,
-      since,
-      earlierLines,
-      told: done.told,
-      network: sent,
-    });
+    const observing = { depth, traced, isWholePage, since, earlierLines, reported: done.reported, network: sent };
+    const { links, ...observation } = await observeTab(shown, signal, observing);
     result.steps.push(observation);
     result.links.push(...links);
   }
@@ -100,7 +91,7 @@ async function perform(
   tab: Tab,
   { tool, args }: Step,
   { signal, appUrl }: ReplayOptions,
-): Promise<Pick<ObserveOptions, 'told'> | { reason: string; control?: string }> {
+): Promise<Pick<ObserveOptions, 'reported'> | { reason: string; control?: string }> {
   const call = async (name: string, given: object): Promise<ToolResult> => {
     const result = await session.call(name, { ...given, pageId: tab.id }, signal);
     signal.throwIfAborted();
@@ -112,25 +103,29 @@ async function perform(
   if (!tab.snapshots.latest && tool !== 'navigate_page') await call('read_page', {});
   let missing: string | undefined;
   const withRefs = mapRefs(args, (saved) => {
-    const ref = findRef(tab.snapshots.latest?.text ?? '', asSavedControl(saved));
-    if (!ref) missing ??= asSavedControl(saved).control;
+    const wanted = asSavedControl(saved);
+    const ref = findRef(tab.snapshots.latest?.text ?? '', wanted);
+    if (!ref) missing ??= wanted.control;
     return ref;
-  }) as Step['args'];
+  });
   if (missing) return { reason: `${missing} is not on the page as it was`, control: missing };
   const url = typeof args.url === 'string' ? new URL(args.url, appUrl).href : undefined;
-  const results = [await call(tool, { ...withRefs, ...(url && { url }) })];
-  const [{ status, text, data }] = results as [ToolResult];
-  if (status !== 'ok') {
-    const reason = firstLine(portableText(text)).replace(/\be\d+\b/g, 'the control');
+  const result = await call(tool, { ...withRefs, ...(url && { url }) });
+  if (result.status !== 'ok') {
+    const reason = firstLine(portableText(result.text)).replace(/\be\d+\b/g, 'the control');
     return { reason, control: typeof args.selector === 'string' ? args.selector : undefined };
   }
   // A reading waits for what was named as pending. An idle loop would take the whole of that wait, in every replay.
-  if ((data as StepData)?.pending?.some((name) => !name.endsWith(IDLE_SO_FAR)))
-    results.push(await call('read_page', {}));
-  return { told: results.flatMap((each) => (each.data as StepData)?.events ?? []) };
+  const { events = [], pending = [] } = dataOf(result);
+  const afterWait = pending.some((name) => !name.endsWith(IDLE_SO_FAR)) ? dataOf(await call('read_page', {})) : {};
+  return { reported: [...events, ...(afterWait.events ?? [])] };
 }
 
-async function look(tab: Tab, signal: AbortSignal, options: ObserveOptions): ReturnType<typeof observe> {
+function dataOf({ data }: ToolResult): { events?: ObserveOptions['reported']; pending?: string[] } {
+  return data ?? {};
+}
+
+async function observeTab(tab: Tab, signal: AbortSignal, options: ObserveOptions): ReturnType<typeof observe> {
   const operation = new Operation(tab, { signal });
   try {
     return await observe(operation, options);
@@ -139,14 +134,11 @@ async function look(tab: Tab, signal: AbortSignal, options: ObserveOptions): Ret
     // A page under a dialog cannot be read, and neither can one that is stuck or has crashed.
     const { dialog } = tab;
     if (!dialog && !(error instanceof ToolFailure)) throw error;
-    const state = dialog
-      ? {
-          text: [
-            portableText(tab.environment.redactor.text(`${dialog.type()} dialog: ${JSON.stringify(dialog.message())}`)),
-          ],
-        }
-      : { errors: ['the page does not respond'] };
-    const facts = { ...factsOf(() => []), ...state };
+    const facts = factsOf(() => []);
+    if (dialog) {
+      const line = `${dialog.type()} dialog: ${JSON.stringify(dialog.message())}`;
+      facts.text.push(portableText(tab.environment.redactor.text(line)));
+    } else facts.errors.push('the page does not respond');
     return { facts, details: {}, links: [] };
   } finally {
     operation.end();

@@ -7,12 +7,12 @@ export interface ServedRead {
   url: string;
   method: string;
   headers: Record<string, string>;
-  body: string | undefined;
+  body?: string;
 }
 
 /**
- * A digest of what the server answers to these requests now. A replay is steady, so while its server answers as it did
- * when the replay last passed, it would pass again. That costs no browser, and knows no framework.
+ * A digest of what the server answers to these requests now. A replay is deterministic, so it need not run again while
+ * the digest is the same as when it last passed. This needs no browser, and works with any framework.
  */
 export async function servedContent(reads: ServedRead[], signal: AbortSignal): Promise<string | undefined> {
   const unique = new Map(reads.map((read) => [keyOf(read), read]));
