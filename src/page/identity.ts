@@ -2,6 +2,7 @@ import type { Anchor } from '../snapshot/succession.js';
 import type { Sighting } from '../snapshot/view.js';
 import { editorOf } from './editors/detect.js';
 import { nextFrame } from './frames.js';
+import { hash } from './hash.js';
 import { Headings } from './headings.js';
 import { hintOf } from './read/hints.js';
 
@@ -201,16 +202,6 @@ function traitsOf(element: Element, control: string, depth: number, row: string)
   const sends = form && [element.getAttribute('name'), Element.prototype.getAttribute.call(form, 'action')];
   const choice = type === 'radio' || type === 'checkbox' || type === 'submit' ? value : '';
   return { anchor: depth > 0 ? 'row' : 'none', signature: hash(`${control}\n${row}\n${sends ?? ''}\n${choice}`) };
-}
-
-/** Two 32-bit FNV-style hashes side by side, since one would collide among the rows of a large table. */
-function hash(text: string): string {
-  let [first, second] = [0x811c9dc5, 0];
-  for (let index = 0; index < text.length; index++) {
-    first = Math.imul(first ^ text.charCodeAt(index), 0x01000193);
-    second = Math.imul(second ^ first, 0x5bd1e995) ^ (second >>> 15);
-  }
-  return (first >>> 0).toString(36) + (second >>> 0).toString(36);
 }
 
 /** Where a link leads says which link it is. */

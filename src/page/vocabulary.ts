@@ -66,6 +66,16 @@ export function authoredPart(className: string): string {
   return HASHED_BY_PREFIX.test(name) || HASH.test(name) ? '' : name;
 }
 
+/** The same for all of an element's classes (test/reading/widgets.test.ts). */
+export function authoredClasses(element: Element): string[] {
+  const names = [...element.classList];
+  // Beside its own mark, styled-components puts a hash of letters alone.
+  const isStyled = names.some((name) => name.startsWith('sc-'));
+  return names
+    .map(authoredPart)
+    .filter((name) => name && !(isStyled && /^[a-z]+[A-Z][a-zA-Z]*$/.test(name) && name.length < 8));
+}
+
 /** The stripes of a table, as in DataTables and phpMyAdmin (test/reading/emphasis.test.ts). */
 export const namesStripe = anyWordOf('odd even alt alternate stripe striped zebra');
 

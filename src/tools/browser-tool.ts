@@ -77,7 +77,7 @@ export interface BrowserTool<Input extends z.ZodObject = z.ZodObject, Data = unk
   /** `code` is what the person is asked to approve. A call that brings none continues one that was approved. @internal */
   touches?: Touches<keyof z.output<Input> & string> & { code?: readonly (keyof z.output<Input> & string)[] };
   /** @internal */
-  page?: { idOf(args: z.output<Input>): string; whileDialog: WhileDialog };
+  page?: { whileDialog: WhileDialog };
   /** @internal */
   label(args: z.output<Input>): Localized;
   /** Offers the person a way that needs no approval. If it returns an output, that is the call's. @internal */

@@ -51,7 +51,10 @@ export const clickElement = defineActionTool({
     const field = await fieldOf(operation, found);
     // Only a real click adds to a selection, or does more than choose. The options of a closed select take none.
     const isPlain = !modifiers?.length && !dblClick && button === 'left';
-    if (field.kind === 'option' && (isPlain || (await operation.call(found.world, 'boxOf', found.handle)).width === 0))
+    if (
+      field.kind === 'option' &&
+      (isPlain || (await operation.call(found.world, 'box', found.handle, false)).width === 0)
+    )
       return clickOption(operation, found);
     if (field.kind === 'select' && field.isItself && button === 'left') return openSelect(operation, found);
     // The middle button pastes on Linux.

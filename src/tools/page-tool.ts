@@ -37,12 +37,11 @@ export function definePageTool<Input extends PageInput, Data, Name extends Brows
   ...declaration
 }: PageTool<Input, Data, Name>): BrowserTool<Input, Data, Name> {
   const usesContent = rulesOf(declaration.name).url === 'content';
-  const idOf = (args: z.output<Input>): string => args.pageId ?? '';
   return {
     ...declaration,
-    page: { idOf, whileDialog },
+    page: { whileDialog },
     async run(args, context): Promise<BrowserOutput<Data>> {
-      const tab = context.tabs.get(idOf(args));
+      const tab = context.tabs.get(args.pageId ?? '');
       const requireAccess = (): void => {
         if (tab.state === 'closed') return;
         // The browser's own error page holds nothing of the site's, though its tab may have become private.

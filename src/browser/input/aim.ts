@@ -104,21 +104,28 @@ export async function undoingScrollOnFailure<T>(
   targets: Target[],
   work: () => Promise<T>,
 ): Promise<T> {
+  const restoreScroll = saveScroll(operation, targets);
+  try {
+    return await work();
+  } catch (error) {
+    if (error instanceof ToolFailure && !(error instanceof CallHalted)) await restoreScroll();
+    throw error;
+  }
+}
+
+/** Returns what puts back all that aiming at the targets may scroll. */
+export function saveScroll(operation: Operation, targets: Target[]): () => Promise<void> {
   const places = targets.flatMap((target) => [target, ...target.world.lineage().flatMap(({ owner }) => owner ?? [])]);
-  // Calls to a frame keep their order, so the answers are needed only on failure.
+  // Calls to a frame keep their order, so there is no need to wait for the answers yet.
   const saved = places.map(({ world, handle }) => ({
     world,
     positions: world.call('scrollPositions', handle).catch(() => []),
   }));
-  try {
-    return await work();
-  } catch (error) {
-    if (!(error instanceof ToolFailure) || error instanceof CallHalted) throw error;
+  return async () => {
     for (const { world, positions } of saved) {
       await operation.step(async () => world.call('restoreScroll', await positions)).catch(ignore);
     }
-    throw error;
-  }
+  };
 }
 
 export function movePointer(operation: Operation, { x, y }: Point): Promise<void> {

@@ -5,7 +5,15 @@ import type { Point } from '../../page/protocol.js';
 import { type IsolatedWorld, undefinedIfGone } from '../frames/isolated-world.js';
 import type { Operation } from '../tab/operation.js';
 import type { RecordedInput, RecordedPlace } from '../tab/recorded-input.js';
-import { type AimedPoint, aimAt, movePointer, nextFrame, toPageViewport, undoingScrollOnFailure } from './aim.js';
+import {
+  type AimedPoint,
+  aimAt,
+  movePointer,
+  nextFrame,
+  saveScroll,
+  toPageViewport,
+  undoingScrollOnFailure,
+} from './aim.js';
 import type { ReadBack } from './field-entry.js';
 import { type Hit, hitAt } from './hit-test.js';
 import { type Modifier, withKeysDown } from './keyboard.js';
@@ -142,14 +150,11 @@ export async function dragAlong(
 async function markEnd(operation: Operation, to: DragEnd, keepScroll: boolean): Promise<Hit> {
   if (!to.target) return dragEndAt(operation, to.point);
   const { world, handle } = to.target;
-  const places = [to.target, ...world.lineage().flatMap(({ owner }) => owner ?? [])];
-  const saved = await Promise.all(places.map((place) => operation.call(place.world, 'scrollPositions', place.handle)));
+  const restoreScroll = keepScroll ? saveScroll(operation, [to.target]) : undefined;
   const point = await aimAt(operation, to.target, 'drop', to.point);
   const hit = await dragEndAt(operation, point);
   await operation.call(world, 'markDropPoint', handle, point.inFrame);
-  if (keepScroll) {
-    await Promise.all(places.map((place, index) => operation.call(place.world, 'restoreScroll', saved[index] ?? [])));
-  }
+  await restoreScroll?.();
   return hit;
 }
 

@@ -188,9 +188,4 @@ export class EditCalls extends EngineMethodGroup {
     const overlaps = left < box.x + box.width && right > box.x && top < box.y + box.height && bottom > box.y;
     return overlaps || (this.state.refs.get(cell)?.contains(editor) ?? false);
   }
-
-  boxOf(handle: wire.Handle): wire.Box {
-    const { x, y, width, height } = this.state.element(handle).getBoundingClientRect();
-    return { x, y, width, height };
-  }
 }

@@ -1,3 +1,4 @@
+import { hasOwnText } from '../read/child-elements.js';
 import { isControl } from '../read/index.js';
 import {
   areAlike,
@@ -62,7 +63,7 @@ const holdsPopup = perBox((box) => someInside(box, (each) => each.element.matche
 
 /** A popup that was closed but still takes clicks shows nothing. */
 const showsSomething = perBox((box): boolean => {
-  const draws = (each: LayoutBox): boolean => (each.paints || hasOwnText(each)) && isShown(each);
+  const draws = (each: LayoutBox): boolean => (each.paints || hasOwnText(each.element)) && isShown(each);
   return draws(box) || someInside(box, draws);
 });
 
@@ -70,7 +71,9 @@ const showsSomething = perBox((box): boolean => {
 const isPanel = perBox((box): boolean => {
   if (!isOpaque(box) || isControlBox(box)) return false;
   const isOperable = (each: LayoutBox): boolean => isControlBox(each) || each.style.cursor === 'pointer';
-  const isLifted = box.style.boxShadow !== 'none' && (hasOwnText(box) || someInside(box, hasOwnText));
+  const isLifted =
+    box.style.boxShadow !== 'none' &&
+    (hasOwnText(box.element) || someInside(box, ({ element }) => hasOwnText(element)));
   return isLifted || box.tag === 'ul' || someInside(box, (each) => isOperable(each) && isShown(each));
 });
 
@@ -83,8 +86,4 @@ function isBackdrop({ viewport, boxes }: Layout, box: LayoutBox): boolean {
   return boxes.some(
     (each) => isOnTop(each) && showsSomething(each) && (box.paints || isPanel(each) || isMarkedAsPopup(each)),
   );
-}
-
-function hasOwnText({ element }: LayoutBox): boolean {
-  return [...element.childNodes].some((node) => node instanceof Text && node.data.trim() !== '');
 }

@@ -1,3 +1,4 @@
+import { hasOwnText } from '../read/child-elements.js';
 import { isControl } from '../read/roles.js';
 import { valueOfField } from '../read/states.js';
 import { type Editor, isDecoy, isMonospace } from './detect.js';
@@ -81,7 +82,7 @@ class BoxContent {
     if (element.contains(this.#input)) return false;
     if (!PLAIN_ROLES.has(element.role) || isControl(element) || element.localName === 'iframe') return true;
     const isCode = isMonospace(style) || (style.fontFamily === this.#font && style.whiteSpace !== 'normal');
-    return !isCode && [...element.childNodes].some((node) => node instanceof Text && node.data.trim() !== '');
+    return !isCode && hasOwnText(element);
   }
 }
 

@@ -4,3 +4,10 @@ export function childrenOf(parent: ParentNode): Element[] {
     ...(parent instanceof HTMLFormElement ? Reflect.get(Element.prototype, 'children', parent) : parent.children),
   ];
 }
+
+export function hasOwnText(element: Element): boolean {
+  for (let node = element.firstChild; node; node = node.nextSibling) {
+    if (node instanceof Text && node.data.trim()) return true;
+  }
+  return false;
+}

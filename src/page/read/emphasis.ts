@@ -1,8 +1,7 @@
 import { groupBy } from '../../common/group-by.js';
 import type { Color } from '../checks/colors.js';
 import { hasClassWord, namesCurrent, namesStripe } from '../vocabulary.js';
-import { childrenOf } from './child-elements.js';
-import { hasOwnText } from './grids.js';
+import { childrenOf, hasOwnText } from './child-elements.js';
 import { CONTROL_ROLES, VALUE_ROLES } from './roles.js';
 import type { StyleInfo } from './style-info.js';
 

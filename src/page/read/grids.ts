@@ -1,4 +1,4 @@
-import { childrenOf } from './child-elements.js';
+import { childrenOf, hasOwnText } from './child-elements.js';
 import { CONTROL_ROLES } from './roles.js';
 import type { StyleInfo } from './style-info.js';
 
@@ -109,11 +109,4 @@ function areRows(one: Element[], other: Element[]): boolean {
     isLine(lower) &&
     upper.every(isInColumn)
   );
-}
-
-export function hasOwnText(element: Element): boolean {
-  for (let node = element.firstChild; node; node = node.nextSibling) {
-    if (node instanceof Text && node.data.trim()) return true;
-  }
-  return false;
 }

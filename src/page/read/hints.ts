@@ -1,5 +1,5 @@
 import { clip } from '../../common/text.js';
-import { authoredPart, iconNamedBy, namesPurpose } from '../vocabulary.js';
+import { authoredClasses, iconNamedBy, namesPurpose } from '../vocabulary.js';
 import { tidy } from './names.js';
 
 const FILE_OR_FRAGMENT = /([\w-]+)(?:\.\w+)?(?:\?.*)?$/;
@@ -48,15 +48,6 @@ export function iconName(icon: Element): string {
           .join(' ')
       : '';
   return firstClue([...ICON_CLUES, otherClasses], icon.querySelector('use') ? partsOf(icon) : [icon]);
-}
-
-export function authoredClasses(element: Element): string[] {
-  const names = [...element.classList];
-  // Beside its own mark, styled-components puts a hash of letters alone.
-  const isStyled = names.some((name) => name.startsWith('sc-'));
-  return names
-    .map(authoredPart)
-    .filter((name) => name && !(isStyled && /^[a-z]+[A-Z][a-zA-Z]*$/.test(name) && name.length < 8));
 }
 
 function partsOf(element: Element): Element[] {

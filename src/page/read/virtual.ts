@@ -1,3 +1,5 @@
+import { hasOwnText } from './child-elements.js';
+
 /** Finds out whether a scrolling box draws only the part of its content that is in view. */
 
 interface Axis {
@@ -131,9 +133,8 @@ class DrawnSpans {
 }
 
 function isContent(element: Element): boolean {
-  const hasText = (node: Node): boolean => node instanceof Text && node.data.trim() !== '';
   if (element.shadowRoot || element.childElementCount > MAX_CHILDREN || element.matches(PICTURES)) return true;
-  return [...element.childNodes].some(hasText);
+  return hasOwnText(element);
 }
 
 function isSpacer(element: Element): boolean {

@@ -1,6 +1,7 @@
 import { areaOf, shareInside } from '../checks/rects.js';
 import type { ComposedTree } from '../composed-tree.js';
 import type { Box } from '../protocol.js';
+import { hasOwnText } from '../read/child-elements.js';
 
 /** A shadow, an outline or a focus ring is drawn this far outside its element. */
 const HALO = 8;
@@ -30,8 +31,7 @@ export function elementsIn(region: Box, tree: ComposedTree): Element[] {
 }
 
 function isLeaf(element: Element): boolean {
-  const hasText = [...element.childNodes].some((node) => node instanceof Text && node.data.trim());
-  return hasText || element.matches('img,svg,canvas,video,iframe,input,select,textarea,button');
+  return hasOwnText(element) || element.matches('img,svg,canvas,video,iframe,input,select,textarea,button');
 }
 
 export function grown({ x, y, width, height }: Box): Box {

@@ -1,3 +1,4 @@
+import { hash } from '../hash.js';
 import { TUNING } from './decide.js';
 import type { Fact } from './facts.js';
 
@@ -11,12 +12,6 @@ export interface Origin {
   site: string;
   /** Set for work that does the same whatever led to it. */
   fixedPlace?: string;
-}
-
-export function hash(text: string): string {
-  let sum = 0;
-  for (let at = 0; at < text.length; at++) sum = (sum * 131 + text.charCodeAt(at)) % 2 ** 45;
-  return sum.toString(36);
 }
 
 export function isLongTimer({ kind, delay = 0 }: Pick<Began, 'kind' | 'delay'>): boolean {

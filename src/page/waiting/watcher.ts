@@ -3,6 +3,7 @@ import { quote } from '../../snapshot/escape.js';
 import { formatControl } from '../../snapshot/lines.js';
 import { runningAnimations } from '../animations.js';
 import { nextFrame } from '../frames.js';
+import { hash } from '../hash.js';
 import type { PageState } from '../page-state.js';
 import type { Settled } from '../protocol.js';
 import { describe } from '../read/index.js';
@@ -23,7 +24,6 @@ import {
 } from './facts.js';
 import { Ledger } from './ledger.js';
 import { effectOf } from './mutations.js';
-import { hash } from './places.js';
 import { StartupProgress } from './startup.js';
 
 const MAX_LISTED = 5;

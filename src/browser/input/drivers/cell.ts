@@ -49,7 +49,7 @@ async function openEditor(cell: FieldEntry, clickCount: number): Promise<{ targe
   const { operation } = cell;
   const { world, handle, label } = cell.target;
   await aimAt(operation, cell.target, 'press');
-  const box = await operation.call(world, 'boxOf', handle);
+  const box = await operation.call(world, 'box', handle, false);
   await click(operation, cell.target, { clickCount });
   await letPageReact(operation, world);
   const { target, field } = await focused(operation);
