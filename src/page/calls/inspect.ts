@@ -1,7 +1,12 @@
+import { nextFrame } from '../frames.js';
 import { EngineMethodGroup, type PageState } from '../page-state.js';
 import type { Handle } from '../protocol.js';
 
 const KEPT_SCRIPTS = 20;
+/** A frame that is never shown is never reported. */
+const REPORT_MS = 500;
+
+type Timing = Pick<PerformanceEntry, 'startTime' | 'duration'>;
 
 /** A script that held the main thread, as the Long Animation Frames API reports it. */
 export interface LongScript {
@@ -36,18 +41,24 @@ export interface StyleFacts {
 export class InspectCalls extends EngineMethodGroup {
   readonly #observer = new PerformanceObserver((list) => this.#keep(list.getEntries()));
   #scripts: LongScript[] = [];
+  /** The last long task of this document's own, until its frame has been reported. */
+  #unreported: PerformanceEntry | undefined;
 
   constructor(state: PageState) {
     super(state);
-    const type = 'long-animation-frame';
-    if (PerformanceObserver.supportedEntryTypes.includes(type)) this.#observer.observe({ type, buffered: true });
+    if (!PerformanceObserver.supportedEntryTypes.includes('long-animation-frame')) return;
+    for (const type of ['longtask', 'long-animation-frame']) this.#observer.observe({ type, buffered: true });
   }
 
-  /** The scripts that began in the last `withinMs` and ran for at least `minMs`. */
-  longScripts(withinMs: number, minMs: number): LongScript[] {
-    this.#keep(this.#observer.takeRecords());
+  /** The scripts that ended in the last `withinMs` and ran for at least `minMs`. */
+  async longScripts(withinMs: number, minMs: number): Promise<LongScript[]> {
     const since = performance.now() - withinMs;
-    return this.#scripts.filter(({ startTime, duration }) => startTime >= since && duration >= minMs);
+    const counts = (run: Timing | undefined): boolean => !!run && endOf(run) >= since && run.duration >= minMs;
+    this.#keep(this.#observer.takeRecords());
+    // A task is reported as it ends, but its scripts only once its frame is on the screen.
+    for (const end = performance.now() + REPORT_MS; counts(this.#unreported) && performance.now() < end; )
+      await nextFrame();
+    return this.#scripts.filter(counts);
   }
 
   /** There is no box for an element that is not rendered. */
@@ -76,11 +87,20 @@ export class InspectCalls extends EngineMethodGroup {
     };
   }
 
-  #keep(frames: PerformanceEntry[]): void {
+  #keep(entries: PerformanceEntry[]): void {
+    const task = entries.findLast(({ entryType, name }) => entryType === 'longtask' && name === 'self');
+    const frames = entries.filter(({ entryType }) => entryType !== 'longtask');
+    const waiting = task ?? this.#unreported;
+    const isReported = waiting && frames.some((frame) => endOf(frame) > waiting.startTime + waiting.duration / 2);
+    this.#unreported = isReported ? undefined : waiting;
     const scripts = frames.flatMap((frame) => (frame.toJSON().scripts ?? []) as PerformanceEntry[]);
     const long = scripts.map((script): LongScript => ({ ...script.toJSON(), window: undefined }));
     this.#scripts = [...this.#scripts, ...long.filter(({ duration }) => duration >= 50)].slice(-KEPT_SCRIPTS);
   }
+}
+
+function endOf({ startTime, duration }: Timing): number {
+  return startTime + duration;
 }
 
 function longhandsOf(name: string): string[] {
