@@ -183,6 +183,21 @@ test("an action's result names its writes, and no background traffic", async () 
   expect(await sentBy('Order')).toBe('! sent POST /order 303');
 });
 
+test.for([
+  ['POST', '/?token=abc'],
+  ['DELETE', '/api/track'],
+  ['PUT', '/settings/analytics'],
+  ['POST', '/api/track/7/like'],
+  ['POST', '/collect/550e8400-e29b'],
+])('%s %s is a write, though its path is like a dev server or analytics', async ([method, path]) => {
+  const { call } = await open({
+    '/': `<button onclick="fetch('${path}', { method: '${method}' }).then((response) => response.text())">Go</button>`,
+    '*': '',
+  });
+  const { text } = await call('click_element', { selector: 'button' });
+  expect(text).toContain(`! sent ${method} ${path.split('?')[0]} 200`);
+});
+
 test("the frames of a source map's ignoreList are folded, and the app's own leads", async () => {
   const map = {
     version: 3,

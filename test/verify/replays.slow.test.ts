@@ -1,6 +1,7 @@
 import { cp } from 'node:fs/promises';
 import { join } from 'node:path';
-import { expect, test, vi } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { WebSocketServer } from 'ws';
 import { folder } from '../support/folder.js';
 import { serve } from '../support/server.js';
 import { launch, refOf } from '../support/session.js';
@@ -12,7 +13,7 @@ vi.setConfig({ testTimeout: 300_000 });
 async function recorded(code: string, routes: Parameters<typeof serve>[0] = {}, before = '') {
   const app = { code };
   const writes: string[] = [];
-  const { url } = await serve({
+  const { url, server } = await serve({
     '/': (_request, response) =>
       response.setHeader('content-type', 'text/html').end(
         `<!doctype html><button id=go>Go</button><p id=out></p>
@@ -23,6 +24,12 @@ async function recorded(code: string, routes: Parameters<typeof serve>[0] = {}, 
       response.setHeader('content-type', 'text/plain').end('done');
     },
     ...routes,
+  });
+  const sockets = new WebSocketServer({ server }).on('connection', (socket) =>
+    socket.on('message', (data) => socket.send(writes.push(`socket ${data}`))),
+  );
+  onTestFinished(() => {
+    for (const socket of sockets.clients) socket.terminate();
   });
   const session = await launch({ workspace: { root: await folder({}) }, verify: { afterSave: false } });
   const { pageId } = await session.openBrowserPage({ url });
@@ -63,6 +70,13 @@ test.for([
   const { writes, verify } = await recorded(`${code}; out.textContent = 'Ordered'`, routes, before);
   expect(await verify()).toContain('<unchanged>');
   expect(writes).toEqual(['/order lamp']);
+});
+
+test.for(['/live', '/?token=abc'])('a message to a socket at %s does not reach the server again', async (path) => {
+  const connect = `const socket = new WebSocket('${path}'); await new Promise((open) => (socket.onopen = open))`;
+  const { writes, verify } = await recorded("socket.send('order'); out.textContent = 'Ordered'", {}, connect);
+  expect(await verify()).toContain('<unchanged>');
+  expect(writes).toEqual(['socket order']);
 });
 
 test("Socket.IO's polls connect in a replay, and its events are compared and held back", async () => {

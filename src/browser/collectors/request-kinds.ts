@@ -9,7 +9,6 @@ export function mayChangeData(method: string, operation?: { isQuery: boolean }):
 }
 
 /** What dev servers and their overlays send for themselves. */
-export function isDevTraffic({ pathname, search }: URL): boolean {
-  // Vite's socket is at the root, with a token.
-  return DEV_SERVER_PATH.test(pathname) || (pathname === '/' && search.startsWith('?token='));
+export function isDevTraffic({ pathname }: URL): boolean {
+  return DEV_SERVER_PATH.test(pathname);
 }

@@ -10,9 +10,9 @@ import { ABORTED, type TrackedRequest } from '../collectors/request-tracker.js';
 import type { Operation } from './operation.js';
 import type { Tab } from './tab.js';
 
-/** Analytics that an app serves from its own host. A page's own `/api/events` may be a calendar's. */
+/** Analytics that an app serves from its own host. A page's own `/api/events` may be a calendar's, and `/track/7` is a record. */
 const ANALYTICS_PATH =
-  /\/(?:analytics|telemetry|collect|track|beacon|rum|vitals|web-vitals|pageviews?|ingest|csp-report|_vercel|cdn-cgi|matomo\.php|piwik\.php|\d+\/envelope)(?:\/|$)/i;
+  /\/(?:analytics|telemetry|collect|track|beacon|rum|vitals|web-vitals|pageviews?|ingest|csp-report|_vercel|cdn-cgi|matomo\.php|piwik\.php|\d+\/envelope)(?:\/(?!\d|[\da-f]{8})|$)/i;
 const MAX_LISTED = 5;
 
 /** Tells the writes that an action sent to the app's own servers from the page's background traffic. */
@@ -44,7 +44,8 @@ export class Writes {
     if (!parsed || !mayChangeData(method, operation) || type === 'ping' || this.#polls.has(request)) return false;
     const { isLocal } = this.#tab.environment;
     const isOwn = siteOf(url) === siteOf(pageUrl) || (isLocal(url) && isLocal(pageUrl));
-    return isOwn && (type === 'document' || !(isDevTraffic(parsed) || ANALYTICS_PATH.test(parsed.pathname)));
+    const isAnalytics = method === 'POST' && ANALYTICS_PATH.test(parsed.pathname);
+    return isOwn && (type === 'document' || !(isDevTraffic(parsed) || isAnalytics));
   }
 
   /** Such as a heartbeat, or the autosave of an earlier action. Each is named as `POST <url>`. */

@@ -117,6 +117,8 @@ export class ReplayNetwork {
 
   #routeSocket(socket: WebSocketRoute): void {
     const server = socket.connectToServer();
+    // Vite's own socket has no path that tells it from an app's.
+    if (socket.protocols().some((name) => name.startsWith('vite-'))) return;
     this.hasStreams = true;
     socket.onMessage((message) => {
       if (this.#letsThrough(new URL(socket.url()), String(message))) server.send(message);
