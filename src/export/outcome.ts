@@ -3,6 +3,7 @@ import { frameLocatorOf } from '../browser/input/locator.js';
 import type { ActionRecord } from '../browser/tab/action-record.js';
 import { Operation } from '../browser/tab/operation.js';
 import type { Tab } from '../browser/tab/tab.js';
+import { timeoutSignal } from '../common/deadline.js';
 import { oneLine } from '../common/text.js';
 import { ignore, withTimeout } from '../common/waiting.js';
 import type { ExpectedText, FoundText, Outcome } from './recorded-call.js';
@@ -74,7 +75,7 @@ export async function outcomeOf(operation: Operation, record: ActionRecord, ente
 
 /** There is no place for a text that only a snapshot has, such as the name of a state. */
 export async function placeOfExpected(tab: Tab, text: string): Promise<ExpectedText | undefined> {
-  const operation = new Operation(tab, { signal: AbortSignal.timeout(tab.environment.limits.actionTimeoutMs) });
+  const operation = new Operation(tab, { signal: timeoutSignal(tab.environment.limits.actionTimeoutMs) });
   const places = await inFrames(operation, async (world): Promise<ExpectedText | undefined> => {
     const [[match], loose] = await world.callAll(['findTexts', [oneLine(text)]], ['findLooseText', text]);
     const place = match?.visible ? 'element' : loose;

@@ -1,6 +1,6 @@
 import { realpath } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
-import { withDeadline } from '../common/deadline.js';
+import { timeoutSignal } from '../common/deadline.js';
 import { Emitter } from '../common/emitter.js';
 import { invalidCall, ToolFailure } from '../common/failure.js';
 import { protectedFileMatcher } from '../common/protected-files.js';
@@ -276,9 +276,7 @@ export class PreviewManager {
     });
     const isHome = path === project.folder || (route !== undefined && /^[^?#]/.test(route));
     const timeoutMs = Math.min(this.#options.startTimeoutMs, START_TIMEOUT_MS);
-    const found = isHome
-      ? home
-      : page && (await withDeadline(timeoutMs, (signal) => pageUrl(home, server.folder, page, signal)));
+    const found = isHome ? home : page && (await pageUrl(home, server.folder, page, timeoutSignal(timeoutMs)));
     const url = route ? routeUrl(route, found || home, home) : found || home;
     for (const folder of route || request.url ? new Set([project.folder, server.folder]) : []) {
       await refuseProtectedRoute(workspace, folder, url);

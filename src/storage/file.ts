@@ -9,8 +9,6 @@ import { updateFile } from './draft.js';
 import { damaged, parseVersioned, StorageError } from './errors.js';
 import { isHeld, retryWhileHeld } from './held-files.js';
 
-export { defaultDataDir };
-
 const VERSION = 1;
 
 const FULL = 'the disk is full. Free some space';

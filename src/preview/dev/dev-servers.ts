@@ -1,4 +1,4 @@
-import { withDeadline } from '../../common/deadline.js';
+import { timeoutSignal } from '../../common/deadline.js';
 import { Mutex } from '../../common/mutex.js';
 import { displayPath, type Workspace } from '../paths.js';
 import type { PreviewManagerOptions, PreviewProblem, PreviewProgress } from '../types.js';
@@ -199,9 +199,8 @@ export class DevServers {
 
   async #findRunning(project: Project): Promise<ExternalServer | undefined> {
     const { closed, startTimeoutMs, onProblem } = this.#options;
-    const running = await withDeadline(Math.min(startTimeoutMs, MAX_FIND_MS), (deadline) =>
-      findRunningServer(project, AbortSignal.any([closed, deadline])),
-    );
+    const deadline = timeoutSignal(Math.min(startTimeoutMs, MAX_FIND_MS));
+    const running = await findRunningServer(project, AbortSignal.any([closed, deadline]));
     return running && new ExternalServer({ project, ...running, runBy: 'person', onProblem });
   }
 }

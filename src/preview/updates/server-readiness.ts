@@ -1,7 +1,7 @@
 import { sep } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import { slashed } from '../../common/confine.js';
-import { withDeadline } from '../../common/deadline.js';
+import { timeoutSignal } from '../../common/deadline.js';
 import { ignore } from '../../common/waiting.js';
 import type { WatchedServer } from '../dev/dev-servers.js';
 import { acceptsConnections, probe } from '../dev/probe.js';
@@ -37,13 +37,12 @@ export class ServerEnded extends Error {}
 /** Waits for a server with no tab on it. Returns the saved files that it will lack until it is restarted. */
 export async function awaitServer(watched: WatchedServer, signal: AbortSignal): Promise<string[]> {
   const { saves } = watched;
-  const outcome = await withDeadline(DELAYS.building.ms, async (deadline) => {
-    const readiness = new ServerReadiness(watched, AbortSignal.any([signal, deadline]), ignore);
-    const dueAt = saves.recent.reduce((at, save) => Math.max(at, save.at + WATCHER_MS, readiness.uncachedAt(save)), 0);
-    await pause(Math.max(dueAt - Date.now(), 0), undefined, { signal });
-    // If the server stays down, the next request to it reports that.
-    return readiness.awaitRestarts(saves.ofCode).catch(ignore);
-  });
+  const deadline = timeoutSignal(DELAYS.building.ms);
+  const readiness = new ServerReadiness(watched, AbortSignal.any([signal, deadline]), ignore);
+  const dueAt = saves.recent.reduce((at, save) => Math.max(at, save.at + WATCHER_MS, readiness.uncachedAt(save)), 0);
+  await pause(Math.max(dueAt - Date.now(), 0), undefined, { signal });
+  // If the server stays down, the next request to it reports that.
+  const outcome = await readiness.awaitRestarts(saves.ofCode).catch(ignore);
   signal.throwIfAborted();
   return (outcome?.notRestarted ?? []).flatMap(({ runner, saves }) =>
     runner.isWatched ? [] : saves.map(({ file }) => slashed(watched.root, file)),

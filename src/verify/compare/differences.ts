@@ -140,7 +140,7 @@ function describeRename(control: string, found: Difference[]): string | undefine
     ({ kind, lines }) => kind === 'text' && lines.some((line) => line[0] === '-' && line.includes(control)),
   );
   if (!hunk) return undefined;
-  const [role] = control.split(' ');
+  const [role] = /^\w*/.exec(control) ?? [];
   const namesIn = (sign: string): string[] =>
     hunk.lines
       .filter((line) => line[0] === sign)

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { timeoutSignal } from '../../common/deadline.js';
 
 const TIMEOUT_MS = 5000;
 
@@ -34,7 +35,7 @@ export function sendAgain({ url, ...request }: ServedRead, signal: AbortSignal):
   return fetch(url, {
     ...request,
     redirect: 'manual',
-    signal: AbortSignal.any([signal, AbortSignal.timeout(TIMEOUT_MS)]),
+    signal: AbortSignal.any([signal, timeoutSignal(TIMEOUT_MS)]),
   });
 }
 
