@@ -276,7 +276,9 @@ export class PreviewManager {
     });
     const isHome = path === project.folder || (route !== undefined && /^[^?#]/.test(route));
     const timeoutMs = Math.min(this.#options.startTimeoutMs, START_TIMEOUT_MS);
-    const found = isHome ? home : page && (await pageUrl(home, server.folder, page, timeoutSignal(timeoutMs)));
+    const found = isHome
+      ? home
+      : page && (await pageUrl(home, server.folder, page, timeoutSignal(timeoutMs, this.#closed.signal)));
     const url = route ? routeUrl(route, found || home, home) : found || home;
     for (const folder of route || request.url ? new Set([project.folder, server.folder]) : []) {
       await refuseProtectedRoute(workspace, folder, url);

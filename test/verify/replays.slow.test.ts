@@ -146,6 +146,7 @@ test('a read after a held write still finds what broke on the server, signed in 
     `await ${POST}; out.textContent = await (await fetch('/orders')).text()`,
     {
       '/orders': (request, response) =>
+        answer !== 'never' &&
         response
           .writeHead(request.headers.cookie === 'user=ann' ? (answer ? 200 : 500) : 401, {
             'content-type': 'application/json',
@@ -160,6 +161,8 @@ test('a read after a held write still finds what broke on the server, signed in 
   expect(await verify()).toContain('+ GET /orders has lost [].item: string');
   answer = undefined;
   expect(await verify()).toContain('+ GET /orders gets 500 from the server');
+  answer = 'never';
+  expect(await verify()).toContain('+ GET /orders gets no answer from the server');
 });
 
 test('a server that does not restart itself is restarted with no tab on it, and the data that it forgets is no alarm', async () => {

@@ -199,8 +199,7 @@ export class DevServers {
 
   async #findRunning(project: Project): Promise<ExternalServer | undefined> {
     const { closed, startTimeoutMs, onProblem } = this.#options;
-    const deadline = timeoutSignal(Math.min(startTimeoutMs, MAX_FIND_MS));
-    const running = await findRunningServer(project, AbortSignal.any([closed, deadline]));
+    const running = await findRunningServer(project, timeoutSignal(Math.min(startTimeoutMs, MAX_FIND_MS), closed));
     return running && new ExternalServer({ project, ...running, runBy: 'person', onProblem });
   }
 }

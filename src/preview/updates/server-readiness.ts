@@ -37,8 +37,7 @@ export class ServerEnded extends Error {}
 /** Waits for a server with no tab on it. Returns the saved files that it will lack until it is restarted. */
 export async function awaitServer(watched: WatchedServer, signal: AbortSignal): Promise<string[]> {
   const { saves } = watched;
-  const deadline = timeoutSignal(DELAYS.building.ms);
-  const readiness = new ServerReadiness(watched, AbortSignal.any([signal, deadline]), ignore);
+  const readiness = new ServerReadiness(watched, timeoutSignal(DELAYS.building.ms, signal), ignore);
   const dueAt = saves.recent.reduce((at, save) => Math.max(at, save.at + WATCHER_MS, readiness.uncachedAt(save)), 0);
   await pause(Math.max(dueAt - Date.now(), 0), undefined, { signal });
   // If the server stays down, the next request to it reports that.

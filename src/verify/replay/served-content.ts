@@ -32,11 +32,7 @@ export async function servedContent(reads: ServedRead[], signal: AbortSignal): P
 }
 
 export function sendAgain({ url, ...request }: ServedRead, signal: AbortSignal): Promise<Response> {
-  return fetch(url, {
-    ...request,
-    redirect: 'manual',
-    signal: AbortSignal.any([signal, timeoutSignal(TIMEOUT_MS)]),
-  });
+  return fetch(url, { ...request, redirect: 'manual', signal: timeoutSignal(TIMEOUT_MS, signal) });
 }
 
 export function isCoveredBy(reads: ServedRead[], others: ServedRead[]): boolean {
