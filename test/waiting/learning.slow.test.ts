@@ -203,3 +203,15 @@ test.for([
   expect(await click('go')).toMatch(/^- +Milk/m);
   expect(await click('go')).toMatch(/^- +Eggs/m);
 });
+
+test('a load waits, each time, for a debounce that another timer of the same helper has restarted', async () => {
+  const script = `const later = (work) => setTimeout(() => work(), 500);
+    let saving;
+    const save = () => { clearTimeout(saving); saving = later(() => (note.textContent = 'Restored')) };
+    later(save); setTimeout(save, 200);
+    (function poll(last) { clearTimeout(last); const next = later(() => poll(next)) })()`;
+  const { loaded, load, call } = await openWith({}, { script });
+  expect(loaded).toContain('Restored');
+  expect((await load()).text).not.toContain('pending');
+  expect((await call('read_page', { full: true })).text).toContain('Restored');
+});

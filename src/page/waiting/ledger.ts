@@ -59,7 +59,12 @@ export class Ledger {
   readonly #routine = new Set<string>();
   /** The latest work to have run from each place. */
   readonly #runs = new Map<string, Entry>();
-  #running = { id: 0, entries: [] as Entry[], isShared: false };
+  /** `cancelled` is the last work that the running code has cancelled. */
+  #running: { id: number; entries: Entry[]; isShared: boolean; cancelled?: Entry } = {
+    id: 0,
+    entries: [],
+    isShared: false,
+  };
   #seesChanges = false;
 
   /** For a change, returns whose it was. */
@@ -137,7 +142,9 @@ export class Ledger {
     if (!isOwn && by !== 'input' && !parent?.wasNamed) this.#routine.add(stack);
     if (!action || at - action.startedAt > TUNING.forgetMs) return;
 
-    const place = placeOf(origin, parent);
+    // A timer that replaces one of its own kind is a debounce and no poll, though one helper may set both.
+    const isRestart = by === 'work' && this.#running.cancelled?.site === site;
+    const place = isRestart ? `${stack} restarted` : placeOf(origin, parent);
     // What an earlier action still expected from a socket cannot be told from what this one does.
     const peers = this.#open.get(id)?.filter((peer) => peer.action === action || (peer.wasNamed && !peer.heard)) ?? [];
     const twin = peers.find((peer) => peer.action === action && peer.place === place);
@@ -155,7 +162,7 @@ export class Ledger {
     const isRound = last && (!isRemote || numberless(last.asks) === numberless(asks));
     const loop = isRound ? { ...last, rounds: last.rounds + 1, asks } : { since: at, rounds: 0, asks };
     if (kind === 'request' && !isRound) action.progressAt = at;
-    if (isRound && action.isLoad && delay > TUNING.pauseMs) this.#learn(place, { stands: true });
+    if (isRound && !isRestart && action.isLoad && delay > TUNING.pauseMs) this.#learn(place, { stands: true });
     lineage.set(place, loop);
     const isDebounce = kind === 'timer' && !!fact.followsTyping && delay > TUNING.frameMs && delay <= TUNING.replyMs;
     const { code, mayAcknowledge, followsWrite } = fact;
@@ -203,6 +210,7 @@ export class Ledger {
   /** Work that a later action cuts off has not shown what it does. */
   #cancel({ id, by, at }: Of<'cancelled'>): void {
     for (const entry of this.#open.get(id) ?? []) {
+      if (by === 'work' && entry.kind === 'timer') this.#running.cancelled = entry;
       const isOwnDoing =
         entry.action === this.action || this.#callers(by, at).some((one) => one.action === entry.action);
       // A long timer that the page clears by itself is a watchdog, as a socket has for its pings.
