@@ -67,6 +67,8 @@ export function writesOf({ tab, startedAt, trace }: Operation, entered: readonly
 /** The `recordWrites` helper of an exported test reads a body in the same way. */
 function fieldsOf(body: string, type: string): [name: string, value: string][] {
   if (type.startsWith('multipart/')) {
+    // Playwright does not give a test the body of a request that holds a file.
+    if (/; filename="[^"]/.test(body)) return [];
     return Array.from(body.matchAll(/; name="([^"]*)"\r\n\r\n([\s\S]*?)\r\n--/g), ([, name = '', value = '']) => [
       name,
       value,

@@ -1,6 +1,7 @@
 import { text as bodyOf } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
 import { casePage } from '../acting/cases.js';
+import { folder } from '../support/folder.js';
 import { runExported } from '../support/playwright-runner.js';
 import { serve } from '../support/server.js';
 import { launch, open } from '../support/session.js';
@@ -203,4 +204,21 @@ test('the test of a form that comes back filled fails when the server drops a fi
       source: expect.stringContaining('toContain'),
     });
   }
+});
+
+test.for([
+  ['fetch', `fetch('/upload', { method: 'POST', body: new FormData(form) }).then((r) => r.text()); return false`],
+  ['XHR', `const xhr = new XMLHttpRequest(); xhr.open('POST', '/upload'); xhr.send(new FormData(form)); return false`],
+  ['a form', ''],
+])('the test of a file that is sent with other fields by %s passes', async ([, send]) => {
+  const root = await folder({ 'logo.txt': 'A lamp' });
+  const html = `<form method=post action=/upload enctype=multipart/form-data><input type=hidden name=kind value=logo>
+    <input type=file name=file aria-label=Logo><button onclick="${send}">Send</button></form>`;
+  const { call } = await open({ '/': html, '/upload': 'Stored' }, { workspace: { root } });
+  await call('click_element', { selector: '[type=file]' });
+  await call('handle_dialog', { selectFiles: ['logo.txt'] });
+  await call('click_element', { selector: 'button' });
+  const { source } = (await call('export_test')).data;
+  expect(source).toContain("expectWrite('POST'");
+  expect(await runExported({ source }, { cwd: root })).toEqual({ source: 'passed' });
 });
