@@ -29,6 +29,15 @@ const SERVER = `
   });
   server.listen(0, '127.0.0.1', () => require('node:worker_threads').parentPort.postMessage(server.address().port));`;
 
+/** The proxy imports a module that also holds code for pages, which it never runs. */
+const WITHOUT_PAGE_CODE = {
+  name: 'without-page-code',
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: /\?bundle$/ }, ({ path }) => ({ path, namespace: 'page' }));
+    onLoad({ filter: /./, namespace: 'page' }, () => ({ contents: "export default ''" }));
+  },
+};
+
 /** The proxy is not exported, and through a session its cost could not be told apart from the rest. */
 async function importProxy() {
   const outfile = new URL('../../node_modules/.cache/filtering-proxy.mjs', import.meta.url);
@@ -39,6 +48,7 @@ async function importProxy() {
     packages: 'external',
     platform: 'node',
     format: 'esm',
+    plugins: [WITHOUT_PAGE_CODE],
   });
   return import(outfile);
 }

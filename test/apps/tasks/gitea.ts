@@ -142,6 +142,8 @@ export default suite(gitea, [
     async run(page) {
       await page.goto('/ann/shop/pulls');
       await page.click('link "Add a licence"');
+      // After a commit to main, the server first checks the branch for conflicts.
+      await page.waitFor('Create merge commit');
       await page.click('button "Create merge commit"');
       await page.fill([[/checkbox "Delete Branch/, 'true']]);
       await page.click('button "Create merge commit"');
