@@ -204,14 +204,18 @@ test.for([
   expect(await click('go')).toMatch(/^- +Eggs/m);
 });
 
-test('a load waits, each time, for a debounce that another timer of the same helper has restarted', async () => {
+test('a load waits for a debounce that another timer of one helper restarts, though it showed nothing before', async () => {
   const script = `const later = (work) => setTimeout(() => work(), 500);
     let saving;
-    const save = () => { clearTimeout(saving); saving = later(() => (note.textContent = 'Restored')) };
+    const restore = () => sessionStorage.draft && (note.textContent = sessionStorage.draft);
+    const save = () => { clearTimeout(saving); saving = later(restore) };
     later(save); setTimeout(save, 200);
     (function poll(last) { clearTimeout(last); const next = later(() => poll(next)) })()`;
-  const { loaded, load, call } = await openWith({}, { script });
-  expect(loaded).toContain('Restored');
-  expect((await load()).text).not.toContain('pending');
-  expect((await call('read_page', { full: true })).text).toContain('Restored');
+  const { page, load } = await openWith({}, { script });
+  for (const draft of ['First draft', 'Second draft']) {
+    await page.evaluate(`sessionStorage.draft = '${draft}'`);
+    const { text } = await load();
+    expect(text).toContain(draft);
+    expect(text).not.toContain('pending');
+  }
 });

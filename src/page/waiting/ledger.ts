@@ -142,8 +142,8 @@ export class Ledger {
     if (!isOwn && by !== 'input' && !parent?.wasNamed) this.#routine.add(stack);
     if (!action || at - action.startedAt > TUNING.forgetMs) return;
 
-    // A timer that replaces one of its own kind is a debounce and no poll, though one helper may set both.
-    const isRestart = by === 'work' && this.#running.cancelled?.site === site;
+    // One helper may set all of a page's timers. One that replaces another is then a debounce, and no poll's next round.
+    const isRestart = by === 'work' && parent?.site === site && this.#running.cancelled?.site === site;
     const place = isRestart ? `${stack} restarted` : placeOf(origin, parent);
     // What an earlier action still expected from a socket cannot be told from what this one does.
     const peers = this.#open.get(id)?.filter((peer) => peer.action === action || (peer.wasNamed && !peer.heard)) ?? [];
@@ -174,7 +174,7 @@ export class Ledger {
     };
     this.#open.set(id, [...peers, entry]);
     // A debounce may hand the text to the app and show nothing, so it is never harmless.
-    if (fact.effect || isDebounce) this.#blame(entry, fact.effect ?? 'alters', at);
+    if (fact.effect || isDebounce || isRestart) this.#blame(entry, fact.effect ?? 'alters', at);
     if (kind === 'message' && !this.#tried.has(place)) this.#tried.set(place, true);
   }
 
