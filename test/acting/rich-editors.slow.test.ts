@@ -50,3 +50,15 @@ test.each(Object.entries(RICH_EDITORS))(
     ).toEqual(['All new', 'And more']);
   },
 );
+
+test('lines replace a paragraph in Slate, which hears of a selection late, straight after another edit', async () => {
+  const { call, page } = await open(await RICH_EDITORS.Slate());
+  await page.waitForFunction('window.model');
+  for (let round = 0; round < 8; round++) {
+    const paragraph = { selector: 'p >> nth=0' };
+    await call('type_in_page', { ...paragraph, text: 'Apples are sour.' });
+    await call('type_in_page', { ...paragraph, select: ' sour', text: '' });
+    const { status, text } = await call('type_in_page', { ...paragraph, text: `One\nRound ${round}` });
+    expect(status, text).toBe('ok');
+  }
+});

@@ -26,6 +26,11 @@ export class WaitCalls extends EngineMethodGroup {
     return this.#watcher.awaitPolls();
   }
 
+  /** By the page's own clock, so a shorter timer that the page has set comes first on any machine. */
+  pause(ms: number): Promise<void> {
+    return scheduler.postTask(nextFrame, { delay: ms });
+  }
+
   frame(): Promise<void> {
     return nextFrame();
   }

@@ -10,6 +10,8 @@ import type { Driver } from './driver.js';
 
 /** An editor may put its own selection back a moment after it gets the focus. */
 const SELECT_ATTEMPTS = 3;
+/** Slate reads the selection every 100 ms at most. Typing makes it catch up, but a paste does not. */
+const SELECTION_READ_MS = 150;
 
 /** An editable element: a whole editor, or a paragraph, a cell or a link in one. */
 export const richTextDriver = {
@@ -140,8 +142,9 @@ function checkWhole(entry: FieldEntry, text: string, isRight: (value: string) =>
 
 /** Enter is never pressed for a line break, since in a chat it would send. */
 async function type(entry: FieldEntry, text: string): Promise<void> {
-  if (text.includes('\n')) return entry.paste(text);
-  return (await entry.wantsKeys()) ? entry.typeAsPerson(text, true) : entry.insert(text);
+  if (!text.includes('\n')) return (await entry.wantsKeys()) ? entry.typeAsPerson(text, true) : entry.insert(text);
+  await entry.operation.call(entry.target.world, 'pause', SELECTION_READ_MS);
+  return entry.paste(text);
 }
 
 function textOf({ operation, target }: FieldEntry, editor: Handle): Promise<string | undefined> {
