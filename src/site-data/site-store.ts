@@ -81,8 +81,10 @@ export class SiteStore {
   }
 
   #storeOf(origin: string): OriginStore {
-    const key = `${this.#key}/${digest(origin)}`;
-    return getOrInsert(this.#origins, origin, () => new OriginStore(this.#adapter, key, origin));
+    return getOrInsert(this.#origins, origin, () => {
+      const key = `${this.#key}/${digest(origin)}`;
+      return new OriginStore(this.#adapter, key, origin);
+    });
   }
 
   /** Adds the origin to the index, unless the scope was cleared since `clearedAt`. Returns the time of the last clear. */
